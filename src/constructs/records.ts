@@ -112,9 +112,12 @@ export function poolRecord(place: string, pool: unknown): PoolRecord {
 
 /** The cluster that lists the nearest scope around a construct, or else the one that lists none. */
 export function governingCluster(construct: IConstruct): ClusterRecord | undefined {
-  const clusters = CLUSTERS.get(construct.node.root) ?? [];
-  for (let scope: IConstruct | undefined = construct; scope; scope = scope.node.scope) {
-    const found = clusters.find((cluster) => cluster.scopes?.includes(scope!));
+  let root = construct;
+  while (root.node.scope) root = root.node.scope;
+  const clusters = CLUSTERS.get(root) ?? [];
+  if (clusters.length === 1 && !clusters[0].scopes) return clusters[0];
+  for (const scope of construct.node.scopes.reverse()) {
+    const found = clusters.find((cluster) => cluster.scopes?.includes(scope));
     if (found) return found;
   }
   return clusters.find((cluster) => !cluster.scopes);
@@ -122,5 +125,10 @@ export function governingCluster(construct: IConstruct): ClusterRecord | undefin
 
 /** A construct's path as its author thinks of it, without the child that cdk8s-plus adds. */
 export function pathOf(construct: IConstruct): string {
-  return construct.node.path.replace(/\/Resource$/, '') || 'the app';
+  // `node.path` makes two lists each time, which shows in a large app.
+  let path = construct.node.id;
+  for (let scope = construct.node.scope; scope; scope = scope.node.scope) {
+    if (scope.node.id) path = path ? `${scope.node.id}/${path}` : scope.node.id;
+  }
+  return (construct.node.id === 'Resource' && path !== 'Resource' ? path.slice(0, -'/Resource'.length) : path) || 'the app';
 }

@@ -30,8 +30,13 @@ export function formatPath(path: FieldPath): string {
 export function canonical<T>(value: T): T {
   if (Array.isArray(value)) return value.map(canonical) as T;
   if (!isJson(value)) return value;
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined).sort();
-  return Object.fromEntries(keys.map((key) => [key, canonical(value[key])])) as T;
+  const copy: Json = {};
+  for (const key of Object.keys(value).sort()) {
+    if (value[key] === undefined) continue;
+    if (key === '__proto__') Object.defineProperty(copy, key, { value: canonical(value[key]), enumerable: true, writable: true, configurable: true });
+    else copy[key] = canonical(value[key]);
+  }
+  return copy as T;
 }
 
 /** Text that is equal exactly when the data is. */

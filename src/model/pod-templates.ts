@@ -60,6 +60,7 @@ export function findPodTemplates(object: Json, extraPaths: readonly string[] = [
     ? known.flatMap((pattern) => expand(object, splitPath(pattern))).filter((path) => isJson(valueAt(object, [...path, 'spec'])))
       .map((path) => ({ path, specPath: [...path, 'spec'] }))
     : templatesAt(object, TEMPLATE).filter(({ path, specPath }) => group !== '' && path !== specPath);
+  if (extraPaths.length === 0) return found;
   return uniqueBy([...found, ...extraPaths.flatMap((path) => templatesAt(object, path))], (t) => String(t.specPath));
 }
 
@@ -106,9 +107,17 @@ function children(value: unknown): [string | number, unknown][] {
 }
 
 function expand(value: unknown, steps: readonly string[]): FieldPath[] {
-  if (steps.length === 0) return [[]];
-  const [step, ...rest] = steps;
-  const isNamed = step !== '*' && isJson(value);
-  return (isNamed ? [[step, valueAt(value, [step])] as const] : children(value).filter(([key]) => step === '*' || String(key) === step))
-    .flatMap(([key, child]) => expand(child, rest).map((path) => [key, ...path]));
+  const path: string[] = [];
+  let inner = value;
+  for (const step of steps) {
+    if (step === '*' || !isJson(inner)) {
+      const rest = steps.slice(path.length + 1);
+      return children(inner)
+        .filter(([key]) => step === '*' || String(key) === step)
+        .flatMap(([key, child]) => expand(child, rest).map((tail) => [...path, key, ...tail]));
+    }
+    path.push(step);
+    inner = valueAt(inner, [step]);
+  }
+  return [path];
 }

@@ -10,9 +10,8 @@ import { twinKey, twinPod } from './twins';
 import { objectId, Origin, Owner, Rollout, Workload } from './workload';
 import { builtInKind, checkShape } from './workload-shape';
 
-type Identity = Omit<Workload, 'template' | 'pod' | 'admitted' | 'rollout' | 'paused' | 'problems'>;
-
-const TEMPLATE_LABELS = ['spec', 'template', 'metadata', 'labels'];
+/** What is read from a pod template and its update strategy. */
+type Content = Pick<Workload, 'template' | 'pod' | 'rollout' | 'paused' | 'problems'>;
 
 /**
  * One workload for each pod template of an object.
@@ -44,7 +43,7 @@ export function readOwner(metadata: Field): Owner | undefined {
 }
 
 export function annotationList(object: Json, key: string): string[] {
-  const text = valueAt(object, ['metadata', 'annotations', key]);
+  const text = object.metadata?.annotations?.[key];
   return splitAnnotation(typeof text === 'string' ? text : undefined);
 }
 
@@ -61,13 +60,14 @@ function readTwin(object: Json, origin: Origin, twin: Workload | undefined): Wor
   if (!twin) return undefined;
   const problems: Problem[] = [];
   const root = Field.root(object, problems);
-  const own = readIdentity(root, root.get('spec'), origin, true);
-  const pod = twinPod(twin.pod, object, root.at(TEMPLATE_LABELS).labels());
-  return problems.length === 0 && own.name !== '' ? { ...twin, ...own, pod } : undefined;
+  const spec = root.get('spec');
+  const pod = twinPod(twin.pod, object, spec.get('template').get('metadata').get('labels').labels());
+  const workload = withIdentity({ template: undefined, pod, rollout: twin.rollout, paused: twin.paused, problems }, root, spec, origin, true);
+  return problems.length === 0 && workload.name !== '' ? workload : undefined;
 }
 
 /** @param parent holds the template, its count and its update strategy */
-function readIdentity(root: Field, parent: Field, origin: Origin, isBuiltIn: boolean): Identity {
+function withIdentity({ template, pod, rollout, paused, problems }: Content, root: Field, parent: Field, origin: Origin, isBuiltIn: boolean): Workload {
   const object = root.value as Json;
   const metadata = root.get('metadata');
   const kind = String(object.kind);
@@ -75,11 +75,14 @@ function readIdentity(root: Field, parent: Field, origin: Origin, isBuiltIn: boo
   const name = readName(metadata);
   const { acknowledgements, allowedPools } = readAccepted(object);
   const replicas = kind === 'Job' && hasEnded(root) ? 0 : readReplicas(parent, isBuiltIn);
+  const path = origin.path ?? objectId(kind, namespace, name);
+  // Spelled out, since merging two objects by a spread costs more than all of the reading.
   return {
     kind,
     namespace,
     name,
-    path: origin.path ?? objectId(kind, namespace, name),
+    template,
+    path: template ? `${path} (${template})` : path,
     source: origin.source,
     labels: metadata.get('labels').labels(),
     owner: readOwner(metadata),
@@ -87,6 +90,11 @@ function readIdentity(root: Field, parent: Field, origin: Origin, isBuiltIn: boo
     progress: isBuiltIn && isStored(object) ? readProgress(object, replicas) : undefined,
     acknowledgements: origin.acknowledgements ?? acknowledgements,
     allowedPools,
+    pod,
+    admitted: false,
+    rollout,
+    paused,
+    problems,
   };
 }
 
@@ -99,21 +107,15 @@ function readWorkload(object: Json, { path, specPath }: PodTemplate, oneOfSevera
   const isPlainSpec = builtIn !== undefined || (path.length > 0 && path.length < specPath.length);
   if (isPlainSpec && !isStored(object)) checkSpelling(root.at(specPath));
   const parent = root.at(path.slice(0, -1));
-  const own = readIdentity(root, parent, origin, builtIn !== undefined);
-  const template = oneOfSeveral ? formatPath(path) : undefined;
-  const pod = readPod(root.at(specPath), own.namespace, root.at(path).get('metadata').get('labels').labels());
-  const claimTemplates = own.kind === 'StatefulSet' ? parent.get('volumeClaimTemplates').list((claim) => readName(claim.get('metadata'))) : [];
-
-  // The spread comes last, which lets all workloads share one hidden class.
-  return {
-    template,
+  const pod = readPod(root.at(specPath), readNamespace(root.get('metadata')), root.at(path).get('metadata').get('labels').labels());
+  const claimTemplates = object.kind === 'StatefulSet' ? parent.get('volumeClaimTemplates').list((claim) => readName(claim.get('metadata'))) : [];
+  return withIdentity({
+    template: oneOfSeveral ? formatPath(path) : undefined,
     pod: claimTemplates.length > 0 ? { ...pod, claimTemplates: [...pod.claimTemplates, ...claimTemplates] } : pod,
-    admitted: false,
-    rollout: own.kind === 'Deployment' ? readRollout(parent.get('strategy')) : undefined,
-    paused: own.kind === 'Deployment' ? parent.get('paused').boolean() : undefined,
+    rollout: object.kind === 'Deployment' ? readRollout(parent.get('strategy')) : undefined,
+    paused: object.kind === 'Deployment' ? parent.get('paused').boolean() : undefined,
     problems,
-    ...template ? { ...own, path: `${own.path} (${template})` } : own,
-  };
+  }, root, parent, origin, builtIn !== undefined);
 }
 
 /** Whether it was read from a cluster, whose API server has accepted it. */

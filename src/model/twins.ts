@@ -5,8 +5,12 @@ import { Labels } from './selector';
 // Most of an app's workloads differ only in what bears on no verdict: their names, labels, images and settings.
 // Such twins are read and judged once, which keeps the check a small part of a large synth.
 
-/** Blanks the fields of a container that bear on no verdict. */
-const UNREAD = { image: 0, env: 0, envFrom: 0, command: 0, args: 0, volumeMounts: 0, livenessProbe: 0, readinessProbe: 0, startupProbe: 0 };
+/** Null for a field that twins may differ in. A list has the mask of its items. */
+type Mask = ReadonlyMap<string, Mask | null>;
+
+const CONTAINER = mask(['image', 'env', 'envFrom', 'command', 'args', 'volumeMounts', 'livenessProbe', 'readinessProbe', 'startupProbe']);
+const TEMPLATE = mask(['metadata'], { spec: mask([], { containers: CONTAINER }) });
+const OBJECT = mask(['metadata', 'status'], { spec: mask(['replicas', 'selector'], { template: TEMPLATE }) });
 
 const originals = new WeakMap<Pod, Pod>();
 
@@ -14,15 +18,12 @@ const originals = new WeakMap<Pod, Pod>();
  * Text that is equal for two objects with a pod template at `spec.template` only if they are twins.
  * Every field counts unless it is known not to. Undefined for an object that cannot have a twin.
  */
-export function twinKey({ metadata, status, spec, ...top }: Json): string | undefined {
-  const pod = spec?.template?.spec;
+export function twinKey(object: Json): string | undefined {
+  const pod = object.spec?.template?.spec;
   // A pod's own labels decide what its affinities and spread constraints select.
   if (!isJson(pod) || pod.topologySpreadConstraints || pod.affinity?.podAffinity || pod.affinity?.podAntiAffinity) return undefined;
   if (!Array.isArray(pod.containers) || !pod.containers.every(isPlainContainer)) return undefined;
-  const containers = pod.containers.map((container: Json) => ({ ...container, ...UNREAD }));
-  const template = { ...spec.template, metadata: 0, spec: { ...pod, containers } };
-  // cdk8s writes undefined as null, so JSON must not leave it out.
-  return JSON.stringify([top, metadata?.namespace, { ...spec, replicas: 0, selector: 0, template }], (_, value) => value ?? null);
+  return print(object.metadata?.namespace) + print(object, OBJECT);
 }
 
 /** The pod of an object whose twin has been read already. */
@@ -45,4 +46,24 @@ function isPlainContainer(container: unknown): boolean {
   if (!isJson(container) || typeof container.image !== 'string') return false;
   const { env = [] } = container;
   return Array.isArray(env) && env.every((variable) => isJson(variable) && (variable.value === undefined || typeof variable.value === 'string'));
+}
+
+// Not JSON, which leaves out an undefined value that cdk8s writes as null. The lengths keep users' text from passing for structure.
+function print(value: unknown, within?: Mask): string {
+  if (typeof value === 'string') return `${value.length}"${value}`;
+  if (typeof value !== 'object' || value === null) return `${value},`;
+  let text = '';
+  if (Array.isArray(value)) {
+    for (let i = 0; i < value.length; i++) text += print(value[i], within);
+    return `[${text}]`;
+  }
+  for (const key in value) {
+    const inner = within?.get(key);
+    if (inner !== null) text += `${key.length}:${key}${print((value as Json)[key], inner)}`;
+  }
+  return `{${text}}`;
+}
+
+function mask(free: readonly string[], nested: Record<string, Mask> = {}): Mask {
+  return new Map<string, Mask | null>([...free.map((key) => [key, null] as const), ...Object.entries(nested)]);
 }

@@ -17,6 +17,7 @@ const BUILT_IN: readonly BuiltInKind[] = [
   builtIn('batch/v1', 'Job'),
   builtIn('batch/v1', 'CronJob', ['spec', 'jobTemplate', 'spec', 'template']),
 ];
+const BY_LOWER_CASE = new Map(BUILT_IN.map((known) => [known.kind.toLowerCase(), known]));
 
 /** Fields of a pod spec that one wrong indentation moves out of it. */
 const POD_FIELDS = ['tolerations', 'nodeSelector', 'affinity', 'topologySpreadConstraints', 'nodeName', 'runtimeClassName', 'containers'];
@@ -24,8 +25,7 @@ const AFFINITIES = ['nodeAffinity', 'podAffinity', 'podAntiAffinity'];
 
 /** The kind that an object is meant to be, even under a wrong `apiVersion`. A custom resource's group always has a dot. */
 export function builtInKind(object: Json): BuiltInKind | undefined {
-  const kind = String(object.kind).toLowerCase();
-  return apiGroup(object).includes('.') ? undefined : BUILT_IN.find((candidate) => candidate.kind.toLowerCase() === kind);
+  return apiGroup(object).includes('.') ? undefined : BY_LOWER_CASE.get(String(object.kind).toLowerCase());
 }
 
 /** Reports what is missing or in the wrong place, which would otherwise read as a pod that asks for nothing. */

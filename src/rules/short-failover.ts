@@ -1,10 +1,13 @@
 import { Rule } from './rule';
+import { memoized } from '../model/collections';
+import { Pod } from '../model/pod';
 import { Severity } from '../model/settings';
 import { FAILURE_KEYS } from '../model/well-known';
 import { evictionOf } from '../scheduling/eviction';
 
 const SHORTEST_SECONDS = 30;
 const FAILURES = FAILURE_KEYS.map((key) => ({ key, effect: 'NoExecute' as const }));
+const failoverOf = memoized((pod: Pod) => evictionOf(pod.tolerations, FAILURES));
 
 export const shortFailover: Rule = {
   id: 'short-failover',
@@ -14,7 +17,7 @@ export const shortFailover: Rule = {
     for (const { workload, pod, refusals } of workloads) {
       // A pod read from a cluster has its default tolerations, unless the dump was trimmed.
       if (refusals.length > 0 || (workload.admitted && !pod.tolerations.some(({ key }) => key && FAILURE_KEYS.includes(key)))) continue;
-      const eviction = evictionOf(pod.tolerations, FAILURES);
+      const eviction = failoverOf(pod);
       if (eviction && eviction.afterSeconds < SHORTEST_SECONDS) {
         yield {
           workload,

@@ -2,7 +2,7 @@ import { termSelects } from './inter-pod';
 import { matchesNodeAffinity } from './node-affinity';
 import { isReachable } from './reason';
 import { HostClass, Surveyed } from './survey';
-import { minBy } from '../model/collections';
+import { memoized, minBy } from '../model/collections';
 import { Host } from '../model/host';
 import { Inventory } from '../model/inventory';
 import { Pod } from '../model/pod';
@@ -90,17 +90,18 @@ function mostNodes({ pool, hosts }: HostClass): number {
   return hosts[0].open ? pool.maxNodes : hosts.length + Math.max(pool.maxNodes - pool.hosts.length, 0);
 }
 
-function freeOn({ hosts, agents }: HostClass): Resources {
+const freeOn = memoized(({ hosts, agents }: HostClass): Resources => {
   const used = (name: string): bigint => (name === 'pods' ? BigInt(agents.pods) * ONE : agents.requests.get(name) ?? 0n);
   return new Map([...hosts[0].allocatable].map(([name, amount]) => [name, amount - used(name)]));
-}
+});
 
 function roomOn({ pod, requests }: Surveyed, on: HostClass, apart: readonly string[]): Capacity | undefined {
   if (apart.includes(LABEL.hostname)) return { pods: 1, limit: { kind: 'anti-affinity', topologyKey: LABEL.hostname } };
   if (pod.hostPorts.length > 0) return { pods: 1, limit: { kind: 'host-port', port: pod.hostPorts[0].port } };
-  const rooms = [...freeOn(on)].flatMap(([resource, free]): Capacity[] => {
+  const rooms: Capacity[] = [];
+  freeOn(on).forEach((free, resource) => {
     const each = resource === 'pods' ? ONE : requests.get(resource);
-    return each ? [{ pods: Number(free / each), limit: { kind: 'resource', resource } }] : [];
+    if (each) rooms.push({ pods: Number(free / each), limit: { kind: 'resource', resource } });
   });
   return minBy(rooms, ({ pods }) => pods);
 }

@@ -1,13 +1,11 @@
 import { deepCopy, listAt, mappingAt, put } from './json-edits';
-import { uniqueBy } from '../../model/collections';
+import { memoized, uniqueBy } from '../../model/collections';
 import { canonical, fingerprint, Json } from '../../model/json';
 import { PREFERRED, REQUIRED } from '../../model/read-affinity';
 import { Selector, selectorOf } from '../../model/selector';
 import { PoolRecord } from '../records';
 
-export function poolSelector({ declared }: PoolRecord): Selector {
-  return selectorOf(Object.entries(canonical(declared.selector)));
-}
+export const poolSelector = memoized(({ declared }: PoolRecord): Selector => selectorOf(Object.entries(canonical(declared.selector))));
 
 /**
  * Requires one of some selectors as well as all that the pod required before. Terms are alternatives,
@@ -27,7 +25,7 @@ export function requireAnyOf(place: string, spec: Json, selectors: readonly Sele
       return next;
     });
   });
-  required.nodeSelectorTerms = uniqueBy(terms, fingerprint);
+  required.nodeSelectorTerms = terms.length > 1 ? uniqueBy(terms, fingerprint) : terms;
 }
 
 export function prefer(place: string, spec: Json, selector: Selector, weight: number): void {

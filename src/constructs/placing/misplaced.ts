@@ -4,7 +4,7 @@ import { guessPodSpec, listItems, pathPattern } from '../../model/pod-templates'
 import { Fault, UserError } from '../../model/problem';
 import { quote } from '../../model/text';
 import { Directive, DIRECTIVES, governingCluster, pathOf } from '../records';
-import { Manifests } from '../synth/hooks';
+import { constructsIn, Manifests } from '../synth/hooks';
 
 const CALLS = { place: 'place()', allow: 'allow()', tolerate: 'tolerate()', failover: 'failoverAfter()', cover: 'cover()', path: 'addPodTemplatePath()' };
 
@@ -30,8 +30,8 @@ export function refuseMisplaced(app: IConstruct, manifests: Manifests): void {
     }
   }
 
-  for (const scope of app.node.findAll()) {
-    for (const directive of DIRECTIVES.get(scope) ?? []) {
+  for (const scope of constructsIn(app).filter((construct) => DIRECTIVES.get(construct))) {
+    for (const directive of DIRECTIVES.get(scope)!) {
       const fault = reached.has(directive) ? gpuFault(directive, won.get(directive) ?? 0) : unreachedFault(directive, scope, manifests);
       if (fault) errors.add(UserError.at(pathOf(scope), fault).message);
     }

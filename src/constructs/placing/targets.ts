@@ -33,7 +33,7 @@ export function directivesOver(construct: IConstruct): Scoped[] {
   const found: Scoped[] = [];
   for (let scope: IConstruct | undefined = construct; scope; scope = scope.node.scope) {
     const own = DIRECTIVES.get(scope);
-    if (own) found.unshift(...own.map((directive) => ({ directive, scope: scope! })));
+    for (let i = own ? own.length - 1 : -1; i >= 0; i--) found.unshift({ directive: own![i], scope });
   }
   return found;
 }
@@ -44,7 +44,7 @@ export function ofKind<K extends Directive['kind']>(directives: readonly Directi
 
 /** Nearest first. */
 export function acknowledgementsOver(construct: IConstruct): Acknowledgement[] {
-  return ofKind(directivesOver(construct).map(({ directive }) => directive), 'acknowledge').map((d) => d.acknowledgement).reverse();
+  return directivesOver(construct).flatMap(({ directive }) => (directive.kind === 'acknowledge' ? [directive.acknowledgement] : [])).reverse();
 }
 
 /** Empty when no directive is over the object. */
@@ -56,11 +56,14 @@ export function targetsOf(object: ApiObject, json: Json): Target[] {
     const cover = isDaemonSet({ kind: item.kind }) ? over.filter(({ directive }) => directive.kind === 'cover').pop() : undefined;
     const directives = over
       .filter((scoped) => bearsOn(scoped.directive, item, template) && !(cover && skipsAgent(scoped, cover.scope, object)));
+    const { placement, pools, required } = nearestPlacement(directives);
     return {
       item,
       template,
       directives: directives.map(({ directive }) => directive),
-      ...nearestPlacement(directives),
+      placement,
+      pools,
+      required,
       cover: cover?.directive as CoverDirective | undefined,
     };
   }));

@@ -1,7 +1,7 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { declaredPools, settingsOf } from './declarations';
-import { Manifests } from './hooks';
+import { constructsIn, Manifests } from './hooks';
 import { unplacedResources } from './unplaced';
 import { ANNOTATION, parseAcknowledgement } from '../../model/annotations';
 import { Inventory } from '../../model/inventory';
@@ -13,15 +13,16 @@ import { Fault, refuse } from '../../model/problem';
 import { annotationList } from '../../model/read-workload';
 import { didYouMean } from '../../model/spelling';
 import { quote } from '../../model/text';
+import { Workload } from '../../model/workload';
 import { CheckReport } from '../../rules/finding';
 import { BUILT_IN_IDS } from '../../rules/ids';
 import { RULES } from '../../rules/registry';
 import { CheckSubject, DeclaredAcknowledgement, runCheck } from '../../rules/run-check';
 import { acknowledgementsOver, ofKind } from '../placing/targets';
-import { ClusterRecord, DIRECTIVES, governingCluster, pathOf, Slot } from '../records';
+import { ClusterRecord, DIRECTIVES, governingCluster, pathOf } from '../records';
 
-/** On a workload: the construct that made it, and the manifest that it was read from. */
-export const MADE_BY = new Slot<{ readonly object: ApiObject; readonly manifest: Json }>('made-by');
+/** The construct that made a workload, and the manifest that it was read from. */
+export const MADE_BY = new WeakMap<Workload, { readonly object: ApiObject; readonly manifest: Json }>();
 
 export function checkCluster(cluster: ClusterRecord, manifests: Manifests): CheckReport {
   const ids = ruleIds(cluster);
@@ -66,8 +67,8 @@ export function subjectOf(cluster: ClusterRecord, manifests: Manifests): CheckSu
 // One made above the scopes of several clusters may be needed by any of them, so no one cluster can call it unused.
 function acknowledgementsIn(cluster: ClusterRecord): DeclaredAcknowledgement[] {
   const isOwn = (scope: IConstruct): boolean => scope.node.findAll().every((inner) => governingCluster(inner) === cluster);
-  return cluster.construct.node.root.node.findAll().flatMap((scope) => {
-    const own = ofKind(DIRECTIVES.get(scope) ?? [], 'acknowledge');
+  return constructsIn(cluster.construct.node.root).filter((scope) => DIRECTIVES.get(scope)).flatMap((scope) => {
+    const own = ofKind(DIRECTIVES.get(scope)!, 'acknowledge');
     if (own.length === 0 || !isOwn(scope)) return [];
     return own.map(({ acknowledgement }) => ({ acknowledgement, path: pathOf(scope), inForce: acknowledgementsOver(scope) }));
   });

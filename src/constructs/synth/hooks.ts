@@ -1,6 +1,6 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { fingerprint, Json, valueAt } from '../../model/json';
+import { fingerprint, Json } from '../../model/json';
 import { REQUIRED } from '../../model/read-affinity';
 import { Slot } from '../records';
 
@@ -43,8 +43,6 @@ interface Hooks {
 
 const HOOKS = new Slot<Hooks>('hooks');
 const WRAPPED = new Slot<true>('wrapped');
-const ANTI_AFFINITY = ['affinity', 'podAntiAffinity', REQUIRED];
-const POD_SPECS = [['spec', 'template', 'spec'], ['spec', 'jobTemplate', 'spec', 'template', 'spec']];
 
 /** Hooks into the app of `scope`, once, and into the objects that `scope` already holds. Later ones are found at synth. */
 export function hookInto(scope: IConstruct, lifecycle: Lifecycle): void {
@@ -64,20 +62,28 @@ export function hookInto(scope: IConstruct, lifecycle: Lifecycle): void {
   objectsIn(scope);
 }
 
+/** A scope and all that is under it, parents first. */
+export function constructsIn(scope: IConstruct): readonly IConstruct[] {
+  return oncePerPass(scope, scope, () => scope.node.findAll());
+}
+
 /** The objects under a scope, each hooked. */
 export function objectsIn(scope: IConstruct): ApiObject[] {
-  const objects = scope.node.findAll().filter((construct): construct is ApiObject => ApiObject.isApiObject(construct));
+  const objects = constructsIn(scope).filter(ApiObject.isApiObject) as ApiObject[];
   const hooks = HOOKS.get(scope.node.root);
   if (hooks) objects.forEach((object) => wrapRender(object, hooks.lifecycle));
   return objects;
 }
 
 export function renderAll(app: IConstruct): Manifests {
-  const hooks = HOOKS.get(app)!;
+  return inOnePass(HOOKS.get(app)!, () => new Map(objectsIn(app).map((object) => [object, object.toJson()])));
+}
+
+function inOnePass<T>(hooks: Hooks, work: () => T): T {
   const outer = hooks.memo;
   hooks.memo = outer ?? new Map();
   try {
-    return new Map(objectsIn(app).map((object) => [object, object.toJson()]));
+    return work();
   } finally {
     hooks.memo = outer;
   }
@@ -104,8 +110,8 @@ function wrapRender(object: ApiObject, lifecycle: Lifecycle): void {
 function steadyAntiAffinity(): (json: Json) => Json {
   let first: string[] | undefined;
   return (json) => {
-    const terms: unknown[] | undefined = POD_SPECS.map((spec) => valueAt(json, [...spec, ...ANTI_AFFINITY])).find(Array.isArray);
-    if (!terms) return json;
+    const terms: unknown = (json?.spec?.jobTemplate ?? json)?.spec?.template?.spec?.affinity?.podAntiAffinity?.[REQUIRED];
+    if (!Array.isArray(terms)) return json;
     const prints = terms.map(fingerprint);
     const allowed = first ??= prints;
     const times = (list: readonly string[], print: string): number => list.filter((other) => other === print).length;
@@ -122,7 +128,7 @@ function wrapRun(app: IConstruct, hooks: Hooks, method: 'synth' | 'synthYaml'): 
   target[method] = () => {
     if (hooks.run) return original();
     objectsIn(app);
-    const run: Run = { last: app.node.findAll().pop()!, writesFiles: method === 'synth', thaw: [] };
+    const run: Run = { last: lastIn(app), writesFiles: method === 'synth', thaw: [] };
     verifyAfter(run.last, hooks);
     hooks.run = run;
     try {
@@ -134,6 +140,11 @@ function wrapRun(app: IConstruct, hooks: Hooks, method: 'synth' | 'synthYaml'): 
       run.thaw.forEach((thaw) => thaw());
     }
   };
+}
+
+function lastIn(scope: IConstruct): IConstruct {
+  const child = scope.node.children.pop();
+  return child ? lastIn(child) : scope;
 }
 
 /**
@@ -148,13 +159,15 @@ function verifyAfter(last: IConstruct, hooks: Hooks): void {
       const { run } = hooks;
       if (run?.last !== last || run.done) return [];
       run.done = true;
-      const manifests = renderAll(last.node.root);
-      for (const [object, json] of manifests) {
-        const { toJson } = object;
-        object.toJson = () => json;
-        run.thaw.push(() => object.toJson = toJson);
-      }
-      const verified = hooks.lifecycle.verify(last.node.root, manifests);
+      const verified = inOnePass(hooks, () => {
+        const manifests = renderAll(last.node.root);
+        manifests.forEach((json, object) => {
+          const { toJson } = object;
+          object.toJson = () => json;
+          run.thaw.push(() => object.toJson = toJson);
+        });
+        return hooks.lifecycle.verify(last.node.root, manifests);
+      });
       if (run.writesFiles) run.commit = verified.stageFiles();
       hooks.lastWarnings = undefined;
       warn(hooks, verified.warnings);

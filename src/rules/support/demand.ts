@@ -1,7 +1,7 @@
-import { append, groupBy } from '../../model/collections';
+import { append, groupBy, memoized } from '../../model/collections';
 import { Pool } from '../../model/pool';
-import { ONE } from '../../model/quantity';
-import { addResources, NO_RESOURCES, Resources } from '../../model/resources';
+import { ONE, Quantity } from '../../model/quantity';
+import { Resources } from '../../model/resources';
 import { onlyPool, poolSupply, wantedReplicas } from '../../scheduling/capacity';
 import { isHeldToDeclaredPools } from '../../scheduling/intent';
 import { HostClass, Surveyed } from '../../scheduling/survey';
@@ -23,18 +23,21 @@ export function mayRunUndeclared({ pod }: Surveyed, { settings, pools }: Pick<Ru
   return settings.hasUndeclaredNodes && !isHeldToDeclaredPools(pod, pools);
 }
 
-export function demandByPool(context: RuleContext): Map<Pool, Demand> {
+export const demandByPool = memoized((context: RuleContext): ReadonlyMap<Pool, Demand> => {
   const tenantsByPool = new Map<Pool, Surveyed[]>();
   for (const surveyed of context.workloads) {
     const pool = SERVICES.has(surveyed.workload.kind) ? onlyPool(surveyed) : undefined;
     if (pool?.maxNodes !== undefined && !mayRunUndeclared(surveyed, context)) append(tenantsByPool, pool, surveyed);
   }
   return new Map([...tenantsByPool].map(([pool, tenants]) => {
-    const asked = [...groupBy(tenants, ({ requests }) => requests)].reduce((sum, [requests, twins]) => {
+    const asked = new Map<string, Quantity>();
+    groupBy(tenants, ({ requests }) => requests).forEach((twins, requests) => {
       const replicas = BigInt(twins.reduce((total, { workload }) => total + wantedReplicas(workload, context.inventory), 0));
-      return addResources(sum, new Map([...requests, ['pods', ONE] as const].map(([name, amount]) => [name, amount * replicas])));
-    }, NO_RESOURCES);
+      const add = (amount: Quantity, name: string): unknown => asked.set(name, (asked.get(name) ?? 0n) + amount * replicas);
+      requests.forEach(add);
+      add(ONE, 'pods');
+    });
     const classes = tenants[0].reachable[0].classes.map(({ on }) => on);
     return [pool, { tenants, asked, supply: poolSupply(classes), classes }];
   }));
-}
+});
