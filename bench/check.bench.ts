@@ -3,13 +3,14 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { nodeObject, POOL_COUNT } from './support/dump-objects';
-import { bestOf, CLI, inScratch, Row } from './support/measure';
+import { CLI, Cost, inScratch, inTurns, meanOf, Row } from './support/measure';
 
 /* eslint-disable @typescript-eslint/no-require-imports -- the tests' helpers have no types */
 const { ControlPlane } = require('../test/cluster/support/control-plane');
 const { inParallel, until } = require('../test/cluster/support/wait');
 
 const COUNT = 1000;
+const BATCH = 100;
 
 /** No two are alike. Each misses by a taint, a label or its size. */
 function unschedulablePod(index: number): object {
@@ -29,8 +30,11 @@ function cpuSecondsOf(pid: number): number {
   return (user + system) / Number(execFileSync('getconf', ['CLK_TCK']));
 }
 
-/** The scheduler's CPU time from the first pod to the last verdict. Its start and its reading of the nodes are left out. */
-async function schedulerSeconds(nodes: readonly any[], pods: readonly object[]): Promise<number> {
+/**
+ * The scheduler's CPU time for the pods' verdicts. Its start and its reading of the nodes are left out.
+ * @param ourTurn runs after each batch of pods, so that both sides meet the same machine
+ */
+async function schedulerSeconds(nodes: readonly any[], pods: readonly object[], ourTurn: () => Promise<unknown>): Promise<number> {
   const plane = await ControlPlane.start({ controllers: false });
   const judged = async (count: number): Promise<boolean> =>
     (await plane.api.list('/api/v1/pods')).filter((pod: any) => pod.status.conditions?.[0]?.reason === 'Unschedulable').length === count;
@@ -39,10 +43,15 @@ async function schedulerSeconds(nodes: readonly any[], pods: readonly object[]):
     await plane.api.create(unschedulablePod(COUNT));
     await until('the scheduler to start', () => judged(1));
     const { pid } = plane.processes.get('kube-scheduler');
-    const before = cpuSecondsOf(pid);
-    await inParallel(pods, (pod: object) => plane.api.create(pod));
-    await until('every verdict', () => judged(COUNT + 1), 480);
-    return cpuSecondsOf(pid) - before;
+    let seconds = 0;
+    for (let done = 0; done < COUNT; done += BATCH) {
+      const before = cpuSecondsOf(pid);
+      await inParallel(pods.slice(done, done + BATCH), (pod: object) => plane.api.create(pod));
+      await until('the verdicts', () => judged(1 + done + BATCH), 120);
+      seconds += cpuSecondsOf(pid) - before;
+      await ourTurn();
+    }
+    return seconds;
   } finally {
     await plane.stop();
   }
@@ -54,11 +63,12 @@ export default async function (): Promise<Row[]> {
   const nodes = Array.from({ length: COUNT }, (_, index) => nodeObject(index))
     .map((node) => ({ ...node, status: { ...node.status, images: undefined } }));
   const pods = Array.from({ length: COUNT }, (_, index) => unschedulablePod(index));
-  const theirs = await schedulerSeconds(nodes, pods);
-  return inScratch((folder) => {
+  return inScratch(async (folder) => {
     const file = path.join(folder, 'cluster.json');
     fs.writeFileSync(file, JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [...nodes, ...pods] }));
-    const [{ seconds, stdout }] = bestOf(15, [CLI, 'check', '-f', file]);
+    const runs: Cost[] = [];
+    const theirs = await schedulerSeconds(nodes, pods, async () => runs.push(...await inTurns(2, [CLI, 'check', '-f', file])));
+    const { seconds, stdout } = meanOf(runs);
     assert.equal(stdout.match(/^error unschedulable/gm)?.length, COUNT);
     return [{
       name: 'check of 1,000 unschedulable pods on 1,000 nodes, against kube-scheduler with its API traffic',

@@ -2,8 +2,8 @@ import { Field } from './field-reader';
 import { Json } from './json';
 import { Pod } from './pod';
 import { Source } from './problem';
-import { readPod } from './read-pod';
 import { readAccepted, readName, readNamespace, readOwner } from './read-workload';
+import { readPodAfter, Sibling } from './siblings';
 import { Owner, Workload } from './workload';
 
 /** A pod that exists in a cluster, as opposed to a template or a manifest. */
@@ -33,10 +33,10 @@ export function isClusterPod(root: Field): boolean {
   return root.get('status').get('phase').isSet || root.get('metadata').get('uid').isSet || readOwner(root.get('metadata')) !== undefined;
 }
 
-export function readClusterPod(root: Field, source?: Source): ClusterPod {
+export function readClusterPod(root: Field, source?: Source, before?: Sibling): ClusterPod {
   const [metadata, status] = [root.get('metadata'), root.get('status')];
   const namespace = readNamespace(metadata);
-  const pod = readPod(root.get('spec'), namespace, metadata.get('labels').labels());
+  const pod = readPodAfter(before, root, namespace);
   const owner = readOwner(metadata);
   const conditions = status.get('conditions').list((item) => item);
   const condition = (type: string, value: string): Field | undefined =>

@@ -10,7 +10,9 @@ import { Problem, Source } from './problem';
 import { readNode } from './read-node';
 import { readName, readNamespace, readWorkloads } from './read-workload';
 import { Labels } from './selector';
+import { Sibling } from './siblings';
 import { Claim, readClaim, readVolume, Volume } from './storage';
+import { Twins } from './twins';
 import { objectId, Origin, Workload } from './workload';
 
 /** An object that may run pods, but that we could not read as a workload. */
@@ -45,7 +47,8 @@ export class Inventory {
   public readonly unread: Unread[] = [];
   /** Kinds of which a cluster's every object is here, so that one that is missing does not exist. */
   public readonly completeKinds = new Set<string>();
-  private readonly twins = new Map<string, Workload>();
+  private readonly twins = new Twins();
+  private lastPod?: Sibling;
 
   /** Files one object, and returns what is wrong with it. Kinds that do not bear on placement are passed over. */
   public add(object: Json, origin: Origin = {}): readonly Problem[] {
@@ -54,7 +57,8 @@ export class Inventory {
     const type = `${apiGroup(object)}/${object.kind}`;
     const file = FILERS.get(type);
     if (type === '/Pod' && isClusterPod(root)) {
-      const pod = readClusterPod(root, origin.source);
+      const pod = readClusterPod(root, origin.source, this.lastPod);
+      this.lastPod = problems.length === 0 ? { object, pod: pod.pod } : undefined;
       this.pods.set(`${pod.namespace}/${pod.name}`, pod);
     } else if (file) {
       file(this, root, { source: origin.source, ...identityOf(root) });

@@ -11,8 +11,13 @@ import { Toleration, tolerationFault } from './toleration';
 
 const NONE: readonly never[] = [];
 
-/** Reads a pod spec, and reports what the API server would refuse among the fields that bear on placement. */
-export function readPod(spec: Field, namespace: string, labels: Labels): Pod {
+/** The parts of a pod spec that cost most to read, and that the pods of one controller have in common. */
+export type CommonParts = Pick<Pod, 'hostNetwork' | 'hostPorts' | 'containers' | 'tolerations' | 'nodeSelector'>;
+
+/** The fields that `CommonParts` come from. */
+export const COMMON_FIELDS = ['hostNetwork', 'initContainers', 'containers', 'tolerations', 'nodeSelector'];
+
+function readCommonParts(spec: Field): CommonParts {
   const hostNetwork = spec.get('hostNetwork').boolean() ?? false;
   const hostPorts: (HostPort | undefined)[] = [];
   const mainPorts = new Set<string>();
@@ -23,6 +28,13 @@ export function readPod(spec: Field, namespace: string, labels: Labels): Pod {
     return readContainer(field, role);
   });
   const containers = containersIn('initContainers').concat(containersIn('containers'));
+  const tolerations = spec.get('tolerations').list(readToleration);
+  return { hostNetwork, hostPorts: compact(hostPorts), containers, tolerations, nodeSelector: readLabelMap(spec.get('nodeSelector')) };
+}
+
+/** Reads a pod spec, and reports what the API server would refuse among the fields that bear on placement. */
+export function readPod(spec: Field, namespace: string, labels: Labels, common: CommonParts = readCommonParts(spec)): Pod {
+  const { hostNetwork, hostPorts, containers, tolerations, nodeSelector } = common;
   const affinity = spec.get('affinity');
   const nodeAffinity = affinity.get('nodeAffinity');
   const volumes = spec.get('volumes').list((volume) => volume);
@@ -32,8 +44,8 @@ export function readPod(spec: Field, namespace: string, labels: Labels): Pod {
   return {
     namespace,
     labels,
-    tolerations: spec.get('tolerations').list(readToleration),
-    nodeSelector: readLabelMap(spec.get('nodeSelector')),
+    tolerations,
+    nodeSelector,
     requiredTerms: readTerms(nodeAffinity.get(REQUIRED)),
     preferences: nodeAffinity.get(PREFERRED).list(readPreference),
     nodeName,
@@ -41,7 +53,7 @@ export function readPod(spec: Field, namespace: string, labels: Labels): Pod {
     podResources: readPodResources(spec.get('resources')),
     overhead: spec.get('overhead').resources(),
     hostNetwork,
-    hostPorts: compact(hostPorts),
+    hostPorts,
     affinity: readPodTerms(affinity.get('podAffinity'), labels),
     antiAffinity: readPodTerms(affinity.get('podAntiAffinity'), labels),
     spread: compact(readSpreads(spec.get('topologySpreadConstraints'), labels)),

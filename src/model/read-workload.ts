@@ -6,24 +6,18 @@ import { findPodTemplates, PodTemplate } from './pod-templates';
 import { Problem } from './problem';
 import { readPod } from './read-pod';
 import { readProgress } from './read-progress';
-import { twinKey, twinPod } from './twins';
+import { twinPod, Twins } from './twins';
 import { objectId, Origin, Owner, Rollout, Workload } from './workload';
 import { builtInKind, checkShape } from './workload-shape';
 
 /** What is read from a pod template and its update strategy. */
 type Content = Pick<Workload, 'template' | 'pod' | 'rollout' | 'paused' | 'problems'>;
 
-/**
- * One workload for each pod template of an object.
- * @param twins the sound workloads that were read before, by `twinKey`
- */
-export function readWorkloads(object: Json, origin: Origin = {}, twins?: Map<string, Workload>): Workload[] {
+/** One workload for each pod template of an object. */
+export function readWorkloads(object: Json, origin: Origin = {}, twins?: Twins): Workload[] {
   const builtIn = builtInKind(object);
-  const key = twins && builtIn && builtIn.kind !== 'Pod' && builtIn.kind !== 'CronJob' ? twinKey(object) : undefined;
-  if (key !== undefined) {
-    const workload = readTwin(object, origin, twins!.get(key)) ?? readWorkload(object, builtIn!.template, false, origin);
-    if (workload.problems.length === 0 && !twins!.has(key)) twins!.set(key, workload);
-    return [workload];
+  if (twins && builtIn && builtIn.kind !== 'Pod' && builtIn.kind !== 'CronJob') {
+    return [twins.read(object, (twin) => readTwin(object, origin, twin) ?? readWorkload(object, builtIn.template, false, origin))];
   }
   const templates = builtIn ? [builtIn.template] : findPodTemplates(object, annotationList(object, ANNOTATION.podTemplates));
   return templates.map((template) => readWorkload(object, template, templates.length > 1, origin));
@@ -67,7 +61,8 @@ function readTwin(object: Json, origin: Origin, twin: Workload | undefined): Wor
 }
 
 /** @param parent holds the template, its count and its update strategy */
-function withIdentity({ template, pod, rollout, paused, problems }: Content, root: Field, parent: Field, origin: Origin, isBuiltIn: boolean): Workload {
+function withIdentity(content: Content, root: Field, parent: Field, origin: Origin, isBuiltIn: boolean): Workload {
+  const { template, pod, rollout, paused, problems } = content;
   const object = root.value as Json;
   const metadata = root.get('metadata');
   const kind = String(object.kind);

@@ -1,29 +1,37 @@
+import { append } from './collections';
 import { isJson, Json } from './json';
+import { isAlike, mask } from './likeness';
 import { Pod } from './pod';
 import { Labels } from './selector';
+import { Workload } from './workload';
 
 // Most of an app's workloads differ only in what bears on no verdict: their names, labels, images and settings.
 // Such twins are read and judged once, which keeps the check a small part of a large synth.
 
-/** Null for a field that twins may differ in. A list has the mask of its items. */
-type Mask = ReadonlyMap<string, Mask | null>;
-
+// Every field counts unless it is known not to.
 const CONTAINER = mask(['image', 'env', 'envFrom', 'command', 'args', 'volumeMounts', 'livenessProbe', 'readinessProbe', 'startupProbe']);
 const TEMPLATE = mask(['metadata'], { spec: mask([], { containers: CONTAINER }) });
 const OBJECT = mask(['metadata', 'status'], { spec: mask(['replicas', 'selector'], { template: TEMPLATE }) });
 
+/** Bounds the search among objects that share a key without being twins. */
+const MOST_RIVALS = 8;
+
 const originals = new WeakMap<Pod, Pod>();
 
-/**
- * Text that is equal for two objects with a pod template at `spec.template` only if they are twins.
- * Every field counts unless it is known not to. Undefined for an object that cannot have a twin.
- */
-export function twinKey(object: Json): string | undefined {
-  const pod = object.spec?.template?.spec;
-  // A pod's own labels decide what its affinities and spread constraints select.
-  if (!isJson(pod) || pod.topologySpreadConstraints || pod.affinity?.podAffinity || pod.affinity?.podAntiAffinity) return undefined;
-  if (!Array.isArray(pod.containers) || !pod.containers.every(isPlainContainer)) return undefined;
-  return print(object.metadata?.namespace) + print(object, OBJECT);
+/** The sound workloads that were read so far, from objects with a pod template at `spec.template`. */
+export class Twins {
+  private readonly byKey = new Map<string, { readonly object: Json; readonly workload: Workload }[]>();
+
+  /** @param read gets the workload of an earlier object that is this one's twin, if there is one */
+  public read(object: Json, read: (twin?: Workload) => Workload): Workload {
+    const key = roughKey(object);
+    if (key === undefined) return read();
+    const rivals = this.byKey.get(key) ?? [];
+    const twin = rivals.find((other) => isAlike(object, other.object, OBJECT));
+    const workload = read(twin?.workload);
+    if (!twin && workload.problems.length === 0 && rivals.length < MOST_RIVALS) append(this.byKey, key, { object, workload });
+    return workload;
+  }
 }
 
 /** The pod of an object whose twin has been read already. */
@@ -41,29 +49,19 @@ export function originalOf(pod: Pod): Pod {
   return originals.get(pod) ?? pod;
 }
 
+/** Equal for twins, and seldom for others. Undefined for an object that cannot have a twin. */
+function roughKey({ kind, metadata, spec }: Json): string | undefined {
+  const pod = spec?.template?.spec;
+  // A pod's own labels decide what its affinities and spread constraints select.
+  if (!isJson(pod) || pod.topologySpreadConstraints || pod.affinity?.podAffinity || pod.affinity?.podAntiAffinity) return undefined;
+  if (!Array.isArray(pod.containers) || !pod.containers.every(isPlainContainer)) return undefined;
+  const { name, resources, ports } = pod.containers[0] ?? {};
+  return JSON.stringify([kind, metadata?.namespace, pod.tolerations, pod.nodeSelector, pod.affinity, name, resources, ports]);
+}
+
 // The reader refuses an image or a variable that is no string.
 function isPlainContainer(container: unknown): boolean {
   if (!isJson(container) || typeof container.image !== 'string') return false;
   const { env = [] } = container;
   return Array.isArray(env) && env.every((variable) => isJson(variable) && (variable.value === undefined || typeof variable.value === 'string'));
-}
-
-// Not JSON, which leaves out an undefined value that cdk8s writes as null. The lengths keep users' text from passing for structure.
-function print(value: unknown, within?: Mask): string {
-  if (typeof value === 'string') return `${value.length}"${value}`;
-  if (typeof value !== 'object' || value === null) return `${value},`;
-  let text = '';
-  if (Array.isArray(value)) {
-    for (let i = 0; i < value.length; i++) text += print(value[i], within);
-    return `[${text}]`;
-  }
-  for (const key in value) {
-    const inner = within?.get(key);
-    if (inner !== null) text += `${key.length}:${key}${print((value as Json)[key], inner)}`;
-  }
-  return `{${text}}`;
-}
-
-function mask(free: readonly string[], nested: Record<string, Mask> = {}): Mask {
-  return new Map<string, Mask | null>([...free.map((key) => [key, null] as const), ...Object.entries(nested)]);
 }

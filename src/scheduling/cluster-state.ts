@@ -1,9 +1,9 @@
 import { Candidate } from './admission';
 import { checkHost, decide } from './fit';
-import { interPodFilter, Neighbours, Resident } from './inter-pod';
+import { Neighbours, Resident } from './inter-pod';
 import { Load, totalLoad } from './load';
+import { neighbourFilter } from './neighbour-filter';
 import { Doubt, Fit } from './reason';
-import { spreadFilter } from './spread';
 import { ClusterPod, isFinished } from '../model/cluster-pod';
 import { Host } from '../model/host';
 import { Inventory } from '../model/inventory';
@@ -78,13 +78,11 @@ export class ClusterState implements Neighbours {
 
   /** The scheduler's verdict on each node, with every reason in the order of its filters. */
   public fits(candidate: Candidate): NodeFit[] {
-    const { pod } = candidate;
-    const scheduled = pod.nodeName === undefined && candidate.refusals.length === 0;
-    const filters = scheduled ? [spreadFilter(pod, this), interPodFilter(pod, this)] : [];
-    const unseen = scheduled ? this.namespaceDoubt(pod) : undefined;
+    const filter = meetsScheduler(candidate) ? neighbourFilter(candidate.pod, this) : undefined;
+    const unseen = this.namespaceDoubt(candidate);
     return this.nodes.map((node) => {
       const found = checkHost(candidate, node, this.loadOf(node));
-      for (const filter of filters) found.reasons.push(...filter(node));
+      if (filter) found.reasons.push(...filter(node));
       if (unseen) found.doubts.push(unseen);
       const { verdict, reasons, doubts } = decide(found);
       return { verdict, reasons, doubts, node };
@@ -92,7 +90,9 @@ export class ClusterState implements Neighbours {
   }
 
   /** A `namespaceSelector` that bears on the pod cannot be judged without the labels of the namespaces. */
-  private namespaceDoubt(pod: Pod): Doubt | undefined {
+  public namespaceDoubt(candidate: Candidate): Doubt | undefined {
+    if (!meetsScheduler(candidate)) return undefined;
+    const { pod } = candidate;
     const needsLabels = ({ namespaceSelector = [] }: PodTerm): boolean => namespaceSelector.some(({ key }) => key !== NAME_LABEL);
     const repels = (term: PodTerm): boolean => needsLabels(term) && term.selector !== undefined && selects(term.selector, pod.labels);
     const needed = [...pod.affinity, ...pod.antiAffinity].some(needsLabels) ? [...this.byNamespace.keys()] : [];
@@ -100,6 +100,10 @@ export class ClusterState implements Neighbours {
     const unseenNamespace = needed.find((name) => !this.namespaces.has(name));
     return unseenNamespace === undefined ? undefined : { kind: 'pod-affinity', unseenNamespace };
   }
+}
+
+function meetsScheduler({ pod, refusals }: Candidate): boolean {
+  return pod.nodeName === undefined && refusals.length === 0;
 }
 
 /** Whether the kubelets show a cluster older than `1.minor`. They are all that a dump tells of the scheduler's version. */

@@ -9,9 +9,9 @@ import { Workload } from '../../model/workload';
 import { Candidate } from '../../scheduling/admission';
 import { ClusterState } from '../../scheduling/cluster-state';
 import { checkHost } from '../../scheduling/fit';
-import { interPodFilter, Neighbours, Resident } from '../../scheduling/inter-pod';
+import { Neighbours, Resident } from '../../scheduling/inter-pod';
 import { Load, totalLoad } from '../../scheduling/load';
-import { spreadFilter } from '../../scheduling/spread';
+import { neighbourFilter } from '../../scheduling/neighbour-filter';
 
 export const NOT_ALL_SEEN = 'the pods that run on the nodes were not all seen';
 
@@ -115,7 +115,5 @@ function nameIn({ requiredTerms }: Pod): string | undefined {
 }
 
 function passes(candidate: Candidate, node: Host, load: Load, around: () => Neighbours): boolean {
-  if (checkHost(candidate, node, load).reasons.length > 0) return false;
-  const neighbours = around();
-  return [spreadFilter, interPodFilter].every((filter) => filter(candidate.pod, neighbours)(node).length === 0);
+  return checkHost(candidate, node, load).reasons.length === 0 && neighbourFilter(candidate.pod, around())(node).length === 0;
 }

@@ -43,8 +43,8 @@ export class Judge {
     if (arrival.kind === 'replacement' && nodeName !== undefined && this.scene.targetNames.has(nodeName)) {
       return all({ outcome: 'returns', reason: `its template names the node ${nodeName}` });
     }
-    const doubts = this.mayLackLabels ? this.floor.state.fits(candidate)[0].doubts : candidate.doubts;
-    const blind = doubts.find(({ kind }) => kind === 'scheduler' || kind === 'pod-affinity');
+    const blind = candidate.doubts.find(({ kind }) => kind === 'scheduler')
+      ?? (this.mayLackLabels ? this.floor.state.namespaceDoubt(candidate) : undefined);
     if (blind) return all({ outcome: 'unknown', reason: describeDoubt(blind) });
 
     const { least, most } = this.seating.stranded.get(arrival)!;
