@@ -2,6 +2,7 @@ import { cdk8s, javascript, typescript } from 'projen';
 import { configureLint } from './projenrc/lint';
 import { addSuite } from './projenrc/suites';
 import { addWorkflow } from './projenrc/workflow';
+import { COMMANDS } from './src/cli/help';
 
 const project = new cdk8s.ConstructLibraryCdk8s({
   name: 'cdk8s-placement',
@@ -110,9 +111,10 @@ project.tasks.addEnvironment('JSII_SILENCE_SUPPORT_WARNING', '1');
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
 // jsii leaves the output of deleted sources behind, and it would be packed.
 project.compileTask.prependExec('rm -rf lib');
-// One file starts in half the time of a hundred.
-project.compileTask.exec('esbuild lib/cli/program.js --bundle --platform=node --packages=external --minify-whitespace --line-limit=160'
-  + ' --outfile=lib/cli/program.js --allow-overwrite --log-level=warning');
+// One file starts in half the time of a hundred, and a command should not have to load the others' code.
+const bundles = ['program', ...Object.keys(COMMANDS).map((name) => `commands/${name}`)].map((name) => `src/cli/${name}.ts`);
+project.compileTask.exec(`esbuild ${bundles.join(' ')} --bundle --platform=node --target=node20 --packages=external`
+  + ' --minify-whitespace --line-limit=160 --outdir=lib/cli --log-level=warning');
 project.packageTask.reset();
 project.packageTask.spawn(project.tasks.tryFind('package:js')!);
 

@@ -1,5 +1,5 @@
 import * as assert from 'node:assert';
-import { execFileSync } from 'node:child_process';
+import { ChildProcess, execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { nodeObject, POOL_COUNT } from './support/dump-objects';
@@ -31,8 +31,8 @@ function cpuSecondsOf(pid: number): number {
 }
 
 /**
- * The scheduler's CPU time for the pods' verdicts. Its start and its reading of the nodes are left out.
- * @param ourTurn runs after each batch of pods, so that both sides meet the same machine
+ * The scheduler's CPU time from the first pod to the last verdict. Its start and its reading of the nodes are left out.
+ * @param ourTurn runs after each batch of pods, with the control plane paused, so that both sides meet the same machine
  */
 async function schedulerSeconds(nodes: readonly any[], pods: readonly object[], ourTurn: () => Promise<unknown>): Promise<number> {
   const plane = await ControlPlane.start({ controllers: false });
@@ -43,15 +43,15 @@ async function schedulerSeconds(nodes: readonly any[], pods: readonly object[], 
     await plane.api.create(unschedulablePod(COUNT));
     await until('the scheduler to start', () => judged(1));
     const { pid } = plane.processes.get('kube-scheduler');
-    let seconds = 0;
+    const signalAll = (signal: NodeJS.Signals): void => plane.processes.forEach((each: ChildProcess) => each.kill(signal));
+    const before = cpuSecondsOf(pid);
     for (let done = 0; done < COUNT; done += BATCH) {
-      const before = cpuSecondsOf(pid);
       await inParallel(pods.slice(done, done + BATCH), (pod: object) => plane.api.create(pod));
       await until('the verdicts', () => judged(1 + done + BATCH), 120);
-      seconds += cpuSecondsOf(pid) - before;
-      await ourTurn();
+      signalAll('SIGSTOP');
+      await ourTurn().finally(() => signalAll('SIGCONT'));
     }
-    return seconds;
+    return cpuSecondsOf(pid) - before;
   } finally {
     await plane.stop();
   }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { COMMANDS, overview, programName } from './help';
 import { acceptShortEquals, refuseArguments } from './spelling';
@@ -29,7 +30,7 @@ async function main(args: readonly string[]): Promise<void> {
     const command = program.command(name).description(summary);
     if (name !== named) continue;
     // eslint-disable-next-line @typescript-eslint/no-require-imports
-    require(`./commands/${name}.js`).define(command);
+    require(join(__dirname, 'commands', name)).define(command);
     acceptShortEquals(command);
     if (command.registeredArguments.length === 0) refuseArguments(command);
   }

@@ -17,6 +17,10 @@ export class Field {
     return new Field(value, problems);
   }
 
+  private static follow(field: Field, step: string | number): Field {
+    return typeof step === 'number' ? field.item(step) : field.get(step);
+  }
+
   // Only declared, since an initializer would double the cost of the commonest object that we make.
   declare public readonly value: unknown;
   declare private readonly problems: Problem[];
@@ -40,12 +44,14 @@ export class Field {
 
   public get(key: string): Field {
     // Most of the fields that a reader asks for are not there.
-    const json = this.value === undefined ? undefined : this.json();
-    return new Field(json?.[key] !== undefined && Object.hasOwn(json, key) ? json[key] : undefined, this.problems, this, key);
+    if (this.value === undefined) return new Field(undefined, this.problems, this, key);
+    const json = this.json();
+    const value = json[key];
+    return new Field(value !== undefined && Object.hasOwn(json, key) ? value : undefined, this.problems, this, key);
   }
 
   public at(path: FieldPath): Field {
-    return path.reduce<Field>((field, step) => (typeof step === 'number' ? field.item(step) : field.get(step)), this);
+    return path.reduce<Field>(Field.follow, this);
   }
 
   public report(fault: Fault | undefined, marks?: Pick<Problem, 'malformed'>): void {
@@ -53,7 +59,7 @@ export class Field {
   }
 
   public string(): string | undefined {
-    return typeof this.value === 'string' ? this.value : this.mismatch('a string');
+    return typeof this.value === 'string' || this.value === undefined ? this.value : this.mismatch('a string');
   }
 
   public integer(): number | undefined {
@@ -74,8 +80,8 @@ export class Field {
     return this.list((item) => item.string() ?? '');
   }
 
-  public keys(): string[] {
-    return Object.keys(this.json());
+  public keys(): readonly string[] {
+    return this.value === undefined ? NO_ITEMS : Object.keys(this.json());
   }
 
   public labels(): Labels {
@@ -90,11 +96,15 @@ export class Field {
   public resources(): Resources {
     if (!this.isSet) return NO_RESOURCES;
     const resources = new Map<string, Quantity>();
-    for (const name of this.keys()) {
+    const json = this.json();
+    for (const name in json) {
+      const amount = parseQuantity(json[name]);
+      if (amount !== undefined) {
+        resources.set(name, amount);
+        continue;
+      }
       const field = this.get(name);
-      const amount = field.isSet ? parseQuantity(field.value) : undefined;
-      if (amount !== undefined) resources.set(name, amount);
-      else if (typeof field.value === 'object') field.mismatch('a quantity');
+      if (typeof field.value === 'object') field.mismatch('a quantity');
       else if (field.isSet) field.report({ message: `${quote(field.value)} is not a quantity`, fix: 'write it like 2, 500m, 1.5Gi or 128M' });
     }
     return resources;

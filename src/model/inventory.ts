@@ -61,7 +61,7 @@ export class Inventory {
       this.lastPod = problems.length === 0 ? { object, pod: pod.pod } : undefined;
       this.pods.set(`${pod.namespace}/${pod.name}`, pod);
     } else if (file) {
-      file(this, root, { source: origin.source, ...identityOf(root) });
+      file(this, root, identityOf(root, origin.source));
     } else {
       return this.addWorkloads(object, origin);
     }
@@ -102,6 +102,7 @@ const FILERS = new Map<string, (into: Inventory, root: Field, identity: Identity
   }],
 ]);
 
-function identityOf(root: Field): Identity {
-  return { namespace: readNamespace(root.get('metadata')), name: readName(root.get('metadata')) };
+function identityOf(root: Field, source?: Source): Identity {
+  const metadata = root.get('metadata');
+  return { namespace: readNamespace(metadata), name: readName(metadata), source };
 }

@@ -1,4 +1,4 @@
-/** Null for a field that may differ. A list has the mask of its items. */
+/** Null for a field that may differ, or be absent. A list has the mask of its items. */
 export type Mask = ReadonlyMap<string, Mask | null>;
 
 /** @param free the fields that may differ */
@@ -6,7 +6,7 @@ export function mask(free: readonly string[], nested: Record<string, Mask> = {})
   return new Map<string, Mask | null>([...free.map((key) => [key, null] as const), ...Object.entries(nested)]);
 }
 
-/** Whether two pieces of JSON have the same keys in the same order, and the same values outside the mask. */
+/** Whether two pieces of JSON have the same keys, in the same order, and the same values, apart from what the mask leaves free. */
 export function isAlike(a: any, b: any, within?: Mask): boolean {
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b;
   if (Array.isArray(a) !== Array.isArray(b)) return false;
@@ -17,11 +17,11 @@ export function isAlike(a: any, b: any, within?: Mask): boolean {
   }
   const keys = Object.keys(a);
   const others = Object.keys(b);
-  let same = keys.length === others.length;
-  for (let i = 0; same && i < keys.length; i++) {
+  for (let i = 0, j = 0; ; i++, j++) {
+    while (within && i < keys.length && within.get(keys[i]) === null) i++;
+    while (within && j < others.length && within.get(others[j]) === null) j++;
+    if (i === keys.length || j === others.length) return i === keys.length && j === others.length;
     const key = keys[i];
-    const inner = within?.get(key);
-    same = key === others[i] && (inner === null || a[key] === b[key] || isAlike(a[key], b[key], inner));
+    if (key !== others[j] || (a[key] !== b[key] && !isAlike(a[key], b[key], within?.get(key) ?? undefined))) return false;
   }
-  return same;
 }

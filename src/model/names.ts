@@ -3,6 +3,7 @@ import { quote } from './text';
 
 const NAME = /^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$/;
 const DNS_LABEL = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
+const DNS_SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
 const NAME_RULE = 'at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end';
 
 export function isLabelValue(value: string): boolean {
@@ -21,7 +22,7 @@ export function isDnsLabel(text: string): boolean {
 
 /** The form of a key's prefix, and of most objects' names. */
 export function isDnsSubdomain(text: string): boolean {
-  return text.length <= 253 && text.split('.').every((part) => DNS_LABEL.test(part));
+  return text.length <= 253 && DNS_SUBDOMAIN.test(text);
 }
 
 /** The form of a label, taint or toleration key: `name` or `prefix/name`. */

@@ -44,7 +44,8 @@ export function groupNodes(nodes: Iterable<Node>, declaredPools: readonly Pool[]
     append(groups, poolLabel(node)?.join('=') ?? `${roles(node)} ${lastingTaints(node).map(formatTaint).sort()}`, node);
   }
   const everyGroup = [...pools.map(({ hosts }) => hosts), ...groups.values()];
-  const undeclared = [...groups].sort(([a], [b]) => compareText(a, b)).map(([, hosts]) => undeclaredPool(hosts, all, everyGroup, taken));
+  const carriers = labelCounter(all);
+  const undeclared = [...groups].sort(([a], [b]) => compareText(a, b)).map(([, hosts]) => undeclaredPool(hosts, carriers, everyGroup, taken));
   return [...pools, ...undeclared.sort((a, b) => compareText(a.name, b.name))];
 }
 
@@ -69,7 +70,16 @@ function declarationOf(node: Node, pools: readonly Pool[]): Pool | undefined {
     ?? pools.find(named);
 }
 
-function undeclaredPool(hosts: readonly Node[], all: readonly Node[], groups: readonly (readonly Host[])[], taken: Set<string>): Pool {
+/** Tells how many of the nodes have a label. */
+function labelCounter(nodes: readonly Node[]): (label: Label) => number {
+  const byKey = new Map<string, Map<string | undefined, Node[]>>();
+  return ([key, value]) => {
+    if (!byKey.has(key)) byKey.set(key, groupBy(nodes, ({ labels }) => labels.get(key)));
+    return byKey.get(key)!.get(value)?.length ?? 0;
+  };
+}
+
+function undeclaredPool(hosts: readonly Node[], carriers: (label: Label) => number, groups: readonly (readonly Host[])[], taken: Set<string>): Pool {
   const [first] = hosts;
   const label = poolLabel(first);
   const taints = lastingTaints(first);
@@ -79,8 +89,7 @@ function undeclaredPool(hosts: readonly Node[], all: readonly Node[], groups: re
   taken.add(name);
 
   const candidates = label ? [label] : [...first.labels].filter(([key]) => key.startsWith(ROLE_PREFIX) || taints.some((t) => t.key === key));
-  const members = new Set(hosts);
-  const own = candidates.find(([key, value]) => all.every((node) => (node.labels.get(key) === value) === members.has(node)));
+  const own = candidates.find(([key, value]) => hosts.every(({ labels }) => labels.get(key) === value) && carriers([key, value]) === hosts.length);
   return {
     name,
     path: `NodePool/${name}`,

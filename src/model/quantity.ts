@@ -4,6 +4,7 @@ export type Quantity = bigint;
 export const ONE: Quantity = 1000n;
 
 const GRAMMAR = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|[eE]([+-]?\d+)|([numkMGTPE]))?$/;
+const MILLIS = /^\d{1,15}m$/;
 const DECIMAL_EXPONENTS: Record<string, number> = { n: -9, u: -6, m: -3, k: 3, M: 6, G: 9, T: 12, P: 15, E: 18 };
 const BINARY_PREFIXES = 'KMGTPE';
 const LARGEST: Quantity = (2n ** 63n - 1n) * ONE;
@@ -17,11 +18,13 @@ const MOST_REMEMBERED = 10_000;
 export function parseQuantity(value: unknown): Quantity | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
   const text = String(value);
-  if (!parsed.has(text)) {
+  let amount = parsed.get(text);
+  if (amount === undefined) {
     if (parsed.size >= MOST_REMEMBERED) parsed.clear();
-    parsed.set(text, parse(text.trim()));
+    amount = MILLIS.test(text) ? BigInt(text.slice(0, -1)) : parse(text.trim());
+    parsed.set(text, amount);
   }
-  return parsed.get(text);
+  return amount;
 }
 
 function parse(text: string): Quantity | undefined {

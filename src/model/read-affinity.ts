@@ -2,7 +2,7 @@ import { Field } from './field-reader';
 import { keyFault, valueFault } from './names';
 import { Preference } from './pod';
 import {
-  fieldRequirementFault, Operator, OPERATORS, Requirement, requirementFault, requirementValuesFault, Selector, selectorOf, Term,
+  fieldRequirementFault, Operator, OPERATORS, Requirement, requirementFault, requirementValuesFault, Selector, Term,
 } from './selector';
 import { didYouMean } from './spelling';
 import { list, quote } from './text';
@@ -14,9 +14,12 @@ const SET_OPERATORS: readonly Operator[] = ['In', 'NotIn', 'Exists', 'DoesNotExi
 
 /** Reads a map of labels that must all match, such as `nodeSelector`. */
 export function readLabelMap(field: Field): Selector {
-  const labels = field.labels();
-  for (const [key, value] of labels) field.get(key).report(keyFault('label key', key) ?? valueFault('label value', value));
-  return selectorOf(labels);
+  return field.keys().map((key) => {
+    const label = field.get(key);
+    const value = label.string() ?? '';
+    label.report(keyFault('label key', key) ?? valueFault('label value', value));
+    return { key, operator: 'In', values: [value] };
+  });
 }
 
 /** Reads a `NodeSelector`: the required part of a pod's or a volume's node affinity. */

@@ -8,6 +8,8 @@ export function readNode(root: Field, source?: Source): Node {
   const metadata = root.get('metadata');
   const spec = root.get('spec');
   const status = root.get('status');
+  const conditions = new Map<string, string>();
+  status.get('conditions').list((item) => conditions.set(item.get('type').string() ?? '', item.get('status').string() ?? ''));
   return {
     name: readName(metadata),
     labels: metadata.get('labels').labels(),
@@ -18,7 +20,7 @@ export function readNode(root: Field, source?: Source): Node {
     providerId: spec.get('providerID').string(),
     kubeletVersion: status.get('nodeInfo').get('kubeletVersion').string(),
     createdAt: metadata.get('creationTimestamp').string(),
-    conditions: new Map(status.get('conditions').list((item) => [item.get('type').string() ?? '', item.get('status').string() ?? ''] as const)),
+    conditions,
   };
 }
 

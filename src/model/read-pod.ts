@@ -4,7 +4,7 @@ import { Container, HostPort, Pod } from './pod';
 import { PREFERRED, readChoice, readLabelMap, readPreference, readTerms, REQUIRED } from './read-affinity';
 import { readHostPorts } from './read-ports';
 import { readPodTerms, readSpreads } from './read-topology';
-import { isHugePages, requirementFaults, Requirements, withDefaults } from './resources';
+import { isHugePages, requirementFaults, Requirements, Resources, withDefaults } from './resources';
 import { Labels } from './selector';
 import { quote } from './text';
 import { Toleration, tolerationFault } from './toleration';
@@ -85,15 +85,18 @@ function readContainer(field: Field, role: Container['role']): Container {
   const resources = field.get('resources');
   const { requests, limits } = readRequirements(resources);
   for (const fault of requirementFaults({ requests, limits })) resources.report(fault);
-  const nullsIn = (key: string): string[] => resources.get(key).keys().filter((name) => !resources.get(key).get(name).isSet);
   return {
     name: nameOf(field),
     image: field.get('image').string() ?? '',
     role,
     requests,
     limits,
-    nullResources: compact([...nullsIn('limits'), ...nullsIn('requests')]),
+    nullResources: compact(nullsIn(resources.get('limits'), limits).concat(nullsIn(resources.get('requests'), requests))),
   };
+}
+
+function nullsIn(field: Field, read: Resources): string[] {
+  return field.keys().filter((name) => !read.has(name) && !field.get(name).isSet);
 }
 
 function readRequirements(field: Field): Requirements {
@@ -136,6 +139,7 @@ function nameOf(field: Field): string {
 
 // One shared empty list keeps a cluster of 150,000 pods small.
 function compact<T>(items: readonly (T | undefined)[]): readonly T[] {
+  if (items.length === 0) return NONE;
   const present = items.filter((item) => item !== undefined);
   return present.length === 0 ? NONE : present;
 }

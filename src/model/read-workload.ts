@@ -13,6 +13,8 @@ import { builtInKind, checkShape } from './workload-shape';
 /** What is read from a pod template and its update strategy. */
 type Content = Pick<Workload, 'template' | 'pod' | 'rollout' | 'paused' | 'problems'>;
 
+const NOTHING_ACCEPTED = { acknowledgements: [], allowedPools: [] };
+
 /** One workload for each pod template of an object. */
 export function readWorkloads(object: Json, origin: Origin = {}, twins?: Twins): Workload[] {
   const builtIn = builtInKind(object);
@@ -43,6 +45,7 @@ export function annotationList(object: Json, key: string): string[] {
 
 /** What an object's annotations say that its owner has accepted. */
 export function readAccepted(object: Json): Pick<Workload, 'acknowledgements' | 'allowedPools'> {
+  if (!object.metadata?.annotations) return NOTHING_ACCEPTED;
   return {
     acknowledgements: annotationList(object, ANNOTATION.acknowledged).map(parseAcknowledgement),
     allowedPools: annotationList(object, ANNOTATION.allowedPools),

@@ -20,8 +20,8 @@ const BUILT_IN: readonly BuiltInKind[] = [
 const BY_LOWER_CASE = new Map(BUILT_IN.map((known) => [known.kind.toLowerCase(), known]));
 
 /** Fields of a pod spec that one wrong indentation moves out of it. */
-const POD_FIELDS = ['tolerations', 'nodeSelector', 'affinity', 'topologySpreadConstraints', 'nodeName', 'runtimeClassName', 'containers'];
-const AFFINITIES = ['nodeAffinity', 'podAffinity', 'podAntiAffinity'];
+const POD_FIELDS = new Set(['tolerations', 'nodeSelector', 'affinity', 'topologySpreadConstraints', 'nodeName', 'runtimeClassName', 'containers']);
+const AFFINITIES = new Set(['nodeAffinity', 'podAffinity', 'podAntiAffinity']);
 
 /** The kind that an object is meant to be, even under a wrong `apiVersion`. A custom resource's group always has a dot. */
 export function builtInKind(object: Json): BuiltInKind | undefined {
@@ -30,27 +30,35 @@ export function builtInKind(object: Json): BuiltInKind | undefined {
 
 /** Reports what is missing or in the wrong place, which would otherwise read as a pod that asks for nothing. */
 export function checkShape(root: Field, { kind, apiVersion, template: { specPath } }: BuiltInKind): void {
-  for (const [key, expected] of [['apiVersion', apiVersion], ['kind', kind]]) {
-    const field = root.get(key);
-    if (field.value !== expected) field.report({ message: field.isSet ? `${quote(field.string())} is not served` : 'is missing', fix: `use ${expected}` });
-  }
+  checkServed(root.get('apiVersion'), apiVersion);
+  checkServed(root.get('kind'), kind);
   const metadata = root.get('metadata');
   if (!metadata.get('name').string() && !metadata.get('generateName').string()) {
     metadata.get('name').report({ message: 'is missing', fix: 'name the object' });
   }
-  const spec = root.at(specPath);
+  const spec = specPath.reduce((parent, step) => {
+    checkLevel(parent, POD_FIELDS, specPath);
+    return parent.get(String(step));
+  }, root);
   const containers = spec.get('containers').list((container) => container);
-  const misplaced = (parent: Field, keys: readonly string[], home: FieldPath): void => {
-    for (const key of keys.filter((name) => isJson(parent.value) && Object.hasOwn(parent.value, name))) {
-      parent.get(key).report({ message: 'is not a field at this level', fix: `indent it so that it is under ${formatPath(home)}` });
-    }
-  };
-  for (const parent of [...specPath.map((_, depth) => root.at(specPath.slice(0, depth))), ...containers]) misplaced(parent, POD_FIELDS, specPath);
-  misplaced(spec, AFFINITIES, [...specPath, 'affinity']);
+  containers.forEach((container) => checkLevel(container, POD_FIELDS, specPath));
+  checkLevel(spec, AFFINITIES, specPath.concat('affinity'));
   if (containers.length === 0) {
     (spec.isSet ? spec.get('containers') : spec).report({ message: 'is missing, so there is no pod to run', fix: 'add it, or check its indentation' });
   }
-  for (const container of containers) container.get('env').list(checkVariable);
+  containers.forEach((container) => container.get('env').list(checkVariable));
+}
+
+function checkServed(field: Field, expected: string): void {
+  if (field.value !== expected) field.report({ message: field.isSet ? `${quote(field.string())} is not served` : 'is missing', fix: `use ${expected}` });
+}
+
+/** Reports each of `keys` that stands in `parent`, and not under `home`. */
+function checkLevel(parent: Field, keys: ReadonlySet<string>, home: FieldPath): void {
+  if (!isJson(parent.value)) return;
+  for (const key in parent.value) {
+    if (keys.has(key)) parent.get(key).report({ message: 'is not a field at this level', fix: `indent it so that it is under ${formatPath(home)}` });
+  }
 }
 
 // Unlike other mismatches, this one must not show the value.

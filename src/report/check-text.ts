@@ -30,9 +30,9 @@ export function summarizeCheck({ findings, acknowledged, unjudged, workloadCount
 }
 
 function formatFinding({ severity, rule, path, message, fix, file, line }: Finding, paint: Paint): string {
-  const [headline, ...details] = message.split('\n');
+  const lines = message.split('\n');
   const place = file === undefined ? [] : [`in ${file}${line === undefined ? '' : `:${line}`}`];
-  return indented(`${paint(severity, `${severity} ${rule}`)}: ${safeLine(`${path} ${headline}`)}`, [...details, ...place, `fix: ${fix}`]);
+  return indented(`${paint(severity, `${severity} ${rule}`)}: ${safeLine(`${path} ${lines[0]}`)}`, lines.slice(1).concat(place, `fix: ${fix}`));
 }
 
 // Most workloads share their reasons, so each reason is given once.
@@ -43,5 +43,5 @@ function unjudgedLines({ unjudged }: CheckReport): string[] {
 }
 
 function indented(heading: string, lines: readonly string[]): string {
-  return [heading, ...lines.map(safeLine)].join('\n  ');
+  return [heading].concat(lines.map(safeLine)).join('\n  ');
 }

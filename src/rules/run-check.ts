@@ -45,7 +45,8 @@ export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES):
   const acknowledged: AcknowledgedFinding[] = [];
   const used = new Set<Acknowledgement>();
   const record = (found: Finding, inForce: readonly Acknowledgement[]): void => {
-    const finding = { ...found, severity: severityOf(found, subject.settings) };
+    const severity = severityOf(found, subject.settings);
+    const finding = severity === found.severity ? found : { ...found, severity };
     const accepted = inForce.filter(({ rule, pool }) => rule === finding.rule && (!pool || pool === finding.pool));
     accepted.forEach((acknowledgement) => used.add(acknowledgement));
     if (accepted.length === 0) findings.push(finding);
@@ -56,7 +57,7 @@ export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES):
     for (const { workload, pool, severity = rule.severity, message, fix } of rule.check(context)) {
       const { path, source } = workload ?? pool;
       const inForce = workload ? workload.acknowledgements : pool.declared?.acknowledgements ?? [];
-      record({ rule: rule.id, severity, path, message, fix, ...pool && { pool: pool.name }, ...source }, inForce);
+      record(Object.assign({ rule: rule.id, severity, path, message, fix }, pool && { pool: pool.name }, source), inForce);
     }
   }
   for (const [finding, inForce] of subject.treeFindings ?? []) record(finding, inForce);
@@ -74,7 +75,7 @@ export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES):
   return {
     findings: SEVERITY_ORDER.flatMap((severity) => findings.filter((finding) => finding.severity === severity)),
     acknowledged,
-    unjudged: [...context.workloads.flatMap((workload) => unjudged(workload, context)), ...unread(subject.inventory)],
+    unjudged: context.workloads.flatMap((workload) => unjudged(workload, context)).concat(unread(subject.inventory)),
     workloadCount: subject.workloads.length,
     poolCount: subject.pools.length,
   };

@@ -4,7 +4,7 @@ import { isTargeted } from './support/agents';
 import { mayRunUndeclared } from './support/demand';
 import { meantLabel } from './support/near-miss';
 import { remedy } from './support/remedy';
-import { minBy, unique } from '../model/collections';
+import { minBy, uniqueBy } from '../model/collections';
 import { isServerless } from '../model/host';
 import { Pool } from '../model/pool';
 import { missRank } from '../scheduling/distance';
@@ -50,12 +50,10 @@ function fitsNowhere(surveyed: Surveyed, { pools }: RuleContext): Violation {
   if (pools.length === 0) return { workload, message: 'would stay Pending: no pool is declared', fix: `declare a NodePool. ${UNDECLARED}` };
 
   const shown = nearestPools(surveyed, pools);
-  const width = Math.max(...shown.map(({ pool }) => pool.name.length));
-  const lines = [
-    `would stay Pending: ${pools.length === 1 ? 'its only pool does not fit' : `none of ${pools.length} pools fits`}`,
-    ...shown.map((fit) => `${fit.pool.name.padEnd(width)}  ${describeFit(fit).join('; ')}`),
-    ...pools.length > shown.length ? [`and ${pools.length - shown.length} more pools, none of them nearer`] : [],
-  ];
+  const width = shown.reduce((widest, { pool }) => Math.max(widest, pool.name.length), 0);
+  const lines = shown.map((fit) => `${fit.pool.name.padEnd(width)}  ${describeFit(fit).join('; ')}`);
+  lines.unshift(`would stay Pending: ${pools.length === 1 ? 'its only pool does not fit' : `none of ${pools.length} pools fits`}`);
+  if (pools.length > shown.length) lines.push(`and ${pools.length - shown.length} more pools, none of them nearer`);
   const noOpenPool = pools.every((pool) => pool.declared && guardingTaints(pool.hosts[0]).length > 0);
   const fix = remedy(surveyed, shown[0]);
   return {
@@ -70,10 +68,10 @@ function fitsNowhere(surveyed: Surveyed, { pools }: RuleContext): Violation {
 function nearestPools({ nearest, fits }: Surveyed, pools: readonly Pool[]): PoolFit[] {
   const most = pools.length <= FEW_POOLS ? pools.length : NEAREST_POOLS;
   const shown = nearest(most);
-  const missed = shown[0].reasons.flatMap((reason) => (reason.kind === 'label' ? [reason.requirement] : []));
-  if (missed.length === 0 || !pools.some(({ hosts }) => meantLabel(missed[0], hosts[0]))) return shown;
+  const missed = shown[0].reasons.find((reason) => reason.kind === 'label');
+  if (!missed || !pools.some(({ hosts }) => meantLabel(missed.requirement, hosts[0]))) return shown;
   const misspelt = fits().filter(({ reasons, host }) =>
     reasons.some(({ kind }) => kind === 'label') && reasons.every((reason) => reason.kind !== 'label' || meantLabel(reason.requirement, host)));
   const meant = minBy(misspelt, (fit) => missRank(fit, fit.host));
-  return meant ? unique([meant, ...shown]).slice(0, most) : shown;
+  return meant ? uniqueBy([meant, ...shown], ({ pool }) => pool).slice(0, most) : shown;
 }

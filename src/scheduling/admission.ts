@@ -4,7 +4,6 @@ import { Doubt } from './reason';
 import { containerRequests, podRequests } from './requests';
 import { runtimeClassFaults, withRuntimeClass } from './runtime-class';
 import { VolumeReach, volumeReaches } from './volumes';
-import { unique } from '../model/collections';
 import { Inventory } from '../model/inventory';
 import { Pod } from '../model/pod';
 import { Fault, Problem } from '../model/problem';
@@ -33,6 +32,8 @@ export interface Candidate {
 }
 
 export const DEFAULT_FAILOVER_SECONDS = 300;
+const DEFAULT_TOLERATIONS: readonly Toleration[] =
+  FAILURE_KEYS.map((key) => ({ key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: DEFAULT_FAILOVER_SECONDS }));
 
 /** Runs the default admission plugins, in the API server's order, on a pod made from a template. */
 export function admit(template: Pod, admission: Admission, problems: readonly Problem[] = []): Candidate {
@@ -48,7 +49,8 @@ export function admit(template: Pod, admission: Admission, problems: readonly Pr
     pod = withPodLevelDefaults(pod);
   }
   pod = { ...pod, tolerations: withDefaultTolerations(pod.tolerations) };
-  if (admission.extendedResourceToleration) pod = { ...pod, tolerations: withTolerations(pod.tolerations, deviceTolerations(pod)) };
+  const devices = admission.extendedResourceToleration ? deviceTolerations(pod) : [];
+  if (devices.length > 0) pod = { ...pod, tolerations: withTolerations(pod.tolerations, devices) };
 
   const name = pod.runtimeClassName;
   const runtimeClass = name === undefined ? undefined : inventory.runtimeClasses.get(name);
@@ -64,7 +66,7 @@ export function admit(template: Pod, admission: Admission, problems: readonly Pr
 
   const candidate = candidateOf(pod, inventory);
   const refusals = problems.length > 0 ? problems : faults.map((fault) => ({ ...fault, field: [] }));
-  return { ...candidate, refusals, doubts: [...doubts, ...candidate.doubts] };
+  return { pod, requests: candidate.requests, refusals, doubts: doubts.concat(candidate.doubts), volumes: candidate.volumes };
 }
 
 /** For a pod that has already passed admission. */
@@ -93,11 +95,11 @@ export function withTolerations(own: readonly Toleration[], added: readonly Tole
 
 // The plugin looks at neither operator nor value, so a toleration that matches nothing can still suppress a default.
 function withDefaultTolerations(own: readonly Toleration[]): Toleration[] {
-  const missing = FAILURE_KEYS.filter((key) => !own.some((t) => (!t.key || t.key === key) && (!t.effect || t.effect === 'NoExecute')));
-  return [...own, ...missing.map((key) => ({ key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: DEFAULT_FAILOVER_SECONDS }))];
+  return own.concat(DEFAULT_TOLERATIONS.filter(({ key }) => !own.some((t) => (!t.key || t.key === key) && (!t.effect || t.effect === 'NoExecute'))));
 }
 
 function deviceTolerations(pod: Pod): Toleration[] {
-  const names = unique(pod.containers.flatMap((container) => [...containerRequests(container).keys()])).filter(isExtendedResource);
-  return names.sort().map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' }));
+  const names = new Set<string>();
+  pod.containers.forEach((container) => containerRequests(container).forEach((_, name) => isExtendedResource(name) && names.add(name)));
+  return [...names].sort().map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' }));
 }

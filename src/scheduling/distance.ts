@@ -11,9 +11,7 @@ const STEPS = { room: 1, refusal: 2, device: 5, choice: 10 };
 
 /** How far a pod is from running on a host. Lower is nearer. */
 export function distance({ verdict, reasons }: Fit): number {
-  let sum = verdict === 'yes' ? 0 : verdict === 'unknown' ? 0.1 : 0.2;
-  for (const reason of reasons) sum += stepsOf(reason);
-  return sum;
+  return reasons.reduce((sum, reason) => sum + stepsOf(reason), verdict === 'yes' ? 0 : verdict === 'unknown' ? 0.1 : 0.2);
 }
 
 /** Of hosts that a pod misses alike, it was meant for one whose taints it tolerates. */

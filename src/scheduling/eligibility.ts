@@ -36,7 +36,7 @@ export function eligibility(prepared: Prepared, host: Host, load?: Load): Fit {
   if (prepared.refusals.length > 0) return decide(found);
   const { pod, daemon } = prepared;
 
-  if (pod.nodeName === undefined) checkTopology(pod, host, found);
+  if (pod.nodeName === undefined && pod.spread.length + pod.affinity.length > 0) checkTopology(pod, host, found);
   const eviction = evictionOf(pod.tolerations, host.taints);
   if (eviction?.afterSeconds === 0 && !found.reasons.some((reason) => reason.kind === 'taint' && reason.taint === eviction.taint)) {
     found.reasons.push({ kind: 'evicted', taint: eviction.taint });

@@ -11,7 +11,8 @@ export interface Eviction {
 /** When the taint controller deletes a pod from a node with these taints. Undefined is never. */
 export function evictionOf(tolerations: readonly Toleration[], taints: readonly Taint[]): Eviction | undefined {
   let soonest: Eviction | undefined;
-  for (const taint of taints) {
+  for (let i = 0; i < taints.length; i++) {
+    const taint = taints[i];
     if (taint.effect !== 'NoExecute') continue;
     const toleration = tolerationFor(tolerations, taint);
     if (!toleration) return { afterSeconds: 0, taint };

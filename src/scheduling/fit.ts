@@ -18,20 +18,19 @@ const ANY_ADDRESS = '0.0.0.0';
  */
 export function checkHost(candidate: Candidate, host: Host, load: Load = NO_LOAD): Objections {
   const { pod } = candidate;
-  const found: Objections = { reasons: [], doubts: [] };
-  for (const problem of candidate.refusals) found.reasons.push({ kind: 'invalid', problem });
-  if (found.reasons.length > 0) return found;
+  if (candidate.refusals.length > 0) return { reasons: candidate.refusals.map((problem) => ({ kind: 'invalid', problem })), doubts: [] };
 
+  const found: Objections = { reasons: [], doubts: [] };
   if (pod.nodeName === undefined && host.unschedulable && !isTolerated(pod.tolerations, CORDON_TAINT)) found.reasons.push({ kind: 'cordon' });
   checkNodeName(pod, host, found);
-  for (const taint of host.taints) {
+  host.taints.forEach((taint) => {
     const applies = taint.effect === 'NoExecute' || (taint.effect === 'NoSchedule' && pod.nodeName === undefined);
     if (applies && !isTolerated(pod.tolerations, taint)) found.reasons.push({ kind: 'taint', taint });
-  }
+  });
   checkNodeAffinity(pod, host, found);
-  for (const port of pod.hostPorts) {
+  pod.hostPorts.forEach((port) => {
     if (load.hostPorts.some((taken) => portsCollide(port, taken))) found.reasons.push({ kind: 'host-port', port });
-  }
+  });
   checkResources(candidate.requests, host, load, found);
   if (candidate.volumes.length > 0) checkVolumes(pod, candidate.volumes, host, found);
   if (candidate.doubts.length > 0) found.doubts.push(...candidate.doubts);
@@ -72,8 +71,8 @@ function checkResources(requests: Resources, host: Host, load: Load, into: Objec
   if (slots !== undefined && (load.pods === 0 ? slots < ONE : BigInt(load.pods + 1) * ONE > slots)) {
     into.reasons.push({ kind: 'resource', resource: 'pods', requested: ONE, allocatable: slots, used: BigInt(load.pods) * ONE });
   }
-  for (const [resource, requested] of requests) {
-    if (requested <= 0n) continue;
+  requests.forEach((requested, resource) => {
+    if (requested <= 0n) return;
     const allocatable = host.allocatable.get(resource);
     const used = load.requests.get(resource) ?? 0n;
     if (allocatable === undefined && host.open && (host.open.anyResource || !isExtendedResource(resource))) {
@@ -81,5 +80,5 @@ function checkResources(requests: Resources, host: Host, load: Load, into: Objec
     } else if (exceeds(resource, requested + used, allocatable ?? 0n)) {
       into.reasons.push({ kind: 'resource', resource, requested, allocatable: allocatable ?? 0n, used });
     }
-  }
+  });
 }

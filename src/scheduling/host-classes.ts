@@ -44,16 +44,17 @@ export function hostSorter(candidates: readonly Candidate[], agents: Resources):
   }
 
   const ample = addResources(largest, agents);
-  const size = ({ allocatable }: Host): string => [...ample.keys()].map((name) => allocatable.get(name)).join();
+  const resources = [...ample.keys()];
+  const size = ({ allocatable }: Host): string => resources.map((name) => allocatable.get(name)).join();
   const signature = (host: Host): string => {
     let text = `${names.has(host.name) || host.open ? host.name : ''} ${host.unschedulable} ${host.taints.map(formatTaint)}`;
     text += ` ${host.allocatable.get('pods')}`;
     // Nodes of one type differ by a few kilobytes, which no pod notices while there is enough for the largest.
     ample.forEach((enough, name) => text += (host.allocatable.get(name) ?? -1n) >= enough ? ' ample' : ` ${host.allocatable.get(name)}`);
-    for (const [key, value] of host.labels) {
+    host.labels.forEach((value, key) => {
       const known = labels.get(key);
       if (known !== undefined) text += `\n${key}${known === null || known.has(value) ? `=${value}` : ''}`;
-    }
+    });
     return text;
   };
   return (hosts) => [...groupBy(hosts, signature).values()].map((alike) => [...groupBy(alike, size).values()]);

@@ -67,7 +67,7 @@ function checkFields(fields: Selector, nodeName: string | undefined, host: Host,
 }
 
 function checkLabels(selector: Selector, host: Host, into: Objections): void {
-  for (const requirement of selector) {
+  selector.forEach((requirement) => {
     const value = host.labels.get(requirement.key);
     if (value === undefined && host.open && isUndecided(requirement.key, host.open)) {
       const onKey = selector.filter(({ key }) => sameLabel(key, requirement.key) && !host.labels.has(key));
@@ -75,7 +75,7 @@ function checkLabels(selector: Selector, host: Host, into: Objections): void {
     } else if (!satisfies(requirement, value)) {
       into.reasons.push({ kind: 'label', requirement, actual: value === undefined ? [] : [value] });
     }
-  }
+  });
 }
 
 function sameLabel(a: string, b: string): boolean {

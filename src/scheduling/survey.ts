@@ -97,34 +97,34 @@ function surveyOne(prepared: Prepared, pools: readonly Kinds[]): Surveyed {
     possible,
     reachable: possible.filter(isReachable),
     fits: () => pools.map((_, index) => fitAt(index)),
-    nearest(count) {
-      const ranks = bounds.slice();
-      const exact = new Set<number>();
-      const found: PoolFit[] = [];
-      // The pool with the lowest bound is the nearest once its true rank is no higher.
-      while (found.length < Math.min(count, pools.length)) {
-        const index = ranks.indexOf(Math.min.apply(null, ranks));
-        const fit = fitAt(index);
-        if (exact.has(index)) found.push(fit);
-        ranks[index] = exact.has(index) ? Infinity : missRank(fit, fit.host);
-        exact.add(index);
-      }
-      return found;
-    },
+    nearest: (count) => nearestFits(bounds.slice(), count, (index) => known[index] ?? poolFit(prepared, pools[index])),
   };
 }
 
+/** The pool with the lowest bound is the nearest once its true rank is no higher. */
+function nearestFits(ranks: number[], count: number, fitAt: (index: number) => PoolFit): PoolFit[] {
+  const tried: PoolFit[] = [];
+  const found: PoolFit[] = [];
+  while (found.length < count && found.length < ranks.length) {
+    const index = ranks.indexOf(Math.min.apply(null, ranks));
+    const fit = tried[index] ??= fitAt(index);
+    const rank = missRank(fit, fit.host);
+    if (rank <= ranks[index]) found.push(fit);
+    ranks[index] = rank <= ranks[index] ? Infinity : rank;
+  }
+  return found;
+}
+
 function poolFit(prepared: Prepared, kinds: Kinds): PoolFit {
-  const classes: ClassFit[] = [];
-  const firsts = kinds.map((sizes) => {
+  const byKind = kinds.map((sizes) => {
     const { hosts, agents, crowdedOut } = sizes[0];
     const { verdict, reasons, doubts } = eligibility(prepared, hosts[0], prepared.daemon ? crowdedOut.get(prepared) : agents);
-    for (const on of sizes) classes.push({ verdict, reasons, doubts, on });
-    return classes[classes.length - sizes.length];
+    return sizes.map((on): ClassFit => ({ verdict, reasons, doubts, on }));
   });
-  const { verdict, reasons, doubts, on } = firsts.length === 1
-    ? firsts[0]
-    : minBy(firsts, (fit) => distance(fit) + (fit.verdict === 'no' ? 1000 : 0))!;
+  const classes = byKind.length === 1 ? byKind[0] : byKind.flat();
+  const { verdict, reasons, doubts, on } = byKind.length === 1
+    ? classes[0]
+    : minBy(classes, (fit) => distance(fit) + (fit.verdict === 'no' ? 1000 : 0))!;
   return { verdict, reasons, doubts, pool: on.pool, host: on.hosts[0], classes };
 }
 

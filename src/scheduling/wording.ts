@@ -59,7 +59,8 @@ export function describeDoubt(doubt: Doubt): string {
 
 /** The reasons against, then, unless those settle it, what could not be judged. */
 export function describeFit({ verdict, reasons, doubts }: Fit): string[] {
-  return unique([...reasons.map(describeReason), ...verdict === 'no' ? [] : doubts.map(describeDoubt)]);
+  const clauses = reasons.map(describeReason).concat(verdict === 'no' ? [] : doubts.map(describeDoubt));
+  return clauses.length > 1 ? unique(clauses) : clauses;
 }
 
 export function describeProblem({ field, message }: Problem): string {

@@ -26,7 +26,9 @@ test('an object reads the same after any others as it does alone, and shares a p
     container({ tolerations: [] }), container({ ports: [{ containerPort: 80, hostPort: 80 }] }),
     asking({}), asking({ 'nvidia.com/gpu': undefined }), asking({ 'nvidia.com/gpu': 1 }), { initContainers: asking({}).containers },
     { initContainers: asking({ 'nvidia.com/gpu': undefined }).containers }, { nodeSelector: { image: 'a' } }, { nodeSelector: { image: 'b' } },
-    { nodeSelector: { a: undefined } }, { nodeSelector: {} }, requiring([{ key: 'a', operator: 'Exists' }]),
+    { nodeSelector: { a: undefined } }, { nodeSelector: {} }, { priority: 1 }, { priority: '1' }, { hostNetwork: true }, { volumes: [] }, { volumes: {} },
+    { overhead: { cpu: undefined } }, { overhead: { cpu: 1 } }, { containers: [...container({}).containers, ...asking({ cpu: 1 }).containers] },
+    requiring([{ key: 'a', operator: 'Exists' }]),
     { affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [APART] } } });
   const rests = fc.constantFrom<object>({}, { namespace: 'other' }, { replicas: 2 }, { replicas: 'two' }, { strategy: { type: 'Recreate' } });
   const objects = fc.tuple(fc.constantFrom('Deployment', 'StatefulSet'), fc.constantFrom('a', 'b', ''), specs, rests)

@@ -9,13 +9,11 @@ import { PoolFit, Surveyed } from '../../scheduling/survey';
 
 /** The changes that together would let a workload run on a pool that it misses. */
 export function remedy({ workload }: Surveyed, fit: PoolFit): string {
-  const taints = fit.reasons.flatMap((reason) => (reason.kind === 'taint' ? [reason.taint] : []));
+  const taints = fit.reasons.filter((reason) => reason.kind === 'taint').map(({ taint }) => taint);
   const hints = taints.map((taint) => tolerationHint(workload.pod.tolerations, taint)).filter((hint) => hint !== undefined);
-  const steps = unique([
-    ...taints.length > 0 ? [[...hints, withCall(fit.pool, 'place()', addTolerations(taints))].join(' To get in, ')] : [],
-    ...fit.reasons.flatMap((reason) => step(reason, fit, isInCode(workload)) ?? []),
-  ]);
-  return steps.join('; and ');
+  const steps = fit.reasons.map((reason) => step(reason, fit, isInCode(workload))).filter((text) => text !== undefined);
+  if (taints.length > 0) steps.unshift(hints.concat(withCall(fit.pool, 'place()', addTolerations(taints))).join(' To get in, '));
+  return unique(steps).join('; and ');
 }
 
 function step(reason: Reason, { pool, host }: PoolFit, inCode: boolean): string | undefined {
