@@ -3,6 +3,7 @@ import { isDaemonPod, Scene } from './scene';
 import { Impact, isLeaving, podId, Owned } from './types';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { groupBy } from '../../model/collections';
+import { demandsOf } from '../../model/demands';
 import { Node } from '../../model/host';
 import { TAINT_KEY } from '../../model/well-known';
 import { isDaemonSet, objectId } from '../../model/workload';
@@ -61,26 +62,30 @@ export function arrivalsOf(impacts: readonly Impact[], scene: Scene): Arrival[] 
   const leaving = impacts.filter((impact) => isLeaving(impact) && comebackOf(impact.pod, scene).comesBack !== 'no');
   const unsure = new Set(leaving.filter(({ fate, pod }) => fate !== 'evicted' || comebackOf(pod, scene).comesBack !== 'yes').map(({ pod }) => pod));
   const waiting = scene.podsOn(undefined).filter((pod) => !pod.terminating && !isFinished(pod));
+  const hasTemplate = (pod: ClusterPod): boolean => scene.templateOf(pod) !== undefined;
   return [
-    ...alike(leaving.map(({ pod }) => pod)).map((pods): Arrival => ({
+    ...alike(leaving.map(({ pod }) => pod), hasTemplate).map((pods): Arrival => ({
       ...replacing(pods, scene),
       kind: 'replacement',
       // A StatefulSet may hold a pod back until those before it are ready.
       optional: pods[0].owner!.kind === 'StatefulSet' || pods.some((pod) => unsure.has(pod)),
     })),
     ...newDaemons(scene),
-    ...alike(waiting).map((pods): Arrival => ({
+    ...alike(waiting, () => false).map((pods): Arrival => ({
       kind: 'waiting', whose: scene.whose(pods[0]), pods, count: pods.length, candidate: candidateOf(pods[0].pod, scene.view.inventory),
     })),
-    ...alike(leavingAnyway(scene)).map((pods): Arrival => ({ ...replacing(pods, scene), kind: 'bystander', optional: true })),
+    ...alike(leavingAnyway(scene), hasTemplate).map((pods): Arrival => ({ ...replacing(pods, scene), kind: 'bystander', optional: true })),
   ];
 }
 
-// Only a controller that stamps out copies makes pods that can stand in for each other.
-function alike(pods: readonly ClusterPod[]): ClusterPod[][] {
+/**
+ * Only a controller that stamps out copies makes pods that can stand in for each other.
+ * @param isRemade whether the pod will be made anew from a template that we have seen, whatever it asks for now
+ */
+function alike(pods: readonly ClusterPod[], isRemade: (pod: ClusterPod) => boolean): ClusterPod[][] {
   const byNumber = new Intl.Collator('en', { numeric: true }).compare;
   return [...groupBy(pods, (pod) => (pod.owner && MAKES_COPIES.includes(pod.owner.kind)
-    ? `${objectId(pod.owner.kind, pod.namespace, pod.owner.name)} ${pod.pod.volumeClaims}`
+    ? `${objectId(pod.owner.kind, pod.namespace, pod.owner.name)} ${pod.pod.volumeClaims} ${isRemade(pod) ? '' : demandsOf(pod.pod)}`
     : podId(pod))).values()].map((group) => group.sort((a, b) => byNumber(a.name, b.name)));
 }
 

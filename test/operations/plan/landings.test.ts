@@ -124,3 +124,17 @@ test('a removed taint lets in workloads, agents and Pending pods', () => {
   ]);
   expect(plan.findings).toMatchObject([{ rule: 'lets-in', subjects: ['DaemonSet/default/logs', 'Deployment/default/web'] }]);
 });
+
+describe('pods of one controller that ask for different things', () => {
+  const nodes = [node('a', 8), node('b', 2)];
+  const pods = (...sizes) => sizes.map((size, i) => runningPod(`web-${i}`, 'a', cpu(size), { owner: 'ReplicaSet/web' }));
+
+  test('each stand in for themselves when the controller was not seen', () => {
+    expect(outcomes([nodes, pods(1, 3)])).toEqual(['fits', 'pending']);
+    expect(outcomes([nodes, pods(3, 1)])).toEqual(['pending', 'fits']);
+  });
+
+  test('are all made from its template when it was seen', () => {
+    expect(outcomes([nodes, workloadObject('ReplicaSet', 'web', cpu(1), { replicas: 2 }), pods(1, 3)])).toEqual(['fits', 'fits']);
+  });
+});
