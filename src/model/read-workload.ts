@@ -123,7 +123,9 @@ function isStored(object: Json): boolean {
 
 // A custom resource may give `replicas` any meaning.
 function readReplicas(parent: Field, strict: boolean): number {
-  return (strict || Number.isInteger(valueAt(parent.value, ['replicas'])) ? parent.get('replicas').integer() : undefined) ?? 1;
+  const replicas = (strict || Number.isInteger(valueAt(parent.value, ['replicas'])) ? parent.get('replicas').integer() : undefined) ?? 1;
+  if (strict && replicas < 0) parent.get('replicas').report({ message: `is negative (${replicas})`, fix: 'ask for zero or more' });
+  return replicas;
 }
 
 function hasEnded(job: Field): boolean {

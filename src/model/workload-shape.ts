@@ -1,6 +1,8 @@
 import { Field } from './field-reader';
 import { FieldPath, formatPath, isJson, Json } from './json';
 import { apiGroup, PodTemplate } from './pod-templates';
+import { isBasicResource, isHugePages } from './resources';
+import { isTypo } from './spelling';
 import { quote } from './text';
 
 /** A workload kind of Kubernetes itself, whose shape we know in full. */
@@ -23,9 +25,13 @@ const BY_LOWER_CASE = new Map(BUILT_IN.map((known) => [known.kind.toLowerCase(),
 const POD_FIELDS = new Set(['tolerations', 'nodeSelector', 'affinity', 'topologySpreadConstraints', 'nodeName', 'runtimeClassName', 'containers']);
 const AFFINITIES = new Set(['nodeAffinity', 'podAffinity', 'podAntiAffinity']);
 
-/** The kind that an object is meant to be, even under a wrong `apiVersion`. A custom resource's group always has a dot. */
+/** The kind that an object is meant to be, even misspelt or under a wrong `apiVersion`. A custom resource's group always has a dot. */
 export function builtInKind(object: Json): BuiltInKind | undefined {
-  return apiGroup(object).includes('.') ? undefined : BY_LOWER_CASE.get(String(object.kind).toLowerCase());
+  const group = apiGroup(object);
+  const kind = String(object.kind);
+  if (group.includes('.')) return undefined;
+  return BY_LOWER_CASE.get(kind.toLowerCase())
+    ?? (group ? BUILT_IN.find((known) => apiGroup(known) === group && isTypo(kind, known.kind)) : undefined);
 }
 
 /** Reports what is missing or in the wrong place, which would otherwise read as a pod that asks for nothing. */
@@ -42,6 +48,7 @@ export function checkShape(root: Field, { kind, apiVersion, template: { specPath
   }, root);
   const containers = spec.get('containers').list((container) => container);
   containers.forEach((container) => checkLevel(container, POD_FIELDS, specPath));
+  containers.concat(spec.get('initContainers').list((container) => container)).forEach(checkResourceLevels);
   checkLevel(spec, AFFINITIES, specPath.concat('affinity'));
   if (containers.length === 0) {
     (spec.isSet ? spec.get('containers') : spec).report({ message: 'is missing, so there is no pod to run', fix: 'add it, or check its indentation' });
@@ -58,6 +65,17 @@ function checkLevel(parent: Field, keys: ReadonlySet<string>, home: FieldPath): 
   if (!isJson(parent.value)) return;
   for (const key in parent.value) {
     if (keys.has(key)) parent.get(key).report({ message: 'is not a field at this level', fix: `indent it so that it is under ${formatPath(home)}` });
+  }
+}
+
+function checkResourceLevels(container: Field): void {
+  const resources = container.get('resources');
+  const report = (field: Field, home: string): void => field.report({ message: 'is not a field at this level', fix: `indent it so that it is under ${home}` });
+  for (const key of container.keys()) {
+    if (key === 'requests' || key === 'limits') report(container.get(key), 'resources');
+  }
+  for (const key of resources.keys()) {
+    if (isBasicResource(key) || isHugePages(key) || key.includes('/')) report(resources.get(key), 'resources.requests or resources.limits');
   }
 }
 
