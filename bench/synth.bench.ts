@@ -10,7 +10,7 @@ export default async function (): Promise<Row[]> {
   const [plainCharts, checkedCharts] = await synth(15, 1000, 100, 'alike', 'plain', 'checked');
   const [plainUnlike, checkedUnlike] = await synth(5, 1000, 1, 'unlike', 'plain', 'checked');
   const [library, peers] = await inTurns(11, ['--eval', `require(${JSON.stringify(LIB)})`], ['--eval', 'require("cdk8s-plus-28")']);
-  const [plainLarge, checkedLarge] = await synth(3, 10_000, 1, 'alike', 'plain', 'checked');
+  const [plainLarge, checkedLarge] = await synth(8, 10_000, 1, 'alike', 'plain', 'checked');
   return [
     ratioRow('synth of 1,000 Deployments on 20 pools, checked against plain', checked, plain, 1.1),
     ratioRow('the same in 100 charts', checkedCharts, plainCharts, 1.1),

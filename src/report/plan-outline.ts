@@ -67,10 +67,9 @@ export function outlineOf(plan: Plan, wide: boolean): Outline {
   };
 
   const subject = (pod: PlannedPod): string => (wide ? `${podId(pod)} on ${pod.node}` : workloadId(pod));
-  const leaving = plan.pods.filter(isLeaving).sort((a, b) => badness(a) - badness(b) || compareText(workloadId(a), workloadId(b)));
+  const leaving = ranked(plan.pods.filter(isLeaving), badness);
   const eventful = plan.pods.some((pod) => isLeaving(pod) || pod.fate === 'blocked' || pod.timerCancelled);
-  const staying = plan.pods.filter((pod) => !isLeaving(pod) && (wide || eventful))
-    .sort((a, b) => Number(b.fate === 'blocked') - Number(a.fate === 'blocked') || compareText(workloadId(a), workloadId(b)));
+  const staying = ranked(plan.pods.filter((pod) => !isLeaving(pod) && (wide || eventful)), ({ fate }) => (fate === 'blocked' ? 0 : 1));
   const starting = [...plan.starting].sort((a, b) => WORST_FIRST.indexOf(a.outcome) - WORST_FIRST.indexOf(b.outcome));
   const what = wide ? 'POD' : 'WORKLOAD';
   const sections = [
@@ -130,6 +129,13 @@ function verdictOf({ findings, commands, partial }: Plan): string {
   if (commands.do.length === 0) return 'Nothing would change.';
   if (partial) return `No errors in what was seen, but the view is partial: ${count(warnings, 'warning')}.`;
   return warnings > 0 ? `No errors, ${count(warnings, 'warning')}.` : 'Nothing is lost, and nothing stays Pending.';
+}
+
+/** By rank, lowest first, and then by workload. */
+function ranked(pods: readonly PlannedPod[], rankOf: (pod: PlannedPod) => number): PlannedPod[] {
+  return [...groupBy(pods, (pod) => `${rankOf(pod)} ${workloadId(pod)}`).values()]
+    .sort(([a], [b]) => rankOf(a) - rankOf(b) || compareText(workloadId(a), workloadId(b)))
+    .flat();
 }
 
 function badness({ replacement, finished }: PlannedPod): number {

@@ -25,9 +25,8 @@ export const poolTooSmall: Rule = {
     for (const surveyed of demands.size > 0 ? context.workloads : []) {
       const pool = surveyed.daemon || SERVICES.has(surveyed.workload.kind) || mayRunUndeclared(surveyed, context) ? undefined : onlyPool(surveyed);
       const demand = pool && demands.get(pool);
-      const spare = (name: string): bigint => demand!.supply.get(name)! - (demand!.asked.get(name) ?? 0n);
-      const lacking = demand && [...surveyed.requests].find(([name, amount]) => demand.supply.has(name) && spare(name) >= 0n && spare(name) < amount);
-      if (!lacking) continue;
+      const lacking = demand?.lacking(surveyed.requests);
+      if (!demand || !lacking) continue;
       yield {
         workload: surveyed.workload,
         pool,

@@ -22,10 +22,7 @@ export const rolloutWouldStick: Rule = {
 
       const pool = onlyPool(surveyed);
       const demand = pool && demands.get(pool);
-      const fullTogether = demand !== undefined && [...requests].some(([name, amount]) => {
-        const spare = demand.supply.has(name) ? demand.supply.get(name)! - demand.asked.get(name)! : undefined;
-        return spare !== undefined && spare >= 0n && spare < amount;
-      });
+      const fullTogether = demand !== undefined && demand.lacking(requests) !== undefined;
       const { pods: room = Infinity, limit } = capacityOf(surveyed) ?? {};
       if (room < replicas || (room > replicas && !fullTogether)) continue;
       const pools = surveyed.reachable.map((fit) => fit.pool);

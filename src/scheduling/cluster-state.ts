@@ -82,7 +82,7 @@ export class ClusterState implements Neighbours {
     const unseen = this.namespaceDoubt(candidate);
     return this.nodes.map((node) => {
       const found = checkHost(candidate, node, this.loadOf(node));
-      if (filter) found.reasons.push(...filter(node));
+      filter?.(node).forEach((reason) => found.reasons.push(reason));
       if (unseen) found.doubts.push(unseen);
       const { verdict, reasons, doubts } = decide(found);
       return { verdict, reasons, doubts, node };

@@ -3,6 +3,8 @@ import { Host } from '../model/host';
 import { Pod, PodTerm } from '../model/pod';
 import { Labels, NO_LABELS, selects } from '../model/selector';
 
+const NO_REASONS: readonly Reason[] = [];
+
 /** A pod on a node. */
 export interface Resident {
   readonly pod: Pod;
@@ -26,7 +28,7 @@ export function termSelects(term: PodTerm, owner: Pod, other: Pod, namespaceLabe
 }
 
 /** Works out once where a pod's affinities hold, and returns the filter for one node. */
-export function interPodFilter(pod: Pod, neighbours: Neighbours): (node: Host) => Reason[] {
+export function interPodFilter(pod: Pod, neighbours: Neighbours): (node: Host) => readonly Reason[] {
   const labelsOf = (namespace: string): Labels => neighbours.namespaceLabels(namespace);
   const covers = (term: PodTerm, namespace: string): boolean => coversNamespace(term, pod, namespace, labelsOf)
     || (neighbours.widensNamespaces === true && coversNamespace(term, pod, namespace, () => NO_LABELS));
@@ -52,6 +54,7 @@ export function interPodFilter(pod: Pod, neighbours: Neighbours): (node: Host) =
     }
   }
 
+  if (wanted.length + avoided.length + forbidden.size === 0) return () => NO_REASONS;
   return ({ labels }) => {
     const reasons: Reason[] = [];
     for (const { term, domains } of wanted) {

@@ -14,6 +14,8 @@ export function refuseMisplaced(app: IConstruct, manifests: Manifests): void {
   const reached = new Map<Directive, number>();
   const won = new Map<Directive, number>();
   const tally = (counts: Map<Directive, number>, directive: Directive): unknown => counts.set(directive, (counts.get(directive) ?? 0) + 1);
+  const directed = constructsIn(app).filter((construct) => DIRECTIVES.get(construct));
+  if (directed.length === 0) return;
 
   for (const [object, json] of manifests) {
     for (const { directives, placement, pools: placedOn, cover } of targetsOf(object, json)) {
@@ -30,7 +32,7 @@ export function refuseMisplaced(app: IConstruct, manifests: Manifests): void {
     }
   }
 
-  for (const scope of constructsIn(app).filter((construct) => DIRECTIVES.get(construct))) {
+  for (const scope of directed) {
     for (const directive of DIRECTIVES.get(scope)!) {
       const fault = reached.has(directive) ? gpuFault(directive, won.get(directive) ?? 0) : unreachedFault(directive, scope, manifests);
       if (fault) errors.add(UserError.at(pathOf(scope), fault).message);

@@ -3,14 +3,13 @@ import { IConstruct } from 'constructs';
 import { declaredPools, settingsOf } from './declarations';
 import { constructsIn, Manifests } from './hooks';
 import { unplacedResources } from './unplaced';
-import { ANNOTATION, parseAcknowledgement } from '../../model/annotations';
 import { Inventory } from '../../model/inventory';
 import { Json } from '../../model/json';
 import { resolveOwnership } from '../../model/ownership';
 import { listItems } from '../../model/pod-templates';
 import { poolOf } from '../../model/pool';
 import { Fault, refuse } from '../../model/problem';
-import { annotationList } from '../../model/read-workload';
+import { readAccepted } from '../../model/read-workload';
 import { didYouMean } from '../../model/spelling';
 import { quote } from '../../model/text';
 import { Workload } from '../../model/workload';
@@ -44,24 +43,25 @@ export function ruleIds({ rules }: ClusterRecord): string[] {
 /** The objects that a cluster governs, read as the command line would read them. */
 export function subjectOf(cluster: ClusterRecord, manifests: Manifests): CheckSubject {
   const inventory = new Inventory();
-  for (const [object, json] of manifests) {
-    if (governingCluster(object) !== cluster) continue;
-    const inCode = acknowledgementsOver(object);
-    for (const manifest of listItems(json)) {
-      const before = inventory.workloads.length;
-      inventory.add(manifest, {
-        path: manifest === json ? pathOf(object) : `${pathOf(object)} (${manifest.kind} ${manifest.metadata?.name})`,
-        acknowledgements: [...inCode, ...annotationList(manifest, ANNOTATION.acknowledged).map(parseAcknowledgement)],
-      });
-      inventory.workloads.slice(before).forEach((workload) => MADE_BY.set(workload, { object, manifest }));
-    }
-  }
+  manifests.forEach((json, object) => {
+    if (governingCluster(object) === cluster) listItems(json).forEach((manifest) => addManifest(inventory, object, manifest, manifest !== json));
+  });
   return {
     inventory,
     workloads: resolveOwnership(inventory).workloads,
     pools: declaredPools(cluster).map((pool) => poolOf(pool)),
     settings: settingsOf(cluster),
   };
+}
+
+function addManifest(inventory: Inventory, object: ApiObject, manifest: Json, isItem: boolean): void {
+  const { workloads } = inventory;
+  const before = workloads.length;
+  inventory.add(manifest, {
+    path: isItem ? `${pathOf(object)} (${manifest.kind} ${manifest.metadata?.name})` : pathOf(object),
+    acknowledgements: acknowledgementsOver(object).concat(readAccepted(manifest).acknowledgements),
+  });
+  for (let i = before; i < workloads.length; i++) MADE_BY.set(workloads[i], { object, manifest });
 }
 
 // One made above the scopes of several clusters may be needed by any of them, so no one cluster can call it unused.

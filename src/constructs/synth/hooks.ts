@@ -76,7 +76,9 @@ export function objectsIn(scope: IConstruct): ApiObject[] {
 }
 
 export function renderAll(app: IConstruct): Manifests {
-  return inOnePass(HOOKS.get(app)!, () => new Map(objectsIn(app).map((object) => [object, object.toJson()])));
+  const manifests = new Map<ApiObject, Json>();
+  inOnePass(HOOKS.get(app)!, () => objectsIn(app).forEach((object) => manifests.set(object, object.toJson())));
+  return manifests;
 }
 
 function inOnePass<T>(hooks: Hooks, work: () => T): T {

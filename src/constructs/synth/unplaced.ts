@@ -10,9 +10,9 @@ import { ClusterRecord, governingCluster, pathOf } from '../records';
 
 /** Custom resources in a placed scope that seem to hold a pod which the placement did not reach. */
 export function unplacedResources(cluster: ClusterRecord, manifests: Manifests): CheckSubject['treeFindings'] {
-  return [...manifests].flatMap(([object, json]) => {
-    const isCustom = object.apiGroup.includes('.') || object.kind?.endsWith('List');
-    if (!isCustom || governingCluster(object) !== cluster || !directivesOver(object).some(({ directive }) => directive.kind === 'place')) return [];
+  return [...manifests.keys()].filter(({ apiGroup, kind }) => apiGroup.includes('.') || kind?.endsWith('List')).flatMap((object) => {
+    const json = manifests.get(object)!;
+    if (governingCluster(object) !== cluster || !directivesOver(object).some(({ directive }) => directive.kind === 'place')) return [];
     const reached = new Set(targetsOf(object, json).map(({ item }) => item));
     return listItems(json).filter((item) => !reached.has(item)).map(guessPodSpec).filter((field) => field !== undefined).map((field) => [{
       rule: UNPLACED_CUSTOM_RESOURCE,

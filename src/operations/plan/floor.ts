@@ -7,9 +7,9 @@ import { Candidate } from '../../scheduling/admission';
 import { ClusterState } from '../../scheduling/cluster-state';
 import { checkHost, decide } from '../../scheduling/fit';
 import { hostClassifier } from '../../scheduling/host-classes';
-import { interPodFilter, termSelects } from '../../scheduling/inter-pod';
+import { termSelects } from '../../scheduling/inter-pod';
+import { neighbourFilter } from '../../scheduling/neighbour-filter';
 import { Reason } from '../../scheduling/reason';
-import { spreadFilter } from '../../scheduling/spread';
 
 /** Alike pods that want a node. */
 export interface Batch {
@@ -81,10 +81,9 @@ export class Floor {
   }
 
   /** Returns what the pods now in `state` have against one more on a node, leaving resources aside. */
-  public neighbourFilter({ candidate }: Batch): (node: Host) => Reason[] {
+  public neighbourFilter({ candidate }: Batch): (node: Host) => readonly Reason[] {
     const { pod } = candidate;
-    const filters = pod.nodeName === undefined ? [interPodFilter(pod, this.state)] : [];
-    if (pod.nodeName === undefined && pod.spread.length > 0) filters.push(spreadFilter(pod, this.state));
+    const filters = pod.nodeName === undefined ? [neighbourFilter(pod, this.state)] : [];
     if (pod.hostPorts.length > 0) {
       filters.push((node) => checkHost(candidate, node, this.state.loadOf(node)).reasons.filter(({ kind }) => kind === 'host-port'));
     }

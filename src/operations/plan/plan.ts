@@ -68,9 +68,10 @@ function simulate(scene: Scene, budgets: Budgets): { impacts: readonly Impact[];
 
 function rowOf(impact: Impact, { replacements }: Landings, scene: Scene): Row {
   const { pod, fate, reason, afterSeconds, timerRunning, timerCancelled } = impact;
-  const sequel = isLeaving(impact) ? { ...comebackOf(pod, scene), replacement: replacements.get(pod) } : {};
-  const identity = { ...scene.whose(pod), name: pod.name, node: pod.node!, finished: isFinished(pod) || undefined };
-  return { impact, planned: { ...identity, fate, afterSeconds, timerRunning, timerCancelled, reason, ...sequel } };
+  const { namespace, workload } = scene.whose(pod);
+  const finished = isFinished(pod) || undefined;
+  const planned = { namespace, workload, name: pod.name, node: pod.node!, finished, fate, afterSeconds, timerRunning, timerCancelled, reason };
+  return { impact, planned: isLeaving(impact) ? Object.assign(planned, comebackOf(pod, scene), { replacement: replacements.get(pod) }) : planned };
 }
 
 function targetFindings({ targets, change }: Scene): PlanFinding[] {

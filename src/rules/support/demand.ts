@@ -16,6 +16,8 @@ export interface Demand {
   readonly asked: Resources;
   readonly supply: Resources;
   readonly classes: readonly HostClass[];
+  /** A request of one more pod for which the tenants leave too little, although they fit themselves. */
+  lacking(requests: Resources): [resource: string, amount: Quantity] | undefined;
 }
 
 /** Whether nodes that nobody declared could take the workload too. */
@@ -38,6 +40,9 @@ export const demandByPool = memoized((context: RuleContext): ReadonlyMap<Pool, D
       add(ONE, 'pods');
     });
     const classes = tenants[0].reachable[0].classes.map(({ on }) => on);
-    return [pool, { tenants, asked, supply: poolSupply(classes), classes }];
+    const supply = poolSupply(classes);
+    const spare = (name: string): Quantity => (supply.get(name) ?? -1n) - (asked.get(name) ?? 0n);
+    const lacking = memoized((requests: Resources) => [...requests].find(([name, amount]) => spare(name) >= 0n && spare(name) < amount));
+    return [pool, { tenants, asked, supply, classes, lacking }];
   }));
 });
