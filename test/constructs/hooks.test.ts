@@ -106,3 +106,15 @@ test('two copies of the library share one app', () => {
   expect(stderr.match(/warning universal-toleration/g)).toHaveLength(1);
   expect(two.lib.Cluster.of(api)).toBe(cluster);
 });
+
+test('a rule that was added through a second copy of the library gets the manifest', () => {
+  const [one, two] = [loadWith('cdk8s'), loadWith('cdk8s')];
+  const chart = new one.cdk8s.Chart(new one.cdk8s.App(), 'c');
+  one.lib.Placement.of(new one.kplus.Deployment(chart, 'api', { containers })).tolerate(one.lib.Toleration.exists('k'));
+  const cluster = new two.lib.Cluster(chart, 'prod');
+  new two.lib.NodePool(chart, 'a', { cluster });
+  const kinds = [];
+  cluster.addRule({ id: 'acme-kinds', severity: two.lib.Severity.ERROR, check: ({ manifest }) => { kinds.push(manifest?.kind); return []; } });
+  one.cdk8s.Testing.synth(chart);
+  expect(new Set(kinds)).toEqual(new Set(['Deployment']));
+});

@@ -12,16 +12,15 @@ import { Fault, refuse } from '../../model/problem';
 import { readAccepted } from '../../model/read-workload';
 import { didYouMean } from '../../model/spelling';
 import { quote } from '../../model/text';
-import { Workload } from '../../model/workload';
 import { CheckReport } from '../../rules/finding';
 import { BUILT_IN_IDS } from '../../rules/ids';
 import { RULES } from '../../rules/registry';
 import { CheckSubject, DeclaredAcknowledgement, runCheck } from '../../rules/run-check';
 import { acknowledgementsOver, ofKind } from '../placing/targets';
-import { ClusterRecord, DIRECTIVES, governingCluster, pathOf } from '../records';
+import { ClusterRecord, DIRECTIVES, governingCluster, pathOf, Slot } from '../records';
 
-/** The construct that made a workload, and the manifest that it was read from. */
-export const MADE_BY = new WeakMap<Workload, { readonly object: ApiObject; readonly manifest: Json }>();
+/** On a workload: the construct that made it, and its manifest. A rule from another copy of the library reads this too. */
+export const MADE_BY = new Slot<{ readonly object: ApiObject; readonly manifest: Json }>('made-by');
 
 export function checkCluster(cluster: ClusterRecord, manifests: Manifests): CheckReport {
   const ids = ruleIds(cluster);
