@@ -64,19 +64,22 @@ function checkServed(field: Field, expected: string): void {
 function checkLevel(parent: Field, keys: ReadonlySet<string>, home: FieldPath): void {
   if (!isJson(parent.value)) return;
   for (const key in parent.value) {
-    if (keys.has(key)) parent.get(key).report({ message: 'is not a field at this level', fix: `indent it so that it is under ${formatPath(home)}` });
+    if (keys.has(key)) reportLevel(parent.get(key), formatPath(home));
   }
 }
 
 function checkResourceLevels(container: Field): void {
   const resources = container.get('resources');
-  const report = (field: Field, home: string): void => field.report({ message: 'is not a field at this level', fix: `indent it so that it is under ${home}` });
   for (const key of container.keys()) {
-    if (key === 'requests' || key === 'limits') report(container.get(key), 'resources');
+    if (key === 'requests' || key === 'limits') reportLevel(container.get(key), 'resources');
   }
   for (const key of resources.keys()) {
-    if (isBasicResource(key) || isHugePages(key) || key.includes('/')) report(resources.get(key), 'resources.requests or resources.limits');
+    if (isBasicResource(key) || isHugePages(key) || key.includes('/')) reportLevel(resources.get(key), 'resources.requests or resources.limits');
   }
+}
+
+function reportLevel(field: Field, home: string): void {
+  field.report({ message: 'is not a field at this level', fix: `indent it so that it is under ${home}` });
 }
 
 // Unlike other mismatches, this one must not show the value.

@@ -1,5 +1,5 @@
 import { Objections } from './reason';
-import { minBy } from '../model/collections';
+import { memoized, minBy } from '../model/collections';
 import { Host, isOpenLabel, OpenFacts } from '../model/host';
 import { Pod } from '../model/pod';
 import { isEmptyTerm, isParsable, parseInt64, Requirement, satisfies, Selector, Term } from '../model/selector';
@@ -33,15 +33,14 @@ export function matchesTerm(term: Term, host: Host): boolean {
   return matchesNodeAffinity({ nodeSelector: [], requiredTerms: [term] }, host);
 }
 
-const deadTerms = new WeakMap<Term, { requirement?: Requirement } | null>();
+/** Set for a term that can match no node. */
+const deadness = memoized((term: Term): { requirement?: Requirement } | undefined => {
+  const requirement = term.matchExpressions.find((expression) => !isParsable(expression));
+  return requirement || isEmptyTerm(term) ? { requirement } : undefined;
+});
 
 function checkTerm({ nodeSelector, nodeName }: Selection, term: Term, host: Host, into: Objections): void {
-  let dead = deadTerms.get(term);
-  if (dead === undefined) {
-    const requirement = term.matchExpressions.find((expression) => !isParsable(expression));
-    dead = requirement || isEmptyTerm(term) ? { requirement } : null;
-    deadTerms.set(term, dead);
-  }
+  const dead = deadness(term);
   if (dead) {
     checkLabels(nodeSelector, host, into);
     into.reasons.push({ kind: 'dead-term', requirement: dead.requirement });

@@ -1,3 +1,4 @@
+import { memoized } from '../../model/collections';
 import { Host } from '../../model/host';
 import { Requirement } from '../../model/selector';
 import { isNearMiss, nearestWord } from '../../model/spelling';
@@ -48,13 +49,8 @@ interface LabelIndex {
   readonly byKey: Map<string, string | undefined>;
 }
 
-const indexes = new WeakMap<Host, LabelIndex>();
-
-function labelIndex(host: Host): LabelIndex {
-  if (!indexes.has(host)) {
-    // A value as common as "true" says nothing about which key was meant.
-    const telling = [...host.labels].filter(([, value]) => !/^(true|false|)$/.test(value)).reverse();
-    indexes.set(host, { byValue: new Map(telling.map(([key, value]) => [value, `${key}=${value}`])), byKey: new Map() });
-  }
-  return indexes.get(host)!;
-}
+const labelIndex = memoized((host: Host): LabelIndex => {
+  // A value as common as "true" says nothing about which key was meant.
+  const telling = [...host.labels].filter(([, value]) => !/^(true|false|)$/.test(value)).reverse();
+  return { byValue: new Map(telling.map(([key, value]) => [value, `${key}=${value}`])), byKey: new Map() };
+});
