@@ -39,6 +39,11 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   },
   publishToNuget: { dotNetNamespace: 'Cdk8sPlacement', packageId: 'Cdk8sPlacement' },
 
+  prettier: true,
+  prettierOptions: {
+    settings: { printWidth: 100, singleQuote: true },
+    ignoreFile: false,
+  },
   eslintOptions: {
     dirs: ['src'],
     devdirs: ['test', 'bench', 'examples'],
