@@ -65,7 +65,11 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     jestConfig: {
       collectCoverage: false,
       testTimeout: 120_000,
-      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/test/cluster/', '<rootDir>/test/release/'],
+      testPathIgnorePatterns: [
+        '/node_modules/',
+        '<rootDir>/test/cluster/',
+        '<rootDir>/test/release/',
+      ],
       modulePathIgnorePatterns: ['<rootDir>/dist/', '<rootDir>/examples/.*/package.json'],
       moduleNameMapper: {
         '^cdk8s-placement$': '<rootDir>/src/index.ts',
@@ -93,7 +97,12 @@ project.addDevDeps(
 project.addDevDeps('cdk8s-newest@npm:cdk8s@^2.70.106');
 
 // Tests carry no type annotations, and only the source is type-checked.
-for (const option of ['strict', 'noImplicitAny', 'strictNullChecks', 'strictPropertyInitialization']) {
+for (const option of [
+  'strict',
+  'noImplicitAny',
+  'strictNullChecks',
+  'strictPropertyInitialization',
+]) {
   project.tryFindObjectFile('test/tsconfig.json')!.addOverride(`compilerOptions.${option}`, false);
 }
 
@@ -117,9 +126,13 @@ project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '2
 // jsii leaves the output of deleted sources behind, and it would be packed.
 project.compileTask.prependExec('rm -rf lib');
 // One file starts in half the time of a hundred, and a command should not have to load the others' code.
-const bundles = ['program', ...Object.keys(COMMANDS).map((name) => `commands/${name}`)].map((name) => `src/cli/${name}.ts`);
-project.compileTask.exec(`esbuild ${bundles.join(' ')} --bundle --platform=node --target=node20 --packages=external`
-  + ' --minify-whitespace --line-limit=160 --outdir=lib/cli --log-level=warning');
+const bundles = ['program', ...Object.keys(COMMANDS).map((name) => `commands/${name}`)].map(
+  (name) => `src/cli/${name}.ts`,
+);
+project.compileTask.exec(
+  `esbuild ${bundles.join(' ')} --bundle --platform=node --target=node20 --packages=external` +
+    ' --minify-whitespace --line-limit=160 --outdir=lib/cli --log-level=warning',
+);
 project.packageTask.reset();
 project.packageTask.spawn(project.tasks.tryFind('package:js')!);
 
@@ -128,17 +141,34 @@ project.addTask('example', {
   cwd: 'examples/quick-start',
   exec: 'cdk8s synth --no-check-upgrade',
 });
-project.addTask('typecheck', { description: 'Type-check the source', exec: 'tsc --noEmit -p tsconfig.json' });
+project.addTask('typecheck', {
+  description: 'Type-check the source',
+  exec: 'tsc --noEmit -p tsconfig.json',
+});
 project.addTask('bench', {
   description: 'Run the benchmarks',
   steps: [{ spawn: 'compile' }, { exec: 'tsx bench/run.ts', receiveArgs: true }],
 });
 // The examples and the command line are tested as users run them, from lib.
 project.testTask.prependSpawn(project.compileTask);
-addSuite(project, 'cluster', 'Run the tests that need a real control plane or a vendor\'s validator');
-addSuite(project, 'release', 'Pack, publish to a local registry, install, and generate the other languages');
+addSuite(
+  project,
+  'cluster',
+  "Run the tests that need a real control plane or a vendor's validator",
+);
+addSuite(
+  project,
+  'release',
+  'Pack, publish to a local registry, install, and generate the other languages',
+);
 
-project.gitignore.addPatterns('/examples/**/dist/', '/examples/**/dist-pools/', '/examples/**/lib/', '.jsii.tabl.json', '/.scratch/');
+project.gitignore.addPatterns(
+  '/examples/**/dist/',
+  '/examples/**/dist-pools/',
+  '/examples/**/lib/',
+  '.jsii.tabl.json',
+  '/.scratch/',
+);
 
 configureLint(project);
 addWorkflow(project);

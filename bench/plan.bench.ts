@@ -8,8 +8,17 @@ import { planChange } from '../src/operations/plan/plan';
 import { formatPlanText } from '../src/report/plan-text';
 
 const CHANGES: [name: string, change: Change][] = [
-  ['a drain of one node', parseChange('drain', ['ip-10-0-0-1.ec2.internal'], { ignoreDaemonsets: true })],
-  ['a drain of one zone in three', parseChange('drain', [], { selector: 'topology.kubernetes.io/zone=us-east-1a', ignoreDaemonsets: true })],
+  [
+    'a drain of one node',
+    parseChange('drain', ['ip-10-0-0-1.ec2.internal'], { ignoreDaemonsets: true }),
+  ],
+  [
+    'a drain of one zone in three',
+    parseChange('drain', [], {
+      selector: 'topology.kubernetes.io/zone=us-east-1a',
+      ignoreDaemonsets: true,
+    }),
+  ],
   ['NoExecute on every node', parseChange('taint', ['nodes', 'outage:NoExecute'], { all: true })],
 ];
 
@@ -28,7 +37,12 @@ export default function (): Promise<Row[]> {
     return CHANGES.map(([name, change]) => {
       const planning = timed(() => formatPlanText(planChange(reading.result, change), false));
       assert.ok(planning.result.includes('Leaving:') && planning.result.length < 100);
-      return ratioRow(`plan of ${name}, on 5,000 nodes and 150,000 pods, against reading the dump`, planning, reading, 1);
+      return ratioRow(
+        `plan of ${name}, on 5,000 nodes and 150,000 pods, against reading the dump`,
+        planning,
+        reading,
+        1,
+      );
     });
   });
 }

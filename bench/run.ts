@@ -8,7 +8,10 @@ const SUFFIX = '.bench.ts';
 
 /** Runs every `*.bench.ts` beside this file, or those named, and fails when a target is missed. */
 async function main(named: string[]): Promise<void> {
-  const known = fs.readdirSync(__dirname).filter((file) => file.endsWith(SUFFIX)).map((file) => path.basename(file, SUFFIX));
+  const known = fs
+    .readdirSync(__dirname)
+    .filter((file) => file.endsWith(SUFFIX))
+    .map((file) => path.basename(file, SUFFIX));
   const wanted = named.length === 0 ? known : named.map((name) => path.basename(name, SUFFIX));
   const unknown = wanted.find((name) => !known.includes(name));
   if (unknown) throw new Error(`There is no benchmark ${unknown}. There are: ${known.join(', ')}.`);
@@ -17,10 +20,16 @@ async function main(named: string[]): Promise<void> {
   for (const name of wanted) {
     console.error(`running ${name}`);
     // eslint-disable-next-line @typescript-eslint/no-require-imports
-    rows.push(...await require(`./${name}${SUFFIX}`).default());
+    rows.push(...(await require(`./${name}${SUFFIX}`).default()));
   }
-  console.log(`Node ${process.version}, ${os.availableParallelism()} cores of ${os.cpus()[0].model}\n`);
-  const lines = rows.map(({ name, measured, target, met }) => [name, measured, ...target ? [target, met ? 'met' : 'MISSED'] : ['', '']]);
+  console.log(
+    `Node ${process.version}, ${os.availableParallelism()} cores of ${os.cpus()[0].model}\n`,
+  );
+  const lines = rows.map(({ name, measured, target, met }) => [
+    name,
+    measured,
+    ...(target ? [target, met ? 'met' : 'MISSED'] : ['', '']),
+  ]);
   console.log(table([['BENCHMARK', 'MEASURED', 'TARGET', 'RESULT'], ...lines]).join('\n'));
   if (rows.some(({ met }) => met === false)) process.exitCode = 1;
 }

@@ -10,6 +10,8 @@ export default async function (): Promise<Row[]> {
     const mb = writeDump(file, { nodes: 540, pods: 16_000 }).toFixed(0);
     const [checked, parsed] = await inTurns(3, [CLI, 'check', '-f', file], bareParse(file));
     assert.match(checked.stdout, /^Checked \d+ workloads on 20 pools/m);
-    return [ratioRow(`check of a ${mb} MB YAML dump, against js-yaml's parse`, checked, parsed, 1.5)];
+    return [
+      ratioRow(`check of a ${mb} MB YAML dump, against js-yaml's parse`, checked, parsed, 1.5),
+    ];
   });
 }

@@ -17,21 +17,31 @@ export function configureLint(project: typescript.TypeScriptProject): void {
   const eslint = project.eslint!;
   eslint.addRules({
     'import/no-cycle': ['error', { ignoreExternal: true }],
-    'import/no-restricted-paths': ['error', {
-      zones: Object.entries(LAYERS).map(([layer, allowed]) => ({
-        target: `./src/${layer}`,
-        from: './src',
-        except: [layer, ...allowed].map((folder) => `./${folder}`),
-      })),
-    }],
+    'import/no-restricted-paths': [
+      'error',
+      {
+        zones: Object.entries(LAYERS).map(([layer, allowed]) => ({
+          target: `./src/${layer}`,
+          from: './src',
+          except: [layer, ...allowed].map((folder) => `./${folder}`),
+        })),
+      },
+    ],
   });
   // The benchmarks' measured programs are plain JavaScript, so that no compiler's time is in their figures.
-  eslint.addOverride({ files: ['*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } });
+  eslint.addOverride({
+    files: ['*.js'],
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  });
   // These resolve only once they are installed, or once the library is compiled.
-  eslint.addRules({ 'import/no-unresolved': ['error', { ignore: ['^cdk8s-placement', '^@acme/'] }] });
+  eslint.addRules({
+    'import/no-unresolved': ['error', { ignore: ['^cdk8s-placement', '^@acme/'] }],
+  });
   eslint.addOverride({
     files: ['src/*/**/*.ts'],
     excludedFiles: ['src/constructs/**'],
-    rules: { 'no-restricted-imports': ['error', { patterns: ['cdk8s', 'cdk8s-plus-*', 'constructs'] }] },
+    rules: {
+      'no-restricted-imports': ['error', { patterns: ['cdk8s', 'cdk8s-plus-*', 'constructs'] }],
+    },
   });
 }

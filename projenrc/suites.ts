@@ -1,7 +1,11 @@
 import { JsonFile, typescript } from 'projen';
 
 /** Adds `npm run test:<name>` for the tests in `test/<name>`, which need more than Node. */
-export function addSuite(project: typescript.TypeScriptProject, name: string, description: string): void {
+export function addSuite(
+  project: typescript.TypeScriptProject,
+  name: string,
+  description: string,
+): void {
   const config = `test/${name}/jest.config.json`;
   new JsonFile(project, config, {
     marker: false,

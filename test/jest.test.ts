@@ -18,25 +18,31 @@ test('each matcher passes when its claim holds, and its negation when it does no
   expect(chart).toRunOnlyOn(general, billing);
   expect(web).toNeverRunOn(billing);
   expect(chart).not.toNeverRunOn(billing);
-  expect(new ClusterWideDaemonSet(chart, 'logs', { cluster, containers: CONTAINERS })).toRunOnEveryPool();
+  expect(
+    new ClusterWideDaemonSet(chart, 'logs', { cluster, containers: CONTAINERS }),
+  ).toRunOnEveryPool();
   expect(web).not.toRunOnEveryPool();
   expect(cluster).toHaveNoFindings();
 });
 
 test('a failure prints the reasons, pool by pool', () => {
   const { billing, web } = setUp();
-  expect(() => expect(web).toRunOnlyOn(billing)).toThrow([
-    'expected shop/web to run only on billing',
-    '',
-    'shop/web',
-    '  general  yes',
-    '  billing  no       does not tolerate dedicated=billing:NoSchedule',
-  ].join('\n'));
+  expect(() => expect(web).toRunOnlyOn(billing)).toThrow(
+    [
+      'expected shop/web to run only on billing',
+      '',
+      'shop/web',
+      '  general  yes',
+      '  billing  no       does not tolerate dedicated=billing:NoSchedule',
+    ].join('\n'),
+  );
 });
 
 test('a workload that runs nowhere does not run "only" anywhere, and its cluster has a finding', () => {
   const { chart, cluster, billing } = setUp();
-  expect(raw(chart, 'Deployment', 'lost', { nodeSelector: { dedicated: 'billing' } })).not.toRunOnlyOn(billing);
+  expect(
+    raw(chart, 'Deployment', 'lost', { nodeSelector: { dedicated: 'billing' } }),
+  ).not.toRunOnlyOn(billing);
   expect(() => expect(cluster).toHaveNoFindings()).toThrow('error unschedulable: shop/lost');
 });
 

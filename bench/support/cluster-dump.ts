@@ -20,13 +20,18 @@ export interface DumpSize {
 export const LARGEST: DumpSize = { nodes: 5000, pods: 150_000 };
 
 /** The nodes, controllers and pods of a busy cluster, the same on every run. */
-export function* clusterObjects({ nodes, pods, pending = Math.ceil(pods / 1000) }: DumpSize): Iterable<object> {
+export function* clusterObjects({
+  nodes,
+  pods,
+  pending = Math.ceil(pods / 1000),
+}: DumpSize): Iterable<object> {
   for (let index = 0; index < nodes; index++) yield nodeObject(index);
   let made = 0;
   for (const name of AGENTS) {
     const daemonSet = agent(name);
     yield daemonSet;
-    for (let index = 0; index < nodes && made < pods; index++) yield podObject(daemonSet, made++, index);
+    for (let index = 0; index < nodes && made < pods; index++)
+      yield podObject(daemonSet, made++, index);
   }
   const placed = new Array(POOL_COUNT).fill(0);
   for (let index = 0; made < pods; index++) {
@@ -36,7 +41,11 @@ export function* clusterObjects({ nodes, pods, pending = Math.ceil(pods / 1000) 
     const { deployment, replicaSet } = application(index, pool, replicas, stuck);
     yield* [deployment, replicaSet];
     for (let replica = 0; replica < replicas; replica++) {
-      yield podObject(replicaSet, made++, stuck ? undefined : pool + POOL_COUNT * (placed[pool]++ % Math.floor(nodes / POOL_COUNT)));
+      yield podObject(
+        replicaSet,
+        made++,
+        stuck ? undefined : pool + POOL_COUNT * (placed[pool]++ % Math.floor(nodes / POOL_COUNT)),
+      );
     }
   }
 }
@@ -45,7 +54,10 @@ export function* clusterObjects({ nodes, pods, pending = Math.ceil(pods / 1000) 
 export function writeDump(file: string, size: DumpSize): number {
   const yaml = file.endsWith('.yaml');
   const descriptor = fs.openSync(file, 'w');
-  fs.writeSync(descriptor, yaml ? 'apiVersion: v1\nitems:\n' : '{\n    "apiVersion": "v1",\n    "items": [');
+  fs.writeSync(
+    descriptor,
+    yaml ? 'apiVersion: v1\nitems:\n' : '{\n    "apiVersion": "v1",\n    "items": [',
+  );
   let separator = '';
   for (const object of clusterObjects(size)) {
     const text = yaml

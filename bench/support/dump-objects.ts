@@ -7,18 +7,42 @@ const GIB = 1024 * 1024;
 
 // The first pools are open to all, and the others are dedicated.
 const isDedicated = (pool: number): boolean => pool >= 8;
-const address = (index: number): number[] => [10, Math.floor(index / 65536), Math.floor(index / 256) % 256, index % 256];
+const address = (index: number): number[] => [
+  10,
+  Math.floor(index / 65536),
+  Math.floor(index / 256) % 256,
+  index % 256,
+];
 const nodeName = (index: number): string => `ip-${address(index).join('-')}.ec2.internal`;
 const hex = (seed: number, length: number): string =>
-  (Math.imul(seed + 1, 2654435761) + 2 ** 31).toString(16).padStart(8, '0').repeat(8).slice(0, length);
-const stored = (seed: number): object => ({ creationTimestamp: TIME, resourceVersion: String(1e6 + seed), uid: `${hex(seed, 8)}-1c2d-4e5f-8a9b-${hex(seed, 12)}` });
-const ownedBy = ({ apiVersion, kind, metadata: { name, uid } }: any): object[] =>
-  [{ apiVersion, blockOwnerDeletion: true, controller: true, kind, name, uid }];
-const condition = (type: string, status: string): object => ({ lastProbeTime: null, lastTransitionTime: TIME, status, type });
+  (Math.imul(seed + 1, 2654435761) + 2 ** 31)
+    .toString(16)
+    .padStart(8, '0')
+    .repeat(8)
+    .slice(0, length);
+const stored = (seed: number): object => ({
+  creationTimestamp: TIME,
+  resourceVersion: String(1e6 + seed),
+  uid: `${hex(seed, 8)}-1c2d-4e5f-8a9b-${hex(seed, 12)}`,
+});
+const ownedBy = ({ apiVersion, kind, metadata: { name, uid } }: any): object[] => [
+  { apiVersion, blockOwnerDeletion: true, controller: true, kind, name, uid },
+];
+const condition = (type: string, status: string): object => ({
+  lastProbeTime: null,
+  lastTransitionTime: TIME,
+  status,
+  type,
+});
 
 export function nodeObject(index: number): any {
   const pool = index % POOL_COUNT;
-  const size = { 'cpu': '15890m', 'ephemeral-storage': '95491281146', 'memory': `${60 * GIB + index % 4 * 8}Ki`, 'pods': '110' };
+  const size = {
+    cpu: '15890m',
+    'ephemeral-storage': '95491281146',
+    memory: `${60 * GIB + (index % 4) * 8}Ki`,
+    pods: '110',
+  };
   return {
     apiVersion: 'v1',
     kind: 'Node',
@@ -33,47 +57,105 @@ export function nodeObject(index: number): any {
         'node.kubernetes.io/instance-type': 'm6i.4xlarge',
         'topology.kubernetes.io/region': 'us-east-1',
         'topology.kubernetes.io/zone': `us-east-1${'abc'[index % 3]}`,
-        ...isDedicated(pool) && { dedicated: `pool-${pool}` },
+        ...(isDedicated(pool) && { dedicated: `pool-${pool}` }),
       },
     },
     spec: {
       providerID: `aws:///us-east-1a/i-${hex(index, 17)}`,
-      taints: isDedicated(pool) ? [{ effect: 'NoSchedule', key: 'dedicated', value: `pool-${pool}` }] : undefined,
+      taints: isDedicated(pool)
+        ? [{ effect: 'NoSchedule', key: 'dedicated', value: `pool-${pool}` }]
+        : undefined,
     },
     status: {
       allocatable: size,
       capacity: size,
-      conditions: ['MemoryPressure', 'DiskPressure', 'PIDPressure', 'Ready'].map((type) => ({ status: type === 'Ready' ? 'True' : 'False', type })),
-      images: Array.from({ length: 10 }, (_, n) => ({ names: [`registry.example.com/app-${n}@sha256:${hex(n, 64)}`], sizeBytes: 1e8 + n })),
-      nodeInfo: { architecture: 'amd64', containerRuntimeVersion: 'containerd://2.1.4', kubeletVersion: 'v1.34.1-eks-113cf36', operatingSystem: 'linux' },
+      conditions: ['MemoryPressure', 'DiskPressure', 'PIDPressure', 'Ready'].map((type) => ({
+        status: type === 'Ready' ? 'True' : 'False',
+        type,
+      })),
+      images: Array.from({ length: 10 }, (_, n) => ({
+        names: [`registry.example.com/app-${n}@sha256:${hex(n, 64)}`],
+        sizeBytes: 1e8 + n,
+      })),
+      nodeInfo: {
+        architecture: 'amd64',
+        containerRuntimeVersion: 'containerd://2.1.4',
+        kubeletVersion: 'v1.34.1-eks-113cf36',
+        operatingSystem: 'linux',
+      },
     },
   };
 }
 
 export function agent(name: string): any {
-  return controller('DaemonSet', { ...stored(name.length), name, namespace: 'kube-system' }, { app: name }, { tolerations: [{ operator: 'Exists' }] });
+  return controller(
+    'DaemonSet',
+    { ...stored(name.length), name, namespace: 'kube-system' },
+    { app: name },
+    { tolerations: [{ operator: 'Exists' }] },
+  );
 }
 
 /** A Deployment and its ReplicaSet. A `stuck` one selects a dedicated pool that it does not tolerate. */
-export function application(index: number, pool: number, replicas: number, stuck: boolean): { deployment: any; replicaSet: any } {
+export function application(
+  index: number,
+  pool: number,
+  replicas: number,
+  stuck: boolean,
+): { deployment: any; replicaSet: any } {
   const [name, namespace, hash] = [`app-${index}`, `team-${index % 200}`, hex(index, 10)];
-  const value = `pool-${stuck ? 8 + index % 12 : pool}`;
+  const value = `pool-${stuck ? 8 + (index % 12) : pool}`;
   const spec = {
     nodeSelector: stuck || isDedicated(pool) ? { dedicated: value } : undefined,
-    tolerations: !stuck && isDedicated(pool) ? [{ effect: 'NoSchedule', key: 'dedicated', operator: 'Equal', value }] : undefined,
+    tolerations:
+      !stuck && isDedicated(pool)
+        ? [{ effect: 'NoSchedule', key: 'dedicated', operator: 'Equal', value }]
+        : undefined,
   };
   const labels = { 'app.kubernetes.io/name': name, 'app.kubernetes.io/part-of': namespace };
-  const deployment = controller('Deployment', { ...stored(index), name, namespace }, labels, spec, replicas);
-  const metadata = { ...stored(-index), name: `${name}-${hash}`, namespace, ownerReferences: ownedBy(deployment) };
-  return { deployment, replicaSet: controller('ReplicaSet', metadata, { ...labels, 'pod-template-hash': hash }, spec, replicas) };
+  const deployment = controller(
+    'Deployment',
+    { ...stored(index), name, namespace },
+    labels,
+    spec,
+    replicas,
+  );
+  const metadata = {
+    ...stored(-index),
+    name: `${name}-${hash}`,
+    namespace,
+    ownerReferences: ownedBy(deployment),
+  };
+  return {
+    deployment,
+    replicaSet: controller(
+      'ReplicaSet',
+      metadata,
+      { ...labels, 'pod-template-hash': hash },
+      spec,
+      replicas,
+    ),
+  };
 }
 
 /** A pod of a controller, running on the node of this index, or Pending without one. */
 export function podObject(owner: any, serial: number, node?: number): any {
-  const { metadata: { labels }, spec } = owner.spec.template;
+  const {
+    metadata: { labels },
+    spec,
+  } = owner.spec.template;
   const token = `kube-api-access-${hex(serial, 5)}`;
-  const pinned = owner.kind === 'DaemonSet' && { nodeSelectorTerms: [{ matchFields: [{ key: 'metadata.name', operator: 'In', values: [nodeName(node!)] }] }] };
-  const failover = ['not-ready', 'unreachable'].map((key) => ({ effect: 'NoExecute', key: `node.kubernetes.io/${key}`, operator: 'Exists', tolerationSeconds: 300 }));
+  const pinned = owner.kind === 'DaemonSet' && {
+    nodeSelectorTerms: [
+      { matchFields: [{ key: 'metadata.name', operator: 'In', values: [nodeName(node!)] }] },
+    ],
+  };
+  const failover = ['not-ready', 'unreachable'].map((key) => ({
+    effect: 'NoExecute',
+    key: `node.kubernetes.io/${key}`,
+    operator: 'Exists',
+    tolerationSeconds: 300,
+  }));
   const [container] = spec.containers;
   return {
     apiVersion: 'v1',
@@ -88,35 +170,87 @@ export function podObject(owner: any, serial: number, node?: number): any {
     },
     spec: {
       ...spec,
-      ...pinned && { affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: pinned } } },
-      containers: [{ ...container, volumeMounts: [{ mountPath: '/var/run/secrets/kubernetes.io/serviceaccount', name: token, readOnly: true }] }],
+      ...(pinned && {
+        affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: pinned } },
+      }),
+      containers: [
+        {
+          ...container,
+          volumeMounts: [
+            {
+              mountPath: '/var/run/secrets/kubernetes.io/serviceaccount',
+              name: token,
+              readOnly: true,
+            },
+          ],
+        },
+      ],
       nodeName: node === undefined ? undefined : nodeName(node),
       priority: 0,
       serviceAccountName: 'default',
-      tolerations: [...spec.tolerations ?? [], ...failover],
-      volumes: [{ name: token, projected: { defaultMode: 420, sources: [{ serviceAccountToken: { expirationSeconds: 3607, path: 'token' } }] } }],
+      tolerations: [...(spec.tolerations ?? []), ...failover],
+      volumes: [
+        {
+          name: token,
+          projected: {
+            defaultMode: 420,
+            sources: [{ serviceAccountToken: { expirationSeconds: 3607, path: 'token' } }],
+          },
+        },
+      ],
     },
-    status: node === undefined ? { conditions: [{ ...condition('PodScheduled', 'False'), reason: 'Unschedulable' }], phase: 'Pending' } : {
-      conditions: ['Initialized', 'Ready', 'ContainersReady', 'PodScheduled'].map((type) => condition(type, 'True')),
-      containerStatuses: [{ containerID: `containerd://${hex(serial, 64)}`, image: container.image, name: 'main', ready: true, restartCount: 0 }],
-      phase: 'Running',
-      podIP: address(serial).join('.'),
-      qosClass: 'Burstable',
-      startTime: TIME,
-    },
+    status:
+      node === undefined
+        ? {
+            conditions: [{ ...condition('PodScheduled', 'False'), reason: 'Unschedulable' }],
+            phase: 'Pending',
+          }
+        : {
+            conditions: ['Initialized', 'Ready', 'ContainersReady', 'PodScheduled'].map((type) =>
+              condition(type, 'True'),
+            ),
+            containerStatuses: [
+              {
+                containerID: `containerd://${hex(serial, 64)}`,
+                image: container.image,
+                name: 'main',
+                ready: true,
+                restartCount: 0,
+              },
+            ],
+            phase: 'Running',
+            podIP: address(serial).join('.'),
+            qosClass: 'Burstable',
+            startTime: TIME,
+          },
   };
 }
 
-function controller(kind: string, metadata: any, labels: object, placement: object, replicas?: number): any {
+function controller(
+  kind: string,
+  metadata: any,
+  labels: object,
+  placement: object,
+  replicas?: number,
+): any {
   const container = {
-    env: [{ name: 'LOG_LEVEL', value: 'info' }, { name: 'DATABASE_URL', value: `postgres://db.${metadata.namespace}.svc/app` }],
+    env: [
+      { name: 'LOG_LEVEL', value: 'info' },
+      { name: 'DATABASE_URL', value: `postgres://db.${metadata.namespace}.svc/app` },
+    ],
     image: `registry.example.com/${metadata.namespace}/app:1.4.2`,
     imagePullPolicy: 'IfNotPresent',
     name: 'main',
     ports: [{ containerPort: 8080, protocol: 'TCP' }],
     resources: { limits: { memory: '1Gi' }, requests: { cpu: '250m', memory: '512Mi' } },
   };
-  const spec = { containers: [container], dnsPolicy: 'ClusterFirst', restartPolicy: 'Always', schedulerName: 'default-scheduler', ...placement };
+  const spec = {
+    containers: [container],
+    dnsPolicy: 'ClusterFirst',
+    restartPolicy: 'Always',
+    schedulerName: 'default-scheduler',
+    ...placement,
+  };
   return {
     apiVersion: 'apps/v1',
     kind,

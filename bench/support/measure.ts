@@ -45,15 +45,17 @@ export async function inTurns(rounds: number, ...commands: (readonly string[])[]
   const timer = setInterval(nextTurn, TURN_MS);
   try {
     // A quick command goes on until the slowest is done, so that both span the same time.
-    await Promise.all(commands.map(async (args, lane) => {
-      while (timer.hasRef() && runs.some(({ length }) => length < rounds)) {
-        const child = start(args);
-        if (lane !== turn) child.kill('SIGSTOP');
-        running.set(lane, child);
-        runs[lane].push(await costOf(child));
-      }
-      running.delete(lane);
-    }));
+    await Promise.all(
+      commands.map(async (args, lane) => {
+        while (timer.hasRef() && runs.some(({ length }) => length < rounds)) {
+          const child = start(args);
+          if (lane !== turn) child.kill('SIGSTOP');
+          running.set(lane, child);
+          runs[lane].push(await costOf(child));
+        }
+        running.delete(lane);
+      }),
+    );
   } finally {
     clearInterval(timer.unref());
     running.forEach((child) => child.kill('SIGKILL'));
@@ -82,7 +84,8 @@ function start(args: readonly string[]): ChildProcess {
 async function costOf(child: ChildProcess): Promise<Cost> {
   const outputs = Promise.all(child.stdio.slice(1).map((stream) => text(stream as Readable)));
   const [[stdout, stderr, usage], [status]] = await Promise.all([outputs, once(child, 'close')]);
-  if ((status !== 0 && status !== 1) || stderr !== '') throw new Error(`node ${child.spawnargs.slice(3).join(' ')} ended with ${status}: ${stderr}`);
+  if ((status !== 0 && status !== 1) || stderr !== '')
+    throw new Error(`node ${child.spawnargs.slice(3).join(' ')} ended with ${status}: ${stderr}`);
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(usage);
   return { seconds: (userCPUTime + systemCPUTime) / 1e6, peakMb: maxRSS / 1024, stdout };
 }
@@ -93,14 +96,26 @@ export function bareParse(file: string): string[] {
 }
 
 /** Without `most`, the figure is only reported. */
-export function ratioRow(name: string, ours: Pick<Cost, 'seconds'>, theirs: Pick<Cost, 'seconds'>, most?: number): Row {
+export function ratioRow(
+  name: string,
+  ours: Pick<Cost, 'seconds'>,
+  theirs: Pick<Cost, 'seconds'>,
+  most?: number,
+): Row {
   const ratio = ours.seconds / theirs.seconds;
   const measured = `${ratio.toFixed(2)} times (${ours.seconds.toFixed(2)} s against ${theirs.seconds.toFixed(2)} s)`;
-  return most === undefined ? { name, measured } : { name, measured, target: `at most ${most} times`, met: ratio <= most };
+  return most === undefined
+    ? { name, measured }
+    : { name, measured, target: `at most ${most} times`, met: ratio <= most };
 }
 
 export function memoryRow(name: string, { peakMb }: Cost, mostMb: number): Row {
-  return { name, measured: `${peakMb.toFixed(0)} MB`, target: `under ${mostMb} MB`, met: peakMb < mostMb };
+  return {
+    name,
+    measured: `${peakMb.toFixed(0)} MB`,
+    target: `under ${mostMb} MB`,
+    met: peakMb < mostMb,
+  };
 }
 
 /** Lends a new folder, and removes it afterwards. */

@@ -14,11 +14,19 @@ const production = new DedicatedNodePool(chart, 'production', {
   taints: [Taint.noSchedule('env', 'production')],
   selector: { environment: 'production' },
 });
-production.place(new kplus.Deployment(chart, 'checkout', { containers: [{ image: 'store/checkout:5.2' }] }));
+production.place(
+  new kplus.Deployment(chart, 'checkout', { containers: [{ image: 'store/checkout:5.2' }] }),
+);
 
 // Other pods go here only when the rest of the cluster is full.
-const lowPriority = new NodePool(chart, 'low-priority', { cluster, spot: true, taints: [Taint.preferNoSchedule('priority', 'low')] });
-lowPriority.place(new kplus.Job(chart, 'reindex', { containers: [{ image: 'store/reindex:1.1' }] }));
+const lowPriority = new NodePool(chart, 'low-priority', {
+  cluster,
+  spot: true,
+  taints: [Taint.preferNoSchedule('priority', 'low')],
+});
+lowPriority.place(
+  new kplus.Job(chart, 'reindex', { containers: [{ image: 'store/reindex:1.1' }] }),
+);
 
 const v100 = new DedicatedNodePool(chart, 'v100', {
   cluster,
@@ -27,6 +35,8 @@ const v100 = new DedicatedNodePool(chart, 'v100', {
   instanceTypes: ['p3.2xlarge'],
   allocatable: { gpus: 1 },
 });
-v100.place(new kplus.Pod(chart, 'notebook', { containers: [{ image: 'store/notebook:3.0' }] }), { gpus: 1 });
+v100.place(new kplus.Pod(chart, 'notebook', { containers: [{ image: 'store/notebook:3.0' }] }), {
+  gpus: 1,
+});
 
 app.synth();

@@ -12,10 +12,16 @@ import { runCheck } from '../rules/run-check';
  */
 export function checkView(view: View): CheckReport {
   const { inventory, ownership, settings } = view;
-  const report = runCheck({ inventory, settings, workloads: ownership.workloads, pools: view.pools.map(atRest) });
+  const report = runCheck({
+    inventory,
+    settings,
+    workloads: ownership.workloads,
+    pools: view.pools.map(atRest),
+  });
   const outside = new Set([...ownership.workloads, ...inventory.unread].map(({ path }) => path));
   for (const { path } of [...view.workloads, ...unreadInScope(view)]) outside.delete(path);
-  const inScope = <T extends { path: string }>(items: readonly T[]): T[] => items.filter(({ path }) => !outside.has(path));
+  const inScope = <T extends { path: string }>(items: readonly T[]): T[] =>
+    items.filter(({ path }) => !outside.has(path));
   return {
     findings: inScope(report.findings),
     acknowledged: inScope(report.acknowledged),
@@ -26,16 +32,27 @@ export function checkView(view: View): CheckReport {
 }
 
 export function unreadInScope({ inventory, scope }: View): Unread[] {
-  return inventory.unread.filter(({ namespace }) => scope.namespace === undefined || namespace === scope.namespace);
+  return inventory.unread.filter(
+    ({ namespace }) => scope.namespace === undefined || namespace === scope.namespace,
+  );
 }
 
-export function fails({ findings }: { readonly findings: readonly Finding[] }, onWarning: boolean): boolean {
-  return findings.some(({ severity }) => severity === Severity.ERROR || (onWarning && severity === Severity.WARNING));
+export function fails(
+  { findings }: { readonly findings: readonly Finding[] },
+  onWarning: boolean,
+): boolean {
+  return findings.some(
+    ({ severity }) => severity === Severity.ERROR || (onWarning && severity === Severity.WARNING),
+  );
 }
 
 /** A check must not fail because a node is cordoned or starting at this moment. `where` and `explain` tell of the moment. */
 function atRest(pool: Pool): Pool {
   const { startupTaints } = pool.declared ?? {};
-  const hosts = pool.hosts.map((host) => (host.open ? host : { ...host, unschedulable: false, taints: lastingTaints(host, startupTaints) }));
+  const hosts = pool.hosts.map((host) =>
+    host.open
+      ? host
+      : { ...host, unschedulable: false, taints: lastingTaints(host, startupTaints) },
+  );
   return { ...pool, hosts };
 }

@@ -12,7 +12,9 @@ export const COMMANDS: Record<string, string> = {
 
 /** What the user typed to start us. */
 export function programName(): string {
-  return basename(process.argv[1] ?? '').startsWith('kubectl-') ? 'kubectl placement' : 'cdk8s-placement';
+  return basename(process.argv[1] ?? '').startsWith('kubectl-')
+    ? 'kubectl placement'
+    : 'cdk8s-placement';
 }
 
 export function overview(): string {
@@ -21,7 +23,9 @@ export function overview(): string {
 Answers where Kubernetes pods can run, from manifests or a live cluster. It only reads.
 
 Commands:
-${Object.entries(COMMANDS).map(([name, summary]) => `  ${name.padEnd(15)}${summary}`).join('\n')}
+${Object.entries(COMMANDS)
+  .map(([name, summary]) => `  ${name.padEnd(15)}${summary}`)
+  .join('\n')}
 
 Options:
   -V, --version  output the version number

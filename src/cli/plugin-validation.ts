@@ -15,7 +15,12 @@ const PROPERTIES = ['files', 'failOnWarning', 'extendedResourceToleration'];
 interface Context {
   readonly manifests: readonly string[];
   readonly report: {
-    addViolation(violation: { ruleName: string; recommendation: string; fix: string; violatingResources: object[] }): void;
+    addViolation(violation: {
+      ruleName: string;
+      recommendation: string;
+      fix: string;
+      violatingResources: object[];
+    }): void;
     submit(status: 'success' | 'failure', metadata: Record<string, string>): void;
   };
 }
@@ -33,29 +38,54 @@ export function validateManifests({ manifests, report }: Context, properties: un
 
   const result = checkView(view);
   const names = new Map(view.workloads.map(({ path, name }) => [path, name]));
-  for (const { rule, severity, path, message, fix, file, line } of result.findings.filter((finding) => finding.severity !== Severity.INFO)) {
+  for (const { rule, severity, path, message, fix, file, line } of result.findings.filter(
+    (finding) => finding.severity !== Severity.INFO,
+  )) {
     report.addViolation({
       ruleName: `${rule} (${severity})`,
       recommendation: `${safeLine(path)} ${safeText(message).replaceAll('\n', '\n    ')}`,
       fix: safeText(fix),
-      violatingResources: [{ resourceName: safeLine(names.get(path) ?? path), manifestPath: file, locations: [`line ${line}`] }],
+      violatingResources: [
+        {
+          resourceName: safeLine(names.get(path) ?? path),
+          manifestPath: file,
+          locations: [`line ${line}`],
+        },
+      ],
     });
   }
-  report.submit(fails(result, failOnWarning) ? 'failure' : 'success', { Result: summarizeCheck(result) });
+  report.submit(fails(result, failOnWarning) ? 'failure' : 'success', {
+    Result: summarizeCheck(result),
+  });
 }
 
 // cdk8s.yaml has no type checker, and a misspelt property must not pass in silence.
-function readProperties(properties: unknown): { files: readonly string[]; failOnWarning: boolean; extendedResourceToleration: boolean } {
+function readProperties(properties: unknown): {
+  files: readonly string[];
+  failOnWarning: boolean;
+  extendedResourceToleration: boolean;
+} {
   const problems: Problem[] = [];
   const root = Field.root(properties, problems);
   for (const key of root.keys().filter((name) => !PROPERTIES.includes(name))) {
-    root.get(key).report({ message: `is not a known property${didYouMean(key, PROPERTIES)}`, fix: `use ${PROPERTIES.join(', ')}` });
+    root
+      .get(key)
+      .report({
+        message: `is not a known property${didYouMean(key, PROPERTIES)}`,
+        fix: `use ${PROPERTIES.join(', ')}`,
+      });
   }
   const read = {
     files: root.get('files').strings(),
     failOnWarning: root.get('failOnWarning').boolean() ?? false,
     extendedResourceToleration: root.get('extendedResourceToleration').boolean() ?? false,
   };
-  refuse('PlacementValidation', ...problems.map(({ field, message, fix }) => ({ message: `${formatPath(['properties', ...field])} ${message}`, fix })));
+  refuse(
+    'PlacementValidation',
+    ...problems.map(({ field, message, fix }) => ({
+      message: `${formatPath(['properties', ...field])} ${message}`,
+      fix,
+    })),
+  );
   return read;
 }

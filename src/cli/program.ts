@@ -47,7 +47,9 @@ function fail(error: unknown): void {
     process.exitCode = EXIT.badInput;
   } else {
     const detail = safeText(String((error as Error)?.stack ?? error));
-    process.stderr.write(`${detail}\nThis is a bug in cdk8s-placement. Please report it at ${packageInfo().homepage}/issues\n`);
+    process.stderr.write(
+      `${detail}\nThis is a bug in cdk8s-placement. Please report it at ${packageInfo().homepage}/issues\n`,
+    );
     process.exitCode = EXIT.crash;
   }
 }

@@ -8,7 +8,9 @@ const REDRAW_MILLISECONDS = 100;
 
 /** Colours only for a terminal, and not under `NO_COLOR`. */
 export function stdoutPaint(): Paint {
-  return isTerminal(process.stdout) && !process.env.NO_COLOR ? (style, text) => `\u001b[${CODES[style]}m${text}\u001b[0m` : NO_PAINT;
+  return isTerminal(process.stdout) && !process.env.NO_COLOR
+    ? (style, text) => `\u001b[${CODES[style]}m${text}\u001b[0m`
+    : NO_PAINT;
 }
 
 /** Writes a command's answer. Set `process.exitCode` and return: `process.exit` would cut long output off. */
@@ -18,7 +20,9 @@ export function print(output: string | readonly string[]): void {
 }
 
 /** Runs long work, and shows what it reports on one line of a terminal's stderr until it ends. */
-export async function withProgress<T>(work: (report: (status: string) => void) => T | Promise<T>): Promise<T> {
+export async function withProgress<T>(
+  work: (report: (status: string) => void) => T | Promise<T>,
+): Promise<T> {
   let due = Date.now() + QUIET_MILLISECONDS;
   let shown = false;
   try {
@@ -26,7 +30,9 @@ export async function withProgress<T>(work: (report: (status: string) => void) =
       if (Date.now() < due || !isTerminal(process.stderr)) return;
       due = Date.now() + REDRAW_MILLISECONDS;
       shown = true;
-      process.stderr.write(`\r\u001b[K${safeLine(status).slice(0, (process.stderr.columns || 80) - 1)}`);
+      process.stderr.write(
+        `\r\u001b[K${safeLine(status).slice(0, (process.stderr.columns || 80) - 1)}`,
+      );
     });
   } finally {
     if (shown) process.stderr.write('\r\u001b[K');

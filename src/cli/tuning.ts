@@ -5,5 +5,6 @@ import { setFlagsFromString } from 'node:v8';
  * finish, and waking threads to collect a few megabytes. Other versions of V8 do not all know these flags, and would complain.
  */
 export function tuneForShortRuns(): void {
-  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=2000000 --no-parallel-scavenge');
+  if (process.versions.v8.startsWith('11.'))
+    setFlagsFromString('--interrupt-budget=2000000 --no-parallel-scavenge');
 }

@@ -90,7 +90,11 @@ export class Cluster extends Construct {
   public static of(scope: IConstruct): Cluster {
     const place = scopePath('Cluster.of', scope);
     const record = governingCluster(scope);
-    if (!record) throw UserError.at(place, { message: 'is governed by no Cluster', fix: 'declare one, or add this to a Cluster\'s scopes' });
+    if (!record)
+      throw UserError.at(place, {
+        message: 'is governed by no Cluster',
+        fix: "declare one, or add this to a Cluster's scopes",
+      });
     return record.construct as Cluster;
   }
 
@@ -104,12 +108,21 @@ export class Cluster extends Construct {
     const { name = id, dedicatedKey = 'dedicated', severities = {} } = props;
     const scopes = props.scopes && [...listFrom(place, 'scopes', props.scopes)];
     scopes?.forEach((governed) => scopePath(place, governed));
-    refuse(place,
+    refuse(
+      place,
       nameFault('cluster', name),
       keyFault('dedicatedKey', dedicatedKey),
       provisionerFault(props.provisioner),
-      scopes?.length === 0 ? { message: 'scopes is empty, so nothing would be checked', fix: 'list its charts, or leave scopes out' } : undefined,
-      ...Object.entries(severities).map(([rule, severity]) => choiceFault(`the severity of ${rule}`, severity, Object.values(Severity))));
+      scopes?.length === 0
+        ? {
+            message: 'scopes is empty, so nothing would be checked',
+            fix: 'list its charts, or leave scopes out',
+          }
+        : undefined,
+      ...Object.entries(severities).map(([rule, severity]) =>
+        choiceFault(`the severity of ${rule}`, severity, Object.values(Severity)),
+      ),
+    );
 
     const record: ClusterRecord = {
       construct: this,
@@ -149,9 +162,14 @@ export class Cluster extends Construct {
   public explain(workload: IConstruct): PoolVerdict[] {
     const place = scopePath('explain()', workload);
     const context = ruleContext(subjectOf(recordOf(this), rendered(this)));
-    const asked = context.workloads.filter((surveyed) => MADE_BY.get(surveyed.workload)?.object.node.scopes.includes(workload));
+    const asked = context.workloads.filter((surveyed) =>
+      MADE_BY.get(surveyed.workload)?.object.node.scopes.includes(workload),
+    );
     if (asked.length === 0) {
-      throw UserError.at(place, { message: `holds no pod template that the cluster ${this.name} governs`, fix: 'pass one of its workloads' });
+      throw UserError.at(place, {
+        message: `holds no pod template that the cluster ${this.name} governs`,
+        fix: 'pass one of its workloads',
+      });
     }
     return asked.flatMap((surveyed) => verdictsOf(surveyed, context));
   }
@@ -182,8 +200,14 @@ function clash(cluster: ClusterRecord, other: ClusterRecord): Fault | undefined 
   const rival = pathOf(other.construct);
   const shared = cluster.scopes?.find((scope) => other.scopes?.includes(scope));
   if (shared || (!cluster.scopes && !other.scopes)) {
-    return { message: `governs ${shared ? pathOf(shared) : 'the whole app'}, as ${rival} does`, fix: 'give each Cluster its own scopes' };
+    return {
+      message: `governs ${shared ? pathOf(shared) : 'the whole app'}, as ${rival} does`,
+      fix: 'give each Cluster its own scopes',
+    };
   }
   if (path.resolve(cluster.poolsOutdir) !== path.resolve(other.poolsOutdir)) return undefined;
-  return { message: `writes its pool files to ${quote(cluster.poolsOutdir)}, as ${rival} does`, fix: 'give it another name or poolsOutdir' };
+  return {
+    message: `writes its pool files to ${quote(cluster.poolsOutdir)}, as ${rival} does`,
+    fix: 'give it another name or poolsOutdir',
+  };
 }

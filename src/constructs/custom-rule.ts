@@ -57,10 +57,19 @@ export interface IRule {
 
 export function adoptRule(place: string, rule: IRule, takenIds: readonly string[]): Rule {
   const { id, severity } = rule;
-  refuse(place,
-    typeof id === 'string' && /^[a-z0-9]+(-[a-z0-9]+)*$/.test(id) ? undefined : { message: `the rule id ${quote(id)} is not valid`, fix: 'write it like acme-no-spot' },
-    takenIds.includes(id) ? { message: `there is already a rule ${quote(id)}`, fix: 'start your ids with your team\'s name' } : undefined,
-    choiceFault(`the severity of ${id}`, severity ?? '', Object.values(Severity)));
+  refuse(
+    place,
+    typeof id === 'string' && /^[a-z0-9]+(-[a-z0-9]+)*$/.test(id)
+      ? undefined
+      : { message: `the rule id ${quote(id)} is not valid`, fix: 'write it like acme-no-spot' },
+    takenIds.includes(id)
+      ? {
+          message: `there is already a rule ${quote(id)}`,
+          fix: "start your ids with your team's name",
+        }
+      : undefined,
+    choiceFault(`the severity of ${id}`, severity ?? '', Object.values(Severity)),
+  );
 
   return {
     id,
@@ -70,9 +79,21 @@ export function adoptRule(place: string, rule: IRule, takenIds: readonly string[
       for (const surveyed of context.workloads) {
         const { workload } = surveyed;
         const { path, kind, namespace, name } = workload;
-        const subject = { path, kind, namespace, name, manifest: deepCopy(MADE_BY.get(workload)?.manifest), pools: verdictsOf(surveyed, context) };
+        const subject = {
+          path,
+          kind,
+          namespace,
+          name,
+          manifest: deepCopy(MADE_BY.get(workload)?.manifest),
+          pools: verdictsOf(surveyed, context),
+        };
         for (const { message, fix, pool } of violationsOf(rule, subject)) {
-          yield { workload, message, fix, pool: context.pools.find((candidate) => candidate.name === pool) };
+          yield {
+            workload,
+            message,
+            fix,
+            pool: context.pools.find((candidate) => candidate.name === pool),
+          };
         }
       }
     },
@@ -83,7 +104,9 @@ export function adoptRule(place: string, rule: IRule, takenIds: readonly string[
 function violationsOf(rule: IRule, subject: RuleSubject): RuleViolation[] {
   try {
     const violations = [...rule.check(subject)];
-    const bad = violations.find((violation) => typeof violation?.message !== 'string' || typeof violation.fix !== 'string');
+    const bad = violations.find(
+      (violation) => typeof violation?.message !== 'string' || typeof violation.fix !== 'string',
+    );
     if (bad !== undefined) throw new Error(`it returned ${quote(bad)}`);
     return violations;
   } catch (error) {

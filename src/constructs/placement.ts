@@ -48,15 +48,25 @@ export class Placement {
   public anyOf(...pools: INodePool[]): void {
     const scope = SCOPE.get(this)!;
     const place = pathOf(scope);
-    refuse(place, pools.length > 0 ? undefined : { message: 'anyOf() was given no pool', fix: 'pass at least one' });
-    const records = unique(pools.map((pool) => poolRecord(place, pool))).sort((a, b) => compareText(a.declared.name, b.declared.name));
+    refuse(
+      place,
+      pools.length > 0
+        ? undefined
+        : { message: 'anyOf() was given no pool', fix: 'pass at least one' },
+    );
+    const records = unique(pools.map((pool) => poolRecord(place, pool))).sort((a, b) =>
+      compareText(a.declared.name, b.declared.name),
+    );
     direct(scope, { kind: 'place', pools: records, widens: true });
   }
 
   /** How long pods stay on a node that is not ready or unreachable, in place of 300 seconds. The nearest scope's wins. */
   public failoverAfter(duration: Duration): void {
     const scope = SCOPE.get(this)!;
-    direct(scope, { kind: 'failover', seconds: secondsOf(pathOf(scope), 'the failover time', duration) });
+    direct(scope, {
+      kind: 'failover',
+      seconds: secondsOf(pathOf(scope), 'the failover time', duration),
+    });
   }
 
   /** Accepts a rule's findings on the workloads and pools under the scope. They stay in the report, and fail nothing. */
@@ -66,9 +76,18 @@ export class Placement {
     checkOptions(place, options, { rule: false, reason: false, pool: false });
     const { rule, reason, pool } = options ?? {};
     const missing = (name: string, value: unknown, fix: string): Parameters<typeof refuse>[1] =>
-      (typeof value === 'string' && value.trim() !== '' ? undefined : { message: `acknowledge() needs a ${name}, but got ${quote(value)}`, fix });
-    refuse(place, missing('rule', rule, 'use the id that the finding shows'), missing('reason', reason, 'say why the finding is fine'));
-    direct(scope, { kind: 'acknowledge', acknowledgement: { rule, reason, pool: pool && poolRecord(place, pool).declared.name } });
+      typeof value === 'string' && value.trim() !== ''
+        ? undefined
+        : { message: `acknowledge() needs a ${name}, but got ${quote(value)}`, fix };
+    refuse(
+      place,
+      missing('rule', rule, 'use the id that the finding shows'),
+      missing('reason', reason, 'say why the finding is fine'),
+    );
+    direct(scope, {
+      kind: 'acknowledge',
+      acknowledgement: { rule, reason, pool: pool && poolRecord(place, pool).declared.name },
+    });
   }
 
   /**

@@ -39,7 +39,9 @@ export interface ClusterRecord {
   readonly emitPools: boolean;
   readonly dedicatedKey: string;
   readonly poolsOutdir: string;
-  readonly settings: Omit<CheckSettings, 'extendedResourceToleration'> & { readonly extendedResourceToleration?: boolean };
+  readonly settings: Omit<CheckSettings, 'extendedResourceToleration'> & {
+    readonly extendedResourceToleration?: boolean;
+  };
   readonly pools: PoolRecord[];
   readonly rules: Rule[];
 }
@@ -101,13 +103,19 @@ export const CLUSTERS = new Slot<ClusterRecord[]>('clusters');
 export function clusterRecord(place: string, cluster: unknown): ClusterRecord {
   const record = CLUSTER.get(cluster);
   if (record) return record;
-  throw UserError.at(place, { message: `cluster is ${describe(cluster)}, but must be a Cluster`, fix: 'pass the result of new Cluster(scope, id)' });
+  throw UserError.at(place, {
+    message: `cluster is ${describe(cluster)}, but must be a Cluster`,
+    fix: 'pass the result of new Cluster(scope, id)',
+  });
 }
 
 export function poolRecord(place: string, pool: unknown): PoolRecord {
   const record = POOL.get(pool);
   if (record) return record;
-  throw UserError.at(place, { message: `the pool is ${describe(pool)}, but must be a NodePool`, fix: 'pass a NodePool, or the result of NodePool.fromAttributes' });
+  throw UserError.at(place, {
+    message: `the pool is ${describe(pool)}, but must be a NodePool`,
+    fix: 'pass a NodePool, or the result of NodePool.fromAttributes',
+  });
 }
 
 /** The cluster that lists the nearest scope around a construct, or else the one that lists none. */
@@ -130,5 +138,9 @@ export function pathOf(construct: IConstruct): string {
   for (let scope = construct.node.scope; scope; scope = scope.node.scope) {
     if (scope.node.id) path = path ? `${scope.node.id}/${path}` : scope.node.id;
   }
-  return (construct.node.id === 'Resource' && path !== 'Resource' ? path.slice(0, -'/Resource'.length) : path) || 'the app';
+  return (
+    (construct.node.id === 'Resource' && path !== 'Resource'
+      ? path.slice(0, -'/Resource'.length)
+      : path) || 'the app'
+  );
 }

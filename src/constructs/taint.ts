@@ -37,7 +37,10 @@ export class Taint {
   /** The old name of `CONTROL_PLANE`. */
   public static readonly MASTER = Taint.noSchedule(TAINT_KEY.master);
   /** On a system pool, with the value that AKS gives it. Tolerate it with `Toleration.exists` to match any value. */
-  public static readonly CRITICAL_ADDONS_ONLY = Taint.noSchedule(TAINT_KEY.criticalAddonsOnly, 'true');
+  public static readonly CRITICAL_ADDONS_ONLY = Taint.noSchedule(
+    TAINT_KEY.criticalAddonsOnly,
+    'true',
+  );
 
   /** Reads kubectl's spelling: `key=value:Effect` or `key:Effect`. */
   public static parse(text: string): Taint {

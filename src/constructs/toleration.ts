@@ -36,26 +36,51 @@ export interface TolerationMatchOptions extends TolerationOptions {
 export class Toleration {
   /** Tolerates one taint: with `Equal` if it has a value, and `Exists` if it has none. */
   public static of(taint: Taint, options: TolerationOptions = {}): Toleration {
-    return new Toleration('Toleration.of', model.tolerationOf(taintsFrom('Toleration.of', 'the taint', [taint])[0]), options);
+    return new Toleration(
+      'Toleration.of',
+      model.tolerationOf(taintsFrom('Toleration.of', 'the taint', [taint])[0]),
+      options,
+    );
   }
 
   /** Tolerates a key with this one value. */
-  public static equal(key: string, value: string, options: TolerationMatchOptions = {}): Toleration {
+  public static equal(
+    key: string,
+    value: string,
+    options: TolerationMatchOptions = {},
+  ): Toleration {
     refuse('Toleration.equal', keyFault('toleration key', key));
-    return new Toleration('Toleration.equal', { key, operator: 'Equal', value, effect: options.effect }, options);
+    return new Toleration(
+      'Toleration.equal',
+      { key, operator: 'Equal', value, effect: options.effect },
+      options,
+    );
   }
 
   /** Tolerates a key, whatever its value. */
   public static exists(key: string, options: TolerationMatchOptions = {}): Toleration {
     // Kubernetes reads an empty key as "every taint", which an unset variable must not bring about.
     const fault = keyFault('toleration key', key);
-    refuse('Toleration.exists', fault && !key ? { ...fault, fix: 'give a key; to tolerate every taint, use Toleration.everything()' } : fault);
-    return new Toleration('Toleration.exists', { key, operator: 'Exists', effect: options.effect }, options);
+    refuse(
+      'Toleration.exists',
+      fault && !key
+        ? { ...fault, fix: 'give a key; to tolerate every taint, use Toleration.everything()' }
+        : fault,
+    );
+    return new Toleration(
+      'Toleration.exists',
+      { key, operator: 'Exists', effect: options.effect },
+      options,
+    );
   }
 
   /** Tolerates every taint, a cordon included. It suits node agents only. */
   public static everything(options: TolerationMatchOptions = {}): Toleration {
-    return new Toleration('Toleration.everything', { operator: 'Exists', effect: options.effect }, options);
+    return new Toleration(
+      'Toleration.everything',
+      { operator: 'Exists', effect: options.effect },
+      options,
+    );
   }
 
   /** Tolerates disk, memory and process id pressure. They suit node agents only. */
@@ -77,7 +102,8 @@ export class Toleration {
   private constructor(place: string, match: model.Toleration, options: TolerationOptions) {
     checkOptions(place, options, { effect: false, evictAfter: false });
     const { evictAfter } = options;
-    this.tolerationSeconds = evictAfter === undefined ? undefined : secondsOf(place, 'evictAfter', evictAfter);
+    this.tolerationSeconds =
+      evictAfter === undefined ? undefined : secondsOf(place, 'evictAfter', evictAfter);
     refuse(place, model.tolerationFault({ ...match, tolerationSeconds: this.tolerationSeconds }));
     this.key = match.key;
     this.operator = match.operator as TolerationOperator;

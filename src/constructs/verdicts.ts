@@ -39,11 +39,28 @@ const UNDECLARED_NODES = '(undeclared nodes)';
 
 export function verdictsOf(surveyed: Surveyed, context: RuleContext): PoolVerdict[] {
   const { path } = surveyed.workload;
-  const points = scores(surveyed.pod, surveyed.reachable.map(({ host }) => host));
+  const points = scores(
+    surveyed.pod,
+    surveyed.reachable.map(({ host }) => host),
+  );
   const rows = surveyed.fits().map((fit): PoolVerdict => {
     const score = points[surveyed.reachable.indexOf(fit)];
-    return { path, pool: fit.pool.name, verdict: fit.verdict as Verdict, reasons: describeFit(fit), ...score !== undefined && { score } };
+    return {
+      path,
+      pool: fit.pool.name,
+      verdict: fit.verdict as Verdict,
+      reasons: describeFit(fit),
+      ...(score !== undefined && { score }),
+    };
   });
   if (surveyed.refusals.length > 0 || !mayRunUndeclared(surveyed, context)) return rows;
-  return [...rows, { path, pool: UNDECLARED_NODES, verdict: Verdict.UNKNOWN, reasons: ['nothing holds it to a declared pool'] }];
+  return [
+    ...rows,
+    {
+      path,
+      pool: UNDECLARED_NODES,
+      verdict: Verdict.UNKNOWN,
+      reasons: ['nothing holds it to a declared pool'],
+    },
+  ];
 }

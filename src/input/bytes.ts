@@ -9,16 +9,23 @@ export function* utf8Chunks(file: string, descriptor: number): Generator<Buffer,
   const first = readChunk(descriptor);
   const encoding = encodingOf(file, first);
   const decoder = encoding && new TextDecoder(encoding);
-  for (let chunk = first; chunk.length > 0; chunk = chunk.length < CHUNK_BYTES ? Buffer.alloc(0) : readChunk(descriptor)) {
+  for (
+    let chunk = first;
+    chunk.length > 0;
+    chunk = chunk.length < CHUNK_BYTES ? Buffer.alloc(0) : readChunk(descriptor)
+  ) {
     if (decoder) yield Buffer.from(decoder.decode(chunk, { stream: true }));
-    else yield chunk === first && chunk.toString('hex', 0, 3) === 'efbbbf' ? chunk.subarray(3) : chunk;
+    else
+      yield chunk === first && chunk.toString('hex', 0, 3) === 'efbbbf' ? chunk.subarray(3) : chunk;
   }
 }
 
 /** Undefined for UTF-8. PowerShell's `>` writes UTF-16. */
 function encodingOf(file: string, head: Buffer): string | undefined {
   const start = head.toString('hex', 0, 4);
-  const refuse = (what: string, fix: string): never => { throw UserError.at(`${file}:1`, { message: `is ${what}`, fix }); };
+  const refuse = (what: string, fix: string): never => {
+    throw UserError.at(`${file}:1`, { message: `is ${what}`, fix });
+  };
   if (/^(1f8b|504b0304|28b52ffd|fd377a58)/.test(start)) refuse('compressed', 'unpack it first');
   if (/^(fffe0000|0000feff)/.test(start)) refuse('in UTF-32', 'save it as UTF-8');
   if (/^(fffe|(?!00)..00(?!00)..00)/.test(start)) return 'utf-16le';

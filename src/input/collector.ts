@@ -21,7 +21,9 @@ import { Workload } from '../model/workload';
 import { builtInKind } from '../model/workload-shape';
 
 const KINDS = new Set([POOLS_FILE_KIND, ...RESOURCES.map(({ kind }) => kind)]);
-const CLUSTER_SCOPED = new Set(RESOURCES.filter(({ namespaced }) => !namespaced).map(({ kind }) => kind));
+const CLUSTER_SCOPED = new Set(
+  RESOURCES.filter(({ namespaced }) => !namespaced).map(({ kind }) => kind),
+);
 const MOST_PROBLEMS_SHOWN = 10;
 
 /** One of the objects that share a kind, a namespace and a name. */
@@ -47,41 +49,66 @@ export class Collector {
 
   /** Those of `pools.json`, which win, and the Karpenter NodePools of other names. */
   public get declaredPools(): Pool[] {
-    return [...this.ownPools, ...this.karpenterPools.filter(({ name }) => !this.ownPools.some((pool) => pool.name === name))];
+    return [
+      ...this.ownPools,
+      ...this.karpenterPools.filter(
+        ({ name }) => !this.ownPools.some((pool) => pool.name === name),
+      ),
+    ];
   }
 
   /** Whether what was read so far holds something that runs pods. */
   public get hasWorkloads(): boolean {
-    return this.inventory.pods.size > 0 || [...this.copies.values()].some((copies) => copies[0].workloads.length > 0);
+    return (
+      this.inventory.pods.size > 0 ||
+      [...this.copies.values()].some((copies) => copies[0].workloads.length > 0)
+    );
   }
 
   public add({ value, source, lineOf }: Found): void {
     const object = value as Json;
     const { metadata } = object;
     if (isJson(metadata)) {
-      const templated = ['name', 'namespace'].find((key) => typeof metadata[key] === 'string' && metadata[key].includes('{{'));
-      if (templated) throw errorAt({ ...source, line: lineOf(['metadata', templated]) }, unrenderedTemplate());
+      const templated = ['name', 'namespace'].find(
+        (key) => typeof metadata[key] === 'string' && metadata[key].includes('{{'),
+      );
+      if (templated)
+        throw errorAt({ ...source, line: lineOf(['metadata', templated]) }, unrenderedTemplate());
       metadata.namespace ??= this.namespace;
     }
     const problems = this.file(object, source);
     if (problems.length === 0) return;
-    const subject = typeof metadata?.name === 'string' ? `${object.kind} ${quote(metadata.name)}` : object.kind;
-    throw new UserError(problems.slice(0, MOST_PROBLEMS_SHOWN).map(({ field, message, fix }) => {
-      const fault = { message: `${object.kind === POOLS_FILE_KIND ? '' : `in ${subject}, `}${formatPath(field)}: ${message}`, fix };
-      return errorAt({ ...source, line: lineOf(field) }, fault).message;
-    }).join('\n'));
+    const subject =
+      typeof metadata?.name === 'string' ? `${object.kind} ${quote(metadata.name)}` : object.kind;
+    throw new UserError(
+      problems
+        .slice(0, MOST_PROBLEMS_SHOWN)
+        .map(({ field, message, fix }) => {
+          const fault = {
+            message: `${object.kind === POOLS_FILE_KIND ? '' : `in ${subject}, `}${formatPath(field)}: ${message}`,
+            fix,
+          };
+          return errorAt({ ...source, line: lineOf(field) }, fault).message;
+        })
+        .join('\n'),
+    );
   }
 
   /** The API server has accepted it, so only what it does not look into can be wrong. */
   public addLive(object: Json): void {
     const [problem] = this.file(object);
-    if (problem && isCatalog(object)) this.gaps.push({ resource: `the taint catalog ${object.metadata.name}`, reason: problem.message });
+    if (problem && isCatalog(object))
+      this.gaps.push({
+        resource: `the taint catalog ${object.metadata.name}`,
+        reason: problem.message,
+      });
   }
 
   /** Takes another view's `pools.json` if none was read, and likewise its Karpenter NodePools. */
   public borrowPools({ poolsFile, declaredPools }: View): void {
     const isOwn = ({ declared }: Pool): boolean => poolsFile?.pools.includes(declared!) ?? false;
-    if (this.karpenterPools.length === 0) this.karpenterPools = declaredPools.filter((pool) => !isOwn(pool));
+    if (this.karpenterPools.length === 0)
+      this.karpenterPools = declaredPools.filter((pool) => !isOwn(pool));
     if (this.poolsFile) return;
     this.poolsFile = poolsFile;
     this.ownPools = declaredPools.filter(isOwn);
@@ -89,7 +116,8 @@ export class Collector {
 
   /** Call it after the last object. */
   public finish(): void {
-    for (const copies of this.copies.values()) this.inventory.workloads.push(...copies.flatMap((copy) => copy.workloads));
+    for (const copies of this.copies.values())
+      this.inventory.workloads.push(...copies.flatMap((copy) => copy.workloads));
   }
 
   /** Returns the problems for which the input is refused. */
@@ -103,18 +131,25 @@ export class Collector {
     }
     if (source) root.get('kind').report(kindFault(object));
     if (problems.length > 0) return problems;
-    if (type === '/Pod' && isClusterPod(root)) return this.inventory.add(object, { source }).filter(({ malformed }) => malformed);
+    if (type === '/Pod' && isClusterPod(root))
+      return this.inventory.add(object, { source }).filter(({ malformed }) => malformed);
 
-    const { name, namespace, uid } = isJson(object.metadata) ? object.metadata : {} as Json;
+    const { name, namespace, uid } = isJson(object.metadata) ? object.metadata : ({} as Json);
     // Objects with only a generateName are all different.
-    const id = typeof name === 'string' ? `${type}/${CLUSTER_SCOPED.has(object.kind) ? '' : quote(namespace)}/${name}` : Symbol();
+    const id =
+      typeof name === 'string'
+        ? `${type}/${CLUSTER_SCOPED.has(object.kind) ? '' : quote(namespace)}/${name}`
+        : Symbol();
     const earlier = this.copies.get(id);
-    if (earlier && (!source || earlier[0].workloads.length === 0)) return type === '/Node' && source ? this.compareNode(root) : [];
+    if (earlier && (!source || earlier[0].workloads.length === 0))
+      return type === '/Node' && source ? this.compareNode(root) : [];
 
-    if (type === 'karpenter.sh/NodePool') this.karpenterPools.push({ ...poolOf(readKarpenterPool(root), true), source });
+    if (type === 'karpenter.sh/NodePool')
+      this.karpenterPools.push({ ...poolOf(readKarpenterPool(root), true), source });
     else if (isCatalog(object)) this.catalog.push(...readCatalog(root));
     else problems.push(...this.inventory.add(object, { source }));
-    if (type === '/Node' && !valueAt(object, ['metadata', 'name'])) root.get('metadata').report({ message: 'has no name', fix: 'name the node' });
+    if (type === '/Node' && !valueAt(object, ['metadata', 'name']))
+      root.get('metadata').report({ message: 'has no name', fix: 'name the node' });
 
     const workloads = this.inventory.workloads.splice(0);
     this.copies.set(id, settle(earlier ?? [], { workloads, stored: uid !== undefined }));
@@ -137,10 +172,16 @@ export class Collector {
   private compareNode(root: Field): Problem[] {
     const node = readNode(root);
     const first = this.inventory.nodes.get(node.name)!;
-    const [a, b] = [first, node].map(({ labels, taints, unschedulable, allocatable }) =>
-      [labels, new Set(taints.map(formatTaint)), unschedulable, allocatable]);
+    const [a, b] = [first, node].map(({ labels, taints, unschedulable, allocatable }) => [
+      labels,
+      new Set(taints.map(formatTaint)),
+      unschedulable,
+      allocatable,
+    ]);
     const message = `${formatSource(first.source!)} has the same node with other labels, taints or resources`;
-    return isDeepStrictEqual(a, b) ? [] : [{ field: ['metadata', 'name'], message, fix: 'give only the newer of the two' }];
+    return isDeepStrictEqual(a, b)
+      ? []
+      : [{ field: ['metadata', 'name'], message, fix: 'give only the newer of the two' }];
   }
 }
 
@@ -149,13 +190,18 @@ function kindFault(object: Json): Fault | undefined {
   if (KINDS.has(object.kind) || builtInKind(object)) return undefined;
   const plain = String(object.kind).normalize('NFKC').replace(/\W/g, '').toLowerCase();
   const meant = [...KINDS].find((kind) => kind.toLowerCase() === plain);
-  return meant === undefined ? undefined : { message: `${quote(object.kind)} is not a kind`, fix: `spell it ${meant}` };
+  return meant === undefined
+    ? undefined
+    : { message: `${quote(object.kind)} is not a kind`, fix: `spell it ${meant}` };
 }
 
 /** A manifest replaces what a cluster stores, as applying it would. Manifests that differ are all judged, so that none is lost. */
 function settle(earlier: readonly Copy[], copy: Copy): Copy[] {
   if (earlier.length === 0) return [copy];
   if (earlier[0].stored !== copy.stored) return copy.stored ? [...earlier] : [copy];
-  const content = ({ workloads }: Copy): unknown => workloads.map((workload) => ({ ...workload, source: undefined }));
-  return earlier.some((other) => isDeepStrictEqual(content(other), content(copy))) ? [...earlier] : [...earlier, copy];
+  const content = ({ workloads }: Copy): unknown =>
+    workloads.map((workload) => ({ ...workload, source: undefined }));
+  return earlier.some((other) => isDeepStrictEqual(content(other), content(copy)))
+    ? [...earlier]
+    : [...earlier, copy];
 }

@@ -26,8 +26,16 @@ export function isListKind(kind: unknown): boolean {
 
 /** The API server leaves the kind out of each item of a `NodeList`. */
 export function inheritKind(item: Found, { kind, apiVersion }: Json): Found {
-  if (isJson(item.value) && item.value.kind === undefined && typeof kind === 'string' && kind !== 'List') {
-    Object.assign(item.value, { kind: kind.slice(0, -'List'.length), apiVersion: item.value.apiVersion ?? apiVersion });
+  if (
+    isJson(item.value) &&
+    item.value.kind === undefined &&
+    typeof kind === 'string' &&
+    kind !== 'List'
+  ) {
+    Object.assign(item.value, {
+      kind: kind.slice(0, -'List'.length),
+      apiVersion: item.value.apiVersion ?? apiVersion,
+    });
   }
   return item;
 }
@@ -36,7 +44,8 @@ export function inheritKind(item: Found, { kind, apiVersion }: Json): Found {
 export function unwrap(found: Found, take: Take): void {
   const { value } = found;
   const isList = isJson(value) && Array.isArray(value.items) && isListKind(value.kind);
-  if (!isList && !Array.isArray(value)) return value === null || value === undefined ? undefined : take(found);
+  if (!isList && !Array.isArray(value))
+    return value === null || value === undefined ? undefined : take(found);
   ((isList ? (value as Json).items : value) as unknown[]).forEach((item, index) => {
     const child = childOf(found, isList ? ['items', index] : [index], item);
     unwrap(isList ? inheritKind(child, value) : child, take);
@@ -44,5 +53,9 @@ export function unwrap(found: Found, take: Take): void {
 }
 
 function childOf(parent: Found, path: FieldPath, value: unknown): Found {
-  return { value, source: { file: parent.source.file, line: parent.lineOf(path) }, lineOf: (field) => parent.lineOf([...path, ...field]) };
+  return {
+    value,
+    source: { file: parent.source.file, line: parent.lineOf(path) },
+    lineOf: (field) => parent.lineOf([...path, ...field]),
+  };
 }

@@ -17,16 +17,24 @@ export class JsonScanner {
   private at = 0;
   private linesInValue = 0;
 
-  constructor(private readonly file: string, private readonly chunks: Iterator<Buffer>) {}
+  constructor(
+    private readonly file: string,
+    private readonly chunks: Iterator<Buffer>,
+  ) {}
 
   /** The next character that is not white space or the byte order mark of a joined file. Empty at the end. */
   public peek(): string {
-    for (;; this.at++) {
+    for (; ; this.at++) {
       if (this.at + 3 > this.bytes.length) this.refill();
       if (this.at >= this.bytes.length) return '';
       const byte = this.bytes[this.at];
       if (byte === NEWLINE) this.line++;
-      else if (byte === 0xef && this.bytes[this.at + 1] === 0xbb && this.bytes[this.at + 2] === 0xbf) this.at += 2;
+      else if (
+        byte === 0xef &&
+        this.bytes[this.at + 1] === 0xbb &&
+        this.bytes[this.at + 2] === 0xbf
+      )
+        this.at += 2;
       else if (byte > SPACE) return String.fromCharCode(byte);
     }
   }
@@ -42,7 +50,8 @@ export class JsonScanner {
   public value(): Found {
     this.peek();
     let end = this.endOfValue();
-    while (end === MORE && this.bytes.length - this.at <= LIMITS.objectBytes && this.refill()) end = this.endOfValue();
+    while (end === MORE && this.bytes.length - this.at <= LIMITS.objectBytes && this.refill())
+      end = this.endOfValue();
     if (end === this.at) throw this.unexpected('a value');
     if (end === MORE) end = this.bytes.length;
     if (end - this.at > LIMITS.objectBytes) throw this.error(PAST_LIMIT.objectBytes);
@@ -55,7 +64,11 @@ export class JsonScanner {
       const { fault, line } = outlineJson(text + this.bytes.toString('latin1', end, end + 1));
       throw this.error(fault ?? unexpected(text, 'a value'), line);
     }
-    const found = { value, source: { file: this.file, line: this.line }, lineOf: lineFinder(this.line, () => outlineJson(text).outline) };
+    const found = {
+      value,
+      source: { file: this.file, line: this.line },
+      lineOf: lineFinder(this.line, () => outlineJson(text).outline),
+    };
     this.at = end;
     this.line += this.linesInValue;
     return found;
@@ -91,7 +104,8 @@ export class JsonScanner {
     for (let i = this.at; i < length && end === MORE;) {
       let byte = bytes[i++];
       if (byte === QUOTE) {
-        while (i < length && (byte = bytes[i]) !== QUOTE && byte !== NEWLINE) i += byte === BACKSLASH ? 2 : 1;
+        while (i < length && (byte = bytes[i]) !== QUOTE && byte !== NEWLINE)
+          i += byte === BACKSLASH ? 2 : 1;
         if (i++ < length && (depth === 0 || byte === NEWLINE)) end = i;
       } else if (byte === OPEN_MAP || byte === OPEN_LIST) {
         if (++depth > LIMITS.depth) throw this.error(PAST_LIMIT.depth, lines);

@@ -6,13 +6,22 @@ const STRING_STOP = /["\\\u0000-\u001f]/g;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
 const LITERAL = /(?:true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)(?![\w.])/y;
 
-export const CUT_OFF: Fault = { message: 'the file ends in the middle of a value, so it was cut off', fix: 'save it again, in full' };
+export const CUT_OFF: Fault = {
+  message: 'the file ends in the middle of a value, so it was cut off',
+  fix: 'save it again, in full',
+};
 
 /** What stands where something else should. It never quotes the text, which may be a secret. */
 export function unexpected(rest: string, expected: string): Fault {
   if (rest === '') return CUT_OFF;
-  if (/^\/[/*]/.test(rest)) return { message: 'is not valid JSON: it has a comment', fix: 'remove the comment, or write the file as YAML' };
-  const fix = /^[\]}]/.test(rest) ? 'remove the comma before the closing bracket, or match the brackets' : 'correct the syntax there';
+  if (/^\/[/*]/.test(rest))
+    return {
+      message: 'is not valid JSON: it has a comment',
+      fix: 'remove the comment, or write the file as YAML',
+    };
+  const fix = /^[\]}]/.test(rest)
+    ? 'remove the comma before the closing bracket, or match the brackets'
+    : 'correct the syntax there';
   return { message: `is not valid JSON: ${expected} should come here`, fix };
 }
 
@@ -22,7 +31,12 @@ export function outlineJson(text: string): { outline?: Outline; fault?: Fault; l
   let line = 0;
   let fault: Fault | undefined;
   const fail = (expected: string): undefined => {
-    fault ??= unexpected(/^[\w.+\\-]*$/.test(text.slice(at, at + 40)) && at + 40 > text.length ? '' : text.slice(at, at + 2), expected);
+    fault ??= unexpected(
+      /^[\w.+\\-]*$/.test(text.slice(at, at + 40)) && at + 40 > text.length
+        ? ''
+        : text.slice(at, at + 2),
+      expected,
+    );
     return undefined;
   };
   const peek = (): string => {

@@ -33,16 +33,32 @@ export class Kubectl {
   public async contextNamespace(): Promise<string> {
     const { context, kubeconfig } = this.target;
     // "kubectl config" takes a missing file for an empty one.
-    if (kubeconfig && !existsSync(kubeconfig)) throw UserError.at('--kubeconfig', { message: `${kubeconfig} does not exist`, fix: 'check the path' });
-    const { ok, stdout, complaint } = await this.run(['config', 'view', '--minify', '--output=jsonpath={.contexts[0].context.namespace}']);
+    if (kubeconfig && !existsSync(kubeconfig))
+      throw UserError.at('--kubeconfig', {
+        message: `${kubeconfig} does not exist`,
+        fix: 'check the path',
+      });
+    const { ok, stdout, complaint } = await this.run([
+      'config',
+      'view',
+      '--minify',
+      '--output=jsonpath={.contexts[0].context.namespace}',
+    ]);
     if (ok) return stdout.trim() || 'default';
     if (context !== undefined && /context/.test(complaint)) {
-      throw UserError.at('--context', { message: `kubectl has no context ${quote(context)}`, fix: 'pick one from "kubectl config get-contexts"' });
+      throw UserError.at('--context', {
+        message: `kubectl has no context ${quote(context)}`,
+        fix: 'pick one from "kubectl config get-contexts"',
+      });
     }
-    if (!/current-context must exist/.test(complaint)) throw UserError.at('kubectl', { message: complaint, fix: 'check the kubeconfig file' });
+    if (!/current-context must exist/.test(complaint))
+      throw UserError.at('kubectl', { message: complaint, fix: 'check the kubeconfig file' });
     // In a pod, kubectl needs no kubeconfig.
     if (process.env.KUBERNETES_SERVICE_HOST && kubeconfig === undefined) return 'default';
-    throw UserError.at('kubectl', { message: 'has no current context', fix: 'name a cluster with --context or --kubeconfig, or give files with -f' });
+    throw UserError.at('kubectl', {
+      message: 'has no current context',
+      fix: 'name a cluster with --context or --kubeconfig, or give files with -f',
+    });
   }
 
   public async get(path: string): Promise<Answer> {
@@ -59,26 +75,49 @@ export class Kubectl {
   }
 
   private run(args: readonly string[]): Promise<Outcome> {
-    const flags = Object.entries(this.target).filter(([, value]) => value !== undefined).map(([flag, value]) => `--${flag}=${value}`);
+    const flags = Object.entries(this.target)
+      .filter(([, value]) => value !== undefined)
+      .map(([flag, value]) => `--${flag}=${value}`);
     return new Promise((resolve, reject) => {
-      const child = spawn('kubectl', [...args, ...flags], { stdio: [process.stdin.isTTY ? 'inherit' : 'ignore', 'pipe', 'pipe'], signal: this.running.signal });
+      const child = spawn('kubectl', [...args, ...flags], {
+        stdio: [process.stdin.isTTY ? 'inherit' : 'ignore', 'pipe', 'pipe'],
+        signal: this.running.signal,
+      });
       const timer = setTimeout(() => {
         child.kill();
-        resolve({ ok: false, stdout: '', complaint: `the server gave no answer before the timeout of ${TIMEOUT_SECONDS} seconds` });
+        resolve({
+          ok: false,
+          stdout: '',
+          complaint: `the server gave no answer before the timeout of ${TIMEOUT_SECONDS} seconds`,
+        });
       }, TIMEOUT_SECONDS * 1000).unref();
       const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => {
         const chunks: Buffer[] = [];
         stream.on('data', (chunk) => chunks.push(chunk));
         return () => Buffer.concat(chunks).toString();
       });
-      child.on('error', (error: NodeJS.ErrnoException) => reject(UserError.at('kubectl', {
-        message: error.code === 'ENOENT' ? 'is not on the PATH, and a live cluster is read through it' : `could not be run: ${error.message}`,
-        fix: 'install kubectl, or give files with -f',
-      })));
+      child.on('error', (error: NodeJS.ErrnoException) =>
+        reject(
+          UserError.at('kubectl', {
+            message:
+              error.code === 'ENOENT'
+                ? 'is not on the PATH, and a live cluster is read through it'
+                : `could not be run: ${error.message}`,
+            fix: 'install kubectl, or give files with -f',
+          }),
+        ),
+      );
       child.on('close', (status) => {
         clearTimeout(timer);
-        const lines = stderr().split('\n').map((line) => line.trim()).filter((line) => line && !/^([EWI]\d{4} |Warning:)/.test(line));
-        resolve({ ok: status === 0, stdout: stdout(), complaint: lines.join(' ').replace(/^error: /, '') || `ended with status ${status}` });
+        const lines = stderr()
+          .split('\n')
+          .map((line) => line.trim())
+          .filter((line) => line && !/^([EWI]\d{4} |Warning:)/.test(line));
+        resolve({
+          ok: status === 0,
+          stdout: stdout(),
+          complaint: lines.join(' ').replace(/^error: /, '') || `ended with status ${status}`,
+        });
       });
     });
   }
@@ -88,13 +127,18 @@ function parseBody(text: string, path: string): Json {
   try {
     return { ...JSON.parse(text) };
   } catch {
-    throw UserError.at('kubectl', { message: `the answer for ${path} is not JSON`, fix: 'check that the context names a Kubernetes API server' });
+    throw UserError.at('kubectl', {
+      message: `the answer for ${path} is not JSON`,
+      fix: 'check that the context names a Kubernetes API server',
+    });
   }
 }
 
 function fixFor(complaint: string): string {
   if (/Unauthorized|logged in|credentials/.test(complaint)) return 'log in to the cluster again';
-  if (/\((Expired|Gone)\)/.test(complaint)) return 'try again: the list expired before its last page was read';
-  if (/refused|Unable to connect|timeout/.test(complaint)) return 'check that the cluster is up and in reach, and that --context names the right one';
+  if (/\((Expired|Gone)\)/.test(complaint))
+    return 'try again: the list expired before its last page was read';
+  if (/refused|Unable to connect|timeout/.test(complaint))
+    return 'check that the cluster is up and in reach, and that --context names the right one';
   return 'check that "kubectl get nodes" works';
 }

@@ -14,9 +14,24 @@ export const LIMITS = {
 } as const;
 
 export const PAST_LIMIT = {
-  jsonBytes: { message: `is larger than the limit of ${LIMITS.jsonBytes / MB} MB for JSON`, fix: 'split it into several files' },
-  yamlBytes: { message: `is larger than the limit of ${LIMITS.yamlBytes / MB} MB for YAML`, fix: 'save it with "-o json", which is read as a stream' },
-  objectBytes: { message: `one object is larger than the limit of ${LIMITS.objectBytes / MB} MB`, fix: 'give a List, or one document for each object' },
-  depth: { message: `nests deeper than the limit of ${LIMITS.depth} levels`, fix: 'remove the nesting, or the alias that refers to itself' },
-  aliasedValues: { message: `its aliases expand past the limit of ${LIMITS.aliasedValues} values`, fix: 'use fewer aliases of aliases' },
+  jsonBytes: {
+    message: `is larger than the limit of ${LIMITS.jsonBytes / MB} MB for JSON`,
+    fix: 'split it into several files',
+  },
+  yamlBytes: {
+    message: `is larger than the limit of ${LIMITS.yamlBytes / MB} MB for YAML`,
+    fix: 'save it with "-o json", which is read as a stream',
+  },
+  objectBytes: {
+    message: `one object is larger than the limit of ${LIMITS.objectBytes / MB} MB`,
+    fix: 'give a List, or one document for each object',
+  },
+  depth: {
+    message: `nests deeper than the limit of ${LIMITS.depth} levels`,
+    fix: 'remove the nesting, or the alias that refers to itself',
+  },
+  aliasedValues: {
+    message: `its aliases expand past the limit of ${LIMITS.aliasedValues} values`,
+    fix: 'use fewer aliases of aliases',
+  },
 } satisfies Record<keyof typeof LIMITS, Fault>;

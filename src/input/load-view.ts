@@ -32,13 +32,22 @@ interface Circumstances {
   readonly scope: Scope;
   readonly defaultNamespace: string;
   readonly extendedResourceToleration?: boolean;
-  readonly live?: { readonly gitVersion?: string; readonly missing: readonly Gap[]; readonly onlyFiles: boolean };
+  readonly live?: {
+    readonly gitVersion?: string;
+    readonly missing: readonly Gap[];
+    readonly onlyFiles: boolean;
+  };
 }
 
 /** Reads the files, then the cluster. An object that is in both counts as the file has it, as it would once applied. */
 export async function loadView(request: ViewRequest): Promise<View> {
   if (!request.cluster) return loadFileView(request);
-  const { needs = [], progress = () => undefined, selector = [], extendedResourceToleration } = request;
+  const {
+    needs = [],
+    progress = () => undefined,
+    selector = [],
+    extendedResourceToleration,
+  } = request;
   const kubectl = new Kubectl(request.cluster);
   try {
     const ofContext = await kubectl.contextNamespace();
@@ -46,10 +55,21 @@ export async function loadView(request: ViewRequest): Promise<View> {
     const collector = collectFiles(request, defaultNamespace);
     // Files that hold the subject are judged whole, whatever namespace the context is in.
     const onlyFiles = collector.hasWorkloads;
-    const namespace = request.allNamespaces ? undefined : onlyFiles ? request.namespace : defaultNamespace;
-    const facts = await readCluster(kubectl, { needs, namespace, ofContext, progress }, (object) => collector.addLive(object));
+    const namespace = request.allNamespaces
+      ? undefined
+      : onlyFiles
+        ? request.namespace
+        : defaultNamespace;
+    const facts = await readCluster(kubectl, { needs, namespace, ofContext, progress }, (object) =>
+      collector.addLive(object),
+    );
     facts.completeKinds.forEach((kind) => collector.inventory.completeKinds.add(kind));
-    return viewOf(collector, { scope: { namespace, selector }, defaultNamespace, extendedResourceToleration, live: { ...facts, onlyFiles } });
+    return viewOf(collector, {
+      scope: { namespace, selector },
+      defaultNamespace,
+      extendedResourceToleration,
+      live: { ...facts, onlyFiles },
+    });
   } finally {
     kubectl.close();
   }
@@ -57,16 +77,30 @@ export async function loadView(request: ViewRequest): Promise<View> {
 
 /** For callers that cannot wait. */
 export function loadFileView(request: Omit<ViewRequest, 'cluster'>): View {
-  const { namespace, allNamespaces, needs = [], selector = [], extendedResourceToleration } = request;
+  const {
+    namespace,
+    allNamespaces,
+    needs = [],
+    selector = [],
+    extendedResourceToleration,
+  } = request;
   const defaultNamespace = namespace ?? 'default';
   const scope = { namespace: allNamespaces ? undefined : namespace, selector };
-  const view = viewOf(collectFiles(request, defaultNamespace), { scope, defaultNamespace, extendedResourceToleration });
-  return needs.includes('pods') ? { ...view, missing: [...view.missing, ...otherNamespaces(view)] } : view;
+  const view = viewOf(collectFiles(request, defaultNamespace), {
+    scope,
+    defaultNamespace,
+    extendedResourceToleration,
+  });
+  return needs.includes('pods')
+    ? { ...view, missing: [...view.missing, ...otherNamespaces(view)] }
+    : view;
 }
 
 /** Nearly every cluster has pods in several namespaces, so a dump with one was most likely made without `-A`. */
 function otherNamespaces({ inventory }: View): Gap[] {
-  const [only, ...others] = new Set(Array.from(inventory.pods.values(), ({ namespace }) => namespace));
+  const [only, ...others] = new Set(
+    Array.from(inventory.pods.values(), ({ namespace }) => namespace),
+  );
   if (only === undefined || others.length > 0) return [];
   const reason = `the input has only those of the namespace ${only}, so the room on the nodes may be overstated: dump them all with "kubectl get pods -A -o json"`;
   return [{ resource: 'pods', reason }];
@@ -83,7 +117,11 @@ export function loadBaseView(request: FileRequest, current: View): View {
   }
   current.inventory.completeKinds.forEach((kind) => inventory.completeKinds.add(kind));
   collector.borrowPools(current);
-  const view = viewOf(collector, { scope, defaultNamespace, extendedResourceToleration: request.extendedResourceToleration });
+  const view = viewOf(collector, {
+    scope,
+    defaultNamespace,
+    extendedResourceToleration: request.extendedResourceToleration,
+  });
   return hasWorkloads ? view : { ...view, workloads: current.workloads };
 }
 
@@ -93,7 +131,10 @@ function collectFiles({ files, progress }: FileRequest, namespace: string): Coll
   return collector;
 }
 
-function viewOf(collector: Collector, { scope, defaultNamespace, extendedResourceToleration, live }: Circumstances): View {
+function viewOf(
+  collector: Collector,
+  { scope, defaultNamespace, extendedResourceToleration, live }: Circumstances,
+): View {
   collector.finish();
   const { inventory, poolsFile, catalog, declaredPools } = collector;
   const nodes = [...inventory.nodes.values()];
@@ -105,8 +146,10 @@ function viewOf(collector: Collector, { scope, defaultNamespace, extendedResourc
     ownership,
     scope,
     defaultNamespace,
-    workloads: ownership.workloads
-      .filter(({ namespace, labels, pod, source }) => (source || !live?.onlyFiles) && isInScope(scope, namespace, labels, pod.labels)),
+    workloads: ownership.workloads.filter(
+      ({ namespace, labels, pod, source }) =>
+        (source || !live?.onlyFiles) && isInScope(scope, namespace, labels, pod.labels),
+    ),
     poolsFile,
     declaredPools,
     nodePools,
@@ -114,13 +157,19 @@ function viewOf(collector: Collector, { scope, defaultNamespace, extendedResourc
     settings: {
       ...settings,
       // With the nodes in sight, there are no others.
-      hasUndeclaredNodes: nodes.length === 0 && (poolsFile?.settings.hasUndeclaredNodes ?? live !== undefined),
-      extendedResourceToleration: extendedResourceToleration || settings.extendedResourceToleration || nodes.some(toleratesDevices),
+      hasUndeclaredNodes:
+        nodes.length === 0 && (poolsFile?.settings.hasUndeclaredNodes ?? live !== undefined),
+      extendedResourceToleration:
+        extendedResourceToleration ||
+        settings.extendedResourceToleration ||
+        nodes.some(toleratesDevices),
     },
-    version: newestVersion(live?.gitVersion ? [live.gitVersion] : nodes.map((node) => node.kubeletVersion ?? '')),
+    version: newestVersion(
+      live?.gitVersion ? [live.gitVersion] : nodes.map((node) => node.kubeletVersion ?? ''),
+    ),
     catalog,
     live: live !== undefined,
-    missing: [...live?.missing ?? [], ...collector.gaps],
+    missing: [...(live?.missing ?? []), ...collector.gaps],
   };
 }
 
@@ -129,10 +178,17 @@ function toleratesDevices({ providerId = '', kubeletVersion = '', labels }: Node
   if (providerId.startsWith('aws://')) return kubeletVersion.includes('-eks-');
   if (providerId.startsWith('gce://')) return kubeletVersion.includes('-gke.');
   // AKS leaves no mark on the kubelet's version.
-  return providerId.startsWith('azure://') && (/\/resourceGroups\/mc_/i.test(providerId) || labels.has('kubernetes.azure.com/cluster'));
+  return (
+    providerId.startsWith('azure://') &&
+    (/\/resourceGroups\/mc_/i.test(providerId) || labels.has('kubernetes.azure.com/cluster'))
+  );
 }
 
 function newestVersion(texts: readonly string[]): View['version'] {
-  const versions = texts.map((text) => /^v?(\d+)\.(\d+)/.exec(text)).filter((match) => match !== null);
-  return versions.map((match) => ({ major: Number(match[1]), minor: Number(match[2]) })).sort((a, b) => b.major - a.major || b.minor - a.minor)[0];
+  const versions = texts
+    .map((text) => /^v?(\d+)\.(\d+)/.exec(text))
+    .filter((match) => match !== null);
+  return versions
+    .map((match) => ({ major: Number(match[1]), minor: Number(match[2]) }))
+    .sort((a, b) => b.major - a.major || b.minor - a.minor)[0];
 }

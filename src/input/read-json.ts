@@ -15,14 +15,16 @@ export function readJson(file: string, chunks: Iterator<Buffer>, take: Take): vo
 function readArray(scanner: JsonScanner, take: Take): void {
   scanner.take('[');
   if (scanner.take(']')) return;
-  do take(scanner.value()); while (scanner.take(','));
+  do take(scanner.value());
+  while (scanner.take(','));
   if (!scanner.take(']')) throw scanner.unexpected('"," or "]"');
 }
 
 function readObject(file: string, scanner: JsonScanner, take: Take): void {
   const source = { file, line: scanner.line };
   const members = new Map<unknown, Found>();
-  const soFar = (): Record<string, unknown> => Object.fromEntries([...members].map(([key, { value }]) => [key, value]));
+  const soFar = (): Record<string, unknown> =>
+    Object.fromEntries([...members].map(([key, { value }]) => [key, value]));
   /** Items with no kind of their own, which wait for their list's when that comes after them. */
   let waiting: Found[] | undefined;
 
@@ -34,9 +36,10 @@ function readObject(file: string, scanner: JsonScanner, take: Take): void {
     if (!scanner.take(':')) throw scanner.unexpected('":"');
     if (key === 'items' && scanner.peek() === '[' && isListKind(members.get('kind')?.value)) {
       const list = soFar();
-      const later: Found[] = waiting = [];
+      const later: Found[] = (waiting = []);
       readArray(scanner, (item) => {
-        if (isJson(item.value) && (item.value.kind !== undefined || (list.kind && list.apiVersion))) unwrap(inheritKind(item, list), take);
+        if (isJson(item.value) && (item.value.kind !== undefined || (list.kind && list.apiVersion)))
+          unwrap(inheritKind(item, list), take);
         else later.push(item);
       });
     } else {
@@ -46,6 +49,12 @@ function readObject(file: string, scanner: JsonScanner, take: Take): void {
   if (!scanner.take('}')) throw scanner.unexpected('"," or "}"');
 
   const value = soFar();
-  if (waiting && isListKind(value.kind)) waiting.forEach((item) => unwrap(inheritKind(item, value), take));
-  else take({ value, source, lineOf: ([key, ...rest]) => members.get(key)?.lineOf(rest) ?? source.line });
+  if (waiting && isListKind(value.kind))
+    waiting.forEach((item) => unwrap(inheritKind(item, value), take));
+  else
+    take({
+      value,
+      source,
+      lineOf: ([key, ...rest]) => members.get(key)?.lineOf(rest) ?? source.line,
+    });
 }

@@ -13,7 +13,10 @@ const ITEMS = /^items:[ \t]*(?:#.*)?\n(?:[ \t]*(?:#.*)?\n){0,100}( *)-\s/m;
 /** Reads each document of a YAML file, and each item of a list by itself, which keeps a large dump small in memory. */
 export function readYaml(file: string, content: string, take: Take): void {
   const parser = new YamlParser(file);
-  const plain = (content.includes('\r') ? content.replace(/\r\n?/g, '\n') : content).replace(/^\ufeff/gm, '');
+  const plain = (content.includes('\r') ? content.replace(/\r\n?/g, '\n') : content).replace(
+    /^\ufeff/gm,
+    '',
+  );
   let line = 1;
   let previous = '';
   for (const text of documentsOf(plain)) {
@@ -41,19 +44,35 @@ function readDocument(parser: YamlParser, text: string, line: number, take: Take
   };
   const [, secondKind] = text.matchAll(/^kind:/gm);
   if (secondKind && !text.includes('{{')) {
-    refuse(secondKind.index, { message: 'a second object starts in one document, and would replace the first', fix: 'put a line with --- between them' });
+    refuse(secondKind.index, {
+      message: 'a second object starts in one document, and would replace the first',
+      fix: 'put a line with --- between them',
+    });
   }
 
   let taken = 0;
-  if (readItems(parser, text, line, (item) => { taken++; take(item); })) return;
+  if (
+    readItems(parser, text, line, (item) => {
+      taken++;
+      take(item);
+    })
+  )
+    return;
   const found = parser.parse(text, line);
   const { value } = found;
   if (!isJson(value) || value.kind === undefined) {
     const lookalike = Array.isArray(value) || value === null ? undefined : recognise(text);
-    if (lookalike) throw errorAt({ file: parser.file, line: line + lookalike.linesOn }, lookalike.fault);
-    if (lostItsKind(value)) refuse(text.trimEnd().length, { ...CUT_OFF, message: 'the list ends before its kind, so the file was cut off' });
+    if (lookalike)
+      throw errorAt({ file: parser.file, line: line + lookalike.linesOn }, lookalike.fault);
+    if (lostItsKind(value))
+      refuse(text.trimEnd().length, {
+        ...CUT_OFF,
+        message: 'the list ends before its kind, so the file was cut off',
+      });
   }
-  unwrap(found, (item) => { if (taken-- <= 0) take(item); });
+  unwrap(found, (item) => {
+    if (taken-- <= 0) take(item);
+  });
 }
 
 /** False when the document must be parsed whole: it is no list, or an item needs the others, as for an anchor. */
@@ -73,7 +92,11 @@ function readItems(parser: YamlParser, text: string, line: number, take: Take): 
     const piece = text.slice(start, Math.min(search(nextItem, text, start), end));
     const found = parser.attempt(piece, at);
     if (found instanceof YAMLException) return false;
-    const item: Found = { value: (found.value as unknown[])[0], source: found.source, lineOf: (field) => found.lineOf([0, ...field]) };
+    const item: Found = {
+      value: (found.value as unknown[])[0],
+      source: found.source,
+      lineOf: (field) => found.lineOf([0, ...field]),
+    };
     unwrap(inheritKind(item, list), take);
     start += piece.length;
     at += countLines(piece);
@@ -83,7 +106,12 @@ function readItems(parser: YamlParser, text: string, line: number, take: Take): 
 
 // kubectl sorts keys, so a list's kind comes after its items.
 function lostItsKind(value: unknown): boolean {
-  return isJson(value) && value.kind === undefined && value.apiVersion !== undefined && value.items !== undefined;
+  return (
+    isJson(value) &&
+    value.kind === undefined &&
+    value.apiVersion !== undefined &&
+    value.items !== undefined
+  );
 }
 
 /** The start of the line after the next line break that matches, or the end of the text. */

@@ -21,8 +21,20 @@ export interface Resource {
   readonly neededFor?: readonly Need[];
 }
 
-function resource(apiVersion: string, kind: string, plural: string, scope: 'cluster' | 'namespace', ...needs: Need[]): Resource {
-  return { apiVersion, kind, plural, namespaced: scope === 'namespace', neededFor: needs.length > 0 ? needs : undefined };
+function resource(
+  apiVersion: string,
+  kind: string,
+  plural: string,
+  scope: 'cluster' | 'namespace',
+  ...needs: Need[]
+): Resource {
+  return {
+    apiVersion,
+    kind,
+    plural,
+    namespaced: scope === 'namespace',
+    neededFor: needs.length > 0 ? needs : undefined,
+  };
 }
 
 /** All that we ever list. `docs/rbac.yaml` grants these, but for the catalog's ConfigMaps. */
@@ -36,7 +48,13 @@ export const RESOURCES: readonly Resource[] = [
   resource('batch/v1', 'CronJob', 'cronjobs', 'namespace', 'workloads'),
   resource('batch/v1', 'Job', 'jobs', 'namespace', 'workloads'),
   resource('v1', 'ReplicationController', 'replicationcontrollers', 'namespace', 'workloads'),
-  resource('autoscaling/v2', 'HorizontalPodAutoscaler', 'horizontalpodautoscalers', 'namespace', 'workloads'),
+  resource(
+    'autoscaling/v2',
+    'HorizontalPodAutoscaler',
+    'horizontalpodautoscalers',
+    'namespace',
+    'workloads',
+  ),
   resource('node.k8s.io/v1', 'RuntimeClass', 'runtimeclasses', 'cluster', 'workloads'),
   resource('v1', 'LimitRange', 'limitranges', 'namespace', 'workloads'),
   resource('v1', 'Pod', 'pods', 'namespace', 'workloads', 'pods'),

@@ -11,7 +11,8 @@ const DECIMAL = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 
 /** What kubectl makes of a scalar without quotes. Undefined when it stays a string. */
 function plainValue(text: string): boolean | number | null | undefined {
-  if (text.charCodeAt(0) > 0x39 /* 9 */ || text === '') return text.length > 5 ? undefined : WORDS.get(text);
+  if (text.charCodeAt(0) > 0x39 /* 9 */ || text === '')
+    return text.length > 5 ? undefined : WORDS.get(text);
   if (!NUMERIC.test(text)) return undefined;
   const digits = text.replaceAll('_', '');
   const integer = INTEGER.exec(digits);
@@ -19,20 +20,26 @@ function plainValue(text: string): boolean | number | null | undefined {
   return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : undefined;
 }
 
-const plain = (tag: string): Type => new Type(`tag:yaml.org,2002:${tag}`, {
-  kind: 'scalar',
-  resolve: (text) => plainValue(text ?? '') !== undefined,
-  construct: (text) => plainValue(text ?? ''),
-});
+const plain = (tag: string): Type =>
+  new Type(`tag:yaml.org,2002:${tag}`, {
+    kind: 'scalar',
+    resolve: (text) => plainValue(text ?? '') !== undefined,
+    construct: (text) => plainValue(text ?? ''),
+  });
 
 /**
  * YAML as kubectl reads it, which is neither 1.1 nor 1.2: `yes` and `on` are true and `010` is 8,
  * but `1:30` and dates are strings, and an unknown tag is passed over.
  */
 export const KUBECTL_SCHEMA = FAILSAFE_SCHEMA.extend({
-  implicit: [plain('null'), new Type('tag:yaml.org,2002:merge', { kind: 'scalar', resolve: (text) => text === '<<' })],
+  implicit: [
+    plain('null'),
+    new Type('tag:yaml.org,2002:merge', { kind: 'scalar', resolve: (text) => text === '<<' }),
+  ],
   explicit: [
     ...['bool', 'int', 'float'].map(plain),
-    ...(['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true })),
+    ...(['scalar', 'sequence', 'mapping'] as const).map(
+      (kind) => new Type('', { kind, multi: true }),
+    ),
   ],
 });

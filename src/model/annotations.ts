@@ -17,7 +17,12 @@ export interface Acknowledgement {
 }
 
 export function splitAnnotation(text: string | undefined): string[] {
-  return text ? text.split(',').map((item) => item.trim()).filter(Boolean) : [];
+  return text
+    ? text
+        .split(',')
+        .map((item) => item.trim())
+        .filter(Boolean)
+    : [];
 }
 
 export function formatAcknowledgement({ rule, pool }: Acknowledgement): string {

@@ -18,7 +18,8 @@ export interface Budget {
 
 export function readBudget(root: Field): Budget {
   const [metadata, spec] = [root.get('metadata'), root.get('spec')];
-  const amount = (field: Field): number | string | undefined => (typeof field.value === 'string' ? field.value : field.integer());
+  const amount = (field: Field): number | string | undefined =>
+    typeof field.value === 'string' ? field.value : field.integer();
   return {
     namespace: readNamespace(metadata),
     name: readName(metadata),
@@ -30,6 +31,10 @@ export function readBudget(root: Field): Budget {
 }
 
 /** Resolves a count or a percentage of `total`, as Kubernetes' controllers do. */
-export function scaled(amount: number | string, total: number, round: (value: number) => number): number {
-  return typeof amount === 'number' ? amount : round(Number.parseInt(amount, 10) * total / 100);
+export function scaled(
+  amount: number | string,
+  total: number,
+  round: (value: number) => number,
+): number {
+  return typeof amount === 'number' ? amount : round((Number.parseInt(amount, 10) * total) / 100);
 }

@@ -30,7 +30,11 @@ export interface ClusterPod {
 
 /** Whether a Pod object was read from a cluster, rather than written by hand. */
 export function isClusterPod(root: Field): boolean {
-  return root.get('status').get('phase').isSet || root.get('metadata').get('uid').isSet || readOwner(root.get('metadata')) !== undefined;
+  return (
+    root.get('status').get('phase').isSet ||
+    root.get('metadata').get('uid').isSet ||
+    readOwner(root.get('metadata')) !== undefined
+  );
 }
 
 export function readClusterPod(root: Field, source?: Source, before?: Sibling): ClusterPod {
@@ -40,7 +44,9 @@ export function readClusterPod(root: Field, source?: Source, before?: Sibling): 
   const owner = readOwner(metadata);
   const conditions = status.get('conditions').list((item) => item);
   const condition = (type: string, value: string): Field | undefined =>
-    conditions.find((item) => item.get('type').value === type && item.get('status').value === value);
+    conditions.find(
+      (item) => item.get('type').value === type && item.get('status').value === value,
+    );
   return {
     namespace,
     name: readName(metadata),

@@ -47,7 +47,12 @@ export class Field {
     if (this.value === undefined) return new Field(undefined, this.problems, this, key);
     const json = this.json();
     const value = json[key];
-    return new Field(value !== undefined && Object.hasOwn(json, key) ? value : undefined, this.problems, this, key);
+    return new Field(
+      value !== undefined && Object.hasOwn(json, key) ? value : undefined,
+      this.problems,
+      this,
+      key,
+    );
   }
 
   public at(path: FieldPath): Field {
@@ -59,11 +64,13 @@ export class Field {
   }
 
   public string(): string | undefined {
-    return typeof this.value === 'string' || this.value === undefined ? this.value : this.mismatch('a string');
+    return typeof this.value === 'string' || this.value === undefined
+      ? this.value
+      : this.mismatch('a string');
   }
 
   public integer(): number | undefined {
-    return Number.isInteger(this.value) ? this.value as number : this.mismatch('a whole number');
+    return Number.isInteger(this.value) ? (this.value as number) : this.mismatch('a whole number');
   }
 
   public boolean(): boolean | undefined {
@@ -73,7 +80,9 @@ export class Field {
   public list<T>(read: (item: Field) => T): readonly T[] {
     if (this.value === undefined) return NO_ITEMS;
     if (!Array.isArray(this.value)) return this.mismatch('a list') ?? NO_ITEMS;
-    return this.value.length === 0 ? NO_ITEMS : this.value.map((_, index) => read(this.item(index)));
+    return this.value.length === 0
+      ? NO_ITEMS
+      : this.value.map((_, index) => read(this.item(index)));
   }
 
   public strings(): readonly string[] {
@@ -88,7 +97,8 @@ export class Field {
     if (!this.isSet) return NO_LABELS;
     const labels = new Map<string, string>();
     const json = this.json();
-    for (const key in json) labels.set(key, typeof json[key] === 'string' ? json[key] : this.get(key).string() ?? '');
+    for (const key in json)
+      labels.set(key, typeof json[key] === 'string' ? json[key] : (this.get(key).string() ?? ''));
     return labels;
   }
 
@@ -105,24 +115,35 @@ export class Field {
       }
       const field = this.get(name);
       if (typeof field.value === 'object') field.mismatch('a quantity');
-      else if (field.isSet) field.report({ message: `${quote(field.value)} is not a quantity`, fix: 'write it like 2, 500m, 1.5Gi or 128M' });
+      else if (field.isSet)
+        field.report({
+          message: `${quote(field.value)} is not a quantity`,
+          fix: 'write it like 2, 500m, 1.5Gi or 128M',
+        });
     }
     return resources;
   }
 
   private item(index: number): Field {
-    return new Field(Array.isArray(this.value) ? this.value[index] : undefined, this.problems, this, index);
+    return new Field(
+      Array.isArray(this.value) ? this.value[index] : undefined,
+      this.problems,
+      this,
+      index,
+    );
   }
 
   private json(): Json {
-    return isJson(this.value) ? this.value : this.mismatch('a mapping') ?? EMPTY;
+    return isJson(this.value) ? this.value : (this.mismatch('a mapping') ?? EMPTY);
   }
 
   private mismatch(expected: string): undefined {
     if (!this.isSet) return undefined;
     const field = this.path;
     const unquoted = expected === 'a string' && typeof this.value !== 'object';
-    if (!this.problems.some((problem) => problem.malformed && String(problem.field) === String(field))) {
+    if (
+      !this.problems.some((problem) => problem.malformed && String(problem.field) === String(field))
+    ) {
       this.problems.push({
         field,
         malformed: true,
@@ -137,5 +158,7 @@ export class Field {
 // Only a scalar in a scalar's place is shown. Anything else may be misindented environment values.
 function describe(value: unknown, expected: string): string {
   if (typeof value === 'object') return Array.isArray(value) ? 'a list' : 'a mapping';
-  return expected === 'a list' || expected === 'a mapping' ? `a ${typeof value}` : `the ${typeof value} ${quote(value)}`;
+  return expected === 'a list' || expected === 'a mapping'
+    ? `a ${typeof value}`
+    : `the ${typeof value} ${quote(value)}`;
 }

@@ -37,11 +37,29 @@ export interface Node extends Host {
 
 /** Domains under which clouds, provisioners and feature discovery label nodes by themselves. */
 const OPEN_DOMAINS = [
-  'node.kubernetes.io', 'topology.kubernetes.io', 'beta.kubernetes.io', 'k8s.io', 'x-k8s.io', 'karpenter.sh',
-  'amazonaws.com', 'k8s.aws', 'eksctl.io', 'cloud.google.com', 'gke.io', 'azure.com',
-  'alibabacloud.com', 'aliyun.com', 'aliyun.accelerator', 'nvidia.com', 'amd.com', 'intel.com',
+  'node.kubernetes.io',
+  'topology.kubernetes.io',
+  'beta.kubernetes.io',
+  'k8s.io',
+  'x-k8s.io',
+  'karpenter.sh',
+  'amazonaws.com',
+  'k8s.aws',
+  'eksctl.io',
+  'cloud.google.com',
+  'gke.io',
+  'azure.com',
+  'alibabacloud.com',
+  'aliyun.com',
+  'aliyun.accelerator',
+  'nvidia.com',
+  'amd.com',
+  'intel.com',
 ];
-const openKeys = new Map<string, boolean>([[LABEL.hostname, true], ['agentpool', true]]);
+const openKeys = new Map<string, boolean>([
+  [LABEL.hostname, true],
+  ['agentpool', true],
+]);
 
 /** Whether a node may have this label although its pool does not declare it. */
 export function isOpenLabel(key: string): boolean {
@@ -56,7 +74,9 @@ export function isOpenLabel(key: string): boolean {
 
 /** The GPU resources that a host offers. */
 export function gpuResources(host: Host): string[] {
-  return [...host.allocatable.keys()].filter((name) => isGpuResource(name) && host.allocatable.get(name)! > 0n);
+  return [...host.allocatable.keys()].filter(
+    (name) => isGpuResource(name) && host.allocatable.get(name)! > 0n,
+  );
 }
 
 export function isServerless(host: Host): boolean {
@@ -69,5 +89,7 @@ export function isWindows(host: Host): boolean {
 
 /** The control plane's labels have the same keys as its taints. */
 export function isControlPlane(host: Host): boolean {
-  return [TAINT_KEY.controlPlane, TAINT_KEY.master].some((key) => host.labels.has(key) || host.taints.some((taint) => taint.key === key));
+  return [TAINT_KEY.controlPlane, TAINT_KEY.master].some(
+    (key) => host.labels.has(key) || host.taints.some((taint) => taint.key === key),
+  );
 }

@@ -74,7 +74,11 @@ export class Inventory {
     const field = workloads.length === 0 ? guessPodSpec(object) : undefined;
     if (field) {
       const { namespace, name } = identityOf(Field.root(object, []));
-      this.unread.push({ path: origin.path ?? objectId(object.kind, namespace, name), namespace, field: formatPath(field) });
+      this.unread.push({
+        path: origin.path ?? objectId(object.kind, namespace, name),
+        namespace,
+        field: formatPath(field),
+      });
     }
     return workloads.flatMap((workload) => workload.problems);
   }
@@ -89,17 +93,41 @@ interface Identity {
 /** Where each kind that is not a workload goes, by `group/Kind`. */
 const FILERS = new Map<string, (into: Inventory, root: Field, identity: Identity) => void>([
   ['/Node', (into, root, { name, source }) => into.nodes.set(name, readNode(root, source))],
-  ['/Namespace', (into, root, { name }) => into.namespaces.set(name, root.get('metadata').get('labels').labels())],
-  ['/LimitRange', (into, root, { namespace }) => readLimitRange(root).forEach((limits) => append(into.limits, namespace, limits))],
-  ['/PersistentVolumeClaim', (into, root, { namespace, name }) => into.claims.set(`${namespace}/${name}`, readClaim(root))],
+  [
+    '/Namespace',
+    (into, root, { name }) =>
+      into.namespaces.set(name, root.get('metadata').get('labels').labels()),
+  ],
+  [
+    '/LimitRange',
+    (into, root, { namespace }) =>
+      readLimitRange(root).forEach((limits) => append(into.limits, namespace, limits)),
+  ],
+  [
+    '/PersistentVolumeClaim',
+    (into, root, { namespace, name }) => into.claims.set(`${namespace}/${name}`, readClaim(root)),
+  ],
   ['/PersistentVolume', (into, root, { name }) => into.volumes.set(name, readVolume(root))],
-  ['storage.k8s.io/StorageClass', (into, root, { name }) => into.bindingModes.set(name, root.get('volumeBindingMode').string() ?? 'Immediate')],
-  ['node.k8s.io/RuntimeClass', (into, root, { name }) => into.runtimeClasses.set(name, readRuntimeClass(root))],
+  [
+    'storage.k8s.io/StorageClass',
+    (into, root, { name }) =>
+      into.bindingModes.set(name, root.get('volumeBindingMode').string() ?? 'Immediate'),
+  ],
+  [
+    'node.k8s.io/RuntimeClass',
+    (into, root, { name }) => into.runtimeClasses.set(name, readRuntimeClass(root)),
+  ],
   ['policy/PodDisruptionBudget', (into, root) => into.budgets.push(readBudget(root))],
-  ['autoscaling/HorizontalPodAutoscaler', (into, root, { namespace }) => {
-    const target = root.get('spec').get('scaleTargetRef');
-    into.minReplicas.set(objectId(target.get('kind').string() ?? '', namespace, readName(target)), root.get('spec').get('minReplicas').integer() ?? 1);
-  }],
+  [
+    'autoscaling/HorizontalPodAutoscaler',
+    (into, root, { namespace }) => {
+      const target = root.get('spec').get('scaleTargetRef');
+      into.minReplicas.set(
+        objectId(target.get('kind').string() ?? '', namespace, readName(target)),
+        root.get('spec').get('minReplicas').integer() ?? 1,
+      );
+    },
+  ],
 ]);
 
 function identityOf(root: Field, source?: Source): Identity {

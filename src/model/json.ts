@@ -12,7 +12,8 @@ export function isJson(value: unknown): value is Json {
 export function valueAt(root: unknown, path: FieldPath): any {
   let value: any = root;
   for (const step of path) {
-    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, step)) return undefined;
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, step))
+      return undefined;
     value = value[step];
   }
   return value;
@@ -20,10 +21,12 @@ export function valueAt(root: unknown, path: FieldPath): any {
 
 /** Writes a path as the API server does: `spec.tolerations[0].key`. */
 export function formatPath(path: FieldPath): string {
-  return path.map((step, i) => {
-    if (typeof step === 'number' || !/^\w+$/.test(step)) return `[${step}]`;
-    return i === 0 ? step : `.${step}`;
-  }).join('');
+  return path
+    .map((step, i) => {
+      if (typeof step === 'number' || !/^\w+$/.test(step)) return `[${step}]`;
+      return i === 0 ? step : `.${step}`;
+    })
+    .join('');
 }
 
 /** A deep copy with sorted keys and no undefined values, so that equal data is written as equal bytes. */
@@ -33,7 +36,13 @@ export function canonical<T>(value: T): T {
   const copy: Json = {};
   for (const key of Object.keys(value).sort()) {
     if (value[key] === undefined) continue;
-    if (key === '__proto__') Object.defineProperty(copy, key, { value: canonical(value[key]), enumerable: true, writable: true, configurable: true });
+    if (key === '__proto__')
+      Object.defineProperty(copy, key, {
+        value: canonical(value[key]),
+        enumerable: true,
+        writable: true,
+        configurable: true,
+      });
     else copy[key] = canonical(value[key]);
   }
   return copy as T;

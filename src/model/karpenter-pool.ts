@@ -19,7 +19,10 @@ export function readKarpenterPool(root: Field): DeclaredPool {
   const template = root.get('spec').get('template');
   const spec = template.get('spec');
   const requirements = spec.get('requirements').list(readPoolRequirement);
-  const labels = new Map(template.get('metadata').get('labels').labels()).set(KARPENTER_POOL_LABEL, name);
+  const labels = new Map(template.get('metadata').get('labels').labels()).set(
+    KARPENTER_POOL_LABEL,
+    name,
+  );
   for (const { key, operator, values = [] } of requirements) {
     if (operator === 'In' && values.length === 1) labels.set(key, values[0]);
   }
@@ -29,13 +32,18 @@ export function readKarpenterPool(root: Field): DeclaredPool {
     path: `NodePool/${name}`,
     selector: { [KARPENTER_POOL_LABEL]: name },
     labels: Object.fromEntries(labels),
-    requirements: [...requirements, ...ALWAYS_SET.map((key): Requirement => ({ key, operator: 'Exists' }))].filter(({ key }) => !labels.has(key)),
+    requirements: [
+      ...requirements,
+      ...ALWAYS_SET.map((key): Requirement => ({ key, operator: 'Exists' })),
+    ].filter(({ key }) => !labels.has(key)),
     taints: spec.get('taints').list(readTaint),
     startupTaints: spec.get('startupTaints').list(readTaint),
     allocatable: {},
     maxNodes: mostNodes === undefined ? undefined : Number(mostNodes / ONE),
     unsupported: [],
-    acknowledgements: splitAnnotation(root.get('metadata').get('annotations').get(ANNOTATION.acknowledged).string()).map(parseAcknowledgement),
+    acknowledgements: splitAnnotation(
+      root.get('metadata').get('annotations').get(ANNOTATION.acknowledged).string(),
+    ).map(parseAcknowledgement),
   };
 }
 
@@ -43,8 +51,10 @@ export function readKarpenterPool(root: Field): DeclaredPool {
 function readPoolRequirement(field: Field): Requirement {
   let requirement = readRequirement(field);
   const [operator, bound] = [String(requirement.operator), parseInt64(requirement.values?.[0])];
-  if (operator === 'Gte' && bound !== undefined) requirement = { ...requirement, operator: 'Gt', values: [`${bound - 1n}`] };
-  if (operator === 'Lte' && bound !== undefined) requirement = { ...requirement, operator: 'Lt', values: [`${bound + 1n}`] };
+  if (operator === 'Gte' && bound !== undefined)
+    requirement = { ...requirement, operator: 'Gt', values: [`${bound - 1n}`] };
+  if (operator === 'Lte' && bound !== undefined)
+    requirement = { ...requirement, operator: 'Lt', values: [`${bound + 1n}`] };
   field.report(requirementFault(requirement));
   return requirement;
 }

@@ -3,7 +3,10 @@ export type Mask = ReadonlyMap<string, Mask | null>;
 
 /** @param free the fields that may differ */
 export function mask(free: readonly string[], nested: Record<string, Mask> = {}): Mask {
-  return new Map<string, Mask | null>([...free.map((key) => [key, null] as const), ...Object.entries(nested)]);
+  return new Map<string, Mask | null>([
+    ...free.map((key) => [key, null] as const),
+    ...Object.entries(nested),
+  ]);
 }
 
 /** Whether two pieces of JSON have the same keys, in the same order, and the same values, apart from what the mask leaves free. */
@@ -22,6 +25,10 @@ export function isAlike(a: any, b: any, within?: Mask): boolean {
     while (within && j < others.length && within.get(others[j]) === null) j++;
     if (i === keys.length || j === others.length) return i === keys.length && j === others.length;
     const key = keys[i];
-    if (key !== others[j] || (a[key] !== b[key] && !isAlike(a[key], b[key], within?.get(key) ?? undefined))) return false;
+    if (
+      key !== others[j] ||
+      (a[key] !== b[key] && !isAlike(a[key], b[key], within?.get(key) ?? undefined))
+    )
+      return false;
   }
 }

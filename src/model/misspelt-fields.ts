@@ -18,18 +18,49 @@ const SHORTEST_STEM = 8;
 const REQUIREMENT = shape(['key', 'operator', 'values']);
 const NODE_TERM = shape([], { matchExpressions: REQUIREMENT, matchFields: REQUIREMENT });
 const SELECTOR = shape(['matchLabels'], { matchExpressions: REQUIREMENT });
-const POD_TERM = shape(['topologyKey', 'namespaces', 'matchLabelKeys', 'mismatchLabelKeys'], { labelSelector: SELECTOR, namespaceSelector: SELECTOR });
-const POD_AFFINITY = shape([], { [REQUIRED]: POD_TERM, [PREFERRED]: shape(['weight'], { podAffinityTerm: POD_TERM }) });
-const NODE_AFFINITY = shape([], { [REQUIRED]: shape([], { nodeSelectorTerms: NODE_TERM }), [PREFERRED]: shape(['weight'], { preference: NODE_TERM }) });
+const POD_TERM = shape(['topologyKey', 'namespaces', 'matchLabelKeys', 'mismatchLabelKeys'], {
+  labelSelector: SELECTOR,
+  namespaceSelector: SELECTOR,
+});
+const POD_AFFINITY = shape([], {
+  [REQUIRED]: POD_TERM,
+  [PREFERRED]: shape(['weight'], { podAffinityTerm: POD_TERM }),
+});
+const NODE_AFFINITY = shape([], {
+  [REQUIRED]: shape([], { nodeSelectorTerms: NODE_TERM }),
+  [PREFERRED]: shape(['weight'], { preference: NODE_TERM }),
+});
 const RESOURCES = shape(['requests', 'limits']);
 const CONTAINER = shape([], { resources: RESOURCES, ports: shape(['hostPort', 'hostIP']) });
 const POD_SPEC = shape(
-  ['nodeSelector', 'nodeName', 'schedulerName', 'schedulingGates', 'runtimeClassName', 'priorityClassName', 'priority', 'hostNetwork', 'resourceClaims'],
+  [
+    'nodeSelector',
+    'nodeName',
+    'schedulerName',
+    'schedulingGates',
+    'runtimeClassName',
+    'priorityClassName',
+    'priority',
+    'hostNetwork',
+    'resourceClaims',
+  ],
   {
     tolerations: shape(['key', 'operator', 'value', 'effect', 'tolerationSeconds']),
-    affinity: shape([], { nodeAffinity: NODE_AFFINITY, podAffinity: POD_AFFINITY, podAntiAffinity: POD_AFFINITY }),
+    affinity: shape([], {
+      nodeAffinity: NODE_AFFINITY,
+      podAffinity: POD_AFFINITY,
+      podAntiAffinity: POD_AFFINITY,
+    }),
     topologySpreadConstraints: shape(
-      ['maxSkew', 'topologyKey', 'whenUnsatisfiable', 'minDomains', 'nodeAffinityPolicy', 'nodeTaintsPolicy', 'matchLabelKeys'],
+      [
+        'maxSkew',
+        'topologyKey',
+        'whenUnsatisfiable',
+        'minDomains',
+        'nodeAffinityPolicy',
+        'nodeTaintsPolicy',
+        'matchLabelKeys',
+      ],
       { labelSelector: SELECTOR },
     ),
     containers: CONTAINER,
@@ -53,7 +84,13 @@ function visit(value: unknown, level: Shape, path: FieldPath[number][], spec: Fi
     path.push(key);
     if (inner === undefined) {
       const meant = meantBy(key, level);
-      if (meant) spec.at(path).report({ message: `is not a field (did you mean ${quote(meant)}?)`, fix: `spell it ${meant}` });
+      if (meant)
+        spec
+          .at(path)
+          .report({
+            message: `is not a field (did you mean ${quote(meant)}?)`,
+            fix: `spell it ${meant}`,
+          });
     } else if (Array.isArray(child)) {
       for (let i = 0; i < child.length; i++) {
         path.push(i);
@@ -73,7 +110,9 @@ function meantBy(key: string, { fields, meant }: Shape): string | null {
   if (word === undefined) {
     const { length } = key.replace(/[-_]/g, '');
     const isSlip = (name: string): boolean =>
-      (Math.abs(name.length - length) <= 2 ? isNearMiss(key, name) : length >= SHORTEST_STEM && name.startsWith(key));
+      Math.abs(name.length - length) <= 2
+        ? isNearMiss(key, name)
+        : length >= SHORTEST_STEM && name.startsWith(key);
     word = nearestWord(key, [...fields.keys()].filter(isSlip)) ?? null;
     if (meant.size < MOST_REMEMBERED) meant.set(key, word);
   }
@@ -81,5 +120,11 @@ function meantBy(key: string, { fields, meant }: Shape): string | null {
 }
 
 function shape(plain: readonly string[], nested: Record<string, Shape> = {}): Shape {
-  return { fields: new Map<string, Shape | null>([...plain.map((name) => [name, null] as const), ...Object.entries(nested)]), meant: new Map() };
+  return {
+    fields: new Map<string, Shape | null>([
+      ...plain.map((name) => [name, null] as const),
+      ...Object.entries(nested),
+    ]),
+    meant: new Map(),
+  };
 }

@@ -40,12 +40,16 @@ export function isInDomain(key: string, domain: string): boolean {
 /** @param what how the message names the key, such as `taint key` */
 export function keyFault(what: string, key: unknown): Fault | undefined {
   if (typeof key !== 'string' || key === '') {
-    return { message: `the ${what} is ${quote(key)}, but must be a string that is not empty`, fix: 'give a key such as "dedicated"' };
+    return {
+      message: `the ${what} is ${quote(key)}, but must be a string that is not empty`,
+      fix: 'give a key such as "dedicated"',
+    };
   }
   if (isKey(key)) return undefined;
   const message = `the ${what} ${quote(key)} is not valid: a key is ${NAME_RULE}, after an optional lower-case DNS prefix and one "/"`;
   const [name, value] = key.split(/[=:]/);
-  if (key.includes('=') && isKey(name)) return { message, fix: `give the key ${quote(name)} and the value ${quote(value)} separately` };
+  if (key.includes('=') && isKey(name))
+    return { message, fix: `give the key ${quote(name)} and the value ${quote(value)} separately` };
   return { message, fix: 'write it like "dedicated" or "example.com/team"' };
 }
 
@@ -53,10 +57,16 @@ export function keyFault(what: string, key: unknown): Fault | undefined {
 export function valueFault(what: string, value: unknown): Fault | undefined {
   if (typeof value !== 'string') {
     const scalar = typeof value === 'number' || typeof value === 'boolean';
-    return { message: `the ${what} is ${quote(value)}, but must be a string`, fix: scalar ? `put it in quotes: "${value}"` : 'give a string' };
+    return {
+      message: `the ${what} is ${quote(value)}, but must be a string`,
+      fix: scalar ? `put it in quotes: "${value}"` : 'give a string',
+    };
   }
   if (isLabelValue(value)) return undefined;
-  const mended = value.replace(/[^-A-Za-z0-9_.]+/g, '-').slice(0, 63).replace(/^[-_.]+|[-_.]+$/g, '');
+  const mended = value
+    .replace(/[^-A-Za-z0-9_.]+/g, '-')
+    .slice(0, 63)
+    .replace(/^[-_.]+|[-_.]+$/g, '');
   return {
     message: `the ${what} ${quote(value)} is not valid: a value is empty, or ${NAME_RULE}`,
     fix: `write it like ${quote(mended || 'gpu')}`,

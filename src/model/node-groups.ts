@@ -28,7 +28,8 @@ type Label = readonly [key: string, value: string];
 /** The taints that say what a host is for, and not what state it is in. */
 export function lastingTaints(host: Host, startupTaints: readonly Taint[] = []): Taint[] {
   const isStartup = (taint: Taint): boolean =>
-    looksLikeStartupTaint(taint) || startupTaints.some(({ key, effect }) => key === taint.key && effect === taint.effect);
+    looksLikeStartupTaint(taint) ||
+    startupTaints.some(({ key, effect }) => key === taint.key && effect === taint.effect);
   return host.taints.filter((taint) => !isPassingTaint(taint) && !isStartup(taint));
 }
 
@@ -36,21 +37,32 @@ export function lastingTaints(host: Host, startupTaints: readonly Taint[] = []):
 export function groupNodes(nodes: Iterable<Node>, declaredPools: readonly Pool[]): Pool[] {
   const all = [...nodes].sort((a, b) => compareText(a.name, b.name));
   const declaredOf = groupBy(all, (node) => declarationOf(node, declaredPools));
-  const pools = declaredPools.filter((pool) => declaredOf.has(pool)).map((pool): Pool => ({ ...pool, hosts: declaredOf.get(pool)! }));
+  const pools = declaredPools
+    .filter((pool) => declaredOf.has(pool))
+    .map((pool): Pool => ({ ...pool, hosts: declaredOf.get(pool)! }));
 
   const taken = new Set(declaredPools.map(({ name }) => name));
   const groups = new Map<string, Node[]>();
   for (const node of declaredOf.get(undefined) ?? []) {
-    append(groups, poolLabel(node)?.join('=') ?? `${roles(node)} ${lastingTaints(node).map(formatTaint).sort()}`, node);
+    append(
+      groups,
+      poolLabel(node)?.join('=') ?? `${roles(node)} ${lastingTaints(node).map(formatTaint).sort()}`,
+      node,
+    );
   }
   const everyGroup = [...pools.map(({ hosts }) => hosts), ...groups.values()];
   const carriers = labelCounter(all);
-  const undeclared = [...groups].sort(([a], [b]) => compareText(a, b)).map(([, hosts]) => undeclaredPool(hosts, carriers, everyGroup, taken));
+  const undeclared = [...groups]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, hosts]) => undeclaredPool(hosts, carriers, everyGroup, taken));
   return [...pools, ...undeclared.sort((a, b) => compareText(a.name, b.name))];
 }
 
 /** Adds where nodes may yet appear: a declared pool that has none, and a Karpenter pool, whose next node need not be like its others. */
-export function withFutureNodes(nodePools: readonly Pool[], declaredPools: readonly Pool[]): Pool[] {
+export function withFutureNodes(
+  nodePools: readonly Pool[],
+  declaredPools: readonly Pool[],
+): Pool[] {
   const declared = declaredPools.map((pool) => {
     const nodes = nodePools.find((group) => group.declared === pool.declared)?.hosts ?? [];
     const grows = nodes.length === 0 || pool.hosts[0].labels.has(KARPENTER_POOL_LABEL);
@@ -61,35 +73,61 @@ export function withFutureNodes(nodePools: readonly Pool[], declaredPools: reado
 
 // A node that has lost its pool's label still belongs to the pool that its platform names.
 function declarationOf(node: Node, pools: readonly Pool[]): Pool | undefined {
-  const selected = pools.filter(({ selector }) => selector && Object.entries(selector).every(([key, value]) => node.labels.get(key) === value));
+  const selected = pools.filter(
+    ({ selector }) =>
+      selector && Object.entries(selector).every(([key, value]) => node.labels.get(key) === value),
+  );
   const platformName = poolLabel(node)?.[1];
   const named = (pool: Pool): boolean => pool.name === platformName;
-  return pools.find((pool) => pool.declared?.nodeNames?.includes(node.name))
-    ?? selected.find(named)
-    ?? minBy(selected, (pool) => -Object.keys(pool.selector!).length)
-    ?? pools.find(named);
+  return (
+    pools.find((pool) => pool.declared?.nodeNames?.includes(node.name)) ??
+    selected.find(named) ??
+    minBy(selected, (pool) => -Object.keys(pool.selector!).length) ??
+    pools.find(named)
+  );
 }
 
 /** Tells how many of the nodes have a label. */
 function labelCounter(nodes: readonly Node[]): (label: Label) => number {
   const byKey = new Map<string, Map<string | undefined, Node[]>>();
   return ([key, value]) => {
-    if (!byKey.has(key)) byKey.set(key, groupBy(nodes, ({ labels }) => labels.get(key)));
+    if (!byKey.has(key))
+      byKey.set(
+        key,
+        groupBy(nodes, ({ labels }) => labels.get(key)),
+      );
     return byKey.get(key)!.get(value)?.length ?? 0;
   };
 }
 
-function undeclaredPool(hosts: readonly Node[], carriers: (label: Label) => number, groups: readonly (readonly Host[])[], taken: Set<string>): Pool {
+function undeclaredPool(
+  hosts: readonly Node[],
+  carriers: (label: Label) => number,
+  groups: readonly (readonly Host[])[],
+  taken: Set<string>,
+): Pool {
   const [first] = hosts;
   const label = poolLabel(first);
   const taints = lastingTaints(first);
-  const base = label?.[1] ?? (unique([...roles(first), ...taints.map(taintWord).sort()]).join('-') || tellingValue(hosts, groups) || 'default');
+  const base =
+    label?.[1] ??
+    (unique([...roles(first), ...taints.map(taintWord).sort()]).join('-') ||
+      tellingValue(hosts, groups) ||
+      'default');
   let name = base;
   for (let n = 2; taken.has(name); n++) name = `${base}-${n}`;
   taken.add(name);
 
-  const candidates = label ? [label] : [...first.labels].filter(([key]) => key.startsWith(ROLE_PREFIX) || taints.some((t) => t.key === key));
-  const own = candidates.find(([key, value]) => hosts.every(({ labels }) => labels.get(key) === value) && carriers([key, value]) === hosts.length);
+  const candidates = label
+    ? [label]
+    : [...first.labels].filter(
+        ([key]) => key.startsWith(ROLE_PREFIX) || taints.some((t) => t.key === key),
+      );
+  const own = candidates.find(
+    ([key, value]) =>
+      hosts.every(({ labels }) => labels.get(key) === value) &&
+      carriers([key, value]) === hosts.length,
+  );
   return {
     name,
     path: `NodePool/${name}`,
@@ -101,14 +139,29 @@ function undeclaredPool(hosts: readonly Node[], carriers: (label: Label) => numb
 }
 
 /** The value of a label that people chose, that is even within each group, and that sets this group apart from the others. */
-function tellingValue(hosts: readonly Host[], groups: readonly (readonly Host[])[]): string | undefined {
+function tellingValue(
+  hosts: readonly Host[],
+  groups: readonly (readonly Host[])[],
+): string | undefined {
   const others = groups.filter((group) => group !== hosts).flat();
-  const telling = [...hosts[0].labels].sort(([a], [b]) => compareText(a, b)).filter(([key, value]) =>
-    !isOpenLabel(key) && !key.startsWith('kubernetes.io/') && !SAYS_NOTHING.test(value) && value !== hosts[0].name
-    && groups.every((group) => group.every(({ labels }) => labels.get(key) === group[0].labels.get(key)))
-    && others.every(({ labels }) => labels.get(key) !== value)
-    && others.some(({ labels }) => labels.has(key) || NAMES_A_POOL.test(key)));
-  const namesOthers = (key: string): boolean => others.some(({ labels, taints }) => taints.some((taint) => taintWord(taint) === labels.get(key)));
+  const telling = [...hosts[0].labels]
+    .sort(([a], [b]) => compareText(a, b))
+    .filter(
+      ([key, value]) =>
+        !isOpenLabel(key) &&
+        !key.startsWith('kubernetes.io/') &&
+        !SAYS_NOTHING.test(value) &&
+        value !== hosts[0].name &&
+        groups.every((group) =>
+          group.every(({ labels }) => labels.get(key) === group[0].labels.get(key)),
+        ) &&
+        others.every(({ labels }) => labels.get(key) !== value) &&
+        others.some(({ labels }) => labels.has(key) || NAMES_A_POOL.test(key)),
+    );
+  const namesOthers = (key: string): boolean =>
+    others.some(({ labels, taints }) =>
+      taints.some((taint) => taintWord(taint) === labels.get(key)),
+    );
   return minBy(telling, ([key]) => (namesOthers(key) ? 0 : NAMES_A_POOL.test(key) ? 1 : 2))?.[1];
 }
 
@@ -118,7 +171,10 @@ function poolLabel({ labels }: Host): Label | undefined {
 }
 
 function roles({ labels }: Host): string[] {
-  return [...labels.keys()].filter((key) => key.startsWith(ROLE_PREFIX)).map((key) => key.slice(ROLE_PREFIX.length)).sort();
+  return [...labels.keys()]
+    .filter((key) => key.startsWith(ROLE_PREFIX))
+    .map((key) => key.slice(ROLE_PREFIX.length))
+    .sort();
 }
 
 // `dedicated=billing` is known as billing, and `nvidia.com/gpu=present` as gpu.

@@ -22,15 +22,20 @@ export function resolveOwnership(inventory: Inventory): Ownership {
   const rootOf = (start: Workload): Workload => {
     let workload = start;
     for (let depth = 0; workload.owner && depth < LONGEST_CHAIN; depth++) {
-      const parent = byId.get(objectId(workload.owner.kind, workload.namespace, workload.owner.name));
+      const parent = byId.get(
+        objectId(workload.owner.kind, workload.namespace, workload.owner.name),
+      );
       if (!parent) break;
       workload = parent[0];
     }
     return workload;
   };
   // Neither a Job that has ended nor a Deployment's old ReplicaSet will run again.
-  const isRetired = ({ kind, owner, replicas }: Workload): boolean => replicas === 0 && (kind === 'Job' || (kind === 'ReplicaSet' && !!owner));
-  const workloads = inventory.workloads.filter((workload) => rootOf(workload) === workload && !isRetired(workload));
+  const isRetired = ({ kind, owner, replicas }: Workload): boolean =>
+    replicas === 0 && (kind === 'Job' || (kind === 'ReplicaSet' && !!owner));
+  const workloads = inventory.workloads.filter(
+    (workload) => rootOf(workload) === workload && !isRetired(workload),
+  );
 
   const workloadOf = new Map<ClusterPod, Workload>();
   const unowned = new Map<string, ClusterPod[]>();
@@ -54,7 +59,11 @@ export function resolveOwnership(inventory: Inventory): Ownership {
 function variants(pods: ClusterPod[]): ClusterPod[][] {
   pods.sort((a, b) => compareText(a.name, b.name));
   // A DaemonSet has one pod on a node, so a second stand-in would take room that nothing takes.
-  return [...groupBy(pods, (pod) => (pods.length === 1 || pod.owner?.kind === 'DaemonSet' ? '' : demandsOf(pod.pod))).values()];
+  return [
+    ...groupBy(pods, (pod) =>
+      pods.length === 1 || pod.owner?.kind === 'DaemonSet' ? '' : demandsOf(pod.pod),
+    ).values(),
+  ];
 }
 
 function topOwnerId(pod: ClusterPod): string {
@@ -70,7 +79,9 @@ function idOf({ kind, namespace, name }: Workload): string {
 function topOwner({ owner, name, mirror, pod }: ClusterPod): Owner {
   if (!owner || mirror) return { kind: 'Pod', name };
   const suffix = `-${pod.labels.get('pod-template-hash')}`;
-  return owner.kind === 'ReplicaSet' && owner.name.endsWith(suffix) ? { kind: 'Deployment', name: owner.name.slice(0, -suffix.length) } : owner;
+  return owner.kind === 'ReplicaSet' && owner.name.endsWith(suffix)
+    ? { kind: 'Deployment', name: owner.name.slice(0, -suffix.length) }
+    : owner;
 }
 
 function workloadFrom(from: ClusterPod, oneOfSeveral: boolean): Workload {

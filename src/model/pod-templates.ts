@@ -21,7 +21,10 @@ const TEMPLATE_PATHS: ReadonlyMap<string, readonly string[]> = new Map([
   ['kubeflow.org/PaddleJob', ['spec.paddleReplicaSpecs.*.template']],
   ['kubeflow.org/JAXJob', ['spec.jaxReplicaSpecs.*.template']],
   ['jobset.x-k8s.io/JobSet', ['spec.replicatedJobs.*.template.spec.template']],
-  ['leaderworkerset.x-k8s.io/LeaderWorkerSet', ['spec.leaderWorkerTemplate.leaderTemplate', 'spec.leaderWorkerTemplate.workerTemplate']],
+  [
+    'leaderworkerset.x-k8s.io/LeaderWorkerSet',
+    ['spec.leaderWorkerTemplate.leaderTemplate', 'spec.leaderWorkerTemplate.workerTemplate'],
+  ],
   ['ray.io/RayCluster', RAY.map((path) => `spec.${path}`)],
   ['ray.io/RayJob', RAY.map((path) => `spec.rayClusterSpec.${path}`)],
   ['ray.io/RayService', RAY.map((path) => `spec.rayClusterConfig.${path}`)],
@@ -46,7 +49,9 @@ export function apiGroup(object: Json): string {
 
 /** The objects that a document stands for: itself, or the items of a `List`. */
 export function listItems(object: Json): Json[] {
-  return String(object.kind).endsWith('List') && Array.isArray(object.items) ? object.items.filter(isJson).flatMap(listItems) : [object];
+  return String(object.kind).endsWith('List') && Array.isArray(object.items)
+    ? object.items.filter(isJson).flatMap(listItems)
+    : [object];
 }
 
 /**
@@ -57,17 +62,24 @@ export function findPodTemplates(object: Json, extraPaths: readonly string[] = [
   const group = apiGroup(object);
   const known = TEMPLATE_PATHS.get(`${group}/${object.kind}`);
   const found = known
-    ? known.flatMap((pattern) => expand(object, splitPath(pattern))).filter((path) => isJson(valueAt(object, [...path, 'spec'])))
-      .map((path) => ({ path, specPath: [...path, 'spec'] }))
-    : templatesAt(object, TEMPLATE).filter(({ path, specPath }) => group !== '' && path !== specPath);
+    ? known
+        .flatMap((pattern) => expand(object, splitPath(pattern)))
+        .filter((path) => isJson(valueAt(object, [...path, 'spec'])))
+        .map((path) => ({ path, specPath: [...path, 'spec'] }))
+    : templatesAt(object, TEMPLATE).filter(
+        ({ path, specPath }) => group !== '' && path !== specPath,
+      );
   if (extraPaths.length === 0) return found;
-  return uniqueBy([...found, ...extraPaths.flatMap((path) => templatesAt(object, path))], (t) => String(t.specPath));
+  return uniqueBy([...found, ...extraPaths.flatMap((path) => templatesAt(object, path))], (t) =>
+    String(t.specPath),
+  );
 }
 
 /** The pod templates, or bare pod specs, that a dotted path leads to. */
 export function templatesAt(object: Json, pattern: string): PodTemplate[] {
   return expand(object, splitPath(pattern)).flatMap((path) => {
-    if (isPodSpec(valueAt(object, [...path, 'spec']))) return [{ path, specPath: [...path, 'spec'] }];
+    if (isPodSpec(valueAt(object, [...path, 'spec'])))
+      return [{ path, specPath: [...path, 'spec'] }];
     if (!isPodSpec(valueAt(object, path))) return [];
     return [{ path: path[path.length - 1] === 'spec' ? path.slice(0, -1) : path, specPath: path }];
   });
@@ -76,9 +88,14 @@ export function templatesAt(object: Json, pattern: string): PodTemplate[] {
 /** Where a custom resource seems to hold a pod spec, for telling the user that it was not judged. */
 export function guessPodSpec(object: Json): FieldPath | undefined {
   // Policies hold patterns of pods, and revisions hold copies of them. Neither runs one.
-  if (apiGroup(object) === '' || /Polic(y|ies)$|^CustomResourceDefinition$|^ControllerRevision$/.test(String(object.kind))) return undefined;
+  if (
+    apiGroup(object) === '' ||
+    /Polic(y|ies)$|^CustomResourceDefinition$|^ControllerRevision$/.test(String(object.kind))
+  )
+    return undefined;
   const search = (value: unknown, path: FieldPath): FieldPath | undefined => {
-    if (typeof value !== 'object' || value === null || path.length > DEEPEST_SEARCH) return undefined;
+    if (typeof value !== 'object' || value === null || path.length > DEEPEST_SEARCH)
+      return undefined;
     if (isPodSpec(value)) return path;
     for (const [step, child] of children(value)) {
       const found = search(child, [...path, step]);

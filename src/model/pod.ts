@@ -79,5 +79,8 @@ export interface Pod {
 
 /** Every node label requirement that the pod must meet, in any alternative. */
 export function nodeRequirements(pod: Pod): Selector {
-  return [...pod.nodeSelector, ...(pod.requiredTerms ?? []).flatMap((term) => term.matchExpressions)];
+  return [
+    ...pod.nodeSelector,
+    ...(pod.requiredTerms ?? []).flatMap((term) => term.matchExpressions),
+  ];
 }

@@ -38,16 +38,22 @@ export function readRuntimeClass(root: Field): RuntimeClass {
 
 /** Fills in the defaults as the API server does: the limit from `max`, and the request from the limit or `min`. */
 export function readLimitRange(root: Field): readonly Limits[] {
-  return root.get('spec').get('limits').list((item) => {
-    const [min, max] = [item.get('min').resources(), item.get('max').resources()];
-    const defaultLimits = withDefaults(item.get('default').resources(), max);
-    return {
-      type: item.get('type').string() ?? '',
-      defaultRequests: withDefaults(withDefaults(item.get('defaultRequest').resources(), defaultLimits), min),
-      defaultLimits,
-      min,
-      max,
-      maxRatio: item.get('maxLimitRequestRatio').resources(),
-    };
-  });
+  return root
+    .get('spec')
+    .get('limits')
+    .list((item) => {
+      const [min, max] = [item.get('min').resources(), item.get('max').resources()];
+      const defaultLimits = withDefaults(item.get('default').resources(), max);
+      return {
+        type: item.get('type').string() ?? '',
+        defaultRequests: withDefaults(
+          withDefaults(item.get('defaultRequest').resources(), defaultLimits),
+          min,
+        ),
+        defaultLimits,
+        min,
+        max,
+        maxRatio: item.get('maxLimitRequestRatio').resources(),
+      };
+    });
 }

@@ -67,20 +67,35 @@ export function poolOf(declared: DeclaredPool, anyResource: boolean = false): Po
   const requirements = [...declared.requirements];
   for (const [alias, key] of LABEL_ALIASES) {
     if (labels.has(key) && !labels.has(alias)) labels.set(alias, labels.get(key)!);
-    requirements.push(...declared.requirements.filter((r) => r.key === key).map((r) => ({ ...r, key: alias })));
+    requirements.push(
+      ...declared.requirements.filter((r) => r.key === key).map((r) => ({ ...r, key: alias })),
+    );
   }
   // A pool is serverless only if it says so. Other values of a cloud's own label stay open.
   for (const [key, value] of SERVERLESS_LABELS) {
-    if (key.includes('/') && !labels.has(key)) requirements.push({ key, operator: 'NotIn', values: [value] });
+    if (key.includes('/') && !labels.has(key))
+      requirements.push({ key, operator: 'NotIn', values: [value] });
   }
   const host: Host = {
     name: declared.name,
     labels,
     taints: declared.taints,
     unschedulable: false,
-    allocatable: new Map(Object.entries(declared.allocatable).map(([name, amount]) => [name, parseQuantity(amount) ?? 0n])),
+    allocatable: new Map(
+      Object.entries(declared.allocatable).map(([name, amount]) => [
+        name,
+        parseQuantity(amount) ?? 0n,
+      ]),
+    ),
     open: { requirements, nodeNames: declared.nodeNames, anyResource },
   };
   const selector = Object.keys(declared.selector).length > 0 ? declared.selector : undefined;
-  return { name: declared.name, path: declared.path, hosts: [host], selector, maxNodes: declared.maxNodes ?? declared.nodeNames?.length, declared };
+  return {
+    name: declared.name,
+    path: declared.path,
+    hosts: [host],
+    selector,
+    maxNodes: declared.maxNodes ?? declared.nodeNames?.length,
+    declared,
+  };
 }

@@ -14,6 +14,12 @@ export interface PoolsFile {
 }
 
 export function formatPoolsFile({ cluster, settings, pools }: PoolsFile): string {
-  const file = { kind: POOLS_FILE_KIND, formatVersion: POOLS_FORMAT_VERSION, cluster, settings: canonical(settings), pools: canonical(pools) };
+  const file = {
+    kind: POOLS_FILE_KIND,
+    formatVersion: POOLS_FORMAT_VERSION,
+    cluster,
+    settings: canonical(settings),
+    pools: canonical(pools),
+  };
   return `${JSON.stringify(file, undefined, 2)}\n`;
 }

@@ -5,7 +5,17 @@ export const ONE: Quantity = 1000n;
 
 const GRAMMAR = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|[eE]([+-]?\d+)|([numkMGTPE]))?$/;
 const MILLIS = /^\d{1,15}m$/;
-const DECIMAL_EXPONENTS: Record<string, number> = { n: -9, u: -6, m: -3, k: 3, M: 6, G: 9, T: 12, P: 15, E: 18 };
+const DECIMAL_EXPONENTS: Record<string, number> = {
+  n: -9,
+  u: -6,
+  m: -3,
+  k: 3,
+  M: 6,
+  G: 9,
+  T: 12,
+  P: 15,
+  E: 18,
+};
 const BINARY_PREFIXES = 'KMGTPE';
 const LARGEST: Quantity = (2n ** 63n - 1n) * ONE;
 const LONGEST_TEXT = 200;
@@ -31,8 +41,10 @@ function parse(text: string): Quantity | undefined {
   const match = text === '' || text.length > LONGEST_TEXT ? null : GRAMMAR.exec(text);
   if (!match) return undefined;
   const [, sign, whole, fraction = '', binary, exponent, decimal] = match;
-  const digits = BigInt(whole + fraction) * 1024n ** BigInt(binary ? BINARY_PREFIXES.indexOf(binary) + 1 : 0);
-  const power = 3 - fraction.length + (decimal ? DECIMAL_EXPONENTS[decimal] : Number(exponent ?? 0));
+  const digits =
+    BigInt(whole + fraction) * 1024n ** BigInt(binary ? BINARY_PREFIXES.indexOf(binary) + 1 : 0);
+  const power =
+    3 - fraction.length + (decimal ? DECIMAL_EXPONENTS[decimal] : Number(exponent ?? 0));
   // The API server reads a bare unit as zero, but only one that its 64-bit arithmetic can scale by.
   if (whole + fraction === '' && (binary === 'P' || binary === 'E' || power < -6)) return undefined;
   // Past this, more zeros change nothing: the result is already the smallest or the largest amount.
@@ -56,11 +68,15 @@ export function formatQuantity(resource: string, amount: Quantity): string {
   if (amount % ONE !== 0n) return `${amount}m`;
   const units = amount / ONE;
   if (units !== 0n && /^(memory|ephemeral-storage|hugepages-)/.test(resource)) {
-    for (const [base, suffixes] of [[1024n, ['Ki', 'Mi', 'Gi', 'Ti']], [1000n, ['k', 'M', 'G', 'T']]] as const) {
+    for (const [base, suffixes] of [
+      [1024n, ['Ki', 'Mi', 'Gi', 'Ti']],
+      [1000n, ['k', 'M', 'G', 'T']],
+    ] as const) {
       // A round decimal amount such as 1G divides by 1024 too, but 976562.5Ki is nobody's spelling.
       if (base === 1024n && units % 1_000_000n === 0n && units % 1_048_576n !== 0n) continue;
       for (let power = suffixes.length; power > 0; power--) {
-        if (units % base ** BigInt(power) === 0n) return `${units / base ** BigInt(power)}${suffixes[power - 1]}`;
+        if (units % base ** BigInt(power) === 0n)
+          return `${units / base ** BigInt(power)}${suffixes[power - 1]}`;
       }
     }
   }

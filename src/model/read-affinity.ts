@@ -2,7 +2,14 @@ import { Field } from './field-reader';
 import { keyFault, valueFault } from './names';
 import { Preference } from './pod';
 import {
-  fieldRequirementFault, Operator, OPERATORS, Requirement, requirementFault, requirementValuesFault, Selector, Term,
+  fieldRequirementFault,
+  Operator,
+  OPERATORS,
+  Requirement,
+  requirementFault,
+  requirementValuesFault,
+  Selector,
+  Term,
 } from './selector';
 import { didYouMean } from './spelling';
 import { list, quote } from './text';
@@ -27,7 +34,12 @@ export function readTerms(field: Field): readonly Term[] | undefined {
   if (!field.isSet) return undefined;
   const terms = field.get('nodeSelectorTerms').list((term) => readTerm(term, true));
   if (terms.length === 0) {
-    field.get('nodeSelectorTerms').report({ message: 'required node affinity needs at least one term', fix: 'add a term, or remove the affinity' });
+    field
+      .get('nodeSelectorTerms')
+      .report({
+        message: 'required node affinity needs at least one term',
+        fix: 'add a term, or remove the affinity',
+      });
   }
   return terms;
 }
@@ -38,14 +50,20 @@ export function readPreference(field: Field): Preference {
 
 export function readWeight(preference: Field): number {
   const weight = preference.get('weight').integer() ?? 0;
-  if (weight < 1 || weight > 100) preference.get('weight').report({ message: `the weight ${weight} is out of range`, fix: 'use 1 to 100' });
+  if (weight < 1 || weight > 100)
+    preference
+      .get('weight')
+      .report({ message: `the weight ${weight} is out of range`, fix: 'use 1 to 100' });
   return weight;
 }
 
 /** Reads a `LabelSelector`. Absent stays absent, as it selects nothing while an empty one selects everything. */
 export function readLabelSelector(field: Field): Selector | undefined {
   if (!field.isSet) return undefined;
-  return [...readLabelMap(field.get('matchLabels')), ...field.get('matchExpressions').list((item) => readExpression(item, SET_OPERATORS, true))];
+  return [
+    ...readLabelMap(field.get('matchLabels')),
+    ...field.get('matchExpressions').list((item) => readExpression(item, SET_OPERATORS, true)),
+  ];
 }
 
 export function readRequirement(field: Field): Requirement {
@@ -60,7 +78,10 @@ export function readRequirement(field: Field): Requirement {
 export function readChoice(field: Field, choices: readonly string[]): string | undefined {
   const choice = field.string();
   if (choice === undefined || !choices.includes(choice)) {
-    field.report({ message: `${quote(choice)} is not allowed here${didYouMean(choice, choices)}`, fix: `use ${list(choices, 'or')}` });
+    field.report({
+      message: `${quote(choice)} is not allowed here${didYouMean(choice, choices)}`,
+      fix: `use ${list(choices, 'or')}`,
+    });
   }
   return choice;
 }
@@ -68,7 +89,9 @@ export function readChoice(field: Field, choices: readonly string[]): string | u
 // The API server checks the values of required terms only.
 function readTerm(field: Field, required: boolean): Term {
   return {
-    matchExpressions: field.get('matchExpressions').list((item) => readExpression(item, OPERATORS, required)),
+    matchExpressions: field
+      .get('matchExpressions')
+      .list((item) => readExpression(item, OPERATORS, required)),
     matchFields: field.get('matchFields').list((item) => {
       const requirement = readRequirement(item);
       item.report(fieldRequirementFault(requirement));
@@ -77,8 +100,15 @@ function readTerm(field: Field, required: boolean): Term {
   };
 }
 
-function readExpression(field: Field, operators: readonly Operator[], checkValues: boolean): Requirement {
+function readExpression(
+  field: Field,
+  operators: readonly Operator[],
+  checkValues: boolean,
+): Requirement {
   const requirement = readRequirement(field);
-  field.report(requirementFault(requirement, operators) ?? (checkValues ? requirementValuesFault(requirement) : undefined));
+  field.report(
+    requirementFault(requirement, operators) ??
+      (checkValues ? requirementValuesFault(requirement) : undefined),
+  );
   return requirement;
 }

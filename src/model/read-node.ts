@@ -9,13 +9,19 @@ export function readNode(root: Field, source?: Source): Node {
   const spec = root.get('spec');
   const status = root.get('status');
   const conditions = new Map<string, string>();
-  status.get('conditions').list((item) => conditions.set(item.get('type').string() ?? '', item.get('status').string() ?? ''));
+  status
+    .get('conditions')
+    .list((item) =>
+      conditions.set(item.get('type').string() ?? '', item.get('status').string() ?? ''),
+    );
   return {
     name: readName(metadata),
     labels: metadata.get('labels').labels(),
     taints: spec.get('taints').list(readTaint),
     unschedulable: spec.get('unschedulable').boolean() ?? false,
-    allocatable: status.get(status.get('allocatable').isSet ? 'allocatable' : 'capacity').resources(),
+    allocatable: status
+      .get(status.get('allocatable').isSet ? 'allocatable' : 'capacity')
+      .resources(),
     source,
     providerId: spec.get('providerID').string(),
     kubeletVersion: status.get('nodeInfo').get('kubeletVersion').string(),
@@ -25,7 +31,11 @@ export function readNode(root: Field, source?: Source): Node {
 }
 
 export function readTaint(field: Field): Taint {
-  const taint = { key: field.get('key').string() ?? '', value: field.get('value').string(), effect: field.get('effect').string() as Effect };
+  const taint = {
+    key: field.get('key').string() ?? '',
+    value: field.get('value').string(),
+    effect: field.get('effect').string() as Effect,
+  };
   field.report(taintFault(taint));
   return plainTaint(taint);
 }

@@ -1,7 +1,14 @@
 import { Field } from './field-reader';
 import { isDnsSubdomain, keyFault } from './names';
 import { Container, HostPort, Pod } from './pod';
-import { PREFERRED, readChoice, readLabelMap, readPreference, readTerms, REQUIRED } from './read-affinity';
+import {
+  PREFERRED,
+  readChoice,
+  readLabelMap,
+  readPreference,
+  readTerms,
+  REQUIRED,
+} from './read-affinity';
 import { readHostPorts } from './read-ports';
 import { readPodTerms, readSpreads } from './read-topology';
 import { isHugePages, requirementFaults, Requirements, Resources, withDefaults } from './resources';
@@ -12,28 +19,58 @@ import { Toleration, tolerationFault } from './toleration';
 const NONE: readonly never[] = [];
 
 /** The parts of a pod spec that cost most to read, and that the pods of one controller have in common. */
-export type CommonParts = Pick<Pod, 'hostNetwork' | 'hostPorts' | 'containers' | 'tolerations' | 'nodeSelector'>;
+export type CommonParts = Pick<
+  Pod,
+  'hostNetwork' | 'hostPorts' | 'containers' | 'tolerations' | 'nodeSelector'
+>;
 
 /** The fields that `CommonParts` come from. */
-export const COMMON_FIELDS = ['hostNetwork', 'initContainers', 'containers', 'tolerations', 'nodeSelector'];
+export const COMMON_FIELDS = [
+  'hostNetwork',
+  'initContainers',
+  'containers',
+  'tolerations',
+  'nodeSelector',
+];
 
 function readCommonParts(spec: Field): CommonParts {
   const hostNetwork = spec.get('hostNetwork').boolean() ?? false;
   const hostPorts: (HostPort | undefined)[] = [];
   const mainPorts = new Set<string>();
-  const containersIn = (key: string): readonly Container[] => spec.get(key).list((field) => {
-    const role = key === 'containers' ? 'main' : field.get('restartPolicy').string() === 'Always' ? 'sidecar' : 'init';
-    const ports = readHostPorts(field.get('ports'), hostNetwork, role === 'main' ? mainPorts : undefined);
-    if (role !== 'init') hostPorts.push(...ports);
-    return readContainer(field, role);
-  });
+  const containersIn = (key: string): readonly Container[] =>
+    spec.get(key).list((field) => {
+      const role =
+        key === 'containers'
+          ? 'main'
+          : field.get('restartPolicy').string() === 'Always'
+            ? 'sidecar'
+            : 'init';
+      const ports = readHostPorts(
+        field.get('ports'),
+        hostNetwork,
+        role === 'main' ? mainPorts : undefined,
+      );
+      if (role !== 'init') hostPorts.push(...ports);
+      return readContainer(field, role);
+    });
   const containers = containersIn('initContainers').concat(containersIn('containers'));
   const tolerations = spec.get('tolerations').list(readToleration);
-  return { hostNetwork, hostPorts: compact(hostPorts), containers, tolerations, nodeSelector: readLabelMap(spec.get('nodeSelector')) };
+  return {
+    hostNetwork,
+    hostPorts: compact(hostPorts),
+    containers,
+    tolerations,
+    nodeSelector: readLabelMap(spec.get('nodeSelector')),
+  };
 }
 
 /** Reads a pod spec, and reports what the API server would refuse among the fields that bear on placement. */
-export function readPod(spec: Field, namespace: string, labels: Labels, common: CommonParts = readCommonParts(spec)): Pod {
+export function readPod(
+  spec: Field,
+  namespace: string,
+  labels: Labels,
+  common: CommonParts = readCommonParts(spec),
+): Pod {
   const { hostNetwork, hostPorts, containers, tolerations, nodeSelector } = common;
   const affinity = spec.get('affinity');
   const nodeAffinity = affinity.get('nodeAffinity');
@@ -57,15 +94,22 @@ export function readPod(spec: Field, namespace: string, labels: Labels, common: 
     affinity: readPodTerms(affinity.get('podAffinity'), labels),
     antiAffinity: readPodTerms(affinity.get('podAntiAffinity'), labels),
     spread: compact(readSpreads(spec.get('topologySpreadConstraints'), labels)),
-    volumeClaims: compact(volumes.map((volume) => volume.get('persistentVolumeClaim').get('claimName').string())),
-    claimTemplates: compact(volumes.map((volume) => (volume.get('ephemeral').isSet ? nameOf(volume) : undefined))),
+    volumeClaims: compact(
+      volumes.map((volume) => volume.get('persistentVolumeClaim').get('claimName').string()),
+    ),
+    claimTemplates: compact(
+      volumes.map((volume) => (volume.get('ephemeral').isSet ? nameOf(volume) : undefined)),
+    ),
     resourceClaims: spec.get('resourceClaims').list(nameOf),
     hasEmptyDir: volumes.some((volume) => volume.get('emptyDir').isSet),
     schedulingGates: readGates(spec.get('schedulingGates'), nodeName),
-    schedulerName: schedulerName && schedulerName !== 'default-scheduler' ? schedulerName : undefined,
+    schedulerName:
+      schedulerName && schedulerName !== 'default-scheduler' ? schedulerName : undefined,
     runtimeClassName: spec.get('runtimeClassName').string() || undefined,
     priority: spec.get('priority').integer(),
-    os: spec.get('os').isSet ? readChoice(spec.get('os').get('name'), ['linux', 'windows']) : undefined,
+    os: spec.get('os').isSet
+      ? readChoice(spec.get('os').get('name'), ['linux', 'windows'])
+      : undefined,
   };
 }
 
@@ -91,7 +135,9 @@ function readContainer(field: Field, role: Container['role']): Container {
     role,
     requests,
     limits,
-    nullResources: compact(nullsIn(resources.get('limits'), limits).concat(nullsIn(resources.get('requests'), requests))),
+    nullResources: compact(
+      nullsIn(resources.get('limits'), limits).concat(nullsIn(resources.get('requests'), requests)),
+    ),
   };
 }
 
@@ -109,7 +155,10 @@ function readPodResources(field: Field): Requirements | undefined {
   const requirements = readRequirements(field);
   for (const name of withDefaults(requirements.requests, requirements.limits).keys()) {
     if (name !== 'cpu' && name !== 'memory' && !isHugePages(name)) {
-      field.report({ message: `pod-level resources take only cpu, memory and hugepages, not ${quote(name)}`, fix: 'move it to a container' });
+      field.report({
+        message: `pod-level resources take only cpu, memory and hugepages, not ${quote(name)}`,
+        fix: 'move it to a container',
+      });
     }
   }
   return requirements;
@@ -118,17 +167,27 @@ function readPodResources(field: Field): Requirements | undefined {
 function readGates(field: Field, nodeName: string | undefined): readonly string[] {
   const names = field.list(nameOf);
   names.forEach((name, index) => {
-    const repeated = names.indexOf(name) < index ? { message: `the gate ${quote(name)} is listed twice`, fix: 'list it once' } : undefined;
+    const repeated =
+      names.indexOf(name) < index
+        ? { message: `the gate ${quote(name)} is listed twice`, fix: 'list it once' }
+        : undefined;
     field.at([index]).report(keyFault('scheduling gate', name) ?? repeated);
   });
-  if (nodeName && names.length > 0) field.report({ message: 'a pod with a nodeName cannot have scheduling gates', fix: 'remove one of the two' });
+  if (nodeName && names.length > 0)
+    field.report({
+      message: 'a pod with a nodeName cannot have scheduling gates',
+      fix: 'remove one of the two',
+    });
   return names;
 }
 
 function readNodeName(field: Field): string | undefined {
   const name = field.string() || undefined;
   if (name && !isDnsSubdomain(name)) {
-    field.report({ message: `${quote(name)} is not a node name`, fix: 'use the name that "kubectl get nodes" prints' });
+    field.report({
+      message: `${quote(name)} is not a node name`,
+      fix: 'use the name that "kubectl get nodes" prints',
+    });
   }
   return name;
 }

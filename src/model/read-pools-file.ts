@@ -18,18 +18,28 @@ export function readPoolsFile(root: Field): PoolsFile | undefined {
   const number = version.integer();
   if (number !== undefined && number !== POOLS_FORMAT_VERSION) {
     const message = `is ${number}, but this cdk8s-placement reads version ${POOLS_FORMAT_VERSION}`;
-    version.report({ message, fix: number > POOLS_FORMAT_VERSION ? 'upgrade cdk8s-placement' : REGENERATE });
+    version.report({
+      message,
+      fix: number > POOLS_FORMAT_VERSION ? 'upgrade cdk8s-placement' : REGENERATE,
+    });
     return undefined;
   }
   allowOnly(root, ['$schema', 'kind', 'formatVersion', 'cluster', 'settings', 'pools']);
   const names = new Set<string>();
   const pools = required(root, 'pools').list((field) => {
     const pool = readPool(field);
-    if (names.has(pool.name)) field.get('name').report({ message: `two pools are named ${quote(pool.name)}`, fix: 'rename one' });
+    if (names.has(pool.name))
+      field
+        .get('name')
+        .report({ message: `two pools are named ${quote(pool.name)}`, fix: 'rename one' });
     names.add(pool.name);
     return pool;
   });
-  return { cluster: required(root, 'cluster').string() ?? '', settings: readSettings(root.get('settings')), pools };
+  return {
+    cluster: required(root, 'cluster').string() ?? '',
+    settings: readSettings(root.get('settings')),
+    pools,
+  };
 }
 
 function readSettings(field: Field): CheckSettings {
@@ -39,14 +49,31 @@ function readSettings(field: Field): CheckSettings {
     hasUndeclaredNodes: field.get('hasUndeclaredNodes').boolean() ?? false,
     extendedResourceToleration: field.get('extendedResourceToleration').boolean() ?? false,
     warnOnly: field.get('warnOnly').boolean() ?? false,
-    severities: Object.fromEntries(severities.keys().map((rule) => [rule, oneOf(severities.get(rule), Object.values(Severity))])),
+    severities: Object.fromEntries(
+      severities.keys().map((rule) => [rule, oneOf(severities.get(rule), Object.values(Severity))]),
+    ),
   };
 }
 
 function readPool(field: Field): DeclaredPool {
   allowOnly(field, [
-    'name', 'path', 'description', 'owner', 'external', 'selector', 'labels', 'requirements', 'taints', 'startupTaints', 'allocatable',
-    'minNodes', 'maxNodes', 'nodeNames', 'reservation', 'unsupported', 'acknowledgements',
+    'name',
+    'path',
+    'description',
+    'owner',
+    'external',
+    'selector',
+    'labels',
+    'requirements',
+    'taints',
+    'startupTaints',
+    'allocatable',
+    'minNodes',
+    'maxNodes',
+    'nodeNames',
+    'reservation',
+    'unsupported',
+    'acknowledgements',
   ]);
   const name = required(field, 'name').string() ?? '';
   const selector = readLabels(required(field, 'selector'));
@@ -62,11 +89,15 @@ function readPool(field: Field): DeclaredPool {
     requirements: field.get('requirements').list(readPoolRequirement),
     taints: field.get('taints').list(readPoolTaint),
     startupTaints: field.get('startupTaints').list(readPoolTaint),
-    allocatable: Object.fromEntries([...allocatable.resources().keys()].map((key) => [key, String(allocatable.get(key).value)])),
+    allocatable: Object.fromEntries(
+      [...allocatable.resources().keys()].map((key) => [key, String(allocatable.get(key).value)]),
+    ),
     minNodes: readCount(field.get('minNodes')),
     maxNodes: readCount(field.get('maxNodes')),
     nodeNames: field.get('nodeNames').isSet ? field.get('nodeNames').strings() : undefined,
-    reservation: field.get('reservation').isSet ? readReservation(field.get('reservation')) : undefined,
+    reservation: field.get('reservation').isSet
+      ? readReservation(field.get('reservation'))
+      : undefined,
     unsupported: field.get('unsupported').strings(),
     acknowledgements: field.get('acknowledgements').list(readAcknowledgement),
   };
@@ -100,17 +131,26 @@ function readReservation(field: Field): Reservation {
 
 function readAcknowledgement(field: Field): Acknowledgement {
   allowOnly(field, ['rule', 'pool', 'reason']);
-  return { rule: required(field, 'rule').string() ?? '', pool: field.get('pool').string(), reason: field.get('reason').string() };
+  return {
+    rule: required(field, 'rule').string() ?? '',
+    pool: field.get('pool').string(),
+    reason: field.get('reason').string(),
+  };
 }
 
 function readCount(field: Field): number | undefined {
   const number = field.integer();
-  if (number !== undefined && number < 0) field.report({ message: `is ${number}, but cannot be negative`, fix: 'give zero or more' });
+  if (number !== undefined && number < 0)
+    field.report({ message: `is ${number}, but cannot be negative`, fix: 'give zero or more' });
   return number;
 }
 
 function oneOf<T extends string>(field: Field, allowed: readonly T[]): T {
-  if (!allowed.includes(field.value as T)) field.report({ message: `${quote(field.value)} is not allowed`, fix: `use ${list(allowed, 'or')}` });
+  if (!allowed.includes(field.value as T))
+    field.report({
+      message: `${quote(field.value)} is not allowed`,
+      fix: `use ${list(allowed, 'or')}`,
+    });
   return field.value as T;
 }
 
@@ -122,6 +162,11 @@ function required(parent: Field, key: string): Field {
 
 function allowOnly(field: Field, known: readonly string[]): void {
   for (const key of field.keys().filter((name) => !known.includes(name))) {
-    field.get(key).report({ message: `is not a known field${didYouMean(key, known)}`, fix: `remove it, or ${REGENERATE}` });
+    field
+      .get(key)
+      .report({
+        message: `is not a known field${didYouMean(key, known)}`,
+        fix: `remove it, or ${REGENERATE}`,
+      });
   }
 }

@@ -10,18 +10,27 @@ const HIGHEST_PORT = 65535;
  * Reads the host ports of one container. With host networking, every container port is one.
  * @param mainPorts for a main container, the ports of those before it, which it may not repeat. Its own are added.
  */
-export function readHostPorts(ports: Field, hostNetwork: boolean, mainPorts?: Set<string>): readonly (HostPort | undefined)[] {
+export function readHostPorts(
+  ports: Field,
+  hostNetwork: boolean,
+  mainPorts?: Set<string>,
+): readonly (HostPort | undefined)[] {
   let taken = mainPorts;
   return ports.list((field) => {
     const containerPort = readPort(field.get('containerPort'), 1);
     const port = readPort(field.get('hostPort'), 0) || (hostNetwork ? containerPort : 0);
-    const protocol = field.get('protocol').string() ? readChoice(field.get('protocol'), PROTOCOLS)! : 'TCP';
+    const protocol = field.get('protocol').string()
+      ? readChoice(field.get('protocol'), PROTOCOLS)!
+      : 'TCP';
     if (port === 0) return undefined;
 
     const ip = field.get('hostIP').string() ?? '';
     const slot = `${protocol}/${ip}/${port}`;
     if (taken?.has(slot)) {
-      field.report({ message: `the host port ${port}/${protocol} is used twice in one pod`, fix: 'give each container its own port' });
+      field.report({
+        message: `the host port ${port}/${protocol} is used twice in one pod`,
+        fix: 'give each container its own port',
+      });
     } else if (hostNetwork && mainPorts && port !== containerPort) {
       field.report({
         message: `with hostNetwork, the hostPort (${port}) must equal the containerPort (${containerPort})`,
@@ -35,6 +44,10 @@ export function readHostPorts(ports: Field, hostNetwork: boolean, mainPorts?: Se
 
 function readPort(field: Field, lowest: number): number {
   const port = field.integer() ?? 0;
-  if (port < lowest || port > HIGHEST_PORT) field.report({ message: `${quote(field.value)} is not a port`, fix: `use 1 to ${HIGHEST_PORT}` });
+  if (port < lowest || port > HIGHEST_PORT)
+    field.report({
+      message: `${quote(field.value)} is not a port`,
+      fix: `use 1 to ${HIGHEST_PORT}`,
+    });
   return port;
 }

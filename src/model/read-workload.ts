@@ -19,9 +19,17 @@ const NOTHING_ACCEPTED = { acknowledgements: [], allowedPools: [] };
 export function readWorkloads(object: Json, origin: Origin = {}, twins?: Twins): Workload[] {
   const builtIn = builtInKind(object);
   if (twins && builtIn && builtIn.kind !== 'Pod' && builtIn.kind !== 'CronJob') {
-    return [twins.read(object, (twin) => readTwin(object, origin, twin) ?? readWorkload(object, builtIn.template, false, origin))];
+    return [
+      twins.read(
+        object,
+        (twin) =>
+          readTwin(object, origin, twin) ?? readWorkload(object, builtIn.template, false, origin),
+      ),
+    ];
   }
-  const templates = builtIn ? [builtIn.template] : findPodTemplates(object, annotationList(object, ANNOTATION.podTemplates));
+  const templates = builtIn
+    ? [builtIn.template]
+    : findPodTemplates(object, annotationList(object, ANNOTATION.podTemplates));
   return templates.map((template) => readWorkload(object, template, templates.length > 1, origin));
 }
 
@@ -34,8 +42,16 @@ export function readNamespace(metadata: Field): string {
 }
 
 export function readOwner(metadata: Field): Owner | undefined {
-  const controller = metadata.get('ownerReferences').list((item) => item).find((item) => item.get('controller').boolean());
-  return controller && { kind: controller.get('kind').string() ?? '', name: controller.get('name').string() ?? '' };
+  const controller = metadata
+    .get('ownerReferences')
+    .list((item) => item)
+    .find((item) => item.get('controller').boolean());
+  return (
+    controller && {
+      kind: controller.get('kind').string() ?? '',
+      name: controller.get('name').string() ?? '',
+    }
+  );
 }
 
 export function annotationList(object: Json, key: string): string[] {
@@ -58,13 +74,29 @@ function readTwin(object: Json, origin: Origin, twin: Workload | undefined): Wor
   const problems: Problem[] = [];
   const root = Field.root(object, problems);
   const spec = root.get('spec');
-  const pod = twinPod(twin.pod, object, spec.get('template').get('metadata').get('labels').labels());
-  const workload = withIdentity({ template: undefined, pod, rollout: twin.rollout, paused: twin.paused, problems }, root, spec, origin, true);
+  const pod = twinPod(
+    twin.pod,
+    object,
+    spec.get('template').get('metadata').get('labels').labels(),
+  );
+  const workload = withIdentity(
+    { template: undefined, pod, rollout: twin.rollout, paused: twin.paused, problems },
+    root,
+    spec,
+    origin,
+    true,
+  );
   return problems.length === 0 && workload.name !== '' ? workload : undefined;
 }
 
 /** @param parent holds the template, its count and its update strategy */
-function withIdentity(content: Content, root: Field, parent: Field, origin: Origin, isBuiltIn: boolean): Workload {
+function withIdentity(
+  content: Content,
+  root: Field,
+  parent: Field,
+  origin: Origin,
+  isBuiltIn: boolean,
+): Workload {
   const { template, pod, rollout, paused, problems } = content;
   const object = root.value as Json;
   const metadata = root.get('metadata');
@@ -96,7 +128,12 @@ function withIdentity(content: Content, root: Field, parent: Field, origin: Orig
   };
 }
 
-function readWorkload(object: Json, { path, specPath }: PodTemplate, oneOfSeveral: boolean, origin: Origin): Workload {
+function readWorkload(
+  object: Json,
+  { path, specPath }: PodTemplate,
+  oneOfSeveral: boolean,
+  origin: Origin,
+): Workload {
   const problems: Problem[] = [];
   const root = Field.root(object, problems);
   const builtIn = builtInKind(object);
@@ -105,15 +142,31 @@ function readWorkload(object: Json, { path, specPath }: PodTemplate, oneOfSevera
   const isPlainSpec = builtIn !== undefined || (path.length > 0 && path.length < specPath.length);
   if (isPlainSpec && !isStored(object)) checkSpelling(root.at(specPath));
   const parent = root.at(path.slice(0, -1));
-  const pod = readPod(root.at(specPath), readNamespace(root.get('metadata')), root.at(path).get('metadata').get('labels').labels());
-  const claimTemplates = object.kind === 'StatefulSet' ? parent.get('volumeClaimTemplates').list((claim) => readName(claim.get('metadata'))) : [];
-  return withIdentity({
-    template: oneOfSeveral ? formatPath(path) : undefined,
-    pod: claimTemplates.length > 0 ? { ...pod, claimTemplates: [...pod.claimTemplates, ...claimTemplates] } : pod,
-    rollout: object.kind === 'Deployment' ? readRollout(parent.get('strategy')) : undefined,
-    paused: object.kind === 'Deployment' ? parent.get('paused').boolean() : undefined,
-    problems,
-  }, root, parent, origin, builtIn !== undefined);
+  const pod = readPod(
+    root.at(specPath),
+    readNamespace(root.get('metadata')),
+    root.at(path).get('metadata').get('labels').labels(),
+  );
+  const claimTemplates =
+    object.kind === 'StatefulSet'
+      ? parent.get('volumeClaimTemplates').list((claim) => readName(claim.get('metadata')))
+      : [];
+  return withIdentity(
+    {
+      template: oneOfSeveral ? formatPath(path) : undefined,
+      pod:
+        claimTemplates.length > 0
+          ? { ...pod, claimTemplates: [...pod.claimTemplates, ...claimTemplates] }
+          : pod,
+      rollout: object.kind === 'Deployment' ? readRollout(parent.get('strategy')) : undefined,
+      paused: object.kind === 'Deployment' ? parent.get('paused').boolean() : undefined,
+      problems,
+    },
+    root,
+    parent,
+    origin,
+    builtIn !== undefined,
+  );
 }
 
 /** Whether it was read from a cluster, whose API server has accepted it. */
@@ -123,14 +176,27 @@ function isStored(object: Json): boolean {
 
 // A custom resource may give `replicas` any meaning.
 function readReplicas(parent: Field, strict: boolean): number {
-  const replicas = (strict || Number.isInteger(valueAt(parent.value, ['replicas'])) ? parent.get('replicas').integer() : undefined) ?? 1;
-  if (strict && replicas < 0) parent.get('replicas').report({ message: `is negative (${replicas})`, fix: 'ask for zero or more' });
+  const replicas =
+    (strict || Number.isInteger(valueAt(parent.value, ['replicas']))
+      ? parent.get('replicas').integer()
+      : undefined) ?? 1;
+  if (strict && replicas < 0)
+    parent
+      .get('replicas')
+      .report({ message: `is negative (${replicas})`, fix: 'ask for zero or more' });
   return replicas;
 }
 
 function hasEnded(job: Field): boolean {
-  return job.get('status').get('conditions').list((item) => item)
-    .some((item) => ['Complete', 'Failed'].includes(item.get('type').string() ?? '') && item.get('status').value === 'True');
+  return job
+    .get('status')
+    .get('conditions')
+    .list((item) => item)
+    .some(
+      (item) =>
+        ['Complete', 'Failed'].includes(item.get('type').string() ?? '') &&
+        item.get('status').value === 'True',
+    );
 }
 
 function readRollout(strategy: Field): Rollout | undefined {

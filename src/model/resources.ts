@@ -28,7 +28,12 @@ export function isBasicResource(name: string): boolean {
 
 /** Whether a device plugin or an operator has to advertise this resource. */
 export function isExtendedResource(name: string): boolean {
-  return name.includes('/') && !name.includes('kubernetes.io/') && !name.startsWith('requests.') && isKey(`requests.${name}`);
+  return (
+    name.includes('/') &&
+    !name.includes('kubernetes.io/') &&
+    !name.startsWith('requests.') &&
+    isKey(`requests.${name}`)
+  );
 }
 
 /** NVIDIA's, AMD's and Intel's GPUs, whole, shared or partitioned, and others that are named like them. */
@@ -49,7 +54,11 @@ export function withDefaults(given: Resources, defaults: Resources): Resources {
   return combine(given, defaults, (x) => x);
 }
 
-function combine(a: Resources, b: Resources, merge: (x: Quantity, y: Quantity) => Quantity): Resources {
+function combine(
+  a: Resources,
+  b: Resources,
+  merge: (x: Quantity, y: Quantity) => Quantity,
+): Resources {
   if (a.size === 0) return b;
   if (b.size === 0) return a;
   const result = new Map(a);
@@ -70,8 +79,13 @@ export function* requirementFaults({ requests, limits }: Requirements): Iterable
   const all = withDefaults(limits, requests);
   for (const name of all.keys()) {
     const fault = nameFault(name) ?? amountFault(name, requests.get(name), limits.get(name));
-    if (fault) {yield fault;} else if (isHugePages(name) && !all.has('cpu') && !all.has('memory')) {
-      yield { message: `${name} needs a cpu or memory request beside it`, fix: 'ask for cpu or memory too' };
+    if (fault) {
+      yield fault;
+    } else if (isHugePages(name) && !all.has('cpu') && !all.has('memory')) {
+      yield {
+        message: `${name} needs a cpu or memory request beside it`,
+        fix: 'ask for cpu or memory too',
+      };
     }
   }
 }
@@ -89,7 +103,8 @@ function amountFault(name: string, request?: Quantity, limit?: Quantity): Fault 
   const show = (amount: Quantity): string => formatQuantity(name, amount);
   const extended = isExtendedResource(name);
   for (const amount of [request ?? 0n, limit ?? 0n]) {
-    if (amount < 0n) return { message: `${name} is negative (${show(amount)})`, fix: 'ask for zero or more' };
+    if (amount < 0n)
+      return { message: `${name} is negative (${show(amount)})`, fix: 'ask for zero or more' };
     if (extended && amount % ONE !== 0n) {
       return {
         message: `${name} must be a whole number, but is ${Number(amount) / 1000}`,
@@ -99,7 +114,10 @@ function amountFault(name: string, request?: Quantity, limit?: Quantity): Fault 
     if (isHugePages(name)) {
       const page = parseQuantity(name.slice('hugepages-'.length)) ?? 0n;
       if (page <= 0n || page % ONE !== 0n || amount % page !== 0n) {
-        return { message: `${show(amount)} is not a whole number of ${name} pages`, fix: 'ask for a multiple of the page size' };
+        return {
+          message: `${show(amount)} is not a whole number of ${name} pages`,
+          fix: 'ask for a multiple of the page size',
+        };
       }
     }
   }
@@ -111,5 +129,8 @@ function amountFault(name: string, request?: Quantity, limit?: Quantity): Fault 
     };
   }
   if (limit === undefined || request <= limit) return undefined;
-  return { message: `the ${name} request (${show(request)}) is above its limit (${show(limit)})`, fix: 'lower the request or raise the limit' };
+  return {
+    message: `the ${name} request (${show(request)}) is above its limit (${show(limit)})`,
+    fix: 'lower the request or raise the limit',
+  };
 }

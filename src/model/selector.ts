@@ -8,7 +8,7 @@ export type Labels = ReadonlyMap<string, string>;
 export const NO_LABELS: Labels = new Map();
 
 export const OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Lt'] as const;
-export type Operator = typeof OPERATORS[number];
+export type Operator = (typeof OPERATORS)[number];
 
 export interface Requirement {
   readonly key: string;
@@ -33,10 +33,12 @@ export function selectorOf(labels: Iterable<readonly [string, string]>): Selecto
 /** The alternatives of a node that meets one of `a` and one of `b`. */
 export function intersectTerms(a: readonly Term[], b: readonly Term[]): Term[] {
   const live = (terms: readonly Term[]): Term[] => terms.filter((term) => !isEmptyTerm(term));
-  return live(a).flatMap((x) => live(b).map((y) => ({
-    matchExpressions: [...x.matchExpressions, ...y.matchExpressions],
-    matchFields: [...x.matchFields, ...y.matchFields],
-  })));
+  return live(a).flatMap((x) =>
+    live(b).map((y) => ({
+      matchExpressions: [...x.matchExpressions, ...y.matchExpressions],
+      matchFields: [...x.matchFields, ...y.matchFields],
+    })),
+  );
 }
 
 export function isEmptyTerm({ matchExpressions, matchFields }: Term): boolean {
@@ -44,15 +46,26 @@ export function isEmptyTerm({ matchExpressions, matchFields }: Term): boolean {
 }
 
 /** @param value the label's value, undefined when there is no such label */
-export function satisfies({ operator, values = [] }: Requirement, value: string | undefined): boolean {
+export function satisfies(
+  { operator, values = [] }: Requirement,
+  value: string | undefined,
+): boolean {
   switch (operator) {
-    case 'In': return value !== undefined && values.includes(value);
-    case 'NotIn': return value === undefined || !values.includes(value);
-    case 'Exists': return value !== undefined;
-    case 'DoesNotExist': return value === undefined;
+    case 'In':
+      return value !== undefined && values.includes(value);
+    case 'NotIn':
+      return value === undefined || !values.includes(value);
+    case 'Exists':
+      return value !== undefined;
+    case 'DoesNotExist':
+      return value === undefined;
     default: {
       const [actual, bound] = [parseInt64(value), parseInt64(values[0])];
-      return actual !== undefined && bound !== undefined && (operator === 'Gt' ? actual > bound : actual < bound);
+      return (
+        actual !== undefined &&
+        bound !== undefined &&
+        (operator === 'Gt' ? actual > bound : actual < bound)
+      );
     }
   }
 }
@@ -69,17 +82,25 @@ export function parseInt64(text: string | undefined): bigint | undefined {
 
 /** Whether the scheduler can read a requirement. The API server lets some through that it cannot. */
 export function isParsable({ operator, values = [] }: Requirement): boolean {
-  return values.every(isLabelValue) && ((operator !== 'Gt' && operator !== 'Lt') || parseInt64(values[0]) !== undefined);
+  return (
+    values.every(isLabelValue) &&
+    ((operator !== 'Gt' && operator !== 'Lt') || parseInt64(values[0]) !== undefined)
+  );
 }
 
 /** In the syntax of `kubectl -l`. */
 export function formatRequirement({ key, operator, values = [] }: Requirement): string {
   switch (operator) {
-    case 'In': return values.length === 1 ? `${key}=${values[0]}` : `${key} in (${values.join(',')})`;
-    case 'NotIn': return values.length === 1 ? `${key}!=${values[0]}` : `${key} notin (${values.join(',')})`;
-    case 'Exists': return key;
-    case 'DoesNotExist': return `!${key}`;
-    default: return `${key}${operator === 'Gt' ? '>' : '<'}${values[0]}`;
+    case 'In':
+      return values.length === 1 ? `${key}=${values[0]}` : `${key} in (${values.join(',')})`;
+    case 'NotIn':
+      return values.length === 1 ? `${key}!=${values[0]}` : `${key} notin (${values.join(',')})`;
+    case 'Exists':
+      return key;
+    case 'DoesNotExist':
+      return `!${key}`;
+    default:
+      return `${key}${operator === 'Gt' ? '>' : '<'}${values[0]}`;
   }
 }
 
@@ -88,18 +109,33 @@ export function formatSelector(selector: Selector): string {
 }
 
 /** Why the API server would refuse a requirement, leaving aside the form of its values. */
-export function requirementFault({ key, operator, values = [] }: Requirement, allowed: readonly Operator[] = OPERATORS): Fault | undefined {
+export function requirementFault(
+  { key, operator, values = [] }: Requirement,
+  allowed: readonly Operator[] = OPERATORS,
+): Fault | undefined {
   if (!allowed.includes(operator)) {
-    return { message: `the operator ${quote(operator)} is not allowed here${didYouMean(operator, allowed)}`, fix: `use ${list(allowed, 'or')}` };
+    return {
+      message: `the operator ${quote(operator)} is not allowed here${didYouMean(operator, allowed)}`,
+      fix: `use ${list(allowed, 'or')}`,
+    };
   }
   if ((operator === 'In' || operator === 'NotIn') && values.length === 0) {
-    return { message: `${operator} needs at least one value`, fix: 'list the values, or use Exists or DoesNotExist' };
+    return {
+      message: `${operator} needs at least one value`,
+      fix: 'list the values, or use Exists or DoesNotExist',
+    };
   }
   if ((operator === 'Exists' || operator === 'DoesNotExist') && values.length > 0) {
-    return { message: `${operator} takes no values, but has ${quote(values)}`, fix: 'remove the values, or use In or NotIn' };
+    return {
+      message: `${operator} takes no values, but has ${quote(values)}`,
+      fix: 'remove the values, or use In or NotIn',
+    };
   }
   if ((operator === 'Gt' || operator === 'Lt') && values.length !== 1) {
-    return { message: `${operator} takes exactly one value, but has ${quote(values)}`, fix: 'give one whole number' };
+    return {
+      message: `${operator} takes exactly one value, but has ${quote(values)}`,
+      fix: 'give one whole number',
+    };
   }
   return keyFault('label key', key);
 }
@@ -109,8 +145,17 @@ export function requirementValuesFault({ values = [] }: Requirement): Fault | un
   return bad === undefined ? undefined : valueFault('label value', bad);
 }
 
-export function fieldRequirementFault({ key, operator, values = [] }: Requirement): Fault | undefined {
-  if (key === 'metadata.name' && (operator === 'In' || operator === 'NotIn') && values.length === 1 && isDnsSubdomain(values[0])) {
+export function fieldRequirementFault({
+  key,
+  operator,
+  values = [],
+}: Requirement): Fault | undefined {
+  if (
+    key === 'metadata.name' &&
+    (operator === 'In' || operator === 'NotIn') &&
+    values.length === 1 &&
+    isDnsSubdomain(values[0])
+  ) {
     return undefined;
   }
   return {

@@ -18,7 +18,16 @@ export interface Sibling {
 /** Reads a Pod object's spec, taking from `before` the parts that are the same in both. */
 export function readPodAfter(before: Sibling | undefined, root: Field, namespace: string): Pod {
   const [spec, labels] = [root.get('spec'), root.get('metadata').get('labels')];
-  const isSibling = before !== undefined && COMMON_FIELDS.every((key) => isAlike(spec.get(key).value, before.object.spec?.[key], MASKS.get(key)));
+  const isSibling =
+    before !== undefined &&
+    COMMON_FIELDS.every((key) =>
+      isAlike(spec.get(key).value, before.object.spec?.[key], MASKS.get(key)),
+    );
   const sameLabels = before !== undefined && isAlike(labels.value, before.object.metadata?.labels);
-  return readPod(spec, namespace, sameLabels ? before.pod.labels : labels.labels(), isSibling ? before.pod : undefined);
+  return readPod(
+    spec,
+    namespace,
+    sameLabels ? before.pod.labels : labels.labels(),
+    isSibling ? before.pod : undefined,
+  );
 }

@@ -3,8 +3,15 @@ import { quote } from './text';
 
 /** The candidate that `text` most likely misspells, shortens or lengthens. */
 export function nearestWord(text: string, candidates: Iterable<string>): string | undefined {
-  const near = [...candidates].filter((candidate) => candidate !== text && isNearMiss(text, candidate));
-  return minBy(near, (candidate) => [0, 1, 2].find((edits) => isWithin(edits, squash(text), squash(candidate))) ?? 3 + candidate.length);
+  const near = [...candidates].filter(
+    (candidate) => candidate !== text && isNearMiss(text, candidate),
+  );
+  return minBy(
+    near,
+    (candidate) =>
+      [0, 1, 2].find((edits) => isWithin(edits, squash(text), squash(candidate))) ??
+      3 + candidate.length,
+  );
 }
 
 /** ` (did you mean "x"?)`, or nothing. */
@@ -38,7 +45,9 @@ const MOST_REMEMBERED = 10_000;
 
 function squash(text: string): string {
   if (squashed.size >= MOST_REMEMBERED) squashed.clear();
-  return squashed.get(text) ?? squashed.set(text, text.toLowerCase().replace(/[-_\s]/g, '')).get(text)!;
+  return (
+    squashed.get(text) ?? squashed.set(text, text.toLowerCase().replace(/[-_\s]/g, '')).get(text)!
+  );
 }
 
 /** Whether so many insertions, deletions, replacements and swaps of neighbours turn `a` from `i` on into `b` from `j` on. */
@@ -46,6 +55,11 @@ function isWithin(edits: number, a: string, b: string, i: number = 0, j: number 
   if (Math.abs(a.length - i - (b.length - j)) > edits) return false;
   for (; i < a.length && a[i] === b[j]; i++) j++;
   if (i >= a.length || j >= b.length) return true;
-  return edits > 0 && (isWithin(edits - 1, a, b, i + 1, j + 1) || isWithin(edits - 1, a, b, i + 1, j) || isWithin(edits - 1, a, b, i, j + 1)
-    || (a[i] === b[j + 1] && a[i + 1] === b[j] && isWithin(edits - 1, a, b, i + 2, j + 2)));
+  return (
+    edits > 0 &&
+    (isWithin(edits - 1, a, b, i + 1, j + 1) ||
+      isWithin(edits - 1, a, b, i + 1, j) ||
+      isWithin(edits - 1, a, b, i, j + 1) ||
+      (a[i] === b[j + 1] && a[i + 1] === b[j] && isWithin(edits - 1, a, b, i + 2, j + 2)))
+  );
 }

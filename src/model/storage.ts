@@ -40,9 +40,13 @@ export function readClaim(root: Field): Claim {
 export function readVolume(root: Field): Volume {
   const terms = readTerms(root.get('spec').get('nodeAffinity').get('required'));
   // The scheduler matches a volume against a node's labels alone, so `matchFields` always holds.
-  const anywhere = terms?.some(({ matchExpressions, matchFields }) => matchExpressions.length === 0 && matchFields.length > 0);
+  const anywhere = terms?.some(
+    ({ matchExpressions, matchFields }) => matchExpressions.length === 0 && matchFields.length > 0,
+  );
   return {
-    nodeTerms: anywhere ? undefined : terms?.map(({ matchExpressions }) => termOf(...matchExpressions)),
+    nodeTerms: anywhere
+      ? undefined
+      : terms?.map(({ matchExpressions }) => termOf(...matchExpressions)),
     zoneTerms: zoneTerms(root.get('metadata').get('labels').labels()),
   };
 }
@@ -53,11 +57,15 @@ function zoneTerms(labels: Labels): Term[] | undefined {
     // A volume in several zones joins them with two underscores. The scheduler ignores a list that it cannot read.
     const values = (labels.get(key) ?? '').split('__');
     if (values.includes('')) return [];
-    const fallback = successor ? [termOf(absent(key), { key: successor, operator: 'In', values })] : [];
+    const fallback = successor
+      ? [termOf(absent(key), { key: successor, operator: 'In', values })]
+      : [];
     return [[termOf({ key, operator: 'In', values }), ...fallback]];
   });
   // A node with none of these labels is taken to be in a cluster of one zone.
-  return demands.length === 0 ? undefined : [...demands.reduce(intersectTerms), termOf(...[...TOPOLOGY_LABELS.keys()].map(absent))];
+  return demands.length === 0
+    ? undefined
+    : [...demands.reduce(intersectTerms), termOf(...[...TOPOLOGY_LABELS.keys()].map(absent))];
 }
 
 function termOf(...matchExpressions: Requirement[]): Term {

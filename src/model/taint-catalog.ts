@@ -21,7 +21,9 @@ export interface CatalogEntry {
 }
 
 export function isCatalog(object: Json): boolean {
-  return object.kind === 'ConfigMap' && valueAt(object, ['metadata', 'labels', CATALOG_LABEL]) === 'true';
+  return (
+    object.kind === 'ConfigMap' && valueAt(object, ['metadata', 'labels', CATALOG_LABEL]) === 'true'
+  );
 }
 
 export function readCatalog(configMap: Field): CatalogEntry[] {
@@ -35,16 +37,25 @@ export function readCatalog(configMap: Field): CatalogEntry[] {
   }
   const problems: Problem[] = [];
   const entries = readEntries(Field.root(content, problems));
-  for (const { field, message, fix } of problems) data.report({ message: `${formatPath(field)}: ${message}`, fix });
+  for (const { field, message, fix } of problems)
+    data.report({ message: `${formatPath(field)}: ${message}`, fix });
   return problems.length === 0 ? entries : [];
 }
 
 function readEntries(root: Field): CatalogEntry[] {
   if (root.get('formatVersion').integer() !== CATALOG_FORMAT_VERSION) {
-    root.get('formatVersion').report({ message: `only version ${CATALOG_FORMAT_VERSION} is known`, fix: 'upgrade cdk8s-placement' });
+    root
+      .get('formatVersion')
+      .report({
+        message: `only version ${CATALOG_FORMAT_VERSION} is known`,
+        fix: 'upgrade cdk8s-placement',
+      });
     return [];
   }
-  return root.get('taints').list(readEntry).filter((entry) => entry !== undefined);
+  return root
+    .get('taints')
+    .list(readEntry)
+    .filter((entry) => entry !== undefined);
 }
 
 function readEntry(field: Field): CatalogEntry | undefined {

@@ -4,7 +4,7 @@ import { nearestWord } from './spelling';
 import { quote } from './text';
 
 export const EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'] as const;
-export type Effect = typeof EFFECTS[number];
+export type Effect = (typeof EFFECTS)[number];
 
 export interface Taint {
   readonly key: string;
@@ -41,14 +41,25 @@ export function plainTaint({ key, value, effect }: Taint): Taint {
 export function parseTaint(text: unknown): Taint | Fault {
   const match = typeof text === 'string' ? /^([^=:]*)(?:=([^=:]*))?:([^:]*)$/.exec(text) : null;
   if (!match) {
-    return { message: `${quote(text)} is not a taint`, fix: 'write key=value:Effect or key:Effect, such as dedicated=gpu:NoSchedule' };
+    return {
+      message: `${quote(text)} is not a taint`,
+      fix: 'write key=value:Effect or key:Effect, such as dedicated=gpu:NoSchedule',
+    };
   }
   const taint = { key: match[1], value: match[2], effect: match[3] as Effect };
   return taintFault(taint) ?? plainTaint(taint);
 }
 
-export function taintFault(taint: { key?: unknown; value?: unknown; effect?: unknown }): Fault | undefined {
-  return keyFault('taint key', taint.key) ?? valueFault('taint value', taint.value ?? '') ?? effectFault(taint.effect);
+export function taintFault(taint: {
+  key?: unknown;
+  value?: unknown;
+  effect?: unknown;
+}): Fault | undefined {
+  return (
+    keyFault('taint key', taint.key) ??
+    valueFault('taint value', taint.value ?? '') ??
+    effectFault(taint.effect)
+  );
 }
 
 export function effectFault(effect: unknown): Fault | undefined {
@@ -56,6 +67,8 @@ export function effectFault(effect: unknown): Fault | undefined {
   const meant = typeof effect === 'string' ? nearestWord(effect, EFFECTS) : undefined;
   return {
     message: `the effect ${quote(effect)} is not one of ${EFFECTS.join(', ')}`,
-    fix: meant ? `spell it ${meant}` : 'use NoSchedule to keep pods out, or NoExecute to evict them too',
+    fix: meant
+      ? `spell it ${meant}`
+      : 'use NoSchedule to keep pods out, or NoExecute to evict them too',
   };
 }

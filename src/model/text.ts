@@ -6,7 +6,7 @@ export function quote(value: unknown): string {
   if (typeof value === 'function') return `the function ${value.name}`.trim();
   let text: string;
   try {
-    text = typeof value === 'number' ? String(value) : JSON.stringify(value) ?? String(value);
+    text = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? String(value));
   } catch {
     text = String(value);
   }
@@ -20,16 +20,20 @@ export function count(n: number, singular: string, plural: string = `${singular}
 
 /** `a`, `a and b`, `a, b and c`. */
 export function list(items: readonly string[], conjunction: 'and' | 'or' = 'and'): string {
-  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items[items.length - 1]}`;
+  return items.length < 2
+    ? items.join('')
+    : `${items.slice(0, -1).join(', ')} ${conjunction} ${items[items.length - 1]}`;
 }
 
 /** `a, b, c and 40 more`, so that a line stays short in a cluster of any size. */
 export function someOf(names: readonly string[]): string {
   const total = names.length;
-  return total <= MOST_NAMED ? list(names) : `${names.slice(0, MOST_NAMED).join(', ')} and ${total - MOST_NAMED} more`;
+  return total <= MOST_NAMED
+    ? list(names)
+    : `${names.slice(0, MOST_NAMED).join(', ')} and ${total - MOST_NAMED} more`;
 }
 
 /** One word of a POSIX shell command. */
 export function shellWord(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replace(/'/g, '\'\\\'\'')}'`;
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replace(/'/g, "'\\''")}'`;
 }

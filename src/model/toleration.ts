@@ -18,11 +18,16 @@ export function tolerates(toleration: Toleration, taint: Taint): boolean {
   if (toleration.key && toleration.key !== taint.key) return false;
   if (toleration.effect && toleration.effect !== taint.effect) return false;
   if (toleration.operator === 'Exists') return true;
-  return (toleration.operator || 'Equal') === 'Equal' && (toleration.value ?? '') === (taint.value ?? '');
+  return (
+    (toleration.operator || 'Equal') === 'Equal' && (toleration.value ?? '') === (taint.value ?? '')
+  );
 }
 
 /** The first toleration that matches, which is the one that sets an eviction timer. */
-export function tolerationFor(tolerations: readonly Toleration[], taint: Taint): Toleration | undefined {
+export function tolerationFor(
+  tolerations: readonly Toleration[],
+  taint: Taint,
+): Toleration | undefined {
   // Indexed, as this is the engine's innermost loop and an iterator costs more than the match.
   for (let i = 0; i < tolerations.length; i++) {
     if (tolerates(tolerations[i], taint)) return tolerations[i];
@@ -43,20 +48,37 @@ export function tolerationOf({ key, value, effect }: Taint): Toleration {
 export function includes(wide: Toleration, narrow: Toleration): boolean {
   if (wide.key && wide.key !== narrow.key) return false;
   if (wide.effect && wide.effect !== narrow.effect) return false;
-  return wide.operator === 'Exists' || (narrow.operator !== 'Exists' && (wide.value ?? '') === (narrow.value ?? ''));
+  return (
+    wide.operator === 'Exists' ||
+    (narrow.operator !== 'Exists' && (wide.value ?? '') === (narrow.value ?? ''))
+  );
 }
 
 /** As `kubectl describe` prints it: `key=value:Effect`, then `op=Exists` and `for 300s` where they apply. */
-export function formatToleration({ key, operator, value, effect, tolerationSeconds }: Toleration): string {
+export function formatToleration({
+  key,
+  operator,
+  value,
+  effect,
+  tolerationSeconds,
+}: Toleration): string {
   return [
     `${key ?? ''}${value ? `=${value}` : ''}${effect ? `:${effect}` : ''}`,
     operator === 'Exists' ? 'op=Exists' : '',
     tolerationSeconds === undefined ? '' : `for ${tolerationSeconds}s`,
-  ].filter(Boolean).join(' ');
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** One line of YAML to paste under `tolerations`. */
-export function tolerationYaml({ key, operator, value, effect, tolerationSeconds }: Toleration): string {
+export function tolerationYaml({
+  key,
+  operator,
+  value,
+  effect,
+  tolerationSeconds,
+}: Toleration): string {
   const fields = [
     key && `key: ${JSON.stringify(key)}`,
     operator && `operator: ${operator}`,
@@ -68,7 +90,13 @@ export function tolerationYaml({ key, operator, value, effect, tolerationSeconds
 }
 
 /** Why the API server would refuse a toleration. */
-export function tolerationFault({ key, operator, value, effect, tolerationSeconds }: Toleration): Fault | undefined {
+export function tolerationFault({
+  key,
+  operator,
+  value,
+  effect,
+  tolerationSeconds,
+}: Toleration): Fault | undefined {
   if (operator && operator !== 'Equal' && operator !== 'Exists') {
     return {
       message: `the operator ${quote(operator)} is not Equal or Exists${didYouMean(operator, ['Equal', 'Exists'])}`,
@@ -76,14 +104,21 @@ export function tolerationFault({ key, operator, value, effect, tolerationSecond
     };
   }
   if (!key && operator !== 'Exists') {
-    return { message: 'a toleration without a key must have the operator Exists', fix: 'give the key of the taint to tolerate' };
+    return {
+      message: 'a toleration without a key must have the operator Exists',
+      fix: 'give the key of the taint to tolerate',
+    };
   }
   if (operator === 'Exists' && value) {
-    return { message: `the operator Exists takes no value, but has ${quote(value)}`, fix: 'use the operator Equal, or remove the value' };
+    return {
+      message: `the operator Exists takes no value, but has ${quote(value)}`,
+      fix: 'use the operator Equal, or remove the value',
+    };
   }
-  const fault = (key ? keyFault('toleration key', key) : undefined)
-    ?? valueFault('toleration value', value ?? '')
-    ?? (effect ? effectFault(effect) : undefined);
+  const fault =
+    (key ? keyFault('toleration key', key) : undefined) ??
+    valueFault('toleration value', value ?? '') ??
+    (effect ? effectFault(effect) : undefined);
   if (fault || tolerationSeconds === undefined || effect === 'NoExecute') return fault;
   return {
     message: `a timer (${tolerationSeconds} s) needs the effect NoExecute, but the effect is ${effect || 'not set'}`,

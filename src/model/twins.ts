@@ -9,9 +9,21 @@ import { Workload } from './workload';
 // Such twins are read and judged once, which keeps the check a small part of a large synth.
 
 // Every field counts unless it is known not to.
-const CONTAINER = mask(['image', 'env', 'envFrom', 'command', 'args', 'volumeMounts', 'livenessProbe', 'readinessProbe', 'startupProbe']);
+const CONTAINER = mask([
+  'image',
+  'env',
+  'envFrom',
+  'command',
+  'args',
+  'volumeMounts',
+  'livenessProbe',
+  'readinessProbe',
+  'startupProbe',
+]);
 const TEMPLATE = mask(['metadata'], { spec: mask([], { containers: CONTAINER }) });
-const OBJECT = mask(['metadata', 'status'], { spec: mask(['replicas', 'selector'], { template: TEMPLATE }) });
+const OBJECT = mask(['metadata', 'status'], {
+  spec: mask(['replicas', 'selector'], { template: TEMPLATE }),
+});
 
 /** Bounds the search among objects that share a key without being twins. */
 const MOST_RIVALS = 8;
@@ -20,7 +32,10 @@ const originals = new WeakMap<Pod, Pod>();
 
 /** The sound workloads that were read so far, from objects with a pod template at `spec.template`. */
 export class Twins {
-  private readonly byKey = new Map<string, { readonly object: Json; readonly workload: Workload }[]>();
+  private readonly byKey = new Map<
+    string,
+    { readonly object: Json; readonly workload: Workload }[]
+  >();
 
   /** @param read gets the workload of an earlier object that is this one's twin, if there is one */
   public read(object: Json, read: (twin?: Workload) => Workload): Workload {
@@ -29,7 +44,8 @@ export class Twins {
     const rivals = this.byKey.get(key) ?? [];
     const twin = rivals.find((other) => isAlike(object, other.object, OBJECT));
     const workload = read(twin?.workload);
-    if (!twin && workload.problems.length === 0 && rivals.length < MOST_RIVALS) append(this.byKey, key, { object, workload });
+    if (!twin && workload.problems.length === 0 && rivals.length < MOST_RIVALS)
+      append(this.byKey, key, { object, workload });
     return workload;
   }
 }
@@ -38,7 +54,9 @@ export class Twins {
 export function twinPod(original: Pod, object: Json, labels: Labels): Pod {
   const own: Json[] = object.spec.template.spec.containers;
   const inits = original.containers.length - own.length;
-  const containers = original.containers.map((container, i) => (i < inits ? container : { ...container, image: own[i - inits].image }));
+  const containers = original.containers.map((container, i) =>
+    i < inits ? container : { ...container, image: own[i - inits].image },
+  );
   const pod = { ...original, labels, containers };
   originals.set(pod, original);
   return pod;
@@ -53,15 +71,36 @@ export function originalOf(pod: Pod): Pod {
 function roughKey({ kind, metadata, spec }: Json): string | undefined {
   const pod = spec?.template?.spec;
   // A pod's own labels decide what its affinities and spread constraints select.
-  if (!isJson(pod) || pod.topologySpreadConstraints || pod.affinity?.podAffinity || pod.affinity?.podAntiAffinity) return undefined;
+  if (
+    !isJson(pod) ||
+    pod.topologySpreadConstraints ||
+    pod.affinity?.podAffinity ||
+    pod.affinity?.podAntiAffinity
+  )
+    return undefined;
   if (!Array.isArray(pod.containers) || !pod.containers.every(isPlainContainer)) return undefined;
   const { name, resources, ports } = pod.containers[0] ?? {};
-  return JSON.stringify([kind, metadata?.namespace, pod.tolerations, pod.nodeSelector, pod.affinity, name, resources, ports]);
+  return JSON.stringify([
+    kind,
+    metadata?.namespace,
+    pod.tolerations,
+    pod.nodeSelector,
+    pod.affinity,
+    name,
+    resources,
+    ports,
+  ]);
 }
 
 // The reader refuses an image or a variable that is no string.
 function isPlainContainer(container: unknown): boolean {
   if (!isJson(container) || typeof container.image !== 'string') return false;
   const { env = [] } = container;
-  return Array.isArray(env) && env.every((variable) => isJson(variable) && (variable.value === undefined || typeof variable.value === 'string'));
+  return (
+    Array.isArray(env) &&
+    env.every(
+      (variable) =>
+        isJson(variable) && (variable.value === undefined || typeof variable.value === 'string'),
+    )
+  );
 }

@@ -51,5 +51,8 @@ export interface View {
 
 /** Whether the scope takes in an object of this namespace that has one of these sets of labels. */
 export function isInScope(scope: Scope, namespace: string, ...labels: Labels[]): boolean {
-  return (scope.namespace === undefined || scope.namespace === namespace) && labels.some((set) => selects(scope.selector, set));
+  return (
+    (scope.namespace === undefined || scope.namespace === namespace) &&
+    labels.some((set) => selects(scope.selector, set))
+  );
 }

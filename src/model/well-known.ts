@@ -41,7 +41,11 @@ export const TAINT_KEY = {
   criticalAddonsOnly: 'CriticalAddonsOnly',
 } as const;
 
-export const PRESSURE_KEYS: readonly string[] = [TAINT_KEY.diskPressure, TAINT_KEY.memoryPressure, TAINT_KEY.pidPressure];
+export const PRESSURE_KEYS: readonly string[] = [
+  TAINT_KEY.diskPressure,
+  TAINT_KEY.memoryPressure,
+  TAINT_KEY.pidPressure,
+];
 
 /** The taints of a node that has failed. */
 export const FAILURE_KEYS: readonly string[] = [TAINT_KEY.notReady, TAINT_KEY.unreachable];
@@ -49,7 +53,12 @@ export const FAILURE_KEYS: readonly string[] = [TAINT_KEY.notReady, TAINT_KEY.un
 export const CORDON_TAINT: Taint = { key: TAINT_KEY.unschedulable, effect: 'NoSchedule' };
 
 /** The node lifecycle controller sets these from a node's state, and removes one that was set by hand. */
-export const CONDITION_KEYS: readonly string[] = [...FAILURE_KEYS, ...PRESSURE_KEYS, TAINT_KEY.networkUnavailable, TAINT_KEY.unschedulable];
+export const CONDITION_KEYS: readonly string[] = [
+  ...FAILURE_KEYS,
+  ...PRESSURE_KEYS,
+  TAINT_KEY.networkUnavailable,
+  TAINT_KEY.unschedulable,
+];
 
 const PASSING_KEYS = new Set<string>([
   ...CONDITION_KEYS,
@@ -72,7 +81,9 @@ export function isPassingTaint({ key }: Taint): boolean {
 
 /** Whether a taint's key marks it as one that an agent removes once the node is ready. */
 export function looksLikeStartupTaint({ key }: Taint): boolean {
-  return /\/agent-not-ready$|^(startup|ignore)-taint\.cluster-autoscaler\.kubernetes\.io\/|^readiness\.k8s\.io\//.test(key);
+  return /\/agent-not-ready$|^(startup|ignore)-taint\.cluster-autoscaler\.kubernetes\.io\/|^readiness\.k8s\.io\//.test(
+    key,
+  );
 }
 
 export const NVIDIA_GPU = 'nvidia.com/gpu';

@@ -15,14 +15,24 @@ export interface BuiltInKind {
 const BUILT_IN: readonly BuiltInKind[] = [
   builtIn('v1', 'Pod', []),
   builtIn('v1', 'ReplicationController'),
-  ...['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].map((kind) => builtIn('apps/v1', kind)),
+  ...['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].map((kind) =>
+    builtIn('apps/v1', kind),
+  ),
   builtIn('batch/v1', 'Job'),
   builtIn('batch/v1', 'CronJob', ['spec', 'jobTemplate', 'spec', 'template']),
 ];
 const BY_LOWER_CASE = new Map(BUILT_IN.map((known) => [known.kind.toLowerCase(), known]));
 
 /** Fields of a pod spec that one wrong indentation moves out of it. */
-const POD_FIELDS = new Set(['tolerations', 'nodeSelector', 'affinity', 'topologySpreadConstraints', 'nodeName', 'runtimeClassName', 'containers']);
+const POD_FIELDS = new Set([
+  'tolerations',
+  'nodeSelector',
+  'affinity',
+  'topologySpreadConstraints',
+  'nodeName',
+  'runtimeClassName',
+  'containers',
+]);
 const AFFINITIES = new Set(['nodeAffinity', 'podAffinity', 'podAntiAffinity']);
 
 /** The kind that an object is meant to be, even misspelt or under a wrong `apiVersion`. A custom resource's group always has a dot. */
@@ -30,12 +40,19 @@ export function builtInKind(object: Json): BuiltInKind | undefined {
   const group = apiGroup(object);
   const kind = String(object.kind);
   if (group.includes('.')) return undefined;
-  return BY_LOWER_CASE.get(kind.toLowerCase())
-    ?? (group ? BUILT_IN.find((known) => apiGroup(known) === group && isTypo(kind, known.kind)) : undefined);
+  return (
+    BY_LOWER_CASE.get(kind.toLowerCase()) ??
+    (group
+      ? BUILT_IN.find((known) => apiGroup(known) === group && isTypo(kind, known.kind))
+      : undefined)
+  );
 }
 
 /** Reports what is missing or in the wrong place, which would otherwise read as a pod that asks for nothing. */
-export function checkShape(root: Field, { kind, apiVersion, template: { specPath } }: BuiltInKind): void {
+export function checkShape(
+  root: Field,
+  { kind, apiVersion, template: { specPath } }: BuiltInKind,
+): void {
   checkServed(root.get('apiVersion'), apiVersion);
   checkServed(root.get('kind'), kind);
   const metadata = root.get('metadata');
@@ -48,16 +65,25 @@ export function checkShape(root: Field, { kind, apiVersion, template: { specPath
   }, root);
   const containers = spec.get('containers').list((container) => container);
   containers.forEach((container) => checkLevel(container, POD_FIELDS, specPath));
-  containers.concat(spec.get('initContainers').list((container) => container)).forEach(checkResourceLevels);
+  containers
+    .concat(spec.get('initContainers').list((container) => container))
+    .forEach(checkResourceLevels);
   checkLevel(spec, AFFINITIES, specPath.concat('affinity'));
   if (containers.length === 0) {
-    (spec.isSet ? spec.get('containers') : spec).report({ message: 'is missing, so there is no pod to run', fix: 'add it, or check its indentation' });
+    (spec.isSet ? spec.get('containers') : spec).report({
+      message: 'is missing, so there is no pod to run',
+      fix: 'add it, or check its indentation',
+    });
   }
   containers.forEach((container) => container.get('env').list(checkVariable));
 }
 
 function checkServed(field: Field, expected: string): void {
-  if (field.value !== expected) field.report({ message: field.isSet ? `${quote(field.string())} is not served` : 'is missing', fix: `use ${expected}` });
+  if (field.value !== expected)
+    field.report({
+      message: field.isSet ? `${quote(field.string())} is not served` : 'is missing',
+      fix: `use ${expected}`,
+    });
 }
 
 /** Reports each of `keys` that stands in `parent`, and not under `home`. */
@@ -74,22 +100,35 @@ function checkResourceLevels(container: Field): void {
     if (key === 'requests' || key === 'limits') reportLevel(container.get(key), 'resources');
   }
   for (const key of resources.keys()) {
-    if (isBasicResource(key) || isHugePages(key) || key.includes('/')) reportLevel(resources.get(key), 'resources.requests or resources.limits');
+    if (isBasicResource(key) || isHugePages(key) || key.includes('/'))
+      reportLevel(resources.get(key), 'resources.requests or resources.limits');
   }
 }
 
 function reportLevel(field: Field, home: string): void {
-  field.report({ message: 'is not a field at this level', fix: `indent it so that it is under ${home}` });
+  field.report({
+    message: 'is not a field at this level',
+    fix: `indent it so that it is under ${home}`,
+  });
 }
 
 // Unlike other mismatches, this one must not show the value.
 function checkVariable(variable: Field): void {
   const { value } = variable.get('value');
   if (typeof value === 'boolean' || typeof value === 'number') {
-    variable.get('value').report({ message: `must be a string, but is a ${typeof value}`, fix: 'put the value in quotes' }, { malformed: true });
+    variable
+      .get('value')
+      .report(
+        { message: `must be a string, but is a ${typeof value}`, fix: 'put the value in quotes' },
+        { malformed: true },
+      );
   }
 }
 
-function builtIn(apiVersion: string, kind: string, path: FieldPath = ['spec', 'template']): BuiltInKind {
+function builtIn(
+  apiVersion: string,
+  kind: string,
+  path: FieldPath = ['spec', 'template'],
+): BuiltInKind {
   return { kind, apiVersion, template: { path, specPath: [...path, 'spec'] } };
 }

@@ -10,13 +10,19 @@ export interface ClusterFlags {
  * A kubectl command line that is safe to paste into a POSIX shell.
  * @param operands names and the like, none of which may be taken for a flag
  */
-export function kubectlCommand({ context, kubeconfig }: ClusterFlags, words: readonly string[], operands: readonly string[] = []): string {
+export function kubectlCommand(
+  { context, kubeconfig }: ClusterFlags,
+  words: readonly string[],
+  operands: readonly string[] = [],
+): string {
   return [
     'kubectl',
-    ...context === undefined ? [] : [`--context=${context}`],
-    ...kubeconfig === undefined ? [] : [`--kubeconfig=${kubeconfig}`],
+    ...(context === undefined ? [] : [`--context=${context}`]),
+    ...(kubeconfig === undefined ? [] : [`--kubeconfig=${kubeconfig}`]),
     ...words,
-    ...operands.some((operand) => operand.startsWith('-')) ? ['--'] : [],
+    ...(operands.some((operand) => operand.startsWith('-')) ? ['--'] : []),
     ...operands,
-  ].map(shellWord).join(' ');
+  ]
+    .map(shellWord)
+    .join(' ');
 }

@@ -12,7 +12,9 @@ const PEOPLES_DOMAINS = ['node-role.kubernetes.io', 'node-restriction.kubernetes
 
 /** The labels that all these nodes have, with one value. */
 export function commonLabels([first, ...others]: readonly Host[]): Label[] {
-  return [...first.labels].filter(([key, value]) => others.every(({ labels }) => labels.get(key) === value));
+  return [...first.labels].filter(([key, value]) =>
+    others.every(({ labels }) => labels.get(key) === value),
+  );
 }
 
 /**
@@ -23,13 +25,25 @@ export function poolLabelTest({ inventory }: View): (label: Label) => boolean {
   const perNode = new Set<string>();
   for (const { hosts } of groupNodes(inventory.nodes.values(), [])) {
     for (const key of hosts.length > 1 ? hosts[0].labels.keys() : []) {
-      if (hosts.every(({ labels }) => labels.has(key)) && new Set(hosts.map(({ labels }) => labels.get(key))).size === hosts.length) perNode.add(key);
+      if (
+        hosts.every(({ labels }) => labels.has(key)) &&
+        new Set(hosts.map(({ labels }) => labels.get(key))).size === hosts.length
+      )
+        perNode.add(key);
     }
   }
-  return ([key, value]) => isChosenKey(key) && !perNode.has(key) && !inventory.nodes.has(value) && isKey(key) && isLabelValue(value);
+  return ([key, value]) =>
+    isChosenKey(key) &&
+    !perNode.has(key) &&
+    !inventory.nodes.has(value) &&
+    isKey(key) &&
+    isLabelValue(value);
 }
 
 function isChosenKey(key: string): boolean {
-  const isIn = (domains: readonly string[]): boolean => domains.some((domain) => isInDomain(key, domain));
-  return isIn(PEOPLES_DOMAINS) || !(isOpenLabel(key) || isIn(PLATFORM_DOMAINS) || AKS_KEYS.includes(key));
+  const isIn = (domains: readonly string[]): boolean =>
+    domains.some((domain) => isInDomain(key, domain));
+  return (
+    isIn(PEOPLES_DOMAINS) || !(isOpenLabel(key) || isIn(PLATFORM_DOMAINS) || AKS_KEYS.includes(key))
+  );
 }

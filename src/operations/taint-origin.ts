@@ -30,11 +30,20 @@ const SETTERS: ReadonlyMap<string, string> = new Map([
   [TAINT_KEY.outOfService, 'a person or a remediation tool, on a dead node'],
   [TAINT_KEY.uninitialized, 'the kubelet, until the cloud controller has set the node up'],
   [TAINT_KEY.shutdown, 'the cloud controller, while the machine is shut down'],
-  [TAINT_KEY.controlPlane, 'the installer, such as kubeadm, to keep workloads off the control plane'],
-  [TAINT_KEY.master, 'an installer from before Kubernetes 1.25, to keep workloads off the control plane'],
+  [
+    TAINT_KEY.controlPlane,
+    'the installer, such as kubeadm, to keep workloads off the control plane',
+  ],
+  [
+    TAINT_KEY.master,
+    'an installer from before Kubernetes 1.25, to keep workloads off the control plane',
+  ],
   [TAINT_KEY.criticalAddonsOnly, 'the platform or its operator, to keep a system pool for add-ons'],
   ['ToBeDeletedByClusterAutoscaler', 'the cluster autoscaler, while it removes the node'],
-  ['DeletionCandidateOfClusterAutoscaler', 'the cluster autoscaler, while it finds the node unneeded'],
+  [
+    'DeletionCandidateOfClusterAutoscaler',
+    'the cluster autoscaler, while it finds the node unneeded',
+  ],
   ['karpenter.sh/disrupted', KARPENTER_DRAIN],
   ['karpenter.sh/disruption', KARPENTER_DRAIN],
   ['karpenter.sh/unregistered', 'Karpenter, until it has registered the node'],
@@ -50,24 +59,43 @@ const SETTERS: ReadonlyMap<string, string> = new Map([
 
 /** Who sets a well-known taint. */
 export function setterOf(key: string): string | undefined {
-  return SETTERS.get(key) ?? (looksLikeStartupTaint({ key, effect: 'NoSchedule' }) ? 'the pool, until an agent on the node removes it' : undefined);
+  return (
+    SETTERS.get(key) ??
+    (looksLikeStartupTaint({ key, effect: 'NoSchedule' })
+      ? 'the pool, until an agent on the node removes it'
+      : undefined)
+  );
 }
 
 /** @param pools the names of the pools in question. Where several share the taint, only their entries are given. */
-export function originOf(taint: Taint, pools: readonly string[], { catalog, declaredPools }: View): TaintOrigin {
-  const catalogued = catalog.filter((entry) => sameTaint(entry.taint, taint)).map(({ pool, owner, purpose }) => ({ pool, owner, purpose }));
+export function originOf(
+  taint: Taint,
+  pools: readonly string[],
+  { catalog, declaredPools }: View,
+): TaintOrigin {
+  const catalogued = catalog
+    .filter((entry) => sameTaint(entry.taint, taint))
+    .map(({ pool, owner, purpose }) => ({ pool, owner, purpose }));
   const declared = declaredPools
     .map((pool) => pool.declared!)
-    .filter(({ name, taints }) => taints.some((other) => sameTaint(other, taint)) && !catalogued.some(({ pool }) => pool === name))
+    .filter(
+      ({ name, taints }) =>
+        taints.some((other) => sameTaint(other, taint)) &&
+        !catalogued.some(({ pool }) => pool === name),
+    )
     .map(({ name, owner, description }) => ({ pool: name, owner, purpose: description }));
   const all = [...catalogued, ...declared].filter(({ owner, purpose }) => owner || purpose);
-  const isKnown = (name: string): boolean => [...catalogued, ...declared].some(({ pool }) => pool === name);
+  const isKnown = (name: string): boolean =>
+    [...catalogued, ...declared].some(({ pool }) => pool === name);
   const owners = pools.some(isKnown) ? all.filter(({ pool }) => pools.includes(pool)) : all;
   return { setBy: setterOf(taint.key), owners: owners.length > 0 ? owners : undefined };
 }
 
 /** Clauses that read after the taint. */
 export function describeOrigin({ setBy, owners = [] }: TaintOrigin): string[] {
-  const owned = owners.map(({ pool, owner, purpose }) => `guards ${pool}${owner ? `, owned by ${owner}` : ''}${purpose ? `: ${purpose}` : ''}`);
+  const owned = owners.map(
+    ({ pool, owner, purpose }) =>
+      `guards ${pool}${owner ? `, owned by ${owner}` : ''}${purpose ? `: ${purpose}` : ''}`,
+  );
   return owned.length > 0 || !setBy ? owned : [`is set by ${setBy}`];
 }

@@ -35,15 +35,32 @@ export interface PlacementMap {
 }
 
 /** Judges one pod of each workload, alone, on every pool. */
-export function placementMap(view: Pick<View, 'inventory' | 'workloads' | 'pools' | 'settings'>): PlacementMap {
-  const { inventory, workloads, pools, settings: { extendedResourceToleration } } = view;
-  const rows = survey(workloads, pools, { inventory, extendedResourceToleration, countAgents: false }).map((surveyed) => {
+export function placementMap(
+  view: Pick<View, 'inventory' | 'workloads' | 'pools' | 'settings'>,
+): PlacementMap {
+  const {
+    inventory,
+    workloads,
+    pools,
+    settings: { extendedResourceToleration },
+  } = view;
+  const rows = survey(workloads, pools, {
+    inventory,
+    extendedResourceToleration,
+    countAgents: false,
+  }).map((surveyed) => {
     const held = isHeld(surveyed);
     const cellOf = (fit: PoolFit): Cell => {
       const { verdict, pool } = fit;
       const sizeNotJudged = verdict === 'unknown' && fit.classes.some(doubtsOnlySize);
-      if (verdict !== 'yes' && !sizeNotJudged) return { pool, standing: verdict === 'no' ? 'blocked' : 'unknown', sizeNotJudged, fit };
-      return { pool, standing: held || namesPool(surveyed.pod, pool, pools) ? 'required' : 'allowed', sizeNotJudged, fit };
+      if (verdict !== 'yes' && !sizeNotJudged)
+        return { pool, standing: verdict === 'no' ? 'blocked' : 'unknown', sizeNotJudged, fit };
+      return {
+        pool,
+        standing: held || namesPool(surveyed.pod, pool, pools) ? 'required' : 'allowed',
+        sizeNotJudged,
+        fit,
+      };
     };
     return { workload: surveyed.workload, cells: surveyed.fits().map(cellOf) };
   });
@@ -70,7 +87,10 @@ export function nodeShare({ fit }: Cell): string | undefined {
 
 /** What keeps the workload off the pool or off some of its nodes, and what could not be judged. */
 export function reasonsOf({ fit }: Cell): string[] {
-  const classes = fit.classes.length === 1 ? fit.classes : [...fit.classes].sort((a, b) => distance(a) - distance(b));
+  const classes =
+    fit.classes.length === 1
+      ? fit.classes
+      : [...fit.classes].sort((a, b) => distance(a) - distance(b));
   return [...new Set(classes.flatMap(describeFit))];
 }
 
@@ -80,7 +100,10 @@ export function runsNowhere({ cells }: PlacementRow): boolean {
 
 // Whether a pool has a device at all is more than a matter of size.
 function doubtsOnlySize({ reasons, doubts }: Fit): boolean {
-  return reasons.length === 0 && doubts.every((doubt) => doubt.kind === 'resource' && !isExtendedResource(doubt.resource));
+  return (
+    reasons.length === 0 &&
+    doubts.every((doubt) => doubt.kind === 'resource' && !isExtendedResource(doubt.resource))
+  );
 }
 
 // Avoiding some nodes, or asking for Linux as nearly every pod does, is not choosing the others.
@@ -88,7 +111,11 @@ function isHeld({ fits }: Surveyed): boolean {
   const isChoice = (reason: Reason): boolean => {
     if (reason.kind !== 'label') return reason.kind === 'node-name';
     const { key, operator, values } = reason.requirement;
-    return operator !== 'NotIn' && operator !== 'DoesNotExist' && !(key.endsWith(LABEL.os) && values?.includes('linux'));
+    return (
+      operator !== 'NotIn' &&
+      operator !== 'DoesNotExist' &&
+      !(key.endsWith(LABEL.os) && values?.includes('linux'))
+    );
   };
   return fits().some(({ classes }) => classes.some(({ reasons }) => reasons.some(isChoice)));
 }

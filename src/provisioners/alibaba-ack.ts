@@ -21,7 +21,11 @@ export interface AlibabaAckOptions extends ManagedPoolOptions {
   readonly vswitchIdsByZone?: Record<string, string>;
 }
 
-export const ACK_OPTIONS: OptionKinds<AlibabaAckOptions> = { ...MANAGED_POOL, vswitchIds: TEXTS, vswitchIdsByZone: TEXT_MAP };
+export const ACK_OPTIONS: OptionKinds<AlibabaAckOptions> = {
+  ...MANAGED_POOL,
+  vswitchIds: TEXTS,
+  vswitchIdsByZone: TEXT_MAP,
+};
 
 export function vswitchesOf(options: AlibabaAckOptions): Networks {
   return { option: 'vswitchIds', all: options.vswitchIds, byZone: options.vswitchIdsByZone };
@@ -41,7 +45,12 @@ function draft(pool: SizedPool, vswitches: Networks): Draft {
   return {
     config: {
       nodepool_info: { name: pool.platformName },
-      auto_scaling: { enable: true, type: scalingType(pool), min_instances: pool.minNodes, max_instances: pool.maxNodes },
+      auto_scaling: {
+        enable: true,
+        type: scalingType(pool),
+        min_instances: pool.minNodes,
+        max_instances: pool.maxNodes,
+      },
       scaling_group: machineFields(pool, vswitches),
       kubernetes_config: nodeFields(pool),
     },
@@ -55,6 +64,10 @@ function draft(pool: SizedPool, vswitches: Networks): Draft {
       'scaling_group.instance_types': 'instanceTypes',
       'scaling_group.vswitch_ids': "zones, or the provisioner's vswitchIds",
     },
-    output: (body) => ({ files: { [`${pool.name}.ack.json`]: jsonFile(body) }, unsupported: ackUnsupported(pool), maxNodes: pool.maxNodes }),
+    output: (body) => ({
+      files: { [`${pool.name}.ack.json`]: jsonFile(body) },
+      unsupported: ackUnsupported(pool),
+      maxNodes: pool.maxNodes,
+    }),
   };
 }

@@ -19,16 +19,25 @@ export interface AzureServiceOperatorOptions extends ManagedPoolOptions, Cluster
 
 const CLUSTER_ID = textLike(
   'an id like "/subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.ContainerService/managedClusters/NAME"',
-  (text) => /^\/subscriptions\/[^/]+\/resourceGroups\/[^/]+\/providers\/Microsoft\.ContainerService\/managedClusters\/[^/]+$/i.test(text));
+  (text) =>
+    /^\/subscriptions\/[^/]+\/resourceGroups\/[^/]+\/providers\/Microsoft\.ContainerService\/managedClusters\/[^/]+$/i.test(
+      text,
+    ),
+);
 
 export function azureServiceOperator(given?: AzureServiceOperatorOptions): Format {
-  const options = checked('azureServiceOperator', given, { ...MANAGED_POOL, clusterName: TEXT, clusterId: CLUSTER_ID });
+  const options = checked('azureServiceOperator', given, {
+    ...MANAGED_POOL,
+    clusterName: TEXT,
+    clusterId: CLUSTER_ID,
+  });
   return {
     platform: Platform.AKS,
     options,
     *faults(pool) {
       yield* aksFaults(pool, options);
-      if (!options.clusterId) yield* clusterObjectFaults('ManagedCluster', sized(pool, options).clusterName);
+      if (!options.clusterId)
+        yield* clusterObjectFaults('ManagedCluster', sized(pool, options).clusterName);
     },
     draft: (pool) => draft(sized(pool, options), options.clusterId),
   };
@@ -52,7 +61,11 @@ function draft(pool: SizedPool, clusterId?: string): Draft {
         enableAutoScaling: true,
         minCount: pool.minNodes,
         maxCount: pool.maxNodes,
-        ...pool.spot && { scaleSetPriority: 'Spot', scaleSetEvictionPolicy: 'Delete', spotMaxPrice: -1 },
+        ...(pool.spot && {
+          scaleSetPriority: 'Spot',
+          scaleSetEvictionPolicy: 'Delete',
+          spotMaxPrice: -1,
+        }),
         nodeLabels: unlessEmpty(pool.labels),
         nodeTaints: unlessEmpty(taintWords(pool.taints)),
       },
@@ -69,6 +82,10 @@ function draft(pool: SizedPool, clusterId?: string): Draft {
       'spec.minCount': 'minNodes',
       'spec.maxCount': 'maxNodes',
     },
-    output: (agentPool) => ({ objects: [agentPool], unsupported: gpuTypeNotWritten(pool, 'AKS'), maxNodes: pool.maxNodes }),
+    output: (agentPool) => ({
+      objects: [agentPool],
+      unsupported: gpuTypeNotWritten(pool, 'AKS'),
+      maxNodes: pool.maxNodes,
+    }),
   };
 }

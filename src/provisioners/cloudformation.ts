@@ -34,7 +34,11 @@ const PARAMETERS = { NodeRole: 'String', Subnets: 'List<AWS::EC2::Subnet::Id>' }
 
 export function cloudFormation(given?: CloudFormationOptions): Format {
   const options = checked('cloudFormation', given, {
-    ...MANAGED_POOL, clusterName: TEXT, nodeRoleArn: TEXT, subnetIds: TEXTS, subnetIdsByZone: TEXT_MAP,
+    ...MANAGED_POOL,
+    clusterName: TEXT,
+    nodeRoleArn: TEXT,
+    subnetIds: TEXTS,
+    subnetIdsByZone: TEXT_MAP,
   });
   const subnets = { option: 'subnetIds', all: options.subnetIds, byZone: options.subnetIdsByZone };
   return {
@@ -57,19 +61,25 @@ function draft(pool: SizedPool, subnets: Networks, nodeRoleArn?: string): Draft 
       CapacityType: capacityType(pool),
       ScalingConfig: { MinSize: pool.minNodes, MaxSize: pool.maxNodes, DesiredSize: pool.minNodes },
       Labels: unlessEmpty(pool.labels),
-      Taints: unlessEmpty(registeredTaints(pool).map(({ key, value, effect }) => ({ Key: key, Value: value, Effect: upperCaseEffect(effect) }))),
+      Taints: unlessEmpty(
+        registeredTaints(pool).map(({ key, value, effect }) => ({
+          Key: key,
+          Value: value,
+          Effect: upperCaseEffect(effect),
+        })),
+      ),
       Tags: unlessEmpty(autoscalerTags(pool)),
     },
     image: 'AmiType',
     guards: {
-      'NodegroupName': 'platformName',
-      'Labels': 'labels',
-      'Taints': 'taints',
-      'CapacityType': 'spot',
-      'InstanceTypes': 'instanceTypes',
+      NodegroupName: 'platformName',
+      Labels: 'labels',
+      Taints: 'taints',
+      CapacityType: 'spot',
+      InstanceTypes: 'instanceTypes',
       'ScalingConfig.MinSize': 'minNodes',
       'ScalingConfig.MaxSize': 'maxNodes',
-      ...pool.zones.length > 0 && { Subnets: 'zones' },
+      ...(pool.zones.length > 0 && { Subnets: 'zones' }),
     },
     output: (properties) => ({
       files: { [`${pool.name}.cloudformation.yaml`]: yamlFile(template(properties)) },
@@ -85,6 +95,8 @@ function template(properties: Json): Json {
   return {
     AWSTemplateFormatVersion: '2010-09-09',
     Parameters: unlessEmpty(Object.fromEntries(open.map(([name, Type]) => [name, { Type }]))),
-    Resources: { Nodegroup: { Type: 'AWS::EKS::Nodegroup', Properties: { ...properties, ...references } } },
+    Resources: {
+      Nodegroup: { Type: 'AWS::EKS::Nodegroup', Properties: { ...properties, ...references } },
+    },
   };
 }

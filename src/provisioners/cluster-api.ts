@@ -34,14 +34,27 @@ export interface ClusterApiOptions extends SizedPoolOptions, ClusterNameOptions 
 const PARTS = ['machineDeployment', 'kubeadmConfigTemplate'];
 const SIZE = 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-';
 const CAPACITY = 'capacity.cluster-autoscaler.kubernetes.io/';
-const CAPACITY_NAMES = { 'cpu': 'cpu', 'memory': 'memory', 'ephemeral-storage': 'ephemeral-disk', 'pods': 'maxPods' };
+const CAPACITY_NAMES = {
+  cpu: 'cpu',
+  memory: 'memory',
+  'ephemeral-storage': 'ephemeral-disk',
+  pods: 'maxPods',
+};
 
 export function clusterApi(given: ClusterApiOptions): Format {
   const options = checked('clusterApi', given, {
     ...SIZED_POOL,
     clusterName: TEXT,
-    kubernetesVersion: required(textLike('a version such as "v1.34.0"', (text) => /^v\d+\.\d+\.\d+([-+][\w.+-]+)?$/.test(text))),
-    machineTemplateKind: required(textLike('a kind such as "AWSMachineTemplate"', (text) => /^[A-Z][A-Za-z0-9]{0,54}Template$/.test(text))),
+    kubernetesVersion: required(
+      textLike('a version such as "v1.34.0"', (text) =>
+        /^v\d+\.\d+\.\d+([-+][\w.+-]+)?$/.test(text),
+      ),
+    ),
+    machineTemplateKind: required(
+      textLike('a kind such as "AWSMachineTemplate"', (text) =>
+        /^[A-Z][A-Za-z0-9]{0,54}Template$/.test(text),
+      ),
+    ),
     machineTemplateName: OBJECT_NAME,
   });
   return {
@@ -54,7 +67,9 @@ export function clusterApi(given: ClusterApiOptions): Format {
 
 /** Cluster API copies these labels from a Machine to its Node, which the kubelet could not set. */
 function isSynced(key: string): boolean {
-  return key.startsWith('node-role.kubernetes.io/') || isInDomain(key, 'node-restriction.kubernetes.io');
+  return (
+    key.startsWith('node-role.kubernetes.io/') || isInDomain(key, 'node-restriction.kubernetes.io')
+  );
 }
 
 function* faults(pool: PoolSpec, options: ClusterApiOptions): Iterable<Fault> {
@@ -62,16 +77,28 @@ function* faults(pool: PoolSpec, options: ClusterApiOptions): Iterable<Fault> {
   yield* clusterObjectFaults('Cluster', clusterName);
   // The MachineDeployment's name, which begins with the cluster's, becomes a label value.
   const room = Math.max(62 - clusterName.length, 0);
-  yield* nameFaults('Cluster API', pool, new RegExp(`^(?=.{0,${room}}$)[a-z0-9]+((-+|\\.)[a-z0-9]+)*$`),
-    `at most ${room} lower-case letters, digits, "-" or ".", after this cluster's name`);
+  yield* nameFaults(
+    'Cluster API',
+    pool,
+    new RegExp(`^(?=.{0,${room}}$)[a-z0-9]+((-+|\\.)[a-z0-9]+)*$`),
+    `at most ${room} lower-case letters, digits, "-" or ".", after this cluster's name`,
+  );
   yield* sizeFaults('Cluster API', pool, options);
   if (pool.zones.length > 1) {
-    yield { message: `a MachineDeployment has one failure domain, but zones has ${list(pool.zones)}`, fix: 'declare a pool for each zone' };
+    yield {
+      message: `a MachineDeployment has one failure domain, but zones has ${list(pool.zones)}`,
+      fix: 'declare a pool for each zone',
+    };
   }
   yield* kubeletLabelFaults(Object.keys(pool.labels).filter((key) => !isSynced(key)));
-  for (const [key, value] of [options.overrides ?? {}, pool.overrides].flatMap((overrides) => Object.entries(overrides))) {
+  for (const [key, value] of [options.overrides ?? {}, pool.overrides].flatMap((overrides) =>
+    Object.entries(overrides),
+  )) {
     if (!PARTS.includes(key) || !(isJson(value) || value === undefined)) {
-      yield { message: `overrides.${key} is not a map of fields for one of the two objects`, fix: `put the fields under ${list(PARTS, 'or')}` };
+      yield {
+        message: `overrides.${key} is not a map of fields for one of the two objects`,
+        fix: `put the fields under ${list(PARTS, 'or')}`,
+      };
     }
   }
 }
@@ -82,8 +109,15 @@ function draft(pool: SizedPool, options: ClusterApiOptions): Draft {
   const labelsWhere = (synced: boolean): Record<string, string> =>
     Object.fromEntries(Object.entries(pool.labels).filter(([key]) => isSynced(key) === synced));
   const path = 'kubeadmConfigTemplate.spec.template.spec.joinConfiguration.nodeRegistration';
-  const { fields, guards, sharedList } = nodeRegistration({ ...pool, labels: labelsWhere(false) }, path, KubeadmApiVersion.V1BETA4);
-  const selector = { 'cluster.x-k8s.io/cluster-name': pool.clusterName, 'cluster.x-k8s.io/deployment-name': name };
+  const { fields, guards, sharedList } = nodeRegistration(
+    { ...pool, labels: labelsWhere(false) },
+    path,
+    KubeadmApiVersion.V1BETA4,
+  );
+  const selector = {
+    'cluster.x-k8s.io/cluster-name': pool.clusterName,
+    'cluster.x-k8s.io/deployment-name': name,
+  };
   const fixed = pool.minNodes === pool.maxNodes;
   const bare = Object.values(fields).every((field) => field === undefined);
   return {
@@ -93,7 +127,15 @@ function draft(pool: SizedPool, options: ClusterApiOptions): Draft {
         kind: 'KubeadmConfigTemplate',
         metadata: { name },
         // The CRD refuses an empty map, so a pool with nothing to register states kubeadm's default.
-        spec: { template: { spec: { joinConfiguration: { nodeRegistration: bare ? { imagePullPolicy: 'IfNotPresent' } : fields } } } },
+        spec: {
+          template: {
+            spec: {
+              joinConfiguration: {
+                nodeRegistration: bare ? { imagePullPolicy: 'IfNotPresent' } : fields,
+              },
+            },
+          },
+        },
       },
       machineDeployment: {
         apiVersion: 'cluster.x-k8s.io/v1beta2',
@@ -109,8 +151,18 @@ function draft(pool: SizedPool, options: ClusterApiOptions): Draft {
               clusterName: pool.clusterName,
               version: options.kubernetesVersion,
               failureDomain: pool.zones[0],
-              bootstrap: { configRef: { apiGroup: 'bootstrap.cluster.x-k8s.io', kind: 'KubeadmConfigTemplate', name } },
-              infrastructureRef: { apiGroup: 'infrastructure.cluster.x-k8s.io', kind: options.machineTemplateKind, name: machineTemplate },
+              bootstrap: {
+                configRef: {
+                  apiGroup: 'bootstrap.cluster.x-k8s.io',
+                  kind: 'KubeadmConfigTemplate',
+                  name,
+                },
+              },
+              infrastructureRef: {
+                apiGroup: 'infrastructure.cluster.x-k8s.io',
+                kind: options.machineTemplateKind,
+                name: machineTemplate,
+              },
             },
           },
         },
@@ -132,7 +184,11 @@ function draft(pool: SizedPool, options: ClusterApiOptions): Draft {
     sharedList,
     output: (config) => ({
       objects: withHashedName(config.kubeadmConfigTemplate, config.machineDeployment),
-      unsupported: notWritten(pool, ['instanceTypes', 'spot', 'gpuType'], `it belongs in your ${options.machineTemplateKind} ${machineTemplate}`),
+      unsupported: notWritten(
+        pool,
+        ['instanceTypes', 'spot', 'gpuType'],
+        `it belongs in your ${options.machineTemplateKind} ${machineTemplate}`,
+      ),
       maxNodes: pool.maxNodes,
     }),
   };
@@ -148,14 +204,23 @@ function withHashedName(template: Json, deployment: Json): Json[] {
 /** The sizes, and the node that the autoscaler imagines for an empty pool. That node is past its startup taints. */
 function autoscalerAnnotations(pool: SizedPool): Record<string, string | undefined> {
   const capacity = {
-    labels: labelWords({ [LABEL.os]: pool.os, [LABEL.arch]: pool.architecture, ...pool.labels }).join(','),
+    labels: labelWords({
+      [LABEL.os]: pool.os,
+      [LABEL.arch]: pool.architecture,
+      ...pool.labels,
+    }).join(','),
     taints: unlessEmpty(taintWords(pool.taints))?.join(','),
-    ...Object.fromEntries(Object.entries(CAPACITY_NAMES).map(([resource, name]) => [name, pool.allocatable[resource]])),
-    ...pool.gpus > 0 && { 'gpu-type': pool.gpuResource, 'gpu-count': String(pool.gpus) },
+    ...Object.fromEntries(
+      Object.entries(CAPACITY_NAMES).map(([resource, name]) => [name, pool.allocatable[resource]]),
+    ),
+    ...(pool.gpus > 0 && { 'gpu-type': pool.gpuResource, 'gpu-count': String(pool.gpus) }),
   };
   return {
     [`${SIZE}min-size`]: String(pool.minNodes),
     [`${SIZE}max-size`]: String(pool.maxNodes),
-    ...pool.minNodes === 0 && Object.fromEntries(Object.entries(capacity).map(([name, value]) => [CAPACITY + name, value])),
+    ...(pool.minNodes === 0 &&
+      Object.fromEntries(
+        Object.entries(capacity).map(([name, value]) => [CAPACITY + name, value]),
+      )),
   };
 }

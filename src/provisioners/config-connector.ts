@@ -24,19 +24,32 @@ export function configConnector(given: ConfigConnectorOptions): Format {
   const options = checked('configConnector', given, {
     ...MANAGED_POOL,
     clusterName: TEXT,
-    location: required(textLike('a region or zone such as "europe-west4"', (text) => /^[a-z]+-[a-z]+\d+(-[a-z0-9]+)?$/.test(text))),
-    projectId: textLike('a project id such as "my-project"', (text) => /^[a-z0-9][-a-z0-9.:]*$/.test(text)),
+    location: required(
+      textLike('a region or zone such as "europe-west4"', (text) =>
+        /^[a-z]+-[a-z]+\d+(-[a-z0-9]+)?$/.test(text),
+      ),
+    ),
+    projectId: textLike('a project id such as "my-project"', (text) =>
+      /^[a-z0-9][-a-z0-9.:]*$/.test(text),
+    ),
   });
   return {
     platform: Platform.GKE,
     options,
-    faults: (pool) => [...gkeFaults(pool, options), ...clusterObjectFaults('ContainerCluster', sized(pool, options).clusterName)],
+    faults: (pool) => [
+      ...gkeFaults(pool, options),
+      ...clusterObjectFaults('ContainerCluster', sized(pool, options).clusterName),
+    ],
     draft: (pool) => draft(sized(pool, options), options),
   };
 }
 
 function draft(pool: SizedPool, { location, projectId }: ConfigConnectorOptions): Draft {
-  const gpus = { type: pool.gpuType, count: pool.gpus, gpuDriverInstallationConfig: { gpuDriverVersion: 'DEFAULT' } };
+  const gpus = {
+    type: pool.gpuType,
+    count: pool.gpus,
+    gpuDriverInstallationConfig: { gpuDriverVersion: 'DEFAULT' },
+  };
   return {
     config: {
       apiVersion: 'container.cnrm.cloud.google.com/v1beta1',
@@ -47,7 +60,9 @@ function draft(pool: SizedPool, { location, projectId }: ConfigConnectorOptions)
       },
       spec: {
         resourceID: pool.platformName,
-        clusterRef: projectId ? { external: `projects/${projectId}/locations/${location}/clusters/${pool.clusterName}` } : { name: pool.clusterName },
+        clusterRef: projectId
+          ? { external: `projects/${projectId}/locations/${location}/clusters/${pool.clusterName}` }
+          : { name: pool.clusterName },
         location,
         nodeLocations: unlessEmpty(pool.zones),
         initialNodeCount: initialNodesPerZone(pool, location),
@@ -72,10 +87,17 @@ function draft(pool: SizedPool, { location, projectId }: ConfigConnectorOptions)
       'spec.nodeConfig.taint': 'taints',
       'spec.nodeConfig.spot': 'spot',
       'spec.nodeConfig.machineType': 'instanceTypes',
-      'spec.nodeConfig.sandboxConfig': 'NodePool.fromAttributes with the taint that GKE gives a sandbox pool',
+      'spec.nodeConfig.sandboxConfig':
+        'NodePool.fromAttributes with the taint that GKE gives a sandbox pool',
       // A GPU pool may restate its accelerator, to share or partition it. Another pool would gain GKE's GPU taint.
-      ...pool.gpus > 0 ? { 'spec.nodeConfig.guestAccelerator.0.type': 'gpuType' } : { 'spec.nodeConfig.guestAccelerator': 'allocatable.gpus' },
+      ...(pool.gpus > 0
+        ? { 'spec.nodeConfig.guestAccelerator.0.type': 'gpuType' }
+        : { 'spec.nodeConfig.guestAccelerator': 'allocatable.gpus' }),
     },
-    output: (nodePool) => ({ objects: [nodePool], unsupported: startupTaintsLookLasting(pool, 'GKE'), maxNodes: pool.maxNodes }),
+    output: (nodePool) => ({
+      objects: [nodePool],
+      unsupported: startupTaintsLookLasting(pool, 'GKE'),
+      maxNodes: pool.maxNodes,
+    }),
   };
 }

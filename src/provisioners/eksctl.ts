@@ -15,10 +15,16 @@ export interface EksctlOptions extends ManagedPoolOptions, ClusterNameOptions {
   readonly region: string;
 }
 
-const REGION = textLike('an AWS region such as "eu-west-1"', (text) => /^[a-z]+(-[a-z]+)+-\d+$/.test(text));
+const REGION = textLike('an AWS region such as "eu-west-1"', (text) =>
+  /^[a-z]+(-[a-z]+)+-\d+$/.test(text),
+);
 
 export function eksctl(given: EksctlOptions): Format {
-  const options = checked('eksctl', given, { ...MANAGED_POOL, clusterName: TEXT, region: required(REGION) });
+  const options = checked('eksctl', given, {
+    ...MANAGED_POOL,
+    clusterName: TEXT,
+    region: required(REGION),
+  });
   return {
     platform: Platform.EKS,
     options,
@@ -26,7 +32,10 @@ export function eksctl(given: EksctlOptions): Format {
       yield* eksFaults(pool, options);
       yield* nameFaults('eksctl', pool, /^[^_]*$/, 'letters, digits and "-"');
       for (const zone of pool.zones.filter((name) => !name.startsWith(options.region))) {
-        yield { message: `the zone ${quote(zone)} is not in the region ${options.region}`, fix: "change zones, or the provisioner's region" };
+        yield {
+          message: `the zone ${quote(zone)} is not in the region ${options.region}`,
+          fix: "change zones, or the provisioner's region",
+        };
       }
     },
     draft: (pool) => draft(sized(pool, options), options.region),

@@ -40,14 +40,26 @@ export class FormatProvisioner implements IProvisioner {
   }
 
   public validate(pool: PoolSpec): PoolProblem[] {
-    const faults = [...this.format.faults(pool), ...dataFaults(this.format.options.overrides), ...dataFaults(pool.overrides)];
+    const faults = [
+      ...this.format.faults(pool),
+      ...dataFaults(this.format.options.overrides),
+      ...dataFaults(pool.overrides),
+    ];
     if (faults.length > 0) return faults;
     const draft = this.format.draft(pool);
     const config = this.overridden(draft, pool);
     if (!this.format.takesReferences && hasReference([this.format.options, config])) {
-      return [{ message: 'a TerraformReference was given, but this provisioner does not write Terraform', fix: 'give the value itself' }];
+      return [
+        {
+          message: 'a TerraformReference was given, but this provisioner does not write Terraform',
+          fix: 'give the value itself',
+        },
+      ];
     }
-    return [...overrideFaults(draft.config, config, draft.guards, draft.sharedList), ...imageFaults(draft.config, config, draft.image)];
+    return [
+      ...overrideFaults(draft.config, config, draft.guards, draft.sharedList),
+      ...imageFaults(draft.config, config, draft.image),
+    ];
   }
 
   public render(pool: PoolSpec): PoolOutput {
@@ -56,7 +68,10 @@ export class FormatProvisioner implements IProvisioner {
   }
 
   private overridden({ config, sharedList }: Draft, pool: PoolSpec): Json {
-    return [config, this.format.options.overrides ?? {}, pool.overrides].reduce((base, patch) => merge(base, patch, sharedList), {});
+    return [config, this.format.options.overrides ?? {}, pool.overrides].reduce(
+      (base, patch) => merge(base, patch, sharedList),
+      {},
+    );
   }
 }
 

@@ -1,7 +1,13 @@
 import { Format, unlessEmpty } from './format';
 import { checked, FLAG, MAP, OBJECT_NAME } from './option-checks';
 import { ProvisionerOptions } from './options';
-import { CAPACITY_LABEL, capacityType, Flavour, gpuMaker, karpenterFaults } from './platforms/karpenter';
+import {
+  CAPACITY_LABEL,
+  capacityType,
+  Flavour,
+  gpuMaker,
+  karpenterFaults,
+} from './platforms/karpenter';
 import { PoolSpec } from './pool-spec';
 import { plainTaints } from './spelling';
 import { notWritten } from './unsupported';
@@ -33,7 +39,11 @@ const GUARDS = {
 };
 
 export function karpenter(factory: string, flavour: Flavour, given?: KarpenterOptions): Format {
-  const options = checked(factory, given, { overrides: MAP, nodeClassName: OBJECT_NAME, allowKubernetesLabels: FLAG });
+  const options = checked(factory, given, {
+    overrides: MAP,
+    nodeClassName: OBJECT_NAME,
+    allowKubernetesLabels: FLAG,
+  });
   return {
     platform: flavour.platform,
     options,
@@ -57,11 +67,19 @@ export function karpenter(factory: string, flavour: Flavour, given?: KarpenterOp
         },
       },
       guards: GUARDS,
-      sharedList: { path: 'spec.template.spec.requirements', by: 'key', reserved: Object.keys(pool.labels) },
+      sharedList: {
+        path: 'spec.template.spec.requirements',
+        by: 'key',
+        reserved: Object.keys(pool.labels),
+      },
       output: (nodePool) => ({
         objects: [nodePool],
         clusterScopedKinds: ['NodePool'],
-        unsupported: notWritten(pool, ['minNodes'], `${flavour.name} has no minimum size, and starts nodes only for pending pods`),
+        unsupported: notWritten(
+          pool,
+          ['minNodes'],
+          `${flavour.name} has no minimum size, and starts nodes only for pending pods`,
+        ),
       }),
     }),
   };
@@ -71,7 +89,10 @@ export function karpenter(factory: string, flavour: Flavour, given?: KarpenterOp
 function limits(pool: PoolSpec): Json | undefined {
   if (pool.maxNodes === undefined) return undefined;
   const uniform = gpuMaker(pool) && pool.instanceTypes.length <= 1;
-  return { nodes: pool.maxNodes, ...uniform && { [pool.gpuResource]: pool.maxNodes * pool.gpus } };
+  return {
+    nodes: pool.maxNodes,
+    ...(uniform && { [pool.gpuResource]: pool.maxNodes * pool.gpus }),
+  };
 }
 
 function requirements({ gpuLabelPrefix }: Flavour, pool: PoolSpec): Requirement[] {
@@ -87,5 +108,7 @@ function requirements({ gpuLabelPrefix }: Flavour, pool: PoolSpec): Requirement[
     [`${gpuLabelPrefix}count`, maker ? [String(pool.gpus)] : []],
     [`${gpuLabelPrefix}name`, pool.gpuType ? [pool.gpuType] : []],
   ];
-  return allowed.filter(([, values]) => values.length > 0).map(([key, values]) => ({ key, operator: 'In', values }));
+  return allowed
+    .filter(([, values]) => values.length > 0)
+    .map(([key, values]) => ({ key, operator: 'In', values }));
 }

@@ -37,7 +37,9 @@ const KUBELET_FLAGS = { 'node-labels': 'labels', 'register-with-taints': 'taints
 export function kubeadm(given?: KubeadmOptions): Format {
   const options = checked('kubeadm', given, {
     overrides: MAP,
-    apiVersion: textLike('KubeadmApiVersion.V1BETA4 or V1BETA3', (text) => Object.values<string>(KubeadmApiVersion).includes(text)),
+    apiVersion: textLike('KubeadmApiVersion.V1BETA4 or V1BETA3', (text) =>
+      Object.values<string>(KubeadmApiVersion).includes(text),
+    ),
     discoveryFile: TEXT,
   });
   return {
@@ -48,19 +50,37 @@ export function kubeadm(given?: KubeadmOptions): Format {
   };
 }
 
-function draft(pool: PoolSpec, { apiVersion = KubeadmApiVersion.V1BETA4, discoveryFile }: KubeadmOptions): Draft {
+function draft(
+  pool: PoolSpec,
+  { apiVersion = KubeadmApiVersion.V1BETA4, discoveryFile }: KubeadmOptions,
+): Draft {
   const { fields, guards, sharedList } = nodeRegistration(pool, 'nodeRegistration', apiVersion);
   const file = { kubeConfigPath: discoveryFile ?? '/etc/kubernetes/discovery.conf' };
   return {
-    config: { apiVersion: `kubeadm.k8s.io/${apiVersion}`, kind: 'JoinConfiguration', nodeRegistration: fields },
-    guards: { ...guards, apiVersion: "the provisioner's apiVersion", controlPlane: 'NodePool.fromAttributes for the control plane' },
+    config: {
+      apiVersion: `kubeadm.k8s.io/${apiVersion}`,
+      kind: 'JoinConfiguration',
+      nodeRegistration: fields,
+    },
+    guards: {
+      ...guards,
+      apiVersion: "the provisioner's apiVersion",
+      controlPlane: 'NodePool.fromAttributes for the control plane',
+    },
     sharedList,
     output: (join) => ({
       files: {
-        [`${pool.name}.kubeadm.yaml`]: yamlFile(join.discovery?.bootstrapToken ? join : { ...join, discovery: { file, ...join.discovery } }),
+        [`${pool.name}.kubeadm.yaml`]: yamlFile(
+          join.discovery?.bootstrapToken
+            ? join
+            : { ...join, discovery: { file, ...join.discovery } },
+        ),
       },
-      unsupported: notWritten(pool, ['minNodes', 'maxNodes', 'instanceTypes', 'zones', 'spot', 'gpuType'],
-        'kubeadm joins one machine that already exists'),
+      unsupported: notWritten(
+        pool,
+        ['minNodes', 'maxNodes', 'instanceTypes', 'zones', 'spot', 'gpuType'],
+        'kubeadm joins one machine that already exists',
+      ),
     }),
   };
 }
@@ -69,15 +89,21 @@ function draft(pool: PoolSpec, { apiVersion = KubeadmApiVersion.V1BETA4, discove
  * kubeadm's `nodeRegistration`, and what overrides may do to it.
  * @param path where it goes in the config
  */
-export function nodeRegistration(pool: PoolSpec, path: string, version: KubeadmApiVersion):
-{ fields: Json; guards: Guards; sharedList?: SharedList } {
+export function nodeRegistration(
+  pool: PoolSpec,
+  path: string,
+  version: KubeadmApiVersion,
+): { fields: Json; guards: Guards; sharedList?: SharedList } {
   const labels = unlessEmpty(labelWords(pool.labels))?.join(',');
   const taints = unlessEmpty(registeredTaints(pool));
   const guards = { [`${path}.taints`]: 'taints' };
   const args = `${path}.kubeletExtraArgs`;
   if (version === KubeadmApiVersion.V1BETA3) {
     const flags = Object.entries(KUBELET_FLAGS).map(([flag, prop]) => [`${args}.${flag}`, prop]);
-    return { fields: { kubeletExtraArgs: labels && { 'node-labels': labels }, taints }, guards: { ...guards, ...Object.fromEntries(flags) } };
+    return {
+      fields: { kubeletExtraArgs: labels && { 'node-labels': labels }, taints },
+      guards: { ...guards, ...Object.fromEntries(flags) },
+    };
   }
   return {
     fields: { kubeletExtraArgs: labels && [{ name: 'node-labels', value: labels }], taints },

@@ -76,7 +76,11 @@ done
 `;
 
 /** A POSIX script that gives existing nodes the pool's taints and labels, and notes on each node what it added. */
-export function kubectlScript(pool: PoolSpec, nodes: string[], selector: Record<string, string>): string {
+export function kubectlScript(
+  pool: PoolSpec,
+  nodes: string[],
+  selector: Record<string, string>,
+): string {
   const variables = {
     pool: pool.name,
     nodes: nodes.join(' '),
@@ -91,7 +95,9 @@ export function kubectlScript(pool: PoolSpec, nodes: string[], selector: Record<
     '# With the argument "undo" it removes what it added, and nothing else.',
     'set -euf',
     '',
-    ...Object.entries(variables).map(([name, value]) => `${name}=${/^[\w-]+$/.test(value) ? `'${value}'` : shellWord(value)}`),
+    ...Object.entries(variables).map(
+      ([name, value]) => `${name}=${/^[\w-]+$/.test(value) ? `'${value}'` : shellWord(value)}`,
+    ),
     '',
     BODY,
   ].join('\n');

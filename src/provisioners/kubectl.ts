@@ -30,13 +30,27 @@ export class KubectlProvisioner implements IProvisioner {
   private readonly selector: Record<string, string>;
 
   constructor(given?: KubectlOptions) {
-    const { nodes = [], nodeSelector = {} } = checked('kubectl', given, { nodes: TEXTS, nodeSelector: MAP });
+    const { nodes = [], nodeSelector = {} } = checked('kubectl', given, {
+      nodes: TEXTS,
+      nodeSelector: MAP,
+    });
     const selector = Object.entries(nodeSelector);
-    refuse('Provisioner.kubectl',
-      nodes.length > 0 && selector.length > 0 ? { message: 'both nodes and nodeSelector are given', fix: 'keep one of them' } : undefined,
-      ...nodes.filter((name) => !isDnsSubdomain(name))
-        .map((name) => ({ message: `${quote(name)} is not a node's name`, fix: 'write it as kubectl get nodes prints it' })),
-      ...selector.map(([key, value]) => keyFault('nodeSelector key', key) ?? valueFault('nodeSelector value', value)));
+    refuse(
+      'Provisioner.kubectl',
+      nodes.length > 0 && selector.length > 0
+        ? { message: 'both nodes and nodeSelector are given', fix: 'keep one of them' }
+        : undefined,
+      ...nodes
+        .filter((name) => !isDnsSubdomain(name))
+        .map((name) => ({
+          message: `${quote(name)} is not a node's name`,
+          fix: 'write it as kubectl get nodes prints it',
+        })),
+      ...selector.map(
+        ([key, value]) =>
+          keyFault('nodeSelector key', key) ?? valueFault('nodeSelector value', value),
+      ),
+    );
     this.nodes = unique(nodes);
     this.selector = { ...nodeSelector };
   }
@@ -44,23 +58,39 @@ export class KubectlProvisioner implements IProvisioner {
   public validate(pool: PoolSpec): PoolProblem[] {
     const selector = Object.entries(this.selector);
     if (this.nodes.length === 0 && selector.length === 0) {
-      return [{
-        message: 'the kubectl script does not know which nodes are in this pool',
-        fix: "set the pool's provisioner to Provisioner.kubectl({ nodes }) or Provisioner.kubectl({ nodeSelector })",
-      }];
+      return [
+        {
+          message: 'the kubectl script does not know which nodes are in this pool',
+          fix: "set the pool's provisioner to Provisioner.kubectl({ nodes }) or Provisioner.kubectl({ nodeSelector })",
+        },
+      ];
     }
-    return selector.filter(([key, value]) => Object.hasOwn(pool.labels, key) && pool.labels[key] !== value).map(([key, value]) => ({
-      message: `the nodes are selected by ${key}=${value}, which the pool's label ${key}=${pool.labels[key]} would replace`,
-      fix: 'select them by another label, or by name',
-    }));
+    return selector
+      .filter(([key, value]) => Object.hasOwn(pool.labels, key) && pool.labels[key] !== value)
+      .map(([key, value]) => ({
+        message: `the nodes are selected by ${key}=${value}, which the pool's label ${key}=${pool.labels[key]} would replace`,
+        fix: 'select them by another label, or by name',
+      }));
   }
 
   public render(pool: PoolSpec): PoolOutput {
     return {
       files: { [`${pool.name}.sh`]: kubectlScript(pool, this.nodes, this.selector) },
       nodeNames: this.nodes.length > 0 ? [...this.nodes] : undefined,
-      unsupported: notWritten(pool, ['minNodes', 'maxNodes', 'instanceTypes', 'zones', 'spot', 'gpuType', 'startupTaints', 'overrides'],
-        'the kubectl script only labels and taints nodes that are already running'),
+      unsupported: notWritten(
+        pool,
+        [
+          'minNodes',
+          'maxNodes',
+          'instanceTypes',
+          'zones',
+          'spot',
+          'gpuType',
+          'startupTaints',
+          'overrides',
+        ],
+        'the kubectl script only labels and taints nodes that are already running',
+      ),
     };
   }
 }

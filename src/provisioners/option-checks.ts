@@ -19,17 +19,36 @@ const isText = (value: unknown): boolean => typeof value === 'string' && value.t
 
 export const TEXT: OptionKind = { wanted: 'a string that is not empty', accepts: isText };
 export const MAP: OptionKind = { wanted: 'a map', accepts: isJson };
-export const TEXT_MAP: OptionKind = { wanted: 'a map of strings', accepts: (value) => isJson(value) && Object.values(value).every(isText) };
+export const TEXT_MAP: OptionKind = {
+  wanted: 'a map of strings',
+  accepts: (value) => isJson(value) && Object.values(value).every(isText),
+};
 export const TEXTS: OptionKind = {
   wanted: 'a list of one or more strings that are not empty',
   accepts: (value) => Array.isArray(value) && value.length > 0 && value.every(isText),
 };
-export const FLAG: OptionKind = { wanted: 'true or false', accepts: (value) => typeof value === 'boolean' };
-export const OBJECT_NAME = textLike('the name of a Kubernetes object, in lower case', isDnsSubdomain);
-const COUNT: OptionKind = { wanted: 'a whole number, zero or more', accepts: (value) => Number.isSafeInteger(value) && (value as number) >= 0 };
+export const FLAG: OptionKind = {
+  wanted: 'true or false',
+  accepts: (value) => typeof value === 'boolean',
+};
+export const OBJECT_NAME = textLike(
+  'the name of a Kubernetes object, in lower case',
+  isDnsSubdomain,
+);
+const COUNT: OptionKind = {
+  wanted: 'a whole number, zero or more',
+  accepts: (value) => Number.isSafeInteger(value) && (value as number) >= 0,
+};
 
-export const SIZED_POOL: OptionKinds<SizedPoolOptions> = { overrides: MAP, defaultMinNodes: COUNT, defaultMaxNodes: COUNT };
-export const MANAGED_POOL: OptionKinds<ManagedPoolOptions> = { ...SIZED_POOL, defaultInstanceTypes: TEXTS };
+export const SIZED_POOL: OptionKinds<SizedPoolOptions> = {
+  overrides: MAP,
+  defaultMinNodes: COUNT,
+  defaultMaxNodes: COUNT,
+};
+export const MANAGED_POOL: OptionKinds<ManagedPoolOptions> = {
+  ...SIZED_POOL,
+  defaultInstanceTypes: TEXTS,
+};
 
 export function required(kind: OptionKind): OptionKind {
   return { ...kind, required: true };
@@ -41,9 +60,15 @@ export function textLike(wanted: string, accepts: (text: string) => boolean): Op
 }
 
 /** Returns the options of `Provisioner.<factory>`, or throws all that is wrong with them. */
-export function checked<T extends object>(factory: string, options: T | undefined, kinds: OptionKinds<T>): T {
+export function checked<T extends object>(
+  factory: string,
+  options: T | undefined,
+  kinds: OptionKinds<T>,
+): T {
   const given: unknown = options ?? {};
-  const faults = isJson(given) ? optionFaults(given, kinds) : [{ message: `the options are ${quote(given)}`, fix: 'give a map of options' }];
+  const faults = isJson(given)
+    ? optionFaults(given, kinds)
+    : [{ message: `the options are ${quote(given)}`, fix: 'give a map of options' }];
   refuse(`Provisioner.${factory}`, ...faults);
   return given as T;
 }
@@ -51,12 +76,18 @@ export function checked<T extends object>(factory: string, options: T | undefine
 function* optionFaults(options: Json, kinds: Record<string, OptionKind>): Iterable<Fault> {
   const names = Object.keys(kinds);
   for (const name of Object.keys(options).filter((key) => !names.includes(key))) {
-    yield { message: `there is no option ${quote(name)}${didYouMean(name, names)}`, fix: `use ${list(names, 'or')}` };
+    yield {
+      message: `there is no option ${quote(name)}${didYouMean(name, names)}`,
+      fix: `use ${list(names, 'or')}`,
+    };
   }
   for (const [name, kind] of Object.entries(kinds)) {
     const value = options[name];
     if (value === undefined ? kind.required : !kind.accepts(value)) {
-      yield { message: `${name} is ${value === undefined ? 'missing' : quote(value)}`, fix: `give ${kind.wanted}` };
+      yield {
+        message: `${name} is ${value === undefined ? 'missing' : quote(value)}`,
+        fix: `give ${kind.wanted}`,
+      };
     }
   }
 }

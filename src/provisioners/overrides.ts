@@ -18,16 +18,30 @@ const DEEPEST = 50;
 
 /** Why a value is not plain JSON data. */
 export function* dataFaults(value: unknown, path: FieldPath = ['overrides']): Iterable<Fault> {
-  const fault = (what: string, fix: string): Fault => ({ message: `${formatPath(path.slice(0, 12))} ${what}`, fix });
+  const fault = (what: string, fix: string): Fault => ({
+    message: `${formatPath(path.slice(0, 12))} ${what}`,
+    fix,
+  });
   if (isTooDeep(value, DEEPEST)) {
     yield fault(`is nested more than ${DEEPEST} deep, or contains itself`, 'give plain data');
   } else if (Array.isArray(value)) {
-    for (const [index, item] of value.entries()) yield* dataFaults(item === undefined ? NaN : item, [...path, index]);
+    for (const [index, item] of value.entries())
+      yield* dataFaults(item === undefined ? NaN : item, [...path, index]);
   } else if (isPlainMap(value)) {
-    if (Object.hasOwn(value, '__proto__')) yield fault('has the key "__proto__"', 'remove it: no format has such a field');
+    if (Object.hasOwn(value, '__proto__'))
+      yield fault('has the key "__proto__"', 'remove it: no format has such a field');
     for (const [key, item] of Object.entries(value)) yield* dataFaults(item, [...path, key]);
-  } else if (!(value === null || value === undefined || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value))) {
-    yield fault('is not JSON data', 'give a string, a finite number, a boolean, a list or a plain map');
+  } else if (!(
+    value === null ||
+    value === undefined ||
+    typeof value === 'string' ||
+    typeof value === 'boolean' ||
+    Number.isFinite(value)
+  )) {
+    yield fault(
+      'is not JSON data',
+      'give a string, a finite number, a boolean, a list or a plain map',
+    );
   }
 }
 
@@ -38,7 +52,10 @@ function isTooDeep(value: unknown, room: number): boolean {
 
 /** By its prototype's depth, since a map from another realm has another `Object.prototype`. */
 function isPlainMap(value: unknown): value is Json {
-  return isJson(value) && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
+  return (
+    isJson(value) &&
+    Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null
+  );
 }
 
 /** A JSON merge patch (RFC 7386), but for the shared list. Neither argument is changed, and undefined fields are left out. */
@@ -53,24 +70,40 @@ export function merge(base: unknown, patch: unknown, shared?: SharedList, path: 
   const fields = new Map(isJson(base) ? Object.entries(base) : []);
   for (const [key, value] of Object.entries(patch)) {
     if (value === null) fields.delete(key);
-    else if (value !== undefined) fields.set(key, merge(fields.get(key), value, shared, path ? `${path}.${key}` : key));
+    else if (value !== undefined)
+      fields.set(key, merge(fields.get(key), value, shared, path ? `${path}.${key}` : key));
   }
   return Object.fromEntries(fields);
 }
 
 /** What the overrides did that would make the nodes differ from what the check believes. */
-export function* overrideFaults(generated: Json, merged: Json, guards: Guards, shared?: SharedList): Iterable<Fault> {
-  const changed = (pick: (config: Json) => unknown): boolean => fingerprint(pick(generated)) !== fingerprint(pick(merged));
+export function* overrideFaults(
+  generated: Json,
+  merged: Json,
+  guards: Guards,
+  shared?: SharedList,
+): Iterable<Fault> {
+  const changed = (pick: (config: Json) => unknown): boolean =>
+    fingerprint(pick(generated)) !== fingerprint(pick(merged));
   for (const [path, prop] of Object.entries(guards)) {
     if (changed((config) => valueAt(config, steps(path)))) {
-      yield { message: `the overrides change ${path}, which the check relies on`, fix: `remove that override, and use ${prop}` };
+      yield {
+        message: `the overrides change ${path}, which the check relies on`,
+        fix: `remove that override, and use ${prop}`,
+      };
     }
   }
   if (!shared) return;
   const entries = (config: Json): unknown[] => [valueAt(config, steps(shared.path)) ?? []].flat();
   const nameOf = (entry: unknown): unknown => valueAt(entry, [shared.by]);
-  if (entries(merged).some((entry) => typeof nameOf(entry) !== 'string') || isJson(valueAt(merged, steps(shared.path)))) {
-    yield { message: `the overrides' ${shared.path} is not a list of entries with a ${shared.by}`, fix: 'give the entries to add, as a list' };
+  if (
+    entries(merged).some((entry) => typeof nameOf(entry) !== 'string') ||
+    isJson(valueAt(merged, steps(shared.path)))
+  ) {
+    yield {
+      message: `the overrides' ${shared.path} is not a list of entries with a ${shared.by}`,
+      fix: 'give the entries to add, as a list',
+    };
     return;
   }
   for (const name of new Set([...entries(generated).map(nameOf), ...shared.reserved])) {
@@ -88,7 +121,10 @@ export function* imageFaults(generated: Json, merged: Json, path?: string): Iter
   if (path === undefined) return;
   const [before, after] = [generated, merged].map((config) => String(valueAt(config, steps(path))));
   if (/windows/i.test(before) !== /windows/i.test(after) && !/^custom$/i.test(after)) {
-    yield { message: `the overrides' ${path} is for another operating system than the pool's`, fix: "set the pool's os to match" };
+    yield {
+      message: `the overrides' ${path} is for another operating system than the pool's`,
+      fix: "set the pool's os to match",
+    };
   }
 }
 

@@ -11,25 +11,40 @@ export interface SizedPool extends PoolSpec {
 /** `maxNodes` means something only when `sizeFaults` finds none. */
 export function sized(pool: PoolSpec, options: ManagedPoolOptions & ClusterNameOptions): SizedPool {
   const maxNodes = pool.maxNodes ?? options.defaultMaxNodes ?? 0;
-  const ordinary = pool.instanceTypes.length === 0 && pool.gpus === 0 && pool.architecture === Architecture.AMD64;
+  const ordinary =
+    pool.instanceTypes.length === 0 && pool.gpus === 0 && pool.architecture === Architecture.AMD64;
   return {
     ...pool,
     clusterName: options.clusterName ?? pool.clusterName,
     minNodes: pool.minNodes ?? Math.min(options.defaultMinNodes ?? 0, maxNodes),
     maxNodes,
-    instanceTypes: ordinary ? options.defaultInstanceTypes ?? [] : pool.instanceTypes,
+    instanceTypes: ordinary ? (options.defaultInstanceTypes ?? []) : pool.instanceTypes,
   };
 }
 
 /** @param most the platform's limit on a pool's nodes */
-export function* sizeFaults(platform: string, pool: PoolSpec, options: SizedPoolOptions, most: number = Infinity): Iterable<Fault> {
+export function* sizeFaults(
+  platform: string,
+  pool: PoolSpec,
+  options: SizedPoolOptions,
+  most: number = Infinity,
+): Iterable<Fault> {
   const max = pool.maxNodes ?? options.defaultMaxNodes;
   if (max === undefined) {
-    yield { message: `${platform} needs the pool's largest size`, fix: 'set maxNodes on the pool, or defaultMaxNodes on the provisioner' };
+    yield {
+      message: `${platform} needs the pool's largest size`,
+      fix: 'set maxNodes on the pool, or defaultMaxNodes on the provisioner',
+    };
   } else if (max < 1 || max > most) {
     const range = most === Infinity ? 'at least 1' : `from 1 to ${most}`;
-    yield { message: `maxNodes is ${max}, but on ${platform} it is ${range}`, fix: `make maxNodes ${range}` };
+    yield {
+      message: `maxNodes is ${max}, but on ${platform} it is ${range}`,
+      fix: `make maxNodes ${range}`,
+    };
   } else if (max < (pool.minNodes ?? 0)) {
-    yield { message: `minNodes is ${pool.minNodes}, above the provisioner's defaultMaxNodes of ${max}`, fix: 'set maxNodes on the pool' };
+    yield {
+      message: `minNodes is ${pool.minNodes}, above the provisioner's defaultMaxNodes of ${max}`,
+      fix: 'set maxNodes on the pool',
+    };
   }
 }

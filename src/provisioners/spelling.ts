@@ -17,7 +17,9 @@ export function taintWords(taints: TaintSpec[]): string[] {
 
 /** `key=value` for each label, sorted, so that their order in the code changes no hash. */
 export function labelWords(labels: Record<string, string>): string[] {
-  return Object.entries(labels).map(([key, value]) => `${key}=${value}`).sort();
+  return Object.entries(labels)
+    .map(([key, value]) => `${key}=${value}`)
+    .sort();
 }
 
 /** `NO_SCHEDULE`, as the APIs of EKS and GKE spell an effect. */
@@ -27,5 +29,9 @@ export function upperCaseEffect(effect: string): string {
 
 /** Joins names into one that a Kubernetes object may have. */
 export function objectName(...parts: string[]): string {
-  return parts.join('-').toLowerCase().replace(/[^a-z0-9]+/g, '-').replace(/^-|-$/g, '');
+  return parts
+    .join('-')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .replace(/^-|-$/g, '');
 }

@@ -3,7 +3,15 @@ import { SizedPool } from './sizing';
 import { taintWords } from './spelling';
 import { quote } from '../model/text';
 
-type Setting = 'minNodes' | 'maxNodes' | 'instanceTypes' | 'zones' | 'spot' | 'gpuType' | 'startupTaints' | 'overrides';
+type Setting =
+  | 'minNodes'
+  | 'maxNodes'
+  | 'instanceTypes'
+  | 'zones'
+  | 'spot'
+  | 'gpuType'
+  | 'startupTaints'
+  | 'overrides';
 
 const AUTOSCALER_STARTUP_KEY = /^(startup|ignore)-taint\.cluster-autoscaler\.kubernetes\.io\//;
 
@@ -23,7 +31,11 @@ export function gpuTypeNotWritten(pool: PoolSpec, platform: string): string[] {
 /** A managed pool has one list of taints, and the autoscaler tells those that an agent removes by their keys. */
 export function startupTaintsLookLasting(pool: SizedPool, platform: string): string[] {
   if (pool.minNodes === pool.maxNodes) return [];
-  return taintWords(pool.startupTaints).filter((taint) => !AUTOSCALER_STARTUP_KEY.test(taint)).map((taint) =>
-    `the startup taint ${taint} is written as an ordinary one, since ${platform} has no other kind: the cluster autoscaler may not grow ` +
-    'the pool for pods that do not tolerate it, unless its key begins with startup-taint.cluster-autoscaler.kubernetes.io/');
+  return taintWords(pool.startupTaints)
+    .filter((taint) => !AUTOSCALER_STARTUP_KEY.test(taint))
+    .map(
+      (taint) =>
+        `the startup taint ${taint} is written as an ordinary one, since ${platform} has no other kind: the cluster autoscaler may not grow ` +
+        'the pool for pods that do not tolerate it, unless its key begins with startup-taint.cluster-autoscaler.kubernetes.io/',
+    );
 }

@@ -8,6 +8,13 @@ import { CheckReport } from '../rules/finding';
 const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'cyan' };
 
 /** The report as synth words it, for a terminal. */
-export function formatCheckText(report: CheckReport, missing: readonly Gap[], paint: Paint): string[] {
-  return [...partialText(missing, paint), formatCheckReport(report, (severity, text) => paint(STYLES[severity], text))];
+export function formatCheckText(
+  report: CheckReport,
+  missing: readonly Gap[],
+  paint: Paint,
+): string[] {
+  return [
+    ...partialText(missing, paint),
+    formatCheckReport(report, (severity, text) => paint(STYLES[severity], text)),
+  ];
 }

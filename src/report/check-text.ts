@@ -10,15 +10,25 @@ type Paint = (severity: Severity, text: string) => string;
 export function formatCheckReport(report: CheckReport, paint: Paint = (_, text) => text): string {
   const blocks = report.findings.map((finding) => formatFinding(finding, paint));
   if (report.acknowledged.length > 0) {
-    const lines = report.acknowledged.map(({ rule, path, pool, reason }) => `${rule}: ${path}${pool ? ` on ${pool}` : ''}${reason ? ` (${reason})` : ''}`);
+    const lines = report.acknowledged.map(
+      ({ rule, path, pool, reason }) =>
+        `${rule}: ${path}${pool ? ` on ${pool}` : ''}${reason ? ` (${reason})` : ''}`,
+    );
     blocks.push(indented('acknowledged:', lines));
   }
   if (report.unjudged.length > 0) blocks.push(indented('not fully judged:', unjudgedLines(report)));
   return [...blocks, summarizeCheck(report)].join('\n\n');
 }
 
-export function summarizeCheck({ findings, acknowledged, unjudged, workloadCount, poolCount }: CheckReport): string {
-  const of = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
+export function summarizeCheck({
+  findings,
+  acknowledged,
+  unjudged,
+  workloadCount,
+  poolCount,
+}: CheckReport): string {
+  const of = (severity: Severity): number =>
+    findings.filter((finding) => finding.severity === severity).length;
   const totals = [
     count(of(Severity.ERROR), 'error'),
     count(of(Severity.WARNING), 'warning'),
@@ -29,16 +39,23 @@ export function summarizeCheck({ findings, acknowledged, unjudged, workloadCount
   return `Checked ${count(workloadCount, 'workload')} on ${count(poolCount, 'pool')}: ${totals.filter(Boolean).join(', ')}.`;
 }
 
-function formatFinding({ severity, rule, path, message, fix, file, line }: Finding, paint: Paint): string {
+function formatFinding(
+  { severity, rule, path, message, fix, file, line }: Finding,
+  paint: Paint,
+): string {
   const lines = message.split('\n');
   const place = file === undefined ? [] : [`in ${file}${line === undefined ? '' : `:${line}`}`];
-  return indented(`${paint(severity, `${severity} ${rule}`)}: ${safeLine(`${path} ${lines[0]}`)}`, lines.slice(1).concat(place, `fix: ${fix}`));
+  return indented(
+    `${paint(severity, `${severity} ${rule}`)}: ${safeLine(`${path} ${lines[0]}`)}`,
+    lines.slice(1).concat(place, `fix: ${fix}`),
+  );
 }
 
 // Most workloads share their reasons, so each reason is given once.
 function unjudgedLines({ unjudged }: CheckReport): string[] {
   const pathsByReason = new Map<string, string[]>();
-  for (const { path, reasons } of unjudged) reasons.forEach((reason) => append(pathsByReason, reason, path));
+  for (const { path, reasons } of unjudged)
+    reasons.forEach((reason) => append(pathsByReason, reason, path));
   return [...pathsByReason].map(([reason, paths]) => `${someOf(paths)}: ${reason}`);
 }
 

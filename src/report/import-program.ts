@@ -17,13 +17,20 @@ const HEADER = `// The node pools of a cluster, from "cdk8s-placement import". E
 // that its platform sets, and compare what synth writes with the pool's present config before you apply it.`;
 
 const MEBIBYTE = 1024n * 1024n * ONE;
-const ENUMS: ReadonlyMap<string | undefined, string> = new Map([['arm64', 'Architecture.ARM64'], ['windows', 'OperatingSystem.WINDOWS']]);
+const ENUMS: ReadonlyMap<string | undefined, string> = new Map([
+  ['arm64', 'Architecture.ARM64'],
+  ['windows', 'OperatingSystem.WINDOWS'],
+]);
 
 /** A cdk8s program, in TypeScript. */
-export function importProgram({ pools, leftOut, extendedResourceToleration }: ImportedCluster, missing: readonly Gap[]): string[] {
+export function importProgram(
+  { pools, leftOut, extendedResourceToleration }: ImportedCluster,
+  missing: readonly Gap[],
+): string[] {
   const variables = new Set<string>();
   const code = pools.map((pool) => declaration(pool, variableFor(pool.name, variables)));
-  const has = (test: (pool: ImportedPool) => unknown, name: string): string[] => (pools.some(test) ? [name] : []);
+  const has = (test: (pool: ImportedPool) => unknown, name: string): string[] =>
+    pools.some(test) ? [name] : [];
   const imported = [
     ...has((pool) => pool.architecture === 'arm64', 'Architecture'),
     'Cluster',
@@ -31,17 +38,26 @@ export function importProgram({ pools, leftOut, extendedResourceToleration }: Im
     ...has((pool) => pool.os === 'windows', 'OperatingSystem'),
     ...has((pool) => pool.taints.length + pool.startupTaints.length, 'Taint'),
   ];
-  const settings = [...extendedResourceToleration ? ['extendedResourceToleration: true'] : [], ...leftOut.length > 0 ? ['hasUndeclaredNodes: true'] : []];
+  const settings = [
+    ...(extendedResourceToleration ? ['extendedResourceToleration: true'] : []),
+    ...(leftOut.length > 0 ? ['hasUndeclaredNodes: true'] : []),
+  ];
   return [
-    ...missing.length > 0 ? [comment(`Partial view: ${describeGaps(missing)}.`), '//'] : [],
+    ...(missing.length > 0 ? [comment(`Partial view: ${describeGaps(missing)}.`), '//'] : []),
     HEADER,
     `import { ${['App', 'Chart', ...has(({ allocatable }) => mebibytes(allocatable), 'Size')].join(', ')} } from 'cdk8s';`,
     `import { ${imported.join(', ')} } from 'cdk8s-placement';`,
     '',
     'const app = new App();',
-    ...leftOut.length > 0 ? [comment(`No label tells ${someOf(leftOut)} from the other nodes, so no pool describes them.`)] : [],
+    ...(leftOut.length > 0
+      ? [
+          comment(
+            `No label tells ${someOf(leftOut)} from the other nodes, so no pool describes them.`,
+          ),
+        ]
+      : []),
     `export const cluster = new Cluster(app, 'cluster'${settings.length > 0 ? `, { ${settings.join(', ')} }` : ''});`,
-    'export const chart = new Chart(app, \'pools\');',
+    "export const chart = new Chart(app, 'pools');",
     '',
     ...code.flatMap((lines) => [...lines, '']),
     'app.synth();',
@@ -51,8 +67,17 @@ export function importProgram({ pools, leftOut, extendedResourceToleration }: Im
 function declaration(pool: ImportedPool, variable: string): string[] {
   const { name, selector, taints, startupTaints, instanceTypes, zones, os, architecture } = pool;
   // A system or architecture that has no enum member is given as a label.
-  const unusual = ([[LABEL.os, os], [LABEL.arch, architecture]] as Label[])
-    .filter(([key, value]) => value && !/^(linux|windows|amd64|arm64)$/.test(value) && !selector.some(([used]) => used === key));
+  const unusual = (
+    [
+      [LABEL.os, os],
+      [LABEL.arch, architecture],
+    ] as Label[]
+  ).filter(
+    ([key, value]) =>
+      value &&
+      !/^(linux|windows|amd64|arm64)$/.test(value) &&
+      !selector.some(([used]) => used === key),
+  );
   const props = {
     selector: record(selector),
     labels: record([...pool.labels, ...unusual]),
@@ -77,16 +102,22 @@ function declaration(pool: ImportedPool, variable: string): string[] {
 }
 
 function allocatableCode(allocatable: Resources): string | undefined {
-  const gpu = allocatable.has(NVIDIA_GPU) ? NVIDIA_GPU : [...allocatable.keys()].find(isGpuResource);
+  const gpu = allocatable.has(NVIDIA_GPU)
+    ? NVIDIA_GPU
+    : [...allocatable.keys()].find(isGpuResource);
   const [cpu, memory] = [allocatable.get('cpu'), mebibytes(allocatable)];
-  const others = [...allocatable].filter(([resource]) => !['cpu', 'memory', gpu].includes(resource));
-  return braces(fields({
-    cpu: cpu && Number(cpu) / 1000,
-    memory: memory > 0n ? `Size.mebibytes(${memory})` : undefined,
-    gpus: gpu && allocatable.get(gpu)! / ONE,
-    gpuResource: gpu && gpu !== NVIDIA_GPU ? literal(gpu) : undefined,
-    resources: record(others.map(([resource, amount]) => [resource, String(amount / ONE)])),
-  }));
+  const others = [...allocatable].filter(
+    ([resource]) => !['cpu', 'memory', gpu].includes(resource),
+  );
+  return braces(
+    fields({
+      cpu: cpu && Number(cpu) / 1000,
+      memory: memory > 0n ? `Size.mebibytes(${memory})` : undefined,
+      gpus: gpu && allocatable.get(gpu)! / ONE,
+      gpuResource: gpu && gpu !== NVIDIA_GPU ? literal(gpu) : undefined,
+      resources: record(others.map(([resource, amount]) => [resource, String(amount / ONE)])),
+    }),
+  );
 }
 
 function mebibytes(allocatable: Resources): bigint {
@@ -98,7 +129,9 @@ function taintCode(taint: Taint): string {
 }
 
 function fields(props: Record<string, unknown>): string[] {
-  return Object.entries(props).filter(([, value]) => value !== undefined).map(([key, value]) => `${key}: ${value}`);
+  return Object.entries(props)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key}: ${value}`);
 }
 
 function record(entries: readonly Label[]): string | undefined {
@@ -123,8 +156,15 @@ function comment(text: string): string {
 }
 
 function variableFor(name: string, taken: Set<string>): string {
-  const words = name.toLowerCase().split(/[^a-z0-9]+/).filter((word, i, all) => word !== '' && (word !== 'pool' || i === 0 || i < all.length - 1));
-  const stem = [...words, 'pool'].map((word, i) => (i === 0 ? word.replace(/^\d/, '_$&') : word[0].toUpperCase() + word.slice(1))).join('');
+  const words = name
+    .toLowerCase()
+    .split(/[^a-z0-9]+/)
+    .filter((word, i, all) => word !== '' && (word !== 'pool' || i === 0 || i < all.length - 1));
+  const stem = [...words, 'pool']
+    .map((word, i) =>
+      i === 0 ? word.replace(/^\d/, '_$&') : word[0].toUpperCase() + word.slice(1),
+    )
+    .join('');
   let variable = stem;
   for (let n = 2; taken.has(variable); n++) variable = `${stem}${n}`;
   taken.add(variable);

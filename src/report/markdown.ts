@@ -25,7 +25,8 @@ export function markdownBlock(lines: readonly string[], language: string = 'text
 
 /** The lines of a table whose first row is its heading. Every cell is escaped, and a line break in one is kept. */
 export function markdownTable([heading, ...rows]: readonly (readonly string[])[]): string[] {
-  const line = (cells: readonly string[]): string => `| ${cells.map((cell) => cell.split('\n').map(markdownText).join('<br>')).join(' | ')} |`;
+  const line = (cells: readonly string[]): string =>
+    `| ${cells.map((cell) => cell.split('\n').map(markdownText).join('<br>')).join(' | ')} |`;
   return [line(heading), `|${' --- |'.repeat(heading.length)}`, ...rows.map(line)];
 }
 
@@ -38,5 +39,10 @@ export function fitComment(entries: readonly (readonly string[])[]): string[] {
   let left = LONGEST_COMMENT;
   const kept = entries.filter((lines) => (left -= lines.join('\n').length + 1) >= 0);
   const rest = entries.length - kept.length;
-  return [...kept.flat(), ...rest === 0 ? [] : ['', `${rest} more did not fit in a comment. The other output formats have them all.`]];
+  return [
+    ...kept.flat(),
+    ...(rest === 0
+      ? []
+      : ['', `${rest} more did not fit in a comment. The other output formats have them all.`]),
+  ];
 }

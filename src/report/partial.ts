@@ -6,18 +6,24 @@ import { Gap } from '../model/view';
 
 /** One sentence on what a partial view lacks. */
 export function describeGaps(missing: readonly Gap[]): string {
-  const causes = [...groupBy(missing, (gap) => gap.reason)].map(([reason, gaps]) => `${list(gaps.map((gap) => gap.resource))} (${reason})`);
+  const causes = [...groupBy(missing, (gap) => gap.reason)].map(
+    ([reason, gaps]) => `${list(gaps.map((gap) => gap.resource))} (${reason})`,
+  );
   return `could not read ${causes.join('; ')}`;
 }
 
 /** The lines with which text output starts. None for a whole view. */
 export function partialText(missing: readonly Gap[], paint: Paint = NO_PAINT): string[] {
-  return missing.length === 0 ? [] : [`${paint('yellow', 'partial view')}: ${safeLine(describeGaps(missing))}`, ''];
+  return missing.length === 0
+    ? []
+    : [`${paint('yellow', 'partial view')}: ${safeLine(describeGaps(missing))}`, ''];
 }
 
 /** The lines with which Markdown output starts. None for a whole view. */
 export function partialMarkdown(missing: readonly Gap[]): string[] {
-  return missing.length === 0 ? [] : [`> **Partial view:** ${markdownText(describeGaps(missing))}`, ''];
+  return missing.length === 0
+    ? []
+    : [`> **Partial view:** ${markdownText(describeGaps(missing))}`, ''];
 }
 
 /** To spread into JSON output. Empty for a whole view. */

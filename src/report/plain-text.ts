@@ -10,7 +10,10 @@ export const NO_PAINT: Paint = (_, text) => text;
 
 /** One line in which control characters and escapes show as text, so that a name cannot drive the terminal. */
 export function safeLine(text: string): string {
-  return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replace(
+    UNSAFE,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 /** As `safeLine`, but keeps line breaks. */
@@ -27,12 +30,23 @@ export function formatJson(value: unknown): string {
  * Lines of aligned columns, with every cell made safe.
  * @param decorate styles a cell after it has been measured
  */
-export function table(rows: readonly (readonly string[])[], decorate?: (cell: string, row: number, column: number) => string): string[] {
+export function table(
+  rows: readonly (readonly string[])[],
+  decorate?: (cell: string, row: number, column: number) => string,
+): string[] {
   const cells = rows.map((row) => row.map(safeLine));
   const widths: number[] = [];
-  for (const row of cells) row.forEach((cell, column) => { widths[column] = Math.max(widths[column] ?? 0, cell.length); });
-  return cells.map((row, index) => row
-    .map((cell, column) => `${decorate?.(cell, index, column) ?? cell}${' '.repeat(widths[column] - cell.length)}`)
-    .join('  ')
-    .trimEnd());
+  for (const row of cells)
+    row.forEach((cell, column) => {
+      widths[column] = Math.max(widths[column] ?? 0, cell.length);
+    });
+  return cells.map((row, index) =>
+    row
+      .map(
+        (cell, column) =>
+          `${decorate?.(cell, index, column) ?? cell}${' '.repeat(widths[column] - cell.length)}`,
+      )
+      .join('  ')
+      .trimEnd(),
+  );
 }

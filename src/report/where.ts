@@ -6,7 +6,16 @@ import { Unread } from '../model/inventory';
 import { count, list, someOf } from '../model/text';
 import { Gap } from '../model/view';
 import { Workload } from '../model/workload';
-import { Cell, hostNames, nodeShare, PlacementMap, PlacementRow, reasonsOf, runsNowhere, Standing } from '../operations/where';
+import {
+  Cell,
+  hostNames,
+  nodeShare,
+  PlacementMap,
+  PlacementRow,
+  reasonsOf,
+  runsNowhere,
+  Standing,
+} from '../operations/where';
 import { PlacementChange } from '../operations/where-changes';
 import { distance } from '../scheduling/distance';
 
@@ -30,12 +39,22 @@ interface Layout {
 }
 
 export function formatWhereText(report: WhereReport, paint: Paint): string[] {
-  const { rows: [heading, ...rows], notes, summary } = layOut(report);
+  const {
+    rows: [heading, ...rows],
+    notes,
+    summary,
+  } = layOut(report);
   const decorate = (cell: string, row: number): string => (row === 0 ? paint('bold', cell) : cell);
   return [
     ...partialText(report.missing, paint),
-    ...rows.length === 0 ? [] : [...table([heading.map((cell) => cell.toUpperCase()), ...rows], decorate), ''],
-    ...notes.flatMap(([title, lines]) => [`${paint('yellow', title)}:`, ...lines.map((line) => `  ${safeLine(line)}`), '']),
+    ...(rows.length === 0
+      ? []
+      : [...table([heading.map((cell) => cell.toUpperCase()), ...rows], decorate), '']),
+    ...notes.flatMap(([title, lines]) => [
+      `${paint('yellow', title)}:`,
+      ...lines.map((line) => `  ${safeLine(line)}`),
+      '',
+    ]),
     summary,
   ];
 }
@@ -45,23 +64,41 @@ export function formatWhereMarkdown(report: WhereReport): string[] {
   const [heading, rule, ...body] = markdownTable(rows);
   return fitComment([
     ['### Placement', '', ...partialMarkdown(report.missing), summary],
-    ...notes.flatMap(([title, lines]) => lines.map((line, i) => [...i === 0 ? ['', `**${markdownText(title)}**`, ''] : [], `- ${markdownText(line)}`])),
+    ...notes.flatMap(([title, lines]) =>
+      lines.map((line, i) => [
+        ...(i === 0 ? ['', `**${markdownText(title)}**`, ''] : []),
+        `- ${markdownText(line)}`,
+      ]),
+    ),
     ...body.map((line, i) => (i === 0 ? ['', heading, rule, line] : [line])),
   ]);
 }
 
 export function formatWhereJson({ map, changes, unread, missing }: WhereReport): string {
-  const identity = ({ kind, namespace, name, template }: Workload): object => ({ kind, namespace, name, template });
+  const identity = ({ kind, namespace, name, template }: Workload): object => ({
+    kind,
+    namespace,
+    name,
+    template,
+  });
   const hosts = (row?: PlacementRow): object => ({
     eligible: row ? hostNames(row, 'yes') : [],
     unknown: row ? hostNames(row, 'unknown') : [],
     pools: Object.fromEntries(row?.cells.map(({ pool, standing }) => [pool.name, standing]) ?? []),
   });
   const workloads = changes
-    ? changes.map(({ change, before, after }) =>
-      ({ ...identity((after ?? before!).workload), ...hosts(after), change, before: before && hosts(before) }))
+    ? changes.map(({ change, before, after }) => ({
+        ...identity((after ?? before!).workload),
+        ...hosts(after),
+        change,
+        before: before && hosts(before),
+      }))
     : map.rows.map((row) => ({ ...identity(row.workload), ...hosts(row) }));
-  return formatJson({ workloads, ...unread.length > 0 && { unread: unread.map(({ path, field }) => ({ path, field })) }, ...partialJson(missing) });
+  return formatJson({
+    workloads,
+    ...(unread.length > 0 && { unread: unread.map(({ path, field }) => ({ path, field })) }),
+    ...partialJson(missing),
+  });
 }
 
 /** `Deployment/api`, with the template when the object has several. */
@@ -72,7 +109,12 @@ export function workloadName({ kind, name, template }: Workload): string {
 /** `required: gpu; unknown: spot`. */
 export function describePlacement(row: PlacementRow): string {
   const parts = SHOWN.map((standing) => [standing, poolsOf(row, standing, ' (size not judged)')]);
-  return parts.filter(([, pools]) => pools).map((part) => part.join(': ')).join('; ') || 'nowhere';
+  return (
+    parts
+      .filter(([, pools]) => pools)
+      .map((part) => part.join(': '))
+      .join('; ') || 'nowhere'
+  );
 }
 
 export function summarizeWhere({ map, changes }: WhereReport): string {
@@ -88,35 +130,52 @@ export function describeUnread({ path, field }: Unread): string {
 
 function layOut(report: WhereReport): Layout {
   const { map, changes, unread } = report;
-  const named = ({ workload }: PlacementRow): string[] => [workload.namespace, workloadName(workload)];
+  const named = ({ workload }: PlacementRow): string[] => [
+    workload.namespace,
+    workloadName(workload),
+  ];
   const shown = changes ? changes.flatMap(({ after }) => after ?? []) : map.rows;
   const rows = changes
     ? [
-      ['Namespace', 'Workload', 'Before', 'After'],
-      ...changes.map(({ before, after }) =>
-        [...named(after ?? before!), before ? describePlacement(before) : '(added)', after ? describePlacement(after) : '(removed)']),
-    ]
+        ['Namespace', 'Workload', 'Before', 'After'],
+        ...changes.map(({ before, after }) => [
+          ...named(after ?? before!),
+          before ? describePlacement(before) : '(added)',
+          after ? describePlacement(after) : '(removed)',
+        ]),
+      ]
     : [
-      ['Namespace', 'Workload', 'Required', 'Allowed', 'Unknown'],
-      ...shown.map((row) => [...named(row), ...SHOWN.map((standing) => poolsOf(row, standing, '*') || '-')]),
-    ];
+        ['Namespace', 'Workload', 'Required', 'Allowed', 'Unknown'],
+        ...shown.map((row) => [
+          ...named(row),
+          ...SHOWN.map((standing) => poolsOf(row, standing, '*') || '-'),
+        ]),
+      ];
   const notes: Layout['notes'] = [
     ['Nowhere to run', shown.filter(runsNowhere).map(nearestMiss)],
     ['* Size not judged', changes ? [] : undeclaredSizes(shown)],
     ['Unknown', [...shown.flatMap(doubts), ...unread.map(describeUnread)]],
   ];
-  return { rows, notes: notes.filter(([, lines]) => lines.length > 0), summary: summarizeWhere(report) };
+  return {
+    rows,
+    notes: notes.filter(([, lines]) => lines.length > 0),
+    summary: summarizeWhere(report),
+  };
 }
 
 function poolsOf({ cells }: PlacementRow, standing: Standing, sizeMark: string): string {
-  const label = (cell: Cell): string => `${cell.pool.name}${cell.sizeNotJudged ? sizeMark : ''}${nodeShare(cell) ? ` (${nodeShare(cell)})` : ''}`;
+  const label = (cell: Cell): string =>
+    `${cell.pool.name}${cell.sizeNotJudged ? sizeMark : ''}${nodeShare(cell) ? ` (${nodeShare(cell)})` : ''}`;
   const names = cells.filter((cell) => cell.standing === standing).map(label);
-  return names.length > MOST_POOLS_NAMED + 1 ? `${names.slice(0, MOST_POOLS_NAMED).join(', ')} and ${names.length - MOST_POOLS_NAMED} more` : names.join(', ');
+  return names.length > MOST_POOLS_NAMED + 1
+    ? `${names.slice(0, MOST_POOLS_NAMED).join(', ')} and ${names.length - MOST_POOLS_NAMED} more`
+    : names.join(', ');
 }
 
 function nearestMiss({ workload, cells }: PlacementRow): string {
   const nearest = minBy(cells, ({ fit }) => distance(fit))!;
-  const where = nearest.fit.reasons[0].kind === 'invalid' ? '' : `, nearest is ${nearest.pool.name}`;
+  const where =
+    nearest.fit.reasons[0].kind === 'invalid' ? '' : `, nearest is ${nearest.pool.name}`;
   return `${workload.path}${where}: ${reasonsOf(nearest).join('; ')}`;
 }
 
@@ -127,10 +186,24 @@ function doubts({ workload, cells }: PlacementRow): string[] {
 
 /** One line for the pools that leave the same sizes out. */
 function undeclaredSizes(rows: readonly PlacementRow[]): string[] {
-  const byPool = groupBy(rows.flatMap(({ cells }) => cells.filter(({ sizeNotJudged }) => sizeNotJudged)), ({ pool }) => pool.name);
+  const byPool = groupBy(
+    rows.flatMap(({ cells }) => cells.filter(({ sizeNotJudged }) => sizeNotJudged)),
+    ({ pool }) => pool.name,
+  );
   const lacked = (name: string): string => {
-    const open = byPool.get(name)!.flatMap(({ fit }) => fit.classes).flatMap((fit) => fit.doubts);
-    return list(unique(open.flatMap((doubt) => (doubt.kind === 'resource' ? doubt.resource : []))).sort(compareText), 'or');
+    const open = byPool
+      .get(name)!
+      .flatMap(({ fit }) => fit.classes)
+      .flatMap((fit) => fit.doubts);
+    return list(
+      unique(open.flatMap((doubt) => (doubt.kind === 'resource' ? doubt.resource : []))).sort(
+        compareText,
+      ),
+      'or',
+    );
   };
-  return Array.from(groupBy([...byPool.keys()].sort(compareText), lacked), ([sizes, names]) => `no allocatable ${sizes} is declared for ${someOf(names)}`);
+  return Array.from(
+    groupBy([...byPool.keys()].sort(compareText), lacked),
+    ([sizes, names]) => `no allocatable ${sizes} is declared for ${someOf(names)}`,
+  );
 }

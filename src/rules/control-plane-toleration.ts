@@ -11,10 +11,16 @@ export const controlPlaneToleration: Rule = {
   *check({ workloads, pools }) {
     const controlPlanes = pools.filter((pool) => pool.hosts.some(isControlPlane));
     for (const { workload, pod, daemon } of workloads) {
-      const toleration = pod.tolerations.find(({ key }) => key === TAINT_KEY.controlPlane || key === TAINT_KEY.master);
+      const toleration = pod.tolerations.find(
+        ({ key }) => key === TAINT_KEY.controlPlane || key === TAINT_KEY.master,
+      );
       if (!toleration || daemon) continue;
-      const isMeant = controlPlanes.some((pool) =>
-        workload.allowedPools.includes(pool.name) || namesPool(pod, pool, pools) || prefersHost(pod, pool.hosts[0], pools));
+      const isMeant = controlPlanes.some(
+        (pool) =>
+          workload.allowedPools.includes(pool.name) ||
+          namesPool(pod, pool, pools) ||
+          prefersHost(pod, pool.hosts[0], pools),
+      );
       if (!isMeant) {
         yield {
           workload,

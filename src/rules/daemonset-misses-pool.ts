@@ -20,7 +20,10 @@ export const daemonsetMissesPool: Rule = {
         if (taints.length === 0 || isServerless(host)) continue;
         const forGpus = vendor !== undefined && hasGpus(pool, vendor);
         if (forGpus && isDevicePlugin(workload)) continue;
-        const meantForIt = vendor === undefined ? !mayNotSelect(daemon, fit.doubts) && (!isWindows(host) || daemon.os === 'windows') : forGpus;
+        const meantForIt =
+          vendor === undefined
+            ? !mayNotSelect(daemon, fit.doubts) && (!isWindows(host) || daemon.os === 'windows')
+            : forGpus;
         if (!meantForIt && !namesPool(daemon, pool, pools)) continue;
         yield {
           workload,

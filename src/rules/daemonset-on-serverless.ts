@@ -11,7 +11,9 @@ export const daemonsetOnServerless: Rule = {
   *check({ workloads }) {
     for (const surveyed of workloads) {
       for (const { pool, classes } of surveyed.daemon ? surveyed.fits() : []) {
-        const host = classes.find((fit) => isServerless(fit.on.hosts[0]) && isTargeted(surveyed, fit))?.on.hosts[0];
+        const host = classes.find(
+          (fit) => isServerless(fit.on.hosts[0]) && isTargeted(surveyed, fit),
+        )?.on.hosts[0];
         if (!host) continue;
         const [key, value] = [...SERVERLESS_LABELS].find(([k, v]) => host.labels.get(k) === v)!;
         yield {

@@ -13,11 +13,19 @@ export const daemonsetSelectsNothing: Rule = {
   *check({ workloads }) {
     for (const { workload, daemon, fits } of workloads) {
       if (!daemon || !fits().every(({ reasons }) => reasons.some(isSelection))) continue;
-      const [hint] = fits().flatMap(({ reasons, host }) => reasons.flatMap((reason) => {
-        const meant = reason.kind === 'label' && !isOpenLabel(reason.requirement.key) && meantLabel(reason.requirement, host);
-        return meant ? [`it selects ${formatRequirement(reason.requirement)}: did you mean ${meant}?`] : [];
-      }));
-      if (hint) yield { workload, message: 'gets no pod at all: its selector matches no pool', fix: hint };
+      const [hint] = fits().flatMap(({ reasons, host }) =>
+        reasons.flatMap((reason) => {
+          const meant =
+            reason.kind === 'label' &&
+            !isOpenLabel(reason.requirement.key) &&
+            meantLabel(reason.requirement, host);
+          return meant
+            ? [`it selects ${formatRequirement(reason.requirement)}: did you mean ${meant}?`]
+            : [];
+        }),
+      );
+      if (hint)
+        yield { workload, message: 'gets no pod at all: its selector matches no pool', fix: hint };
     }
   },
 };

@@ -14,13 +14,19 @@ export const gpuNotRequested: Rule = {
     const gpuPools = new Set(pools.filter((pool) => hasGpus(pool)));
     for (const surveyed of gpuPools.size > 0 ? workloads : []) {
       const { workload, pod, requests } = surveyed;
-      const triesToAsk = pod.resourceClaims.length > 0 || pod.containers.some(({ nullResources }) => nullResources.some(isExtendedResource));
+      const triesToAsk =
+        pod.resourceClaims.length > 0 ||
+        pod.containers.some(({ nullResources }) => nullResources.some(isExtendedResource));
       if (surveyed.daemon || pod.nodeName !== undefined || triesToAsk) continue;
       if ([...requests].some(([name, amount]) => amount > 0n && isGpuResource(name))) continue;
       for (const { pool, host, doubts } of surveyed.reachable) {
         if (!gpuPools.has(pool) || mayNotSelect(pod, doubts)) continue;
         // An untainted pool and a wildcard toleration have rules of their own.
-        if (!guardingTaints(host).some((taint) => tolerationFor(pod.tolerations, taint)?.key) && !namesPool(pod, pool, pools)) continue;
+        if (
+          !guardingTaints(host).some((taint) => tolerationFor(pod.tolerations, taint)?.key) &&
+          !namesPool(pod, pool, pools)
+        )
+          continue;
         yield {
           workload,
           pool,

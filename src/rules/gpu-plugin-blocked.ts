@@ -14,11 +14,17 @@ export const gpuPluginBlocked: Rule = {
   severity: Severity.WARNING,
   summary: 'No device plugin reaches a GPU pool, so its GPUs never appear.',
   *check({ workloads, pools }) {
-    const plugins = workloads.filter(({ workload, refusals }) => refusals.length === 0 && isDevicePlugin(workload));
+    const plugins = workloads.filter(
+      ({ workload, refusals }) => refusals.length === 0 && isDevicePlugin(workload),
+    );
     for (const pool of pools) {
       const tries = plugins
         .filter(({ workload }) => hasGpus(pool, gpuVendorOf(workload)))
-        .flatMap(({ workload, fits }) => fits().filter((fit) => fit.pool === pool).map((fit) => ({ workload, fit })));
+        .flatMap(({ workload, fits }) =>
+          fits()
+            .filter((fit) => fit.pool === pool)
+            .map((fit) => ({ workload, fit })),
+        );
       const nearest = minBy(tries, ({ fit }) => distance(fit));
       if (!nearest || isReachable(nearest.fit)) continue;
       const taints = blockingTaints(nearest.fit);
@@ -27,9 +33,15 @@ export const gpuPluginBlocked: Rule = {
       yield {
         workload: nearest.workload,
         pool,
-        message: `cannot reach ${pool.name}, so its GPUs never appear: `
-          + (taints.length > 0 ? `it does not tolerate ${listTaints(taints)}` : `the pool ${describeFit(nearest.fit).join('; ')}`),
-        fix: taints.length > 0 ? withCall(pool, 'allow()', addTolerations(taints)) : `let it select ${pool.name} too, as Placement.anyOf does`,
+        message:
+          `cannot reach ${pool.name}, so its GPUs never appear: ` +
+          (taints.length > 0
+            ? `it does not tolerate ${listTaints(taints)}`
+            : `the pool ${describeFit(nearest.fit).join('; ')}`),
+        fix:
+          taints.length > 0
+            ? withCall(pool, 'allow()', addTolerations(taints))
+            : `let it select ${pool.name} too, as Placement.anyOf does`,
       };
     }
   },

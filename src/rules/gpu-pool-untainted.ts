@@ -9,13 +9,19 @@ export const gpuPoolUntainted: Rule = {
   summary: 'A GPU pool has no taint, so any pod may fill its nodes.',
   *check({ pools }) {
     for (const pool of pools) {
-      const [resource] = pool.hosts.filter((host) => guardingTaints(host).length === 0).flatMap(gpuResources);
+      const [resource] = pool.hosts
+        .filter((host) => guardingTaints(host).length === 0)
+        .flatMap(gpuResources);
       if (resource) {
         const taint = `${resource}=present:NoSchedule`;
         yield {
           pool,
-          message: 'has GPUs but no taint, so pods that need none can fill its nodes and keep them from scaling down',
-          fix: pool.declared && !pool.declared.external ? `make it a DedicatedNodePool, whose default taint is ${taint}` : `give its nodes the taint ${taint}`,
+          message:
+            'has GPUs but no taint, so pods that need none can fill its nodes and keep them from scaling down',
+          fix:
+            pool.declared && !pool.declared.external
+              ? `make it a DedicatedNodePool, whose default taint is ${taint}`
+              : `give its nodes the taint ${taint}`,
         };
       }
     }

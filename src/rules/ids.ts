@@ -21,4 +21,9 @@ export const AUDIT_ONLY_IDS: readonly string[] = [
   'pod-in-untolerated-pool',
 ];
 
-export const BUILT_IN_IDS: readonly string[] = [...RULES.map(({ id }) => id), UNPLACED_CUSTOM_RESOURCE, UNUSED_ACKNOWLEDGEMENT, ...AUDIT_ONLY_IDS];
+export const BUILT_IN_IDS: readonly string[] = [
+  ...RULES.map(({ id }) => id),
+  UNPLACED_CUSTOM_RESOURCE,
+  UNUSED_ACKNOWLEDGEMENT,
+  ...AUDIT_ONLY_IDS,
+];

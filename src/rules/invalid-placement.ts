@@ -9,7 +9,11 @@ export const invalidPlacement: Rule = {
   *check({ workloads }) {
     for (const { workload, refusals } of workloads) {
       for (const problem of refusals) {
-        yield { workload, message: `would be refused by the API server: ${describeProblem(problem)}`, fix: problem.fix };
+        yield {
+          workload,
+          message: `would be refused by the API server: ${describeProblem(problem)}`,
+          fix: problem.fix,
+        };
       }
     }
   },

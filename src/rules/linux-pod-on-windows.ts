@@ -13,11 +13,16 @@ export const linuxPodOnWindows: Rule = {
   *check({ workloads, pools }) {
     for (const surveyed of pools.some((pool) => pool.hosts.some(isWindows)) ? workloads : []) {
       const { workload, pod } = surveyed;
-      const asksForWindows = nodeRequirements(pod).some(({ key, operator, values = [] }) =>
-        key.endsWith('windows-build') || (key.endsWith(LABEL.os) && operator === 'In' && values.includes('windows')));
+      const asksForWindows = nodeRequirements(pod).some(
+        ({ key, operator, values = [] }) =>
+          key.endsWith('windows-build') ||
+          (key.endsWith(LABEL.os) && operator === 'In' && values.includes('windows')),
+      );
       if (pod.os === 'windows' || asksForWindows) continue;
       for (const { pool, host, doubts } of surveyed.reachable) {
-        const isMeant = pod.os !== 'linux' && (namesPool(pod, pool, pools) || workload.allowedPools.includes(pool.name));
+        const isMeant =
+          pod.os !== 'linux' &&
+          (namesPool(pod, pool, pools) || workload.allowedPools.includes(pool.name));
         if (!isWindows(host) || isMeant || mayNotSelect(pod, doubts)) continue;
         yield {
           workload,

@@ -14,15 +14,18 @@ export const nodeNameBypassesTaint: Rule = {
       // A static pod belongs to its node.
       if (pod.nodeName === undefined || workload.admitted) continue;
       const reachable = surveyed.reachable;
-      const known = reachable.filter(({ doubts }) => !doubts.some(({ kind }) => kind === 'node-name'));
+      const known = reachable.filter(
+        ({ doubts }) => !doubts.some(({ kind }) => kind === 'node-name'),
+      );
       for (const { pool, host } of known.length > 0 ? known : reachable) {
         const taints = guardingTaints(host).filter((taint) => !isTolerated(pod.tolerations, taint));
         if (taints.length === 0) continue;
         yield {
           workload,
           pool,
-          message: `names the node ${pod.nodeName}, which skips the scheduler: `
-            + `${known.length > 0 ? `it runs in ${pool.name}` : `if that node is in ${pool.name}, it runs there`} despite ${listTaints(taints)}`,
+          message:
+            `names the node ${pod.nodeName}, which skips the scheduler: ` +
+            `${known.length > 0 ? `it runs in ${pool.name}` : `if that node is in ${pool.name}, it runs there`} despite ${listTaints(taints)}`,
           fix: `remove assign() (nodeName), and ${withCall(pool, 'place()', `tolerate the taint and ${selectPool(pool)}`)}`,
         };
       }

@@ -13,7 +13,10 @@ export const oldMasterToleration: Rule = {
   summary: 'A workload tolerates only the old name of the control plane taint.',
   *check({ workloads }) {
     for (const { workload, pod } of workloads) {
-      if (pod.tolerations.some(({ key }) => key === TAINT_KEY.master) && !isTolerated(pod.tolerations, CONTROL_PLANE)) {
+      if (
+        pod.tolerations.some(({ key }) => key === TAINT_KEY.master) &&
+        !isTolerated(pod.tolerations, CONTROL_PLANE)
+      ) {
         yield {
           workload,
           message: `tolerates ${TAINT_KEY.master} only, but control planes now carry ${TAINT_KEY.controlPlane}`,

@@ -23,7 +23,12 @@ export const poolTooSmall: Rule = {
     }
     // Jobs can wait for each other, but not for pods that never end.
     for (const surveyed of demands.size > 0 ? context.workloads : []) {
-      const pool = surveyed.daemon || SERVICES.has(surveyed.workload.kind) || mayRunUndeclared(surveyed, context) ? undefined : onlyPool(surveyed);
+      const pool =
+        surveyed.daemon ||
+        SERVICES.has(surveyed.workload.kind) ||
+        mayRunUndeclared(surveyed, context)
+          ? undefined
+          : onlyPool(surveyed);
       const demand = pool && demands.get(pool);
       const lacking = demand?.lacking(surveyed.requests);
       if (!demand || !lacking) continue;
@@ -37,19 +42,29 @@ export const poolTooSmall: Rule = {
   },
 };
 
-function* shortages(pool: Pool, { tenants, asked, supply, classes }: Demand, { inventory }: RuleContext): Iterable<string> {
+function* shortages(
+  pool: Pool,
+  { tenants, asked, supply, classes }: Demand,
+  { inventory }: RuleContext,
+): Iterable<string> {
   if (tenants.length < 2) return;
-  const podsOf = (some: readonly Surveyed[]): number => some.reduce((sum, { workload }) => sum + wantedReplicas(workload, inventory), 0);
+  const podsOf = (some: readonly Surveyed[]): number =>
+    some.reduce((sum, { workload }) => sum + wantedReplicas(workload, inventory), 0);
   const sizes = unique(tenants.map(({ requests }) => requests));
 
   for (const [resource, offered] of supply) {
-    const asking = (least: bigint): Surveyed[] => tenants.filter(({ requests }) => resource === 'pods' || (requests.get(resource) ?? 0n) >= least);
+    const asking = (least: bigint): Surveyed[] =>
+      tenants.filter(
+        ({ requests }) => resource === 'pods' || (requests.get(resource) ?? 0n) >= least,
+      );
     const total = asked.get(resource) ?? 0n;
     if (total > offered && asking(1n).length > 1) {
       yield `offers ${formatResource(resource, offered)} at its largest, but ${pathsOf(asking(1n))} ask for ${formatQuantity(resource, total)} together`;
     }
     // A pod is not split between nodes. That can waste at most half of each node.
-    for (const size of total * 2n > offered ? unique(sizes.map((requests) => requests.get(resource) ?? 0n)) : []) {
+    for (const size of total * 2n > offered
+      ? unique(sizes.map((requests) => requests.get(resource) ?? 0n))
+      : []) {
       const large = size > 0n ? asking(size) : [];
       const slots = large.length > 1 ? poolSlots(classes, resource, size) : Infinity;
       if (podsOf(large) > slots) {
@@ -58,7 +73,13 @@ function* shortages(pool: Pool, { tenants, asked, supply, classes }: Demand, { i
     }
   }
 
-  const ports = tenants.flatMap((tenant) => tenant.pod.hostPorts.map(({ ip, port, protocol }) => ({ tenant, id: `${port}/${protocol}`, ip })));
+  const ports = tenants.flatMap((tenant) =>
+    tenant.pod.hostPorts.map(({ ip, port, protocol }) => ({
+      tenant,
+      id: `${port}/${protocol}`,
+      ip,
+    })),
+  );
   for (const users of groupBy(ports, ({ id, ip }) => `${id} ${ip}`).values()) {
     const rivals = unique(users.map(({ tenant }) => tenant));
     if (rivals.length > 1 && podsOf(rivals) > Math.max(pool.maxNodes!, pool.hosts.length)) {

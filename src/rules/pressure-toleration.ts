@@ -10,7 +10,9 @@ export const pressureToleration: Rule = {
   summary: 'A workload that is not a DaemonSet tolerates node pressure.',
   *check({ workloads }) {
     for (const { workload } of workloads) {
-      const keys = PRESSURE_KEYS.filter((key) => workload.pod.tolerations.some((toleration) => toleration.key === key));
+      const keys = PRESSURE_KEYS.filter((key) =>
+        workload.pod.tolerations.some((toleration) => toleration.key === key),
+      );
       if (keys.length > 0 && !isDaemonSet(workload)) {
         yield {
           workload,

@@ -14,18 +14,27 @@ export const replicasDoNotFit: Rule = {
     for (const surveyed of context.workloads) {
       const { workload } = surveyed;
       const replicas = wantedReplicas(workload, context.inventory);
-      const capacity = replicas > 1 && !surveyed.daemon && !mayRunUndeclared(surveyed, context) ? capacityOf(surveyed) : undefined;
+      const capacity =
+        replicas > 1 && !surveyed.daemon && !mayRunUndeclared(surveyed, context)
+          ? capacityOf(surveyed)
+          : undefined;
       if (!capacity || capacity.pods >= replicas) continue;
       const pools = surveyed.reachable.map(({ pool }) => pool);
       const { limit, pods } = capacity;
-      const isScaled = context.inventory.minReplicas.has(objectId(workload.kind, workload.namespace, workload.name));
-      const soften = limit.kind === 'spread' ? ', or lower minDomains'
-        : limit.kind === 'anti-affinity' ? `, or give the anti-affinity a weight${isInCode(workload) ? ' (spread: true has none)' : ''}` : '';
+      const isScaled = context.inventory.minReplicas.has(
+        objectId(workload.kind, workload.namespace, workload.name),
+      );
+      const soften =
+        limit.kind === 'spread'
+          ? ', or lower minDomains'
+          : limit.kind === 'anti-affinity'
+            ? `, or give the anti-affinity a weight${isInCode(workload) ? ' (spread: true has none)' : ''}`
+            : '';
       yield {
         workload,
         pool: pools.length === 1 ? pools[0] : undefined,
         message: `wants ${replicas} replicas, but only ${pods} can run on ${list(pools.map(({ name }) => name))}: ${describeLimit(limit)}`,
-        fix: `lower ${isScaled ? 'its autoscaler\'s minReplicas' : 'replicas'} to ${pods}, or ${growPool(pools[0], limit)}${soften}`,
+        fix: `lower ${isScaled ? "its autoscaler's minReplicas" : 'replicas'} to ${pods}, or ${growPool(pools[0], limit)}${soften}`,
       };
     }
   },
@@ -33,9 +42,13 @@ export const replicasDoNotFit: Rule = {
 
 function describeLimit(limit: Limit): string {
   switch (limit.kind) {
-    case 'resource': return `there is no ${limit.resource === 'pods' ? 'room' : limit.resource} for more`;
-    case 'host-port': return `each needs host port ${limit.port} on a node of its own`;
-    case 'spread': return `there are fewer values of ${limit.topologyKey} than its spread's minDomains`;
-    case 'anti-affinity': return `its anti-affinity allows one for each ${limit.topologyKey}`;
+    case 'resource':
+      return `there is no ${limit.resource === 'pods' ? 'room' : limit.resource} for more`;
+    case 'host-port':
+      return `each needs host port ${limit.port} on a node of its own`;
+    case 'spread':
+      return `there are fewer values of ${limit.topologyKey} than its spread's minDomains`;
+    case 'anti-affinity':
+      return `its anti-affinity allows one for each ${limit.topologyKey}`;
   }
 }

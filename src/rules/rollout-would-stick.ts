@@ -18,7 +18,11 @@ export const rolloutWouldStick: Rule = {
       if (!workload.rollout || replicas === 0 || mayRunUndeclared(surveyed, context)) continue;
       // With no surge, the controller takes one pod down first, whatever maxUnavailable rounds to.
       const { maxSurge, maxUnavailable } = workload.rollout;
-      if (scaled(maxUnavailable, replicas, Math.floor) > 0 || scaled(maxSurge, replicas, Math.ceil) === 0) continue;
+      if (
+        scaled(maxUnavailable, replicas, Math.floor) > 0 ||
+        scaled(maxSurge, replicas, Math.ceil) === 0
+      )
+        continue;
 
       const pool = onlyPool(surveyed);
       const demand = pool && demands.get(pool);

@@ -21,10 +21,11 @@ interface Wording {
 }
 
 /** About a workload, perhaps on one pool, or about a pool alone. */
-export type Violation = Wording & (
-  | { readonly workload: Workload; readonly pool?: Pool }
-  | { readonly workload?: undefined; readonly pool: Pool }
-);
+export type Violation = Wording &
+  (
+    | { readonly workload: Workload; readonly pool?: Pool }
+    | { readonly workload?: undefined; readonly pool: Pool }
+  );
 
 export interface Rule {
   /** Users store this, so it never changes. */

@@ -11,7 +11,10 @@ export const shadowedToleration: Rule = {
     for (const { workload } of workloads) {
       const { tolerations } = workload.pod;
       for (const [index, timed] of tolerations.entries()) {
-        const first = timed.tolerationSeconds === undefined ? undefined : tolerations.slice(0, index).find((earlier) => includes(earlier, timed));
+        const first =
+          timed.tolerationSeconds === undefined
+            ? undefined
+            : tolerations.slice(0, index).find((earlier) => includes(earlier, timed));
         if (first && first.tolerationSeconds !== timed.tolerationSeconds) {
           yield {
             workload,

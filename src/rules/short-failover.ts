@@ -16,7 +16,11 @@ export const shortFailover: Rule = {
   *check({ workloads }) {
     for (const { workload, pod, refusals } of workloads) {
       // A pod read from a cluster has its default tolerations, unless the dump was trimmed.
-      if (refusals.length > 0 || (workload.admitted && !pod.tolerations.some(({ key }) => key && FAILURE_KEYS.includes(key)))) continue;
+      if (
+        refusals.length > 0 ||
+        (workload.admitted && !pod.tolerations.some(({ key }) => key && FAILURE_KEYS.includes(key)))
+      )
+        continue;
       const eviction = failoverOf(pod);
       if (eviction && eviction.afterSeconds < SHORTEST_SECONDS) {
         yield {

@@ -9,7 +9,9 @@ export const unreadablePreference: Rule = {
   summary: 'A preferred node affinity makes the scheduler fail.',
   *check({ workloads }) {
     for (const { workload, pod, refusals, daemon } of workloads) {
-      const requirement = pod.preferences.flatMap(({ term }) => term.matchExpressions).find((expression) => !isParsable(expression));
+      const requirement = pod.preferences
+        .flatMap(({ term }) => term.matchExpressions)
+        .find((expression) => !isParsable(expression));
       if (requirement && refusals.length === 0 && !daemon) {
         yield {
           workload,

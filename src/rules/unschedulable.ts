@@ -15,7 +15,8 @@ import { describeFit } from '../scheduling/wording';
 /** A few pools are all listed. Of many, only the nearest tell anything. */
 const FEW_POOLS = 6;
 const NEAREST_POOLS = 3;
-const UNDECLARED = 'If it runs on nodes that are made elsewhere, describe them with NodePool.fromAttributes, or set hasUndeclaredNodes on the Cluster';
+const UNDECLARED =
+  'If it runs on nodes that are made elsewhere, describe them with NodePool.fromAttributes, or set hasUndeclaredNodes on the Cluster';
 
 export const unschedulable: Rule = {
   id: 'unschedulable',
@@ -25,7 +26,8 @@ export const unschedulable: Rule = {
     for (const surveyed of context.workloads) {
       if (surveyed.refusals.length > 0) continue;
       if (surveyed.daemon) yield* pendingAgent(surveyed);
-      else if (surveyed.possible.length === 0 && !mayRunUndeclared(surveyed, context)) yield fitsNowhere(surveyed, context);
+      else if (surveyed.possible.length === 0 && !mayRunUndeclared(surveyed, context))
+        yield fitsNowhere(surveyed, context);
     }
   },
 };
@@ -33,7 +35,9 @@ export const unschedulable: Rule = {
 /** The controller makes a pod for every node that it targets, whether or not there is room. */
 function* pendingAgent(surveyed: Surveyed): Iterable<Violation> {
   for (const fit of surveyed.fits()) {
-    const stuck = fit.classes.find((c) => c.verdict === 'no' && !isServerless(c.on.hosts[0]) && isTargeted(surveyed, c));
+    const stuck = fit.classes.find(
+      (c) => c.verdict === 'no' && !isServerless(c.on.hosts[0]) && isTargeted(surveyed, c),
+    );
     if (stuck) {
       yield {
         workload: surveyed.workload,
@@ -47,20 +51,35 @@ function* pendingAgent(surveyed: Surveyed): Iterable<Violation> {
 
 function fitsNowhere(surveyed: Surveyed, { pools }: RuleContext): Violation {
   const { workload, pod } = surveyed;
-  if (pools.length === 0) return { workload, message: 'would stay Pending: no pool is declared', fix: `declare a NodePool. ${UNDECLARED}` };
+  if (pools.length === 0)
+    return {
+      workload,
+      message: 'would stay Pending: no pool is declared',
+      fix: `declare a NodePool. ${UNDECLARED}`,
+    };
 
   const shown = nearestPools(surveyed, pools);
   const width = shown.reduce((widest, { pool }) => Math.max(widest, pool.name.length), 0);
-  const lines = shown.map((fit) => `${fit.pool.name.padEnd(width)}  ${describeFit(fit).join('; ')}`);
-  lines.unshift(`would stay Pending: ${pools.length === 1 ? 'its only pool does not fit' : `none of ${pools.length} pools fits`}`);
-  if (pools.length > shown.length) lines.push(`and ${pools.length - shown.length} more pools, none of them nearer`);
-  const noOpenPool = pools.every((pool) => pool.declared && guardingTaints(pool.hosts[0]).length > 0);
+  const lines = shown.map(
+    (fit) => `${fit.pool.name.padEnd(width)}  ${describeFit(fit).join('; ')}`,
+  );
+  lines.unshift(
+    `would stay Pending: ${pools.length === 1 ? 'its only pool does not fit' : `none of ${pools.length} pools fits`}`,
+  );
+  if (pools.length > shown.length)
+    lines.push(`and ${pools.length - shown.length} more pools, none of them nearer`);
+  const noOpenPool = pools.every(
+    (pool) => pool.declared && guardingTaints(pool.hosts[0]).length > 0,
+  );
   const fix = remedy(surveyed, shown[0]);
   return {
     workload,
     pool: shown[0].pool,
     message: lines.join('\n'),
-    fix: noOpenPool && !isHeldToDeclaredPools(pod, pools) ? `${fix}${fix.endsWith('?') ? '' : '.'} ${UNDECLARED}` : fix,
+    fix:
+      noOpenPool && !isHeldToDeclaredPools(pod, pools)
+        ? `${fix}${fix.endsWith('?') ? '' : '.'} ${UNDECLARED}`
+        : fix,
   };
 }
 
@@ -70,8 +89,11 @@ function nearestPools({ nearest, fits }: Surveyed, pools: readonly Pool[]): Pool
   const shown = nearest(most);
   const missed = shown[0].reasons.find((reason) => reason.kind === 'label');
   if (!missed || !pools.some(({ hosts }) => meantLabel(missed.requirement, hosts[0]))) return shown;
-  const misspelt = fits().filter(({ reasons, host }) =>
-    reasons.some(({ kind }) => kind === 'label') && reasons.every((reason) => reason.kind !== 'label' || meantLabel(reason.requirement, host)));
+  const misspelt = fits().filter(
+    ({ reasons, host }) =>
+      reasons.some(({ kind }) => kind === 'label') &&
+      reasons.every((reason) => reason.kind !== 'label' || meantLabel(reason.requirement, host)),
+  );
   const meant = minBy(misspelt, (fit) => missRank(fit, fit.host));
   return meant ? uniqueBy([meant, ...shown], ({ pool }) => pool).slice(0, most) : shown;
 }

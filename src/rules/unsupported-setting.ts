@@ -1,7 +1,6 @@
 import { Rule } from './rule';
 import { Severity } from '../model/settings';
 
-
 export const unsupportedSetting: Rule = {
   id: 'unsupported-setting',
   severity: Severity.WARNING,

@@ -32,11 +32,19 @@ export interface Candidate {
 }
 
 export const DEFAULT_FAILOVER_SECONDS = 300;
-const DEFAULT_TOLERATIONS: readonly Toleration[] =
-  FAILURE_KEYS.map((key) => ({ key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: DEFAULT_FAILOVER_SECONDS }));
+const DEFAULT_TOLERATIONS: readonly Toleration[] = FAILURE_KEYS.map((key) => ({
+  key,
+  operator: 'Exists',
+  effect: 'NoExecute',
+  tolerationSeconds: DEFAULT_FAILOVER_SECONDS,
+}));
 
 /** Runs the default admission plugins, in the API server's order, on a pod made from a template. */
-export function admit(template: Pod, admission: Admission, problems: readonly Problem[] = []): Candidate {
+export function admit(
+  template: Pod,
+  admission: Admission,
+  problems: readonly Problem[] = [],
+): Candidate {
   const { inventory } = admission;
   const faults: Fault[] = [];
   const doubts: Doubt[] = [];
@@ -58,21 +66,32 @@ export function admit(template: Pod, admission: Admission, problems: readonly Pr
     faults.push(...runtimeClassFaults(pod, runtimeClass));
     if (runtimeClass) pod = withRuntimeClass(pod, runtimeClass);
   } else if (inventory.completeKinds.has('RuntimeClass')) {
-    faults.push({ message: `the RuntimeClass ${quote(name)} does not exist`, fix: 'create it, or remove runtimeClassName' });
+    faults.push({
+      message: `the RuntimeClass ${quote(name)} does not exist`,
+      fix: 'create it, or remove runtimeClassName',
+    });
   } else {
     doubts.push({ kind: 'runtime-class', name });
   }
   faults.push(...podLevelFaults(pod));
 
   const candidate = candidateOf(pod, inventory);
-  const refusals = problems.length > 0 ? problems : faults.map((fault) => ({ ...fault, field: [] }));
-  return { pod, requests: candidate.requests, refusals, doubts: doubts.concat(candidate.doubts), volumes: candidate.volumes };
+  const refusals =
+    problems.length > 0 ? problems : faults.map((fault) => ({ ...fault, field: [] }));
+  return {
+    pod,
+    requests: candidate.requests,
+    refusals,
+    doubts: doubts.concat(candidate.doubts),
+    volumes: candidate.volumes,
+  };
 }
 
 /** For a pod that has already passed admission. */
 export function candidateOf(pod: Pod, inventory: Inventory): Candidate {
   const doubts: Doubt[] = [];
-  if (pod.schedulerName && pod.nodeName === undefined) doubts.push({ kind: 'scheduler', name: pod.schedulerName });
+  if (pod.schedulerName && pod.nodeName === undefined)
+    doubts.push({ kind: 'scheduler', name: pod.schedulerName });
   for (const name of pod.schedulingGates) doubts.push({ kind: 'gate', name });
   for (const name of pod.resourceClaims) doubts.push({ kind: 'resource-claim', name });
   for (const { term } of pod.nodeName === undefined ? pod.preferences : []) {
@@ -84,9 +103,15 @@ export function candidateOf(pod: Pod, inventory: Inventory): Candidate {
 }
 
 /** Adds tolerations as controllers and admission do: one that differs only in its timer is replaced in place. */
-export function withTolerations(own: readonly Toleration[], added: readonly Toleration[]): Toleration[] {
+export function withTolerations(
+  own: readonly Toleration[],
+  added: readonly Toleration[],
+): Toleration[] {
   const same = (a: Toleration, b: Toleration): boolean =>
-    a.key === b.key && a.operator === b.operator && a.effect === b.effect && (a.value ?? '') === (b.value ?? '');
+    a.key === b.key &&
+    a.operator === b.operator &&
+    a.effect === b.effect &&
+    (a.value ?? '') === (b.value ?? '');
   return [
     ...own.map((toleration) => added.find((other) => same(toleration, other)) ?? toleration),
     ...added.filter((other) => !own.some((toleration) => same(toleration, other))),
@@ -95,11 +120,18 @@ export function withTolerations(own: readonly Toleration[], added: readonly Tole
 
 // The plugin looks at neither operator nor value, so a toleration that matches nothing can still suppress a default.
 function withDefaultTolerations(own: readonly Toleration[]): Toleration[] {
-  return own.concat(DEFAULT_TOLERATIONS.filter(({ key }) => !own.some((t) => (!t.key || t.key === key) && (!t.effect || t.effect === 'NoExecute'))));
+  return own.concat(
+    DEFAULT_TOLERATIONS.filter(
+      ({ key }) =>
+        !own.some((t) => (!t.key || t.key === key) && (!t.effect || t.effect === 'NoExecute')),
+    ),
+  );
 }
 
 function deviceTolerations(pod: Pod): Toleration[] {
   const names = new Set<string>();
-  pod.containers.forEach((container) => containerRequests(container).forEach((_, name) => isExtendedResource(name) && names.add(name)));
+  pod.containers.forEach((container) =>
+    containerRequests(container).forEach((_, name) => isExtendedResource(name) && names.add(name)),
+  );
   return [...names].sort().map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' }));
 }

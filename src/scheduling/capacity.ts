@@ -26,8 +26,13 @@ export interface Capacity {
 }
 
 /** How many pods of a workload must run at once, as its autoscaler or else its own spec says. */
-export function wantedReplicas({ kind, namespace, name, replicas }: Workload, inventory: Inventory): number {
-  return inventory.minReplicas.size === 0 ? replicas : inventory.minReplicas.get(objectId(kind, namespace, name)) ?? replicas;
+export function wantedReplicas(
+  { kind, namespace, name, replicas }: Workload,
+  inventory: Inventory,
+): number {
+  return inventory.minReplicas.size === 0
+    ? replicas
+    : (inventory.minReplicas.get(objectId(kind, namespace, name)) ?? replicas);
 }
 
 /** By the list that twins share. */
@@ -35,33 +40,66 @@ const capacities = new WeakMap<Surveyed['reachable'], Capacity | undefined>();
 
 /** Undefined when there is no known limit. */
 export function capacityOf(surveyed: Surveyed): Capacity | undefined {
-  if (!capacities.has(surveyed.reachable)) capacities.set(surveyed.reachable, findCapacity(surveyed));
+  if (!capacities.has(surveyed.reachable))
+    capacities.set(surveyed.reachable, findCapacity(surveyed));
   return capacities.get(surveyed.reachable);
 }
 
 function findCapacity(surveyed: Surveyed): Capacity | undefined {
   if (surveyed.possible.length > surveyed.reachable.length) return undefined;
   const { pod } = surveyed;
-  const classes = surveyed.reachable.flatMap((fit) => fit.classes.filter(isReachable).map(({ on }) => on));
-  const apart = pod.antiAffinity.filter((term) => termSelects(term, pod, pod, () => NO_LABELS)).map((term) => term.topologyKey);
+  const classes = surveyed.reachable.flatMap((fit) =>
+    fit.classes.filter(isReachable).map(({ on }) => on),
+  );
+  const apart = pod.antiAffinity
+    .filter((term) => termSelects(term, pod, pod, () => NO_LABELS))
+    .map((term) => term.topologyKey);
 
   const bounds: Capacity[] = [];
-  const perClass = classes.map((on) => ({ nodes: mostNodes(on), room: roomOn(surveyed, on, apart) }));
+  const perClass = classes.map((on) => ({
+    nodes: mostNodes(on),
+    room: roomOn(surveyed, on, apart),
+  }));
   if (perClass.length > 0 && perClass.every(({ room }) => room)) {
-    bounds.push({ pods: perClass.reduce((sum, { nodes, room }) => sum + nodes * room!.pods, 0), limit: perClass[0].room!.limit });
+    bounds.push({
+      pods: perClass.reduce((sum, { nodes, room }) => sum + nodes * room!.pods, 0),
+      limit: perClass[0].room!.limit,
+    });
   }
   for (const topologyKey of apart.filter((key) => key !== LABEL.hostname)) {
-    bounds.push({ pods: domainCount(pod, topologyKey, classes), limit: { kind: 'anti-affinity', topologyKey } });
+    bounds.push({
+      pods: domainCount(pod, topologyKey, classes),
+      limit: { kind: 'anti-affinity', topologyKey },
+    });
   }
   // With fewer domains than minDomains, the scheduler measures the skew from zero.
   for (const { topologyKey, maxSkew, minDomains = 1, selector } of pod.spread) {
-    if (minDomains === 1 || topologyKey === LABEL.hostname || !selector?.length || !selects(selector, pod.labels)) continue;
+    if (
+      minDomains === 1 ||
+      topologyKey === LABEL.hostname ||
+      !selector?.length ||
+      !selects(selector, pod.labels)
+    )
+      continue;
     // Pools that the pod cannot enter may still count as domains.
     const everywhere = surveyed.fits().flatMap((fit) => fit.classes.map(({ on }) => on));
-    if (domainCount({ ...pod, nodeSelector: [], requiredTerms: undefined }, topologyKey, everywhere) >= minDomains) continue;
-    bounds.push({ pods: domainCount(pod, topologyKey, classes) * maxSkew, limit: { kind: 'spread', topologyKey } });
+    if (
+      domainCount(
+        { ...pod, nodeSelector: [], requiredTerms: undefined },
+        topologyKey,
+        everywhere,
+      ) >= minDomains
+    )
+      continue;
+    bounds.push({
+      pods: domainCount(pod, topologyKey, classes) * maxSkew,
+      limit: { kind: 'spread', topologyKey },
+    });
   }
-  return minBy(bounds.filter(({ pods }) => Number.isFinite(pods)), ({ pods }) => pods);
+  return minBy(
+    bounds.filter(({ pods }) => Number.isFinite(pods)),
+    ({ pods }) => pods,
+  );
 }
 
 /** The one pool that a workload can run on, if it has no other. */
@@ -72,32 +110,48 @@ export function onlyPool({ possible, reachable }: Surveyed): Pool | undefined {
 /** What a pool at its largest offers beside its agents. A resource that is not listed has no known limit. */
 export function poolSupply(classes: readonly HostClass[]): Resources {
   if (!classes.every((on) => Number.isFinite(mostNodes(on)))) return NO_RESOURCES;
-  const known = (name: string): boolean => classes.every(({ hosts }) => !hosts[0].open || hosts[0].allocatable.has(name));
+  const known = (name: string): boolean =>
+    classes.every(({ hosts }) => !hosts[0].open || hosts[0].allocatable.has(name));
   return classes.reduce((sum, on) => {
     const free = [...freeOn(on)].filter(([name]) => known(name));
-    return addResources(sum, new Map(free.map(([name, amount]) => [name, amount * BigInt(mostNodes(on))])));
+    return addResources(
+      sum,
+      new Map(free.map(([name, amount]) => [name, amount * BigInt(mostNodes(on))])),
+    );
   }, NO_RESOURCES);
 }
 
 /** How many pods that each ask for this much of a resource a pool at its largest can hold. */
 export function poolSlots(classes: readonly HostClass[], resource: string, each: Quantity): number {
-  return classes.reduce((sum, on) => sum + mostNodes(on) * Number((freeOn(on).get(resource) ?? 0n) / each), 0);
+  return classes.reduce(
+    (sum, on) => sum + mostNodes(on) * Number((freeOn(on).get(resource) ?? 0n) / each),
+    0,
+  );
 }
 
 // Nodes that a pool has yet to add may be of any of its classes.
 function mostNodes({ pool, hosts }: HostClass): number {
   if (pool.maxNodes === undefined) return Infinity;
-  return hosts[0].open ? pool.maxNodes : hosts.length + Math.max(pool.maxNodes - pool.hosts.length, 0);
+  return hosts[0].open
+    ? pool.maxNodes
+    : hosts.length + Math.max(pool.maxNodes - pool.hosts.length, 0);
 }
 
 const freeOn = memoized(({ hosts, agents }: HostClass): Resources => {
-  const used = (name: string): bigint => (name === 'pods' ? BigInt(agents.pods) * ONE : agents.requests.get(name) ?? 0n);
+  const used = (name: string): bigint =>
+    name === 'pods' ? BigInt(agents.pods) * ONE : (agents.requests.get(name) ?? 0n);
   return new Map([...hosts[0].allocatable].map(([name, amount]) => [name, amount - used(name)]));
 });
 
-function roomOn({ pod, requests }: Surveyed, on: HostClass, apart: readonly string[]): Capacity | undefined {
-  if (apart.includes(LABEL.hostname)) return { pods: 1, limit: { kind: 'anti-affinity', topologyKey: LABEL.hostname } };
-  if (pod.hostPorts.length > 0) return { pods: 1, limit: { kind: 'host-port', port: pod.hostPorts[0].port } };
+function roomOn(
+  { pod, requests }: Surveyed,
+  on: HostClass,
+  apart: readonly string[],
+): Capacity | undefined {
+  if (apart.includes(LABEL.hostname))
+    return { pods: 1, limit: { kind: 'anti-affinity', topologyKey: LABEL.hostname } };
+  if (pod.hostPorts.length > 0)
+    return { pods: 1, limit: { kind: 'host-port', port: pod.hostPorts[0].port } };
   const rooms: Capacity[] = [];
   freeOn(on).forEach((free, resource) => {
     const each = resource === 'pods' ? ONE : requests.get(resource);
@@ -112,7 +166,9 @@ function domainCount(pod: Pod, key: string, classes: readonly HostClass[]): numb
   const byPool = new Map<Pool, Set<string>>();
   for (const { pool, hosts } of classes) {
     const canGrow = !hosts[0].open && (pool.maxNodes ?? Infinity) > pool.hosts.length;
-    const offered = (hosts[0].open ?? pool.declared)?.requirements.find((r) => r.key === key && r.operator === 'In')?.values;
+    const offered = (hosts[0].open ?? pool.declared)?.requirements.find(
+      (r) => r.key === key && r.operator === 'In',
+    )?.values;
     if (canGrow && !offered) return Infinity;
     for (const host of hosts) {
       const values = offered && (host.open || canGrow) ? offered : [host.labels.get(key)];
@@ -124,13 +180,26 @@ function domainCount(pod: Pod, key: string, classes: readonly HostClass[]): numb
       }
     }
   }
-  const byNodes = [...byPool].reduce((sum, [pool, values]) => sum + Math.min(values.size, Math.max(pool.maxNodes ?? Infinity, pool.hosts.length)), 0);
+  const byNodes = [...byPool].reduce(
+    (sum, [pool, values]) =>
+      sum + Math.min(values.size, Math.max(pool.maxNodes ?? Infinity, pool.hosts.length)),
+    0,
+  );
   return classes.length === 0 ? Infinity : Math.min(domains.size, byNodes);
 }
 
 // Only the pod's requirements on this key count here, since the others have been judged already.
 function mayBeIn(pod: Pod, host: Host, key: string, value: string): boolean {
   const onKey = (requirement: { key: string }): boolean => requirement.key === key;
-  const terms = pod.requiredTerms?.map((term) => ({ matchExpressions: [{ key, operator: 'Exists' as const }, ...term.matchExpressions.filter(onKey)], matchFields: [] }));
-  return matchesNodeAffinity({ nodeSelector: pod.nodeSelector.filter(onKey), requiredTerms: terms }, { ...host, labels: new Map([[key, value]]) });
+  const terms = pod.requiredTerms?.map((term) => ({
+    matchExpressions: [
+      { key, operator: 'Exists' as const },
+      ...term.matchExpressions.filter(onKey),
+    ],
+    matchFields: [],
+  }));
+  return matchesNodeAffinity(
+    { nodeSelector: pod.nodeSelector.filter(onKey), requiredTerms: terms },
+    { ...host, labels: new Map([[key, value]]) },
+  );
 }

@@ -54,7 +54,10 @@ export class ClusterState implements Neighbours {
   public bind(pod: Pod, node: Host, terminating: boolean = false): Resident {
     const resident = { pod, node, terminating };
     this.byNode.set(node, (this.byNode.get(node) ?? new Set()).add(resident));
-    this.byNamespace.set(pod.namespace, (this.byNamespace.get(pod.namespace) ?? new Set()).add(resident));
+    this.byNamespace.set(
+      pod.namespace,
+      (this.byNamespace.get(pod.namespace) ?? new Set()).add(resident),
+    );
     if (pod.antiAffinity.length > 0) this.withAntiAffinity.add(resident);
     this.loads.delete(node);
     return resident;
@@ -70,7 +73,7 @@ export class ClusterState implements Neighbours {
   public loadOf(node: Host): Load {
     let load = this.loads.get(node);
     if (!load) {
-      load = totalLoad([...this.byNode.get(node) ?? []]);
+      load = totalLoad([...(this.byNode.get(node) ?? [])]);
       this.loads.set(node, load);
     }
     return load;
@@ -93,10 +96,18 @@ export class ClusterState implements Neighbours {
   public namespaceDoubt(candidate: Candidate): Doubt | undefined {
     if (!meetsScheduler(candidate)) return undefined;
     const { pod } = candidate;
-    const needsLabels = ({ namespaceSelector = [] }: PodTerm): boolean => namespaceSelector.some(({ key }) => key !== NAME_LABEL);
-    const repels = (term: PodTerm): boolean => needsLabels(term) && term.selector !== undefined && selects(term.selector, pod.labels);
-    const needed = [...pod.affinity, ...pod.antiAffinity].some(needsLabels) ? [...this.byNamespace.keys()] : [];
-    if (needed.length > 0 || [...this.withAntiAffinity].some((other) => other.pod.antiAffinity.some(repels))) needed.push(pod.namespace);
+    const needsLabels = ({ namespaceSelector = [] }: PodTerm): boolean =>
+      namespaceSelector.some(({ key }) => key !== NAME_LABEL);
+    const repels = (term: PodTerm): boolean =>
+      needsLabels(term) && term.selector !== undefined && selects(term.selector, pod.labels);
+    const needed = [...pod.affinity, ...pod.antiAffinity].some(needsLabels)
+      ? [...this.byNamespace.keys()]
+      : [];
+    if (
+      needed.length > 0 ||
+      [...this.withAntiAffinity].some((other) => other.pod.antiAffinity.some(repels))
+    )
+      needed.push(pod.namespace);
     const unseenNamespace = needed.find((name) => !this.namespaces.has(name));
     return unseenNamespace === undefined ? undefined : { kind: 'pod-affinity', unseenNamespace };
   }
@@ -108,6 +119,8 @@ function meetsScheduler({ pod, refusals }: Candidate): boolean {
 
 /** Whether the kubelets show a cluster older than `1.minor`. They are all that a dump tells of the scheduler's version. */
 function isBefore(minor: number, { nodes }: Inventory): boolean {
-  const minors = [...nodes.values()].flatMap(({ kubeletVersion = '' }) => /^v?1\.(\d+)/.exec(kubeletVersion)?.[1] ?? []);
+  const minors = [...nodes.values()].flatMap(
+    ({ kubeletVersion = '' }) => /^v?1\.(\d+)/.exec(kubeletVersion)?.[1] ?? [],
+  );
   return minors.length > 0 && minors.every((other) => Number(other) < minor);
 }

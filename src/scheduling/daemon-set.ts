@@ -10,7 +10,11 @@ import { FAILURE_KEYS, PRESSURE_KEYS, TAINT_KEY } from '../model/well-known';
 
 /** The tolerations that the DaemonSet controller gives every pod. */
 export function controllerTolerations(hostNetwork: boolean): Toleration[] {
-  const blocking = [...PRESSURE_KEYS, TAINT_KEY.unschedulable, ...hostNetwork ? [TAINT_KEY.networkUnavailable] : []];
+  const blocking = [
+    ...PRESSURE_KEYS,
+    TAINT_KEY.unschedulable,
+    ...(hostNetwork ? [TAINT_KEY.networkUnavailable] : []),
+  ];
   return [
     ...FAILURE_KEYS.map((key) => ({ key, operator: 'Exists', effect: 'NoExecute' })),
     ...blocking.map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' })),
@@ -19,7 +23,10 @@ export function controllerTolerations(hostNetwork: boolean): Toleration[] {
 
 /** A DaemonSet's template as its controller sees it, which is before admission. */
 export function daemonPod(template: Pod): Pod {
-  return { ...template, tolerations: withTolerations(template.tolerations, controllerTolerations(template.hostNetwork)) };
+  return {
+    ...template,
+    tolerations: withTolerations(template.tolerations, controllerTolerations(template.hostNetwork)),
+  };
 }
 
 /**
@@ -30,7 +37,8 @@ export function checkTargeting(pod: Pod, host: Host): Objections {
   const found: Objections = { reasons: [], doubts: [] };
   checkNodeName(pod, host, found);
   for (const taint of host.taints) {
-    if (isHard(taint) && !isTolerated(pod.tolerations, taint)) found.reasons.push({ kind: 'taint', taint });
+    if (isHard(taint) && !isTolerated(pod.tolerations, taint))
+      found.reasons.push({ kind: 'taint', taint });
   }
   checkNodeAffinity(pod, host, found);
   return found;
@@ -38,5 +46,7 @@ export function checkTargeting(pod: Pod, host: Host): Objections {
 
 /** Whether the controller leaves a pod that already runs on the host. Only a NoSchedule taint is forgiven. */
 export function keepsRunning(pod: Pod, host: Host): boolean {
-  return checkTargeting(pod, host).reasons.every((reason) => reason.kind === 'taint' && reason.taint.effect === 'NoSchedule');
+  return checkTargeting(pod, host).reasons.every(
+    (reason) => reason.kind === 'taint' && reason.taint.effect === 'NoSchedule',
+  );
 }

@@ -11,7 +11,10 @@ const STEPS = { room: 1, refusal: 2, device: 5, choice: 10 };
 
 /** How far a pod is from running on a host. Lower is nearer. */
 export function distance({ verdict, reasons }: Fit): number {
-  return reasons.reduce((sum, reason) => sum + stepsOf(reason), verdict === 'yes' ? 0 : verdict === 'unknown' ? 0.1 : 0.2);
+  return reasons.reduce(
+    (sum, reason) => sum + stepsOf(reason),
+    verdict === 'yes' ? 0 : verdict === 'unknown' ? 0.1 : 0.2,
+  );
 }
 
 /** Of hosts that a pod misses alike, it was meant for one whose taints it tolerates. */
@@ -31,7 +34,11 @@ export function leastRank({ pod, doubts, refusals }: Candidate, host: Host): num
   if (doubts.length > 0 || refusals.length > 0 || pod.nodeName !== undefined) return 0;
   let sum = 0;
   for (let i = 0; i < host.taints.length; i++) {
-    if (host.taints[i].effect !== 'PreferNoSchedule' && !isTolerated(pod.tolerations, host.taints[i])) sum += STEPS.refusal;
+    if (
+      host.taints[i].effect !== 'PreferNoSchedule' &&
+      !isTolerated(pod.tolerations, host.taints[i])
+    )
+      sum += STEPS.refusal;
   }
   const welcome = sum === 0 && host.taints.length > 0 ? WELCOME : 0;
   sum += STEPS.choice * plainMisses(pod.nodeSelector, host);
@@ -43,7 +50,11 @@ export function leastRank({ pod, doubts, refusals }: Candidate, host: Host): num
 
 function stepsOf(reason: Reason): number {
   if (reason.kind === 'resource') return reason.allocatable === 0n ? STEPS.device : STEPS.room;
-  return isSelection(reason) ? STEPS.choice : reason.kind === 'host-port' ? STEPS.room : STEPS.refusal;
+  return isSelection(reason)
+    ? STEPS.choice
+    : reason.kind === 'host-port'
+      ? STEPS.room
+      : STEPS.refusal;
 }
 
 function plainMisses(selector: Selector, { labels, open }: Host): number {

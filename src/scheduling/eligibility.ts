@@ -19,9 +19,13 @@ export interface Prepared extends Candidate {
 export function prepare(workload: Workload, admission: Admission): Prepared {
   const daemon = isDaemonSet(workload) ? daemonPod(workload.pod) : undefined;
   const template = daemon ?? workload.pod;
-  const candidate = workload.admitted ? candidateOf(template, admission.inventory) : admit(template, admission, workload.problems);
+  const candidate = workload.admitted
+    ? candidateOf(template, admission.inventory)
+    : admit(template, admission, workload.problems);
   // A daemon pod has one node to choose from, so its preferences are never read.
-  const doubts = daemon ? candidate.doubts.filter((doubt) => doubt.kind !== 'label' || !doubt.unreadable) : candidate.doubts;
+  const doubts = daemon
+    ? candidate.doubts.filter((doubt) => doubt.kind !== 'label' || !doubt.unreadable)
+    : candidate.doubts;
   // Spelled out: V8 gives each object its own hidden class when keys are added after a spread, which slows every later read.
   const { pod, requests, refusals, volumes } = candidate;
   return { pod, requests, refusals, doubts, volumes, workload, daemon };
@@ -36,9 +40,13 @@ export function eligibility(prepared: Prepared, host: Host, load?: Load): Fit {
   if (prepared.refusals.length > 0) return decide(found);
   const { pod, daemon } = prepared;
 
-  if (pod.nodeName === undefined && pod.spread.length + pod.affinity.length > 0) checkTopology(pod, host, found);
+  if (pod.nodeName === undefined && pod.spread.length + pod.affinity.length > 0)
+    checkTopology(pod, host, found);
   const eviction = evictionOf(pod.tolerations, host.taints);
-  if (eviction?.afterSeconds === 0 && !found.reasons.some((reason) => reason.kind === 'taint' && reason.taint === eviction.taint)) {
+  if (
+    eviction?.afterSeconds === 0 &&
+    !found.reasons.some((reason) => reason.kind === 'taint' && reason.taint === eviction.taint)
+  ) {
     found.reasons.push({ kind: 'evicted', taint: eviction.taint });
   }
 
@@ -46,7 +54,11 @@ export function eligibility(prepared: Prepared, host: Host, load?: Load): Fit {
   if (untargeted.length === 0) return decide(found);
   // The controller's no is final: neither admission nor another scheduler ever sees a pod.
   const taints = untargeted.filter((reason) => reason.kind === 'taint');
-  return { verdict: 'no', reasons: [...taints, ...found.reasons.filter((reason) => reason.kind !== 'taint')], doubts: found.doubts };
+  return {
+    verdict: 'no',
+    reasons: [...taints, ...found.reasons.filter((reason) => reason.kind !== 'taint')],
+    doubts: found.doubts,
+  };
 }
 
 /** What spread constraints and pod affinity ask of a host, whatever other pods there are. */
@@ -57,7 +69,8 @@ function checkTopology(pod: Pod, host: Host, into: Objections): void {
     return found.reasons.length > 0;
   };
   for (const constraint of pod.spread) {
-    if (lacks(constraint.topologyKey)) into.reasons.push({ kind: 'spread', constraint, missingLabel: true });
+    if (lacks(constraint.topologyKey))
+      into.reasons.push({ kind: 'spread', constraint, missingLabel: true });
   }
   for (const term of pod.affinity) {
     if (lacks(term.topologyKey)) into.reasons.push({ kind: 'pod-affinity', term });

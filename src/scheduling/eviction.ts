@@ -9,7 +9,10 @@ export interface Eviction {
 }
 
 /** When the taint controller deletes a pod from a node with these taints. Undefined is never. */
-export function evictionOf(tolerations: readonly Toleration[], taints: readonly Taint[]): Eviction | undefined {
+export function evictionOf(
+  tolerations: readonly Toleration[],
+  taints: readonly Taint[],
+): Eviction | undefined {
   let soonest: Eviction | undefined;
   for (let i = 0; i < taints.length; i++) {
     const taint = taints[i];
@@ -17,7 +20,8 @@ export function evictionOf(tolerations: readonly Toleration[], taints: readonly 
     const toleration = tolerationFor(tolerations, taint);
     if (!toleration) return { afterSeconds: 0, taint };
     const seconds = toleration.tolerationSeconds;
-    if (seconds !== undefined && (!soonest || seconds < soonest.afterSeconds)) soonest = { afterSeconds: Math.max(seconds, 0), taint };
+    if (seconds !== undefined && (!soonest || seconds < soonest.afterSeconds))
+      soonest = { afterSeconds: Math.max(seconds, 0), taint };
   }
   return soonest;
 }

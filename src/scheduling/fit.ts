@@ -18,18 +18,30 @@ const ANY_ADDRESS = '0.0.0.0';
  */
 export function checkHost(candidate: Candidate, host: Host, load: Load = NO_LOAD): Objections {
   const { pod } = candidate;
-  if (candidate.refusals.length > 0) return { reasons: candidate.refusals.map((problem) => ({ kind: 'invalid', problem })), doubts: [] };
+  if (candidate.refusals.length > 0)
+    return {
+      reasons: candidate.refusals.map((problem) => ({ kind: 'invalid', problem })),
+      doubts: [],
+    };
 
   const found: Objections = { reasons: [], doubts: [] };
-  if (pod.nodeName === undefined && host.unschedulable && !isTolerated(pod.tolerations, CORDON_TAINT)) found.reasons.push({ kind: 'cordon' });
+  if (
+    pod.nodeName === undefined &&
+    host.unschedulable &&
+    !isTolerated(pod.tolerations, CORDON_TAINT)
+  )
+    found.reasons.push({ kind: 'cordon' });
   checkNodeName(pod, host, found);
   host.taints.forEach((taint) => {
-    const applies = taint.effect === 'NoExecute' || (taint.effect === 'NoSchedule' && pod.nodeName === undefined);
-    if (applies && !isTolerated(pod.tolerations, taint)) found.reasons.push({ kind: 'taint', taint });
+    const applies =
+      taint.effect === 'NoExecute' || (taint.effect === 'NoSchedule' && pod.nodeName === undefined);
+    if (applies && !isTolerated(pod.tolerations, taint))
+      found.reasons.push({ kind: 'taint', taint });
   });
   checkNodeAffinity(pod, host, found);
   pod.hostPorts.forEach((port) => {
-    if (load.hostPorts.some((taken) => portsCollide(port, taken))) found.reasons.push({ kind: 'host-port', port });
+    if (load.hostPorts.some((taken) => portsCollide(port, taken)))
+      found.reasons.push({ kind: 'host-port', port });
   });
   checkResources(candidate.requests, host, load, found);
   if (candidate.volumes.length > 0) checkVolumes(pod, candidate.volumes, host, found);
@@ -46,20 +58,37 @@ export function checkNodeName({ nodeName }: Pod, host: Host, into: Objections): 
 
 /** Weighs what was found. Only a reason that no doubt could overturn gives a no. */
 export function decide({ reasons, doubts }: Objections): Fit {
-  if (reasons.length === 0) return { verdict: doubts.length === 0 ? 'yes' : 'unknown', reasons, doubts };
-  const certain = doubts.length === 0 || reasons.some((reason) => !doubts.some((doubt) => overturns(doubt, reason)));
+  if (reasons.length === 0)
+    return { verdict: doubts.length === 0 ? 'yes' : 'unknown', reasons, doubts };
+  const certain =
+    doubts.length === 0 ||
+    reasons.some((reason) => !doubts.some((doubt) => overturns(doubt, reason)));
   return { verdict: certain ? 'no' : 'unknown', reasons, doubts };
 }
 
 // Another scheduler has its own rules, but cannot stop an eviction. A RuntimeClass that we have not seen may bring tolerations.
 function overturns(doubt: Doubt, reason: Reason): boolean {
-  if (doubt.kind === 'scheduler') return reason.kind === 'taint' ? reason.taint.effect !== 'NoExecute' : reason.kind !== 'evicted';
-  if (doubt.kind === 'pod-affinity') return doubt.unseenNamespace !== undefined && (reason.kind === 'pod-affinity' || reason.kind === 'pod-anti-affinity');
-  return doubt.kind === 'runtime-class' && (reason.kind === 'taint' || reason.kind === 'cordon' || reason.kind === 'evicted');
+  if (doubt.kind === 'scheduler')
+    return reason.kind === 'taint'
+      ? reason.taint.effect !== 'NoExecute'
+      : reason.kind !== 'evicted';
+  if (doubt.kind === 'pod-affinity')
+    return (
+      doubt.unseenNamespace !== undefined &&
+      (reason.kind === 'pod-affinity' || reason.kind === 'pod-anti-affinity')
+    );
+  return (
+    doubt.kind === 'runtime-class' &&
+    (reason.kind === 'taint' || reason.kind === 'cordon' || reason.kind === 'evicted')
+  );
 }
 
 function portsCollide(a: HostPort, b: HostPort): boolean {
-  return a.port === b.port && a.protocol === b.protocol && (a.ip === b.ip || a.ip === ANY_ADDRESS || b.ip === ANY_ADDRESS);
+  return (
+    a.port === b.port &&
+    a.protocol === b.protocol &&
+    (a.ip === b.ip || a.ip === ANY_ADDRESS || b.ip === ANY_ADDRESS)
+  );
 }
 
 function exceeds(resource: string, needed: Quantity, allocatable: Quantity): boolean {
@@ -68,17 +97,36 @@ function exceeds(resource: string, needed: Quantity, allocatable: Quantity): boo
 
 function checkResources(requests: Resources, host: Host, load: Load, into: Objections): void {
   const slots = host.allocatable.get('pods') ?? (host.open ? undefined : 0n);
-  if (slots !== undefined && (load.pods === 0 ? slots < ONE : BigInt(load.pods + 1) * ONE > slots)) {
-    into.reasons.push({ kind: 'resource', resource: 'pods', requested: ONE, allocatable: slots, used: BigInt(load.pods) * ONE });
+  if (
+    slots !== undefined &&
+    (load.pods === 0 ? slots < ONE : BigInt(load.pods + 1) * ONE > slots)
+  ) {
+    into.reasons.push({
+      kind: 'resource',
+      resource: 'pods',
+      requested: ONE,
+      allocatable: slots,
+      used: BigInt(load.pods) * ONE,
+    });
   }
   requests.forEach((requested, resource) => {
     if (requested <= 0n) return;
     const allocatable = host.allocatable.get(resource);
     const used = load.requests.get(resource) ?? 0n;
-    if (allocatable === undefined && host.open && (host.open.anyResource || !isExtendedResource(resource))) {
+    if (
+      allocatable === undefined &&
+      host.open &&
+      (host.open.anyResource || !isExtendedResource(resource))
+    ) {
       into.doubts.push({ kind: 'resource', resource });
     } else if (exceeds(resource, requested + used, allocatable ?? 0n)) {
-      into.reasons.push({ kind: 'resource', resource, requested, allocatable: allocatable ?? 0n, used });
+      into.reasons.push({
+        kind: 'resource',
+        resource,
+        requested,
+        allocatable: allocatable ?? 0n,
+        used,
+      });
     }
   });
 }

@@ -14,7 +14,9 @@ export function withLimitDefaults(pod: Pod, ranges: readonly Limits[]): Pod {
   });
   const forContainers = ranges.filter((range) => range.type === 'Container');
   // A container's own limit becomes its request before any default does.
-  const containers = pod.containers.map((container) => forContainers.reduce(apply, { ...container, requests: containerRequests(container) }));
+  const containers = pod.containers.map((container) =>
+    forContainers.reduce(apply, { ...container, requests: containerRequests(container) }),
+  );
   return { ...pod, containers };
 }
 
@@ -27,16 +29,28 @@ export function* limitFaults(pod: Pod, ranges: readonly Limits[]): Iterable<Faul
   }
   for (const range of ranges) {
     if (range.type === 'Container') {
-      for (const container of pod.containers) yield* boundFaults(`container ${container.name}`, container, range);
+      for (const container of pod.containers)
+        yield* boundFaults(`container ${container.name}`, container, range);
     } else if (range.type === 'Pod') {
       const total = (key: keyof Requirements): Requirements['limits'] =>
-        withDefaults(pod.podResources?.[key] ?? new Map(), containerTotal(pod.containers, (container) => container[key]));
-      yield* boundFaults('the pod', { requests: total('requests'), limits: total('limits') }, range);
+        withDefaults(
+          pod.podResources?.[key] ?? new Map(),
+          containerTotal(pod.containers, (container) => container[key]),
+        );
+      yield* boundFaults(
+        'the pod',
+        { requests: total('requests'), limits: total('limits') },
+        range,
+      );
     }
   }
 }
 
-function* boundFaults(subject: string, { requests, limits }: Requirements, { min, max, maxRatio }: Limits): Iterable<Fault> {
+function* boundFaults(
+  subject: string,
+  { requests, limits }: Requirements,
+  { min, max, maxRatio }: Limits,
+): Iterable<Fault> {
   const fault = (name: string, rule: string): Fault => ({
     message: `the namespace's LimitRange wants ${rule} for ${subject}`,
     fix: `set its ${name} request and limit within that, or change the LimitRange`,
@@ -49,10 +63,12 @@ function* boundFaults(subject: string, { requests, limits }: Requirements, { min
   }
   for (const [name, most] of max) {
     const limit = limits.get(name);
-    if (limit === undefined || limit > most || (requests.get(name) ?? 0n) > most) yield fault(name, `at most ${formatQuantity(name, most)} ${name}`);
+    if (limit === undefined || limit > most || (requests.get(name) ?? 0n) > most)
+      yield fault(name, `at most ${formatQuantity(name, most)} ${name}`);
   }
   for (const [name, ratio] of maxRatio) {
     const [request, limit] = [requests.get(name), limits.get(name)];
-    if (!request || !limit || limit * ONE > request * ratio) yield fault(name, `a ${name} limit of at most ${Number(ratio) / 1000} times the request`);
+    if (!request || !limit || limit * ONE > request * ratio)
+      yield fault(name, `a ${name} limit of at most ${Number(ratio) / 1000} times the request`);
   }
 }

@@ -2,7 +2,15 @@ import { Objections } from './reason';
 import { memoized, minBy } from '../model/collections';
 import { Host, isOpenLabel, OpenFacts } from '../model/host';
 import { Pod } from '../model/pod';
-import { isEmptyTerm, isParsable, parseInt64, Requirement, satisfies, Selector, Term } from '../model/selector';
+import {
+  isEmptyTerm,
+  isParsable,
+  parseInt64,
+  Requirement,
+  satisfies,
+  Selector,
+  Term,
+} from '../model/selector';
 import { LABEL_ALIASES } from '../model/well-known';
 
 type Selection = Pick<Pod, 'nodeSelector' | 'requiredTerms' | 'nodeName'>;
@@ -17,9 +25,12 @@ export function checkNodeAffinity(selection: Selection, host: Host, into: Object
     checkTerm(selection, term, host, outcome);
     return outcome;
   });
-  const best = minBy(outcomes, ({ reasons, doubts }) => reasons.length + (doubts.length > 0 ? 0.5 : 0));
-  into.reasons.push(...best?.reasons ?? [{ kind: 'dead-term' as const }]);
-  into.doubts.push(...best?.doubts ?? []);
+  const best = minBy(
+    outcomes,
+    ({ reasons, doubts }) => reasons.length + (doubts.length > 0 ? 0.5 : 0),
+  );
+  into.reasons.push(...(best?.reasons ?? [{ kind: 'dead-term' as const }]));
+  into.doubts.push(...(best?.doubts ?? []));
 }
 
 /** Whether a host certainly meets a node selector and required affinity. */
@@ -39,19 +50,33 @@ const deadness = memoized((term: Term): { requirement?: Requirement } | undefine
   return requirement || isEmptyTerm(term) ? { requirement } : undefined;
 });
 
-function checkTerm({ nodeSelector, nodeName }: Selection, term: Term, host: Host, into: Objections): void {
+function checkTerm(
+  { nodeSelector, nodeName }: Selection,
+  term: Term,
+  host: Host,
+  into: Objections,
+): void {
   const dead = deadness(term);
   if (dead) {
     checkLabels(nodeSelector, host, into);
     into.reasons.push({ kind: 'dead-term', requirement: dead.requirement });
     return;
   }
-  checkLabels(nodeSelector.length === 0 ? term.matchExpressions : [...nodeSelector, ...term.matchExpressions], host, into);
+  checkLabels(
+    nodeSelector.length === 0 ? term.matchExpressions : [...nodeSelector, ...term.matchExpressions],
+    host,
+    into,
+  );
   if (term.matchFields.length > 0) checkFields(term.matchFields, nodeName, host, into);
 }
 
 /** One node of the host has to meet all of a term's requirements on its name, and the pod's `nodeName` too. */
-function checkFields(fields: Selector, nodeName: string | undefined, host: Host, into: Objections): void {
+function checkFields(
+  fields: Selector,
+  nodeName: string | undefined,
+  host: Host,
+  into: Objections,
+): void {
   const names = host.open ? host.open.nodeNames : [host.name];
   if (!names) {
     into.doubts.push({ kind: 'node-name', nodeName: fields[0].values?.[0] ?? '' });
@@ -69,7 +94,9 @@ function checkLabels(selector: Selector, host: Host, into: Objections): void {
   selector.forEach((requirement) => {
     const value = host.labels.get(requirement.key);
     if (value === undefined && host.open && isUndecided(requirement.key, host.open)) {
-      const onKey = selector.filter(({ key }) => sameLabel(key, requirement.key) && !host.labels.has(key));
+      const onKey = selector.filter(
+        ({ key }) => sameLabel(key, requirement.key) && !host.labels.has(key),
+      );
       if (onKey[0] === requirement) checkOpenLabel(onKey, host.open, into);
     } else if (!satisfies(requirement, value)) {
       into.reasons.push({ kind: 'label', requirement, actual: value === undefined ? [] : [value] });
@@ -91,11 +118,18 @@ function checkOpenLabel(wanted: Selector, open: OpenFacts, into: Objections): vo
   const { key } = wanted[0];
   const known = open.requirements.filter((requirement) => sameLabel(requirement.key, key));
   const offered = known.find(({ operator }) => operator === 'In')?.values;
-  const possible = (offered ?? representativeValues([...known, ...wanted])).filter((value) => known.every((r) => satisfies(r, value)));
-  const matching = possible.filter((value) => wanted.every((requirement) => satisfies(requirement, value)));
+  const possible = (offered ?? representativeValues([...known, ...wanted])).filter((value) =>
+    known.every((r) => satisfies(r, value)),
+  );
+  const matching = possible.filter((value) =>
+    wanted.every((requirement) => satisfies(requirement, value)),
+  );
   if (matching.length === 0) {
-    const hopeless = wanted.filter((requirement) => !possible.some((value) => satisfies(requirement, value)));
-    for (const requirement of hopeless.length > 0 ? hopeless : wanted) into.reasons.push({ kind: 'label', requirement, actual: offered ?? [] });
+    const hopeless = wanted.filter(
+      (requirement) => !possible.some((value) => satisfies(requirement, value)),
+    );
+    for (const requirement of hopeless.length > 0 ? hopeless : wanted)
+      into.reasons.push({ kind: 'label', requirement, actual: offered ?? [] });
   } else if (!offered && matching.length < possible.length) {
     into.doubts.push({ kind: 'label', key });
   }
@@ -106,6 +140,9 @@ function representativeValues(requirements: Selector): (string | undefined)[] {
   const named = requirements.flatMap(({ values = [] }) => values);
   const numbers = named.map(parseInt64).filter((number) => number !== undefined);
   // A leading zero gives the same number under a name that no NotIn lists.
-  const neighbours = numbers.flatMap((number) => [number - 1n, number, number + 1n]).filter((n) => n >= 0n).flatMap((n) => [`${n}`, `000${n}`]);
+  const neighbours = numbers
+    .flatMap((number) => [number - 1n, number, number + 1n])
+    .filter((n) => n >= 0n)
+    .flatMap((n) => [`${n}`, `000${n}`]);
   return [undefined, '?', ...named, ...neighbours];
 }

@@ -9,18 +9,35 @@ export function withPodLevelDefaults(pod: Pod): Pod {
   const { podResources, containers } = pod;
   if (!podResources || podResources.requests.size + podResources.limits.size === 0) return pod;
   const containerLimits = containerTotal(containers, (container) => container.limits);
-  const limits = withDefaults(podResources.limits, only(containerLimits, (name) => isHugePages(name) && !podResources.requests.has(name)));
+  const limits = withDefaults(
+    podResources.limits,
+    only(containerLimits, (name) => isHugePages(name) && !podResources.requests.has(name)),
+  );
   if (limits.size === 0) return pod;
   // Huge pages cannot be overcommitted, so their limit is the request whatever the containers ask.
-  const asked = only(containerTotal(containers, containerRequests), (name) => name === 'cpu' || name === 'memory');
-  return { ...pod, podResources: { requests: withDefaults(withDefaults(podResources.requests, asked), limits), limits } };
+  const asked = only(
+    containerTotal(containers, containerRequests),
+    (name) => name === 'cpu' || name === 'memory',
+  );
+  return {
+    ...pod,
+    podResources: {
+      requests: withDefaults(withDefaults(podResources.requests, asked), limits),
+      limits,
+    },
+  };
 }
 
 /** Why the API server would refuse `spec.resources`, once it has its defaults. */
 export function* podLevelFaults({ podResources, containers, os }: Pod): Iterable<Fault> {
   if (!podResources) return;
-  if (os === 'windows') yield { message: 'a Windows pod cannot have pod-level resources', fix: 'move spec.resources to the containers' };
-  for (const { message, fix } of requirementFaults(podResources)) yield { message: `at pod level, ${message}`, fix };
+  if (os === 'windows')
+    yield {
+      message: 'a Windows pod cannot have pod-level resources',
+      fix: 'move spec.resources to the containers',
+    };
+  for (const { message, fix } of requirementFaults(podResources))
+    yield { message: `at pod level, ${message}`, fix };
   for (const [name, needed] of containerTotal(containers, containerRequests)) {
     const given = podResources.requests.get(name);
     if (given !== undefined && given < needed) {
@@ -31,8 +48,14 @@ export function* podLevelFaults({ podResources, containers, os }: Pod): Iterable
     }
   }
   for (const [name, limit] of podResources.limits) {
-    const above = containers.find((container) => container.role === 'main' && (container.limits.get(name) ?? 0n) > limit);
-    if (above) yield { message: `container ${above.name} has a ${name} limit above the pod's`, fix: `raise the ${name} limit in spec.resources` };
+    const above = containers.find(
+      (container) => container.role === 'main' && (container.limits.get(name) ?? 0n) > limit,
+    );
+    if (above)
+      yield {
+        message: `container ${above.name} has a ${name} limit above the pod's`,
+        fix: `raise the ${name} limit in spec.resources`,
+      };
   }
 }
 

@@ -12,17 +12,26 @@ const AFFINITY_WEIGHT = 2;
  * Load and images score too, so this ranks hosts but cannot name the winner.
  */
 export function scores(pod: Pod, hosts: readonly Host[]): number[] {
-  const softTaints = normalize(hosts.map((host) => host.taints.filter((taint) => !isHard(taint) && !isTolerated(pod.tolerations, taint)).length));
+  const softTaints = normalize(
+    hosts.map(
+      (host) =>
+        host.taints.filter((taint) => !isHard(taint) && !isTolerated(pod.tolerations, taint))
+          .length,
+    ),
+  );
   const preferred = normalize(hosts.map((host) => preferenceFor(pod, host)));
   return hosts.map((_, i) => TAINT_WEIGHT * (100 - softTaints[i]) + AFFINITY_WEIGHT * preferred[i]);
 }
 
 /** The summed weight of the pod's preferences that a host meets. */
 function preferenceFor(pod: Pod, host: Host): number {
-  return pod.preferences.reduce((sum, { weight, term }) => sum + (matchesTerm(term, host) ? weight : 0), 0);
+  return pod.preferences.reduce(
+    (sum, { weight, term }) => sum + (matchesTerm(term, host) ? weight : 0),
+    0,
+  );
 }
 
 function normalize(values: readonly number[]): number[] {
   const max = values.reduce((a, b) => Math.max(a, b), 0);
-  return values.map((value) => (max === 0 ? 0 : Math.floor(100 * value / max)));
+  return values.map((value) => (max === 0 ? 0 : Math.floor((100 * value) / max)));
 }

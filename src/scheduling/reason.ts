@@ -15,12 +15,23 @@ export type Reason =
   | { readonly kind: 'node-name'; readonly nodeName: string }
   | { readonly kind: 'taint'; readonly taint: Taint }
   /** `actual` is the host's value, or the values that a pool offers. `field` marks a `matchFields` requirement. */
-  | { readonly kind: 'label'; readonly requirement: Requirement; readonly actual: readonly string[]; readonly field?: boolean }
+  | {
+      readonly kind: 'label';
+      readonly requirement: Requirement;
+      readonly actual: readonly string[];
+      readonly field?: boolean;
+    }
   /** A term that is empty, or that holds a `requirement` which the scheduler cannot parse. */
   | { readonly kind: 'dead-term'; readonly requirement?: Requirement }
   | { readonly kind: 'host-port'; readonly port: HostPort }
   /** `used` is what other pods on the host have asked for. */
-  | { readonly kind: 'resource'; readonly resource: string; readonly requested: Quantity; readonly allocatable: Quantity; readonly used: Quantity }
+  | {
+      readonly kind: 'resource';
+      readonly resource: string;
+      readonly requested: Quantity;
+      readonly allocatable: Quantity;
+      readonly used: Quantity;
+    }
   /** The volume bound to this claim cannot be reached from the host. `byZoneLabel`: its zone or region label says so, not its affinity. */
   | { readonly kind: 'volume'; readonly claim: string; readonly byZoneLabel?: boolean }
   /** `missingLabel`: the host has no label for the topology key. */

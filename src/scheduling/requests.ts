@@ -1,14 +1,24 @@
 import { Container, Pod } from '../model/pod';
 import { ONE, roundUp } from '../model/quantity';
-import { addResources, maxResources, NO_RESOURCES, Resources, withDefaults } from '../model/resources';
+import {
+  addResources,
+  maxResources,
+  NO_RESOURCES,
+  Resources,
+  withDefaults,
+} from '../model/resources';
 
 /** The most that the containers hold at one time, given each one's share. */
-export function containerTotal(containers: readonly Container[], share: (container: Container) => Resources): Resources {
+export function containerTotal(
+  containers: readonly Container[],
+  share: (container: Container) => Resources,
+): Resources {
   let running = NO_RESOURCES;
   let peak = NO_RESOURCES;
   // Init containers come first, so for one of them `running` is just the sidecars before it.
   for (const container of containers) {
-    if (container.role === 'init') peak = maxResources(peak, addResources(running, share(container)));
+    if (container.role === 'init')
+      peak = maxResources(peak, addResources(running, share(container)));
     else running = addResources(running, share(container));
   }
   return maxResources(running, peak);
@@ -22,7 +32,8 @@ export function containerRequests({ requests, limits }: Container): Resources {
 /** What the scheduler reserves for a pod: cpu in thousandths, and all else rounded up to whole units. */
 export function podRequests(pod: Pod): Resources {
   let total = containerTotal(pod.containers, containerRequests);
-  if (pod.podResources) total = withDefaults(withDefaults(pod.podResources.requests, total), pod.podResources.limits);
+  if (pod.podResources)
+    total = withDefaults(withDefaults(pod.podResources.requests, total), pod.podResources.limits);
   total = addResources(total, pod.overhead);
   for (const [name, amount] of total) {
     if (name !== 'cpu' && amount % ONE !== 0n) total = new Map(total).set(name, roundUp(amount));

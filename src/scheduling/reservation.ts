@@ -19,22 +19,42 @@ export interface LabelKnowledge {
 
 export function labelKnowledge(pool: DeclaredPool, all: readonly DeclaredPool[]): LabelKnowledge {
   // A cloud may add an open label to this pool's nodes too, unless that label names a pool.
-  const isAbsent = (key: string): boolean => !Object.hasOwn(pool.labels, key) && (!isOpenLabel(key) || /pool|nodegroup/.test(key));
-  const pairs = all.flatMap((other) => Object.entries(other.selector)).filter(([key]) => isAbsent(key));
-  return { own: pool.labels, foreign: [...new Set(pairs.map(([key, value]) => `${key}=${value}`))].sort() };
+  const isAbsent = (key: string): boolean =>
+    !Object.hasOwn(pool.labels, key) && (!isOpenLabel(key) || /pool|nodegroup/.test(key));
+  const pairs = all
+    .flatMap((other) => Object.entries(other.selector))
+    .filter(([key]) => isAbsent(key));
+  return {
+    own: pool.labels,
+    foreign: [...new Set(pairs.map(([key, value]) => `${key}=${value}`))].sort(),
+  };
 }
 
 export function isAdmitted(workload: Workload, { namespaces, agents }: Reservation): boolean {
-  return workload.namespace === SYSTEM_NAMESPACE
-    || namespaces.includes(workload.namespace)
-    || (isDaemonSet(workload) && agents.includes(`${workload.namespace}/${workload.name}`));
+  return (
+    workload.namespace === SYSTEM_NAMESPACE ||
+    namespaces.includes(workload.namespace) ||
+    (isDaemonSet(workload) && agents.includes(`${workload.namespace}/${workload.name}`))
+  );
 }
 
 /** Whether a pod tolerates its way into a reserved pool without being held elsewhere. The policy's CEL says the same. */
-export function couldEnter(pod: Pod, { taints }: Reservation, { own, foreign }: LabelKnowledge): boolean {
+export function couldEnter(
+  pod: Pod,
+  { taints }: Reservation,
+  { own, foreign }: LabelKnowledge,
+): boolean {
   const rulesOut = ({ key, operator, values = [] }: Requirement): boolean => {
-    if (!Object.hasOwn(own, key)) return operator === 'In' && values.every((value) => foreign.includes(`${key}=${value}`));
-    return operator === 'DoesNotExist' || (operator === 'In' && !values.includes(own[key])) || (operator === 'NotIn' && values.includes(own[key]));
+    if (!Object.hasOwn(own, key))
+      return operator === 'In' && values.every((value) => foreign.includes(`${key}=${value}`));
+    return (
+      operator === 'DoesNotExist' ||
+      (operator === 'In' && !values.includes(own[key])) ||
+      (operator === 'NotIn' && values.includes(own[key]))
+    );
   };
-  return taints.every((taint) => isTolerated(pod.tolerations, taint)) && !alternatives(pod).every((selector) => selector.some(rulesOut));
+  return (
+    taints.every((taint) => isTolerated(pod.tolerations, taint)) &&
+    !alternatives(pod).every((selector) => selector.some(rulesOut))
+  );
 }

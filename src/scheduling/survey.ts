@@ -51,20 +51,31 @@ export interface SurveyOptions extends Admission {
 }
 
 /** Judges every workload on every pool. */
-export function survey(workloads: readonly Workload[], pools: readonly Pool[], options: SurveyOptions): Surveyed[] {
+export function survey(
+  workloads: readonly Workload[],
+  pools: readonly Pool[],
+  options: SurveyOptions,
+): Surveyed[] {
   // Agents take room from each other, so even twins among them get different answers.
-  const likeness = (workload: Workload): object => (isDaemonSet(workload) || workload.problems.length > 0 ? workload : originalOf(workload.pod));
+  const likeness = (workload: Workload): object =>
+    isDaemonSet(workload) || workload.problems.length > 0 ? workload : originalOf(workload.pod);
   const all = uniqueBy(workloads, likeness).map((workload) => prepare(workload, options));
-  const agents = options.countAgents ? all.filter(({ daemon, refusals }) => daemon && refusals.length === 0) : [];
+  const agents = options.countAgents
+    ? all.filter(({ daemon, refusals }) => daemon && refusals.length === 0)
+    : [];
   const classify = hostSorter(all, agents.reduce(withPod, NO_LOAD).requests);
   const classes = pools
     .filter((pool) => pool.hosts.length > 0)
-    .map((pool) => classify(pool.hosts).map((sizes) => {
-      const seated = seatAgents(agents, sizes[0][0]);
-      return sizes.map((hosts): HostClass => ({ pool, hosts, ...seated }));
-    }));
+    .map((pool) =>
+      classify(pool.hosts).map((sizes) => {
+        const seated = seatAgents(agents, sizes[0][0]);
+        return sizes.map((hosts): HostClass => ({ pool, hosts, ...seated }));
+      }),
+    );
 
-  const surveyed = new Map(all.map((prepared) => [likeness(prepared.workload), surveyOne(prepared, classes)]));
+  const surveyed = new Map(
+    all.map((prepared) => [likeness(prepared.workload), surveyOne(prepared, classes)]),
+  );
   return workloads.map((workload) => {
     const first = surveyed.get(likeness(workload))!;
     return first.workload === workload ? first : { ...first, workload };
@@ -76,11 +87,12 @@ type Kinds = readonly (readonly HostClass[])[];
 
 function surveyOne(prepared: Prepared, pools: readonly Kinds[]): Surveyed {
   const known: PoolFit[] = [];
-  const fitAt = (index: number): PoolFit => known[index] ??= poolFit(prepared, pools[index]);
+  const fitAt = (index: number): PoolFit => (known[index] ??= poolFit(prepared, pools[index]));
   const possible: PoolFit[] = [];
   const bounds = pools.map((kinds, index) => {
     let least = Infinity;
-    for (let i = 0; i < kinds.length && least > 0; i++) least = Math.min(least, leastRank(prepared, kinds[i][0].hosts[0]));
+    for (let i = 0; i < kinds.length && least > 0; i++)
+      least = Math.min(least, leastRank(prepared, kinds[i][0].hosts[0]));
     if (least === 0 && fitAt(index).verdict !== 'no') possible.push(fitAt(index));
     return least;
   });
@@ -97,7 +109,12 @@ function surveyOne(prepared: Prepared, pools: readonly Kinds[]): Surveyed {
     possible,
     reachable: possible.filter(isReachable),
     fits: () => pools.map((_, index) => fitAt(index)),
-    nearest: (count) => nearestFits(bounds.slice(), count, (index) => known[index] ?? poolFit(prepared, pools[index])),
+    nearest: (count) =>
+      nearestFits(
+        bounds.slice(),
+        count,
+        (index) => known[index] ?? poolFit(prepared, pools[index]),
+      ),
   };
 }
 
@@ -107,7 +124,7 @@ function nearestFits(ranks: number[], count: number, fitAt: (index: number) => P
   const found: PoolFit[] = [];
   while (found.length < count && found.length < ranks.length) {
     const index = ranks.indexOf(Math.min.apply(null, ranks));
-    const fit = tried[index] ??= fitAt(index);
+    const fit = (tried[index] ??= fitAt(index));
     const rank = missRank(fit, fit.host);
     if (rank <= ranks[index]) found.push(fit);
     ranks[index] = rank <= ranks[index] ? Infinity : rank;
@@ -118,17 +135,25 @@ function nearestFits(ranks: number[], count: number, fitAt: (index: number) => P
 function poolFit(prepared: Prepared, kinds: Kinds): PoolFit {
   const byKind = kinds.map((sizes) => {
     const { hosts, agents, crowdedOut } = sizes[0];
-    const { verdict, reasons, doubts } = eligibility(prepared, hosts[0], prepared.daemon ? crowdedOut.get(prepared) : agents);
+    const { verdict, reasons, doubts } = eligibility(
+      prepared,
+      hosts[0],
+      prepared.daemon ? crowdedOut.get(prepared) : agents,
+    );
     return sizes.map((on): ClassFit => ({ verdict, reasons, doubts, on }));
   });
   const classes = byKind.length === 1 ? byKind[0] : byKind.flat();
-  const { verdict, reasons, doubts, on } = byKind.length === 1
-    ? classes[0]
-    : minBy(classes, (fit) => distance(fit) + (fit.verdict === 'no' ? 1000 : 0))!;
+  const { verdict, reasons, doubts, on } =
+    byKind.length === 1
+      ? classes[0]
+      : minBy(classes, (fit) => distance(fit) + (fit.verdict === 'no' ? 1000 : 0))!;
   return { verdict, reasons, doubts, pool: on.pool, host: on.hosts[0], classes };
 }
 
-function seatAgents(agents: readonly Prepared[], host: Host): Pick<HostClass, 'agents' | 'crowdedOut'> {
+function seatAgents(
+  agents: readonly Prepared[],
+  host: Host,
+): Pick<HostClass, 'agents' | 'crowdedOut'> {
   const crowdedOut = new Map<Prepared, Load>();
   let load = NO_LOAD;
   // A serverless node runs no agent, although the controller may make a pod for it.

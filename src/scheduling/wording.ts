@@ -12,28 +12,38 @@ import { list } from '../model/text';
 /** One clause, which reads after the name of a pool or node. */
 export function describeReason(reason: Reason): string {
   switch (reason.kind) {
-    case 'invalid': return `the API server refuses it: ${describeProblem(reason.problem)}`;
-    case 'cordon': return 'is cordoned';
-    case 'node-name': return `is not the node ${reason.nodeName}`;
-    case 'taint': return `does not tolerate ${formatTaint(reason.taint)}`;
-    case 'label': return describeLabel(reason);
+    case 'invalid':
+      return `the API server refuses it: ${describeProblem(reason.problem)}`;
+    case 'cordon':
+      return 'is cordoned';
+    case 'node-name':
+      return `is not the node ${reason.nodeName}`;
+    case 'taint':
+      return `does not tolerate ${formatTaint(reason.taint)}`;
+    case 'label':
+      return describeLabel(reason);
     case 'dead-term':
       return reason.requirement
         ? `the scheduler cannot read ${formatRequirement(reason.requirement)}, so its term matches no node`
         : 'an empty affinity term matches no node';
-    case 'host-port': return `host port ${reason.port.port}/${reason.port.protocol} is taken`;
-    case 'resource': return describeResource(reason);
-    case 'volume': return `cannot reach the volume of claim ${reason.claim}`;
+    case 'host-port':
+      return `host port ${reason.port.port}/${reason.port.protocol} is taken`;
+    case 'resource':
+      return describeResource(reason);
+    case 'volume':
+      return `cannot reach the volume of claim ${reason.claim}`;
     case 'spread':
       return reason.missingLabel
         ? `lacks the label ${reason.constraint.topologyKey}, over which the pod spreads`
         : `would skew the spread over ${reason.constraint.topologyKey} by more than ${reason.constraint.maxSkew}`;
-    case 'pod-affinity': return `has no ${describeTerm(reason.term)}`;
+    case 'pod-affinity':
+      return `has no ${describeTerm(reason.term)}`;
     case 'pod-anti-affinity':
       return reason.existing
         ? `a pod with the same ${reason.term.topologyKey} keeps ${formatSelector(reason.term.selector ?? []) || 'all pods'} away`
         : `already has a ${describeTerm(reason.term)}`;
-    case 'evicted': return `is evicted at once by ${formatTaint(reason.taint)}`;
+    case 'evicted':
+      return `is evicted at once by ${formatTaint(reason.taint)}`;
   }
 }
 
@@ -43,13 +53,20 @@ export function describeDoubt(doubt: Doubt): string {
       return doubt.unreadable
         ? `the scheduler cannot read the preference ${formatRequirement(doubt.unreadable)}`
         : `the pool does not declare the label ${doubt.key}`;
-    case 'resource': return `the pool does not declare its ${doubt.resource}`;
-    case 'node-name': return `the pool of node ${doubt.nodeName} is not known`;
-    case 'scheduler': return `the scheduler ${doubt.name} has its own rules`;
-    case 'runtime-class': return `the RuntimeClass ${doubt.name} was not seen, and may add tolerations or a selector`;
-    case 'volume-claim': return `the volume of claim ${doubt.name} may be out of reach`;
-    case 'resource-claim': return `the resource claim ${doubt.name} is not modelled`;
-    case 'gate': return `the scheduling gate ${doubt.name} holds the pod until it is removed`;
+    case 'resource':
+      return `the pool does not declare its ${doubt.resource}`;
+    case 'node-name':
+      return `the pool of node ${doubt.nodeName} is not known`;
+    case 'scheduler':
+      return `the scheduler ${doubt.name} has its own rules`;
+    case 'runtime-class':
+      return `the RuntimeClass ${doubt.name} was not seen, and may add tolerations or a selector`;
+    case 'volume-claim':
+      return `the volume of claim ${doubt.name} may be out of reach`;
+    case 'resource-claim':
+      return `the resource claim ${doubt.name} is not modelled`;
+    case 'gate':
+      return `the scheduling gate ${doubt.name} holds the pod until it is removed`;
     case 'pod-affinity':
       return doubt.unseenNamespace
         ? `the labels of namespace ${doubt.unseenNamespace} were not seen`
@@ -59,7 +76,9 @@ export function describeDoubt(doubt: Doubt): string {
 
 /** The reasons against, then, unless those settle it, what could not be judged. */
 export function describeFit({ verdict, reasons, doubts }: Fit): string[] {
-  const clauses = reasons.map(describeReason).concat(verdict === 'no' ? [] : doubts.map(describeDoubt));
+  const clauses = reasons
+    .map(describeReason)
+    .concat(verdict === 'no' ? [] : doubts.map(describeDoubt));
   return clauses.length > 1 ? unique(clauses) : clauses;
 }
 
@@ -69,16 +88,31 @@ export function describeProblem({ field, message }: Problem): string {
 
 function describeLabel({ requirement, actual, field }: Extract<Reason, { kind: 'label' }>): string {
   const { key, operator, values = [] } = requirement;
-  if (field) return operator === 'In' ? `is not the node ${values[0]}` : `is the node ${values[0]}, which the pod avoids`;
-  if (operator === 'NotIn' || operator === 'DoesNotExist') return `has the label ${key}${actual.length > 0 ? `=${list(actual, 'or')}` : ''}, which the pod avoids`;
+  if (field)
+    return operator === 'In'
+      ? `is not the node ${values[0]}`
+      : `is the node ${values[0]}, which the pod avoids`;
+  if (operator === 'NotIn' || operator === 'DoesNotExist')
+    return `has the label ${key}${actual.length > 0 ? `=${list(actual, 'or')}` : ''}, which the pod avoids`;
   return `lacks the label ${formatRequirement(requirement)}`;
 }
 
-function describeResource({ resource, requested, allocatable, used }: Extract<Reason, { kind: 'resource' }>): string {
+function describeResource({
+  resource,
+  requested,
+  allocatable,
+  used,
+}: Extract<Reason, { kind: 'resource' }>): string {
   const show = (amount: bigint): string => formatQuantity(resource, amount);
-  if (resource === 'pods') return allocatable === 0n ? 'has no room for pods' : `already holds its ${show(allocatable)} pods`;
+  if (resource === 'pods')
+    return allocatable === 0n
+      ? 'has no room for pods'
+      : `already holds its ${show(allocatable)} pods`;
   const has = allocatable === 0n ? 'none' : show(allocatable);
-  const taken = used > 0n && requested <= allocatable ? `, of which other pods leave ${show(used < allocatable ? allocatable - used : 0n)}` : '';
+  const taken =
+    used > 0n && requested <= allocatable
+      ? `, of which other pods leave ${show(used < allocatable ? allocatable - used : 0n)}`
+      : '';
   return `asks for ${formatResource(resource, requested)}, a node has ${has}${taken}`;
 }
 

@@ -17,9 +17,18 @@ test('--version prints the version of the package', () => {
 test('--help names every command as kubectl would call it, and loads none of them', () => {
   const link = path.join(scratch(), 'kubectl-placement');
   fs.symlinkSync(CLI, link);
-  const spy = path.join(folderWith({ 'spy.js': 'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")))' }), 'spy.js');
-  const { stdout, stderr } = spawnSync(process.execPath, ['--require', spy, link, '--help'], { encoding: 'utf8' });
-  expect(stdout).toMatch(/^Usage: kubectl placement [^]*check[^]*where[^]*explain[^]*audit[^]*plan[^]*import/);
+  const spy = path.join(
+    folderWith({
+      'spy.js': 'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")))',
+    }),
+    'spy.js',
+  );
+  const { stdout, stderr } = spawnSync(process.execPath, ['--require', spy, link, '--help'], {
+    encoding: 'utf8',
+  });
+  expect(stdout).toMatch(
+    /^Usage: kubectl placement [^]*check[^]*where[^]*explain[^]*audit[^]*plan[^]*import/,
+  );
   expect(stderr).toContain('help.js');
   expect(stderr).not.toMatch(/commander|js-yaml|lib.cli.commands|node_modules.cdk8s/);
 });
@@ -40,34 +49,65 @@ test.each([
   expect(stderr).not.toMatch(/^\s+at /m);
 });
 
-test.each(['check', 'where'])('%s never passes on input with no workloads or no nodes', (command) => {
-  expect(cliOn([API], [command])).toMatchObject({ status: 2, stderr: expect.stringContaining('holds no nodes or pools') });
-  expect(cliOn([nodeObject('a')], [command])).toMatchObject({ status: 2, stderr: expect.stringContaining('holds no workloads') });
-});
+test.each(['check', 'where'])(
+  '%s never passes on input with no workloads or no nodes',
+  (command) => {
+    expect(cliOn([API], [command])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('holds no nodes or pools'),
+    });
+    expect(cliOn([nodeObject('a')], [command])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('holds no workloads'),
+    });
+  },
+);
 
 describe('long output', () => {
-  const many = Array.from({ length: 300 }, (_, i) => [nodeObject(`node-${i}`), workloadObject('Deployment', `app-${i}`)]).flat();
+  const many = Array.from({ length: 300 }, (_, i) => [
+    nodeObject(`node-${i}`),
+    workloadObject('Deployment', `app-${i}`),
+  ]).flat();
 
   test('arrives whole', () => {
-    expect(JSON.parse(cliOn(many, ['where', '-o', 'json']).stdout).workloads[299].eligible).toHaveLength(300);
+    expect(
+      JSON.parse(cliOn(many, ['where', '-o', 'json']).stdout).workloads[299].eligible,
+    ).toHaveLength(300);
   });
 
   test('ends quietly when its reader leaves', async () => {
-    const child = spawn(process.execPath, [CLI, 'where', '-o', 'json', '-f', folderWith({ 'all.json': many })]);
+    const child = spawn(process.execPath, [
+      CLI,
+      'where',
+      '-o',
+      'json',
+      '-f',
+      folderWith({ 'all.json': many }),
+    ]);
     let stderr = '';
-    child.stderr.on('data', (chunk) => { stderr += chunk; });
+    child.stderr.on('data', (chunk) => {
+      stderr += chunk;
+    });
     child.stdout.once('data', () => child.stdout.destroy());
     expect([(await once(child, 'close'))[0], stderr]).toEqual([0, '']);
   });
 });
 
-test.each(['check text', 'check json', 'check markdown', 'where text', 'where markdown'])('%s shows an escape in a name as text', (how) => {
-  const [command, format] = how.split(' ');
-  const hostile = workloadObject('Deployment', 'a\u001b[2J\u009b\u202e\nerror', { nodeSelector: { a: 'b' } });
-  const { stdout } = cliOn([nodeObject('a'), { ...hostile, spec: { template: { spec: hostile.spec.template.spec } } }], [command, '-o', format]);
-  expect(stdout).toContain('u001b');
-  expect(stdout).not.toMatch(/[\u001b\u009b\u202e]|^error(?! unschedulable)/m);
-});
+test.each(['check text', 'check json', 'check markdown', 'where text', 'where markdown'])(
+  '%s shows an escape in a name as text',
+  (how) => {
+    const [command, format] = how.split(' ');
+    const hostile = workloadObject('Deployment', 'a\u001b[2J\u009b\u202e\nerror', {
+      nodeSelector: { a: 'b' },
+    });
+    const { stdout } = cliOn(
+      [nodeObject('a'), { ...hostile, spec: { template: { spec: hostile.spec.template.spec } } }],
+      [command, '-o', format],
+    );
+    expect(stdout).toContain('u001b');
+    expect(stdout).not.toMatch(/[\u001b\u009b\u202e]|^error(?! unschedulable)/m);
+  },
+);
 
 describe('on a terminal', () => {
   const saved = { env: process.env, out: process.stdout.isTTY, err: process.stderr.isTTY };
@@ -80,13 +120,20 @@ describe('on a terminal', () => {
     jest.restoreAllMocks();
   });
 
-  test.each([[true, {}, '\u001b[31mx\u001b[0m'], [true, { NO_COLOR: '1' }, 'x'], [true, { TERM: 'dumb' }, 'x'], [false, {}, 'x']])(
-    'being %s with %j paints %j', (isTTY, env, expected) => {
-      pretend(isTTY, env);
-      expect(stdoutPaint()('red', 'x')).toBe(expected);
-    });
+  test.each([
+    [true, {}, '\u001b[31mx\u001b[0m'],
+    [true, { NO_COLOR: '1' }, 'x'],
+    [true, { TERM: 'dumb' }, 'x'],
+    [false, {}, 'x'],
+  ])('being %s with %j paints %j', (isTTY, env, expected) => {
+    pretend(isTTY, env);
+    expect(stdoutPaint()('red', 'x')).toBe(expected);
+  });
 
-  test.each([[true, ['\r\u001b[Kslow', '\r\u001b[K']], [false, []]])('being %s shows progress as %j', async (isTTY, expected) => {
+  test.each([
+    [true, ['\r\u001b[Kslow', '\r\u001b[K']],
+    [false, []],
+  ])('being %s shows progress as %j', async (isTTY, expected) => {
     pretend(isTTY);
     const write = jest.spyOn(process.stderr, 'write').mockReturnValue(true);
     const now = jest.spyOn(Date, 'now').mockReturnValue(0);

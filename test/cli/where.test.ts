@@ -6,22 +6,51 @@ import { asking, nodeObject, workloadObject } from '../support/objects';
 import { ROOT } from '../support/scratch';
 
 const CASES = path.join(ROOT, 'test/fixtures/cases');
-const NODES = [nodeObject('w1'), nodeObject('w2', { unschedulable: true }), nodeObject('d1', dedicatedTo('db'))];
+const NODES = [
+  nodeObject('w1'),
+  nodeObject('w2', { unschedulable: true }),
+  nodeObject('d1', dedicatedTo('db')),
+];
 const deployment = (name, spec = {}) => workloadObject('Deployment', name, spec);
 
 test.each(fs.readdirSync(CASES))('%s gives the nodes that the real scheduler gave', (name) => {
   const { status, stdout } = cli(['where', '-o', 'json', '-f', path.join(CASES, name)]);
   const { eligible } = JSON.parse(fs.readFileSync(path.join(CASES, name, 'expected.json'), 'utf8'));
   expect(status).toBe(0);
-  expect(Object.fromEntries(JSON.parse(stdout).workloads.map((row) => [`${row.kind}/${row.name}`, row.eligible])))
-    .toEqual(Object.fromEntries(Object.entries<string[]>(eligible).map(([key, nodes]) => [key, [...nodes].sort()])));
+  expect(
+    Object.fromEntries(
+      JSON.parse(stdout).workloads.map((row) => [`${row.kind}/${row.name}`, row.eligible]),
+    ),
+  ).toEqual(
+    Object.fromEntries(
+      Object.entries<string[]>(eligible).map(([key, nodes]) => [key, [...nodes].sort()]),
+    ),
+  );
 });
 
 test('JSON names pools, and has no other fields', () => {
-  const pools = poolsFile([declared('db'), declared('open', { taints: [], allocatable: { cpu: '4' } })]);
-  const { stdout } = cliOn([pools, deployment('api', { ...asking({ cpu: '1' }), tolerations: placedOn('db').tolerations })], ['where', '-o', 'json']);
+  const pools = poolsFile([
+    declared('db'),
+    declared('open', { taints: [], allocatable: { cpu: '4' } }),
+  ]);
+  const { stdout } = cliOn(
+    [
+      pools,
+      deployment('api', { ...asking({ cpu: '1' }), tolerations: placedOn('db').tolerations }),
+    ],
+    ['where', '-o', 'json'],
+  );
   expect(JSON.parse(stdout)).toEqual({
-    workloads: [{ kind: 'Deployment', namespace: 'default', name: 'api', eligible: ['open'], unknown: ['db'], pools: { db: 'allowed', open: 'allowed' } }],
+    workloads: [
+      {
+        kind: 'Deployment',
+        namespace: 'default',
+        name: 'api',
+        eligible: ['open'],
+        unknown: ['db'],
+        pools: { db: 'allowed', open: 'allowed' },
+      },
+    ],
   });
 });
 
@@ -32,7 +61,8 @@ test('the table tells required from allowed and unknown, and says why a row is e
     deployment('stuck', { nodeSelector: { dedicated: 'db' } }),
     deployment('gated', { ...placedOn('db'), schedulingGates: [{ name: 'quota' }] }),
   ];
-  expect(cliOn([...NODES, ...workloads], ['where']).stdout).toBe(`NAMESPACE  WORKLOAD          REQUIRED  ALLOWED                 UNKNOWN
+  expect(cliOn([...NODES, ...workloads], ['where']).stdout)
+    .toBe(`NAMESPACE  WORKLOAD          REQUIRED  ALLOWED                 UNKNOWN
 default    Deployment/held   db        -                       -
 default    Deployment/linux  -         default (1 of 2 nodes)  -
 default    Deployment/stuck  -         -                       -
@@ -51,12 +81,17 @@ Unknown:
 test('a pool that leaves only its size open stands as required or allowed, and is marked', () => {
   const size = asking({ cpu: '1', memory: '1Gi' });
   const objects = [
-    poolsFile([declared('db'), declared('open', { taints: [] }), declared('sized', { taints: [], allocatable: { cpu: '4', memory: '8Gi' } })]),
+    poolsFile([
+      declared('db'),
+      declared('open', { taints: [] }),
+      declared('sized', { taints: [], allocatable: { cpu: '4', memory: '8Gi' } }),
+    ]),
     deployment('held', { ...size, ...placedOn('db') }),
     deployment('free', size),
     deployment('gated', { ...size, ...placedOn('db'), schedulingGates: [{ name: 'quota' }] }),
   ];
-  expect(cliOn(objects, ['where']).stdout).toContain(`NAMESPACE  WORKLOAD          REQUIRED  ALLOWED       UNKNOWN
+  expect(cliOn(objects, ['where']).stdout)
+    .toContain(`NAMESPACE  WORKLOAD          REQUIRED  ALLOWED       UNKNOWN
 default    Deployment/held   db*       -             -
 default    Deployment/free   -         open*, sized  -
 default    Deployment/gated  -         -             db
@@ -64,11 +99,16 @@ default    Deployment/gated  -         -             db
 * Size not judged:
   no allocatable cpu or memory is declared for db and open
 `);
-  expect(cliOn(objects, ['where', '-o', 'markdown']).stdout).toMatch(/^\*\*\\\* Size not judged\*\*$[^]*\| db\\\* \|/m);
+  expect(cliOn(objects, ['where', '-o', 'markdown']).stdout).toMatch(
+    /^\*\*\\\* Size not judged\*\*$[^]*\| db\\\* \|/m,
+  );
 });
 
 test('a device that a Karpenter pool may not have at all stays unknown', () => {
-  const { stdout } = cliOn([karpenterPool('any'), deployment('train', asking({ 'nvidia.com/gpu': '1' }))], ['where', '-o', 'json']);
+  const { stdout } = cliOn(
+    [karpenterPool('any'), deployment('train', asking({ 'nvidia.com/gpu': '1' }))],
+    ['where', '-o', 'json'],
+  );
   expect(JSON.parse(stdout).workloads[0].pools).toEqual({ any: 'unknown' });
 });
 
@@ -82,30 +122,66 @@ test('Markdown keeps a name as text, and fits a pull request comment', () => {
 });
 
 describe('--base', () => {
-  const now = [...NODES, deployment('same'), deployment('moved', placedOn('db')), deployment('new')];
-  const changes = (objects, base, format = 'json') => cliOn(objects, ['where', '-o', format, '--base', folderWith({ 'old.json': base })]).stdout;
+  const now = [
+    ...NODES,
+    deployment('same'),
+    deployment('moved', placedOn('db')),
+    deployment('new'),
+  ];
+  const changes = (objects, base, format = 'json') =>
+    cliOn(objects, ['where', '-o', format, '--base', folderWith({ 'old.json': base })]).stdout;
 
   test('shows only what changed, on the nodes of the input', () => {
-    const base = [deployment('same', asking({ cpu: '1' })), deployment('moved'), deployment('gone')];
-    expect(JSON.parse(changes(now, base)).workloads.map(({ name, change, before, eligible }) => [name, change, before?.eligible, eligible]))
-      .toEqual([['moved', 'changed', ['w1'], ['d1']], ['new', 'added', undefined, ['w1']], ['gone', 'removed', ['w1'], []]]);
-    expect(changes(now, base, 'markdown')).toContain('| Deployment/moved | allowed: default (1 of 2 nodes) | required: db |');
+    const base = [
+      deployment('same', asking({ cpu: '1' })),
+      deployment('moved'),
+      deployment('gone'),
+    ];
+    expect(
+      JSON.parse(changes(now, base)).workloads.map(({ name, change, before, eligible }) => [
+        name,
+        change,
+        before?.eligible,
+        eligible,
+      ]),
+    ).toEqual([
+      ['moved', 'changed', ['w1'], ['d1']],
+      ['new', 'added', undefined, ['w1']],
+      ['gone', 'removed', ['w1'], []],
+    ]);
+    expect(changes(now, base, 'markdown')).toContain(
+      '| Deployment/moved | allowed: default (1 of 2 nodes) | required: db |',
+    );
   });
 
   test('of pools alone shows whom a change of pools moves', () => {
-    const objects = [poolsFile([declared('db'), declared('ci'), declared('idle')]), deployment('db', placedOn('db')), deployment('free')];
-    expect(changes(objects, poolsFile([declared('db'), declared('ci', { taints: [] })]), 'text'))
-      .toMatch(/^.*\ndefault +Deployment\/free +allowed: ci +nowhere\n\n[^]*1 placement changed/);
+    const objects = [
+      poolsFile([declared('db'), declared('ci'), declared('idle')]),
+      deployment('db', placedOn('db')),
+      deployment('free'),
+    ];
+    expect(
+      changes(objects, poolsFile([declared('db'), declared('ci', { taints: [] })]), 'text'),
+    ).toMatch(/^.*\ndefault +Deployment\/free +allowed: ci +nowhere\n\n[^]*1 placement changed/);
   });
 
   test('shows in JSON a change from allowed to required on the same nodes', () => {
     const nodes = [nodeObject('w1', { labels: { disk: 'ssd' } }), NODES[2]];
-    expect(JSON.parse(changes([...nodes, deployment('api', { nodeSelector: { disk: 'ssd' } })], [deployment('api')])).workloads).toMatchObject([{
-      change: 'changed',
-      eligible: ['w1'],
-      pools: { db: 'blocked', default: 'required' },
-      before: { eligible: ['w1'], pools: { db: 'blocked', default: 'allowed' } },
-    }]);
+    expect(
+      JSON.parse(
+        changes(
+          [...nodes, deployment('api', { nodeSelector: { disk: 'ssd' } })],
+          [deployment('api')],
+        ),
+      ).workloads,
+    ).toMatchObject([
+      {
+        change: 'changed',
+        eligible: ['w1'],
+        pools: { db: 'blocked', default: 'required' },
+        before: { eligible: ['w1'], pools: { db: 'blocked', default: 'allowed' } },
+      },
+    ]);
   });
 
   test('says so when nothing changed', () => {

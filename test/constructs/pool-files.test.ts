@@ -7,7 +7,13 @@ import { scratch } from '../support/scratch';
 
 function appWith(poolsOutdir, ...names) {
   const world = newApp({ poolsOutdir });
-  names.forEach((name) => new DedicatedNodePool(world.chart, name, { cluster: world.cluster, provisioner: Provisioner.kubectl({ nodes: [name] }) }));
+  names.forEach(
+    (name) =>
+      new DedicatedNodePool(world.chart, name, {
+        cluster: world.cluster,
+        provisioner: Provisioner.kubectl({ nodes: [name] }),
+      }),
+  );
   return world;
 }
 
@@ -18,7 +24,11 @@ test('synth writes what renderFiles returns, outside the manifests', () => {
   expect(filesIn(folder)).toEqual(cluster.renderFiles());
   expect(Object.keys(filesIn(folder))).toEqual(['a.sh', 'pools.json']);
   expect(Object.keys(filesIn(outdir))).toHaveLength(1);
-  expect(JSON.parse(filesIn(folder)['pools.json'])).toMatchObject({ kind: 'PlacementPools', formatVersion: 1, cluster: 'prod' });
+  expect(JSON.parse(filesIn(folder)['pools.json'])).toMatchObject({
+    kind: 'PlacementPools',
+    formatVersion: 1,
+    cluster: 'prod',
+  });
 });
 
 test('synthYaml writes no file', () => {
@@ -36,17 +46,25 @@ test('our stale files are removed, and no others, not even one of ours that the 
   expect(Object.keys(filesIn(folder))).toEqual(['a.sh', 'c.sh', 'notes.sh', 'pools.json']);
 });
 
-test.each(['{', '{"files":{"../outside":"x"}}', 'null'])('the damaged ledger %s removes nothing', (ledger) => {
-  const parent = scratch();
-  const folder = path.join(parent, 'pools');
-  appWith(folder, 'a', 'b').app.synth();
-  fs.writeFileSync(path.join(parent, 'outside'), '');
-  fs.writeFileSync(path.join(folder, '.cdk8s-placement'), ledger);
-  appWith(folder, 'a').app.synth();
-  expect(Object.keys(filesIn(parent))).toEqual(['outside', 'pools/a.sh', 'pools/b.sh', 'pools/pools.json']);
-});
+test.each(['{', '{"files":{"../outside":"x"}}', 'null'])(
+  'the damaged ledger %s removes nothing',
+  (ledger) => {
+    const parent = scratch();
+    const folder = path.join(parent, 'pools');
+    appWith(folder, 'a', 'b').app.synth();
+    fs.writeFileSync(path.join(parent, 'outside'), '');
+    fs.writeFileSync(path.join(folder, '.cdk8s-placement'), ledger);
+    appWith(folder, 'a').app.synth();
+    expect(Object.keys(filesIn(parent))).toEqual([
+      'outside',
+      'pools/a.sh',
+      'pools/b.sh',
+      'pools/pools.json',
+    ]);
+  },
+);
 
-test('a file of the user\'s is never replaced, and then nothing is written', () => {
+test("a file of the user's is never replaced, and then nothing is written", () => {
   const folder = scratch();
   fs.writeFileSync(path.join(folder, 'a.sh'), 'mine');
   const { app, outdir } = appWith(folder, 'a');
@@ -56,7 +74,11 @@ test('a file of the user\'s is never replaced, and then nothing is written', () 
 
 test.each([
   ['our check', ({ chart }) => deployment(chart), /unschedulable/],
-  ['another validation', ({ chart }) => chart.node.addValidation({ validate: () => ['no good'] }), /no good/],
+  [
+    'another validation',
+    ({ chart }) => chart.node.addValidation({ validate: () => ['no good'] }),
+    /no good/,
+  ],
 ])('a synth that fails in %s leaves the earlier pool files as they were', (_, spoil, message) => {
   const folder = scratch();
   appWith(folder, 'a').app.synth();
@@ -76,7 +98,18 @@ test('a poolsOutdir that is a file is a clear error', () => {
   expect(filesIn(outdir)).toEqual({});
 });
 
-test.each(['../escape.sh', 'sub/file', 'pools.json', '.hidden'])('a provisioner may not write %s', (name) => {
-  const { chart, cluster } = newApp({ provisioner: { platform: Platform.SELF_MANAGED, validate: () => [], render: () => ({ files: { [name]: '' } }) } });
-  expect(() => new NodePool(chart, 'a', { cluster })).toThrow('its provisioner cannot write the file');
-});
+test.each(['../escape.sh', 'sub/file', 'pools.json', '.hidden'])(
+  'a provisioner may not write %s',
+  (name) => {
+    const { chart, cluster } = newApp({
+      provisioner: {
+        platform: Platform.SELF_MANAGED,
+        validate: () => [],
+        render: () => ({ files: { [name]: '' } }),
+      },
+    });
+    expect(() => new NodePool(chart, 'a', { cluster })).toThrow(
+      'its provisioner cannot write the file',
+    );
+  },
+);

@@ -23,10 +23,19 @@ describe('Taint', () => {
   test('any taint survives printing and parsing', () => {
     const name = fc.stringMatching(/^[a-zA-Z0-9]([-_.a-zA-Z0-9]{0,20}[a-zA-Z0-9])?$/);
     const makers = fc.constantFrom(Taint.noSchedule, Taint.noExecute, Taint.preferNoSchedule);
-    fc.assert(fc.property(makers, fc.constantFrom('', 'example.com/'), name, fc.option(name, { nil: undefined }), (make, prefix, key, value) => {
-      const taint = make(prefix + key, value);
-      expect(Taint.parse(String(taint))).toEqual(taint);
-    }), { seed: 1 });
+    fc.assert(
+      fc.property(
+        makers,
+        fc.constantFrom('', 'example.com/'),
+        name,
+        fc.option(name, { nil: undefined }),
+        (make, prefix, key, value) => {
+          const taint = make(prefix + key, value);
+          expect(Taint.parse(String(taint))).toEqual(taint);
+        },
+      ),
+      { seed: 1 },
+    );
   });
 
   test.each([
@@ -36,7 +45,10 @@ describe('Taint', () => {
     [() => Taint.parse('a=b'), /"a=b" is not a taint.*\n.*key=value:Effect/],
     [() => Taint.noSchedule(''), /key is "", but must be/],
     [() => Taint.noSchedule(undefined), /key is undefined/],
-    [() => Taint.noSchedule('env=production'), /give the key "env" and the value "production" separately/],
+    [
+      () => Taint.noSchedule('env=production'),
+      /give the key "env" and the value "production" separately/,
+    ],
     [() => Taint.noSchedule('a', 'two words'), /"two words" is not valid.*\n.*"two-words"/],
     [() => Taint.noSchedule('a', true as any), /put it in quotes: "true"/],
     [() => Taint.noSchedule('a'.repeat(64)), /at most 63/],
@@ -53,31 +65,54 @@ describe('Toleration', () => {
   const minute = { evictAfter: Duration.minutes(1) };
 
   test.each([
-    [Toleration.of(Taint.noSchedule('a', 'b')), { key: 'a', operator: 'Equal', value: 'b', effect: 'NoSchedule' }],
+    [
+      Toleration.of(Taint.noSchedule('a', 'b')),
+      { key: 'a', operator: 'Equal', value: 'b', effect: 'NoSchedule' },
+    ],
     [Toleration.of(Taint.noSchedule('a')), { key: 'a', operator: 'Exists', effect: 'NoSchedule' }],
-    [Toleration.of(Taint.noExecute('a'), minute), { key: 'a', operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 60 }],
-    [Toleration.of(Taint.noExecute('a'), { evictAfter: Duration.seconds(0) }), { key: 'a', operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 0 }],
+    [
+      Toleration.of(Taint.noExecute('a'), minute),
+      { key: 'a', operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 60 },
+    ],
+    [
+      Toleration.of(Taint.noExecute('a'), { evictAfter: Duration.seconds(0) }),
+      { key: 'a', operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 0 },
+    ],
     [Toleration.equal('a', 'b'), { key: 'a', operator: 'Equal', value: 'b' }],
     [Toleration.exists('a'), { key: 'a', operator: 'Exists' }],
     [Toleration.everything(), { operator: 'Exists' }],
-    [Toleration.everything({ effect: TaintEffect.NO_SCHEDULE }), { operator: 'Exists', effect: 'NoSchedule' }],
+    [
+      Toleration.everything({ effect: TaintEffect.NO_SCHEDULE }),
+      { operator: 'Exists', effect: 'NoSchedule' },
+    ],
   ])('%s has the fields that Kubernetes expects', (toleration, fields) => {
     expect({ ...toleration }).toEqual(fields);
   });
 
   test('nodePressure matches the three pressures and nothing else', () => {
-    const matches = (taint) => Toleration.nodePressure().some((toleration) => toleration.tolerates(taint));
-    expect([Taint.DISK_PRESSURE, Taint.MEMORY_PRESSURE, Taint.PID_PRESSURE, Taint.UNSCHEDULABLE].map(matches)).toEqual([true, true, true, false]);
+    const matches = (taint) =>
+      Toleration.nodePressure().some((toleration) => toleration.tolerates(taint));
+    expect(
+      [Taint.DISK_PRESSURE, Taint.MEMORY_PRESSURE, Taint.PID_PRESSURE, Taint.UNSCHEDULABLE].map(
+        matches,
+      ),
+    ).toEqual([true, true, true, false]);
   });
 
   test.each([
     [() => Toleration.exists(''), /use Toleration.everything\(\)/],
     [() => Toleration.exists(undefined), /use Toleration.everything\(\)/],
     [() => Toleration.equal(undefined, 'b'), /key is undefined/],
-    [() => Toleration.of(Taint.noSchedule('a'), minute), /needs the effect NoExecute, but the effect is NoSchedule/],
+    [
+      () => Toleration.of(Taint.noSchedule('a'), minute),
+      /needs the effect NoExecute, but the effect is NoSchedule/,
+    ],
     [() => Toleration.exists('a', minute), /needs the effect NoExecute, but the effect is not set/],
     [() => Toleration.exists('a', { effect: 'NO_EXECUTE' as any }), /spell it NoExecute/],
-    [() => Toleration.of(Taint.noExecute('a'), { evictAfter: Duration.millis(1500) }), /1.5 s, but must be a whole number/],
+    [
+      () => Toleration.of(Taint.noExecute('a'), { evictAfter: Duration.millis(1500) }),
+      /1.5 s, but must be a whole number/,
+    ],
     [() => Toleration.of(Taint.noExecute('a'), { evictAfter: 60 as any }), /must be a Duration/],
     [() => Toleration.of('a:NoSchedule' as any), /use Taint.parse\("a:NoSchedule"\)/],
   ])('refuses %s', (make, message) => {

@@ -6,7 +6,11 @@ import { cli } from '../support/cli';
 import { ROOT } from '../support/scratch';
 
 const read = (page) => fs.readFileSync(path.join(ROOT, 'docs', `${page}.md`), 'utf8');
-const run = (line) => cli(line.match(/"[^"]*"|\S+/g).map((word) => word.replace(/^"|"$/g, '')), { cwd: path.join(ROOT, 'test/fixtures/shop') }).stdout;
+const run = (line) =>
+  cli(
+    line.match(/"[^"]*"|\S+/g).map((word) => word.replace(/^"|"$/g, '')),
+    { cwd: path.join(ROOT, 'test/fixtures/shop') },
+  ).stdout;
 
 test.each(['pending-pods', 'explain', 'audit'])('%s.md shows what the commands print', (page) => {
   const examples = [...read(page).matchAll(/```console\n\$ cdk8s-placement (.*)\n([^]*?)```/g)];
@@ -16,7 +20,11 @@ test.each(['pending-pods', 'explain', 'audit'])('%s.md shows what the commands p
 
 test('the dump in pending-pods.md holds every built-in kind that a command reads', () => {
   const kinds = /^kubectl get (\S+) -A /m.exec(read('pending-pods'))[1].split(',');
-  expect(kinds.sort()).toEqual(RESOURCES.map(({ plural }) => plural).filter((plural) => !['nodepools', 'configmaps'].includes(plural)).sort());
+  expect(kinds.sort()).toEqual(
+    RESOURCES.map(({ plural }) => plural)
+      .filter((plural) => !['nodepools', 'configmaps'].includes(plural))
+      .sort(),
+  );
 });
 
 test('import.md shows the program that is written', () => {
@@ -25,5 +33,7 @@ test('import.md shows the program that is written', () => {
 
 test('audit.md lists every rule, with its severity', () => {
   const rows = [...read('audit').matchAll(/^\| `([a-z-]+)` \| (error|warning|info) \|/gm)];
-  expect(rows.map(([, id, severity]) => [id, severity])).toEqual(AUDIT_RULES.map(({ id, severity }) => [id, severity]));
+  expect(rows.map(([, id, severity]) => [id, severity])).toEqual(
+    AUDIT_RULES.map(({ id, severity }) => [id, severity]),
+  );
 });

@@ -5,9 +5,20 @@ const CONTROL_PLANE = 'node-role.kubernetes.io/control-plane';
 const WORKERS = ['worker-1', 'worker-2', 'worker-3'];
 
 const cpu = (cores) => asking({ cpu: cores });
-const controlPlane = nodeObject('control-1', { labels: { [CONTROL_PLANE]: '' }, taints: [{ key: CONTROL_PLANE, effect: 'NoSchedule' }], allocatable: { cpu: '4' } });
-const workers = (cordoned = []) => WORKERS.map((name) => nodeObject(name, { allocatable: { cpu: '4' }, unschedulable: cordoned.includes(name) }));
-const patient = { tolerations: [{ key: 'evacuate', operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 60 }] };
+const controlPlane = nodeObject('control-1', {
+  labels: { [CONTROL_PLANE]: '' },
+  taints: [{ key: CONTROL_PLANE, effect: 'NoSchedule' }],
+  allocatable: { cpu: '4' },
+});
+const workers = (cordoned = []) =>
+  WORKERS.map((name) =>
+    nodeObject(name, { allocatable: { cpu: '4' }, unschedulable: cordoned.includes(name) }),
+  );
+const patient = {
+  tolerations: [
+    { key: 'evacuate', operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 60 },
+  ],
+};
 
 function shop(web, queue) {
   return [
@@ -15,7 +26,13 @@ function shop(web, queue) {
     budgetObject('web', { maxUnavailable: 1 }, 'shop'),
     ...running('StatefulSet', 'queue', queue, { ...cpu('1'), ...patient }, 'shop'),
     ...running('Deployment', 'search', ['worker-2'], cpu('2'), 'shop').map(underReplicaSet),
-    ...running('DaemonSet', 'logs', WORKERS, { ...cpu('100m'), tolerations: [{ operator: 'Exists', effect: 'NoExecute' }] }, 'ops'),
+    ...running(
+      'DaemonSet',
+      'logs',
+      WORKERS,
+      { ...cpu('100m'), tolerations: [{ operator: 'Exists', effect: 'NoExecute' }] },
+      'ops',
+    ),
   ];
 }
 
@@ -23,14 +40,29 @@ function underReplicaSet(object) {
   const [owner] = object.metadata.ownerReferences ?? [];
   if (!owner) return object;
   const labels = { ...object.metadata.labels, 'pod-template-hash': '5d8f' };
-  return { ...object, metadata: { ...object.metadata, labels, ownerReferences: [{ ...owner, kind: 'ReplicaSet', name: `${owner.name}-5d8f` }] } };
+  return {
+    ...object,
+    metadata: {
+      ...object.metadata,
+      labels,
+      ownerReferences: [{ ...owner, kind: 'ReplicaSet', name: `${owner.name}-5d8f` }],
+    },
+  };
 }
 
-const usual = [controlPlane, ...workers(), ...shop(['worker-1', 'worker-1', 'worker-3'], ['worker-1'])];
+const usual = [
+  controlPlane,
+  ...workers(),
+  ...shop(['worker-1', 'worker-1', 'worker-3'], ['worker-1']),
+];
 
 /** The cluster of the docs on `plan`, at each moment that they show. */
 export const CLUSTERS = {
   usual,
-  drained: [controlPlane, ...workers(['worker-1']), ...shop(['worker-2', 'worker-3', 'worker-3'], ['worker-3'])],
+  drained: [
+    controlPlane,
+    ...workers(['worker-1']),
+    ...shop(['worker-2', 'worker-3', 'worker-3'], ['worker-3']),
+  ],
   debugged: [...usual, runningPod('debug', 'worker-1', {}, { namespace: 'shop' })],
 };

@@ -7,17 +7,23 @@ import { ROOT } from '../support/scratch';
 const readme = fs.readFileSync(path.join(ROOT, 'README.md'), 'utf8');
 const first = (language) => new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``).exec(readme)[1];
 
-test('the README\'s program is the quick start', () => {
-  expect(first('ts')).toBe(fs.readFileSync(path.join(ROOT, 'examples/quick-start/main.ts'), 'utf8'));
+test("the README's program is the quick start", () => {
+  expect(first('ts')).toBe(
+    fs.readFileSync(path.join(ROOT, 'examples/quick-start/main.ts'), 'utf8'),
+  );
 });
 
 test('its YAML is part of what that program writes', () => {
   const written = loadAll(synthExample('quick-start').manifests['shop.k8s.yaml']) as any[];
-  expect(written.filter(({ metadata }) => /^(billing|shop-api)/.test(metadata.name))).toMatchObject(loadAll(first('yaml')));
+  expect(written.filter(({ metadata }) => /^(billing|shop-api)/.test(metadata.name))).toMatchObject(
+    loadAll(first('yaml')),
+  );
 });
 
 test('its error is what the real cdk8s synth prints, which then writes nothing', () => {
-  const { status, stderr, manifests, poolFiles } = synthExample('quick-start', (source) => source.replace('gpus: 2', 'gpus: 8'));
+  const { status, stderr, manifests, poolFiles } = synthExample('quick-start', (source) =>
+    source.replace('gpus: 2', 'gpus: 8'),
+  );
   expect(stderr).toContain(first('text'));
   expect(stderr).not.toMatch(/at .*lib\/constructs/);
   expect({ status, manifests, poolFiles }).toEqual({ status: 1, manifests: {}, poolFiles: {} });

@@ -11,12 +11,31 @@ const block = (text, language) => new RegExp(`\`\`\`${language}\n([^]*?)\n\`\`\`
 
 /** Each entry of the rules page, with the check's report for its mistake and for its fix. */
 export function ruleExamples() {
-  return page.split(/^### /m).slice(1).map((section) => {
-    const reportWithout = (sign) => {
-      const lines = block(section, 'diff').split('\n').filter((line) => line[0] !== sign).map((line) => line.slice(1));
-      const scope = { ...cdk8s, ...library, kplus, chart: new cdk8s.Chart(new cdk8s.App(), 'shop') };
-      return new Function(...Object.keys(scope), [block(page, 'ts'), ...lines, 'return cluster.check();'].join('\n'))(...Object.values(scope));
-    };
-    return { id: section.slice(0, section.indexOf('\n')), shown: block(section, 'text'), bad: () => reportWithout('+'), fixed: () => reportWithout('-') };
-  });
+  return page
+    .split(/^### /m)
+    .slice(1)
+    .map((section) => {
+      const reportWithout = (sign) => {
+        const lines = block(section, 'diff')
+          .split('\n')
+          .filter((line) => line[0] !== sign)
+          .map((line) => line.slice(1));
+        const scope = {
+          ...cdk8s,
+          ...library,
+          kplus,
+          chart: new cdk8s.Chart(new cdk8s.App(), 'shop'),
+        };
+        return new Function(
+          ...Object.keys(scope),
+          [block(page, 'ts'), ...lines, 'return cluster.check();'].join('\n'),
+        )(...Object.values(scope));
+      };
+      return {
+        id: section.slice(0, section.indexOf('\n')),
+        shown: block(section, 'text'),
+        bad: () => reportWithout('+'),
+        fixed: () => reportWithout('-'),
+      };
+    });
 }

@@ -5,12 +5,19 @@ import { RULES } from '../../src/rules/registry';
 const examples = ruleExamples();
 
 test('the rules page has an entry for every rule', () => {
-  expect(examples.map(({ id }) => id)).toEqual([...RULES.map(({ id }) => id), 'unplaced-custom-resource', 'unused-acknowledgement']);
+  expect(examples.map(({ id }) => id)).toEqual([
+    ...RULES.map(({ id }) => id),
+    'unplaced-custom-resource',
+    'unused-acknowledgement',
+  ]);
 });
 
-test.each(examples)('$id: the mistake gives the output shown, and the fix gives no finding', ({ id, shown, bad, fixed }) => {
-  const report = bad();
-  expect(report.findings.map(({ rule }) => rule)).toEqual([id]);
-  expect(formatCheckReport(report).split('\n\n')[0]).toBe(shown);
-  expect(fixed().findings).toEqual([]);
-});
+test.each(examples)(
+  '$id: the mistake gives the output shown, and the fix gives no finding',
+  ({ id, shown, bad, fixed }) => {
+    const report = bad();
+    expect(report.findings.map(({ rule }) => rule)).toEqual([id]);
+    expect(formatCheckReport(report).split('\n\n')[0]).toBe(shown);
+    expect(fixed().findings).toEqual([]);
+  },
+);

@@ -20,10 +20,21 @@ declare const general: import('cdk8s-placement').INodePool, billing: typeof gene
 `;
 
 function errorsIn(files) {
-  const options = { strict: true, noEmit: true, skipLibCheck: true, module: ts.ModuleKind.Node16, target: ts.ScriptTarget.ES2022, types: ['node', 'jest'] };
+  const options = {
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    module: ts.ModuleKind.Node16,
+    target: ts.ScriptTarget.ES2022,
+    types: ['node', 'jest'],
+  };
   const program = ts.createProgram(files, options);
-  return files.flatMap((file) => ts.getPreEmitDiagnostics(program, program.getSourceFile(file)))
-    .map(({ file, messageText }) => `${path.basename(file?.fileName ?? '')}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`);
+  return files
+    .flatMap((file) => ts.getPreEmitDiagnostics(program, program.getSourceFile(file)))
+    .map(
+      ({ file, messageText }) =>
+        `${path.basename(file?.fileName ?? '')}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`,
+    );
 }
 
 test('the examples, and every TypeScript block of the README and the docs, compile against the built package', () => {
@@ -32,13 +43,21 @@ test('the examples, and every TypeScript block of the README and the docs, compi
     fs.writeFileSync(path.join(folder, name), text);
     return path.join(folder, name);
   };
-  const blocks = markdownFiles().flatMap(({ name, text }) => [...text.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code], index) => {
-    const setting = /from '(cdk8s-placement|cdk8s)'/.test(code) ? '' : FRAGMENT_SETTING.replace(/, api: [^,]*/, code.includes('const api') ? '' : '$&');
-    return write(`${name.replace(/\W/g, '-')}-${index}.ts`, setting + code);
-  }));
-  const examples = [...examplesIn(), ...examplesIn('platforms')].map((name) => path.join(ROOT, 'examples', name, 'main.ts'));
+  const blocks = markdownFiles().flatMap(({ name, text }) =>
+    [...text.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code], index) => {
+      const setting = /from '(cdk8s-placement|cdk8s)'/.test(code)
+        ? ''
+        : FRAGMENT_SETTING.replace(/, api: [^,]*/, code.includes('const api') ? '' : '$&');
+      return write(`${name.replace(/\W/g, '-')}-${index}.ts`, setting + code);
+    }),
+  );
+  const examples = [...examplesIn(), ...examplesIn('platforms')].map((name) =>
+    path.join(ROOT, 'examples', name, 'main.ts'),
+  );
   const broken = write('broken.ts', `${FRAGMENT_SETTING}gpu.place(api, { gpu: 1 });`);
 
   expect(blocks.length).toBeGreaterThan(20);
-  expect(errorsIn([write('ambient.d.ts', AMBIENT), ...blocks, ...examples, broken])).toEqual([expect.stringMatching(/^broken.ts: .*'gpus'/)]);
+  expect(errorsIn([write('ambient.d.ts', AMBIENT), ...blocks, ...examples, broken])).toEqual([
+    expect.stringMatching(/^broken.ts: .*'gpus'/),
+  ]);
 });

@@ -23,26 +23,77 @@ spec:
           value: hunter2
 `;
 const NODES = { apiVersion: 'v1', items: [nodeObject('a'), nodeObject('b')], kind: 'List' };
-const BOMB = Array.from({ length: 12 }, (_, i) => `a${i + 1}: &a${i + 1} [${`*a${i},`.repeat(9)}]`).join('\n');
+const BOMB = Array.from(
+  { length: 12 },
+  (_, i) => `a${i + 1}: &a${i + 1} [${`*a${i},`.repeat(9)}]`,
+).join('\n');
 
 test.each([
-  ['a Helm block', `${DEPLOYMENT}      {{- with .Values.tolerations }}\n      tolerations: []\n      {{- end }}\n`, /^in:13: is a template/],
-  ['a Helm value that parses as YAML', DEPLOYMENT.replace('spec:\n', 'spec:\n  replicas: {{ count }}\n'), /^in:6: is a template/],
-  ['a Helm value in a name', DEPLOYMENT.replace('name: api', 'name: api-{{ .Release.Name }}'), /^in:4: is a template/],
-  ['a Helm condition at the top', `{{- if .Values.enabled }}\n${DEPLOYMENT}{{- end }}\n`, /^in:1: is a template/],
-  ['kubectl describe', 'Name:               a\nRoles:              <none>\nLabels:             a=b\n                    c=d\n', /^in:1: .*kubectl describe/],
-  ['a table', 'NAME   STATUS   ROLES    AGE   VERSION\na      Ready    <none>   3d    v1.34.3\n', /^in:1: is a table/],
+  [
+    'a Helm block',
+    `${DEPLOYMENT}      {{- with .Values.tolerations }}\n      tolerations: []\n      {{- end }}\n`,
+    /^in:13: is a template/,
+  ],
+  [
+    'a Helm value that parses as YAML',
+    DEPLOYMENT.replace('spec:\n', 'spec:\n  replicas: {{ count }}\n'),
+    /^in:6: is a template/,
+  ],
+  [
+    'a Helm value in a name',
+    DEPLOYMENT.replace('name: api', 'name: api-{{ .Release.Name }}'),
+    /^in:4: is a template/,
+  ],
+  [
+    'a Helm condition at the top',
+    `{{- if .Values.enabled }}\n${DEPLOYMENT}{{- end }}\n`,
+    /^in:1: is a template/,
+  ],
+  [
+    'kubectl describe',
+    'Name:               a\nRoles:              <none>\nLabels:             a=b\n                    c=d\n',
+    /^in:1: .*kubectl describe/,
+  ],
+  [
+    'a table',
+    'NAME   STATUS   ROLES    AGE   VERSION\na      Ready    <none>   3d    v1.34.3\n',
+    /^in:1: is a table/,
+  ],
   ['a table with no heading', 'a      Ready    <none>   3d    v1.34.3\n', /^in:1: is a table/],
-  ['an error of kubectl', 'Error from server (Forbidden): nodes is forbidden\n', /^in:1: holds a message from kubectl/],
-  ['a merge conflict', `${DEPLOYMENT}<<<<<<< HEAD\na: 1\n=======\na: 2\n>>>>>>> b\n`, /^in:13: .*merge conflict/],
-  ['cut-off JSON', JSON.stringify(NODES, undefined, 2).split('\n').slice(0, 9).join('\n'), /^in:9: .*cut off/],
+  [
+    'an error of kubectl',
+    'Error from server (Forbidden): nodes is forbidden\n',
+    /^in:1: holds a message from kubectl/,
+  ],
+  [
+    'a merge conflict',
+    `${DEPLOYMENT}<<<<<<< HEAD\na: 1\n=======\na: 2\n>>>>>>> b\n`,
+    /^in:13: .*merge conflict/,
+  ],
+  [
+    'cut-off JSON',
+    JSON.stringify(NODES, undefined, 2).split('\n').slice(0, 9).join('\n'),
+    /^in:9: .*cut off/,
+  ],
   ['a cut-off YAML List', dump(NODES).split('\n').slice(0, 9).join('\n'), /^in:9: .*cut off/],
   ['a cut-off quote', DEPLOYMENT.replace('hunter2', '"hunter2'), /^in:12: .*cut off/],
-  ['a missing comma', '{"kind": "Pod",\n"spec": {\n"a": "hunter2"\n"b": 1}}', /^in:4: is not valid JSON: "," or "}"/],
-  ['a bare word in JSON', '{"kind": "Pod",\n"spec": {\n"a": hunter2}}', /^in:3: is not valid JSON: a value/],
+  [
+    'a missing comma',
+    '{"kind": "Pod",\n"spec": {\n"a": "hunter2"\n"b": 1}}',
+    /^in:4: is not valid JSON: "," or "}"/,
+  ],
+  [
+    'a bare word in JSON',
+    '{"kind": "Pod",\n"spec": {\n"a": hunter2}}',
+    /^in:3: is not valid JSON: a value/,
+  ],
   ['a comment in JSON', '{\n// note\n"kind": "Pod"}', /^in:2: .*comment/],
   ['a tab', DEPLOYMENT.replace('  name', '\tname'), /^in:4: .*tab/],
-  ['a password that looks like an alias', DEPLOYMENT.replace('hunter2', '*hunter2'), /^in:12: .*\n.*quotes/],
+  [
+    'a password that looks like an alias',
+    DEPLOYMENT.replace('hunter2', '*hunter2'),
+    /^in:12: .*\n.*quotes/,
+  ],
   ['bad indentation', `${DEPLOYMENT}         x: 1\n`, /^in:13: is not valid YAML/],
   ['a missing ---', DEPLOYMENT + DEPLOYMENT, /^in:14: a second object/],
   ['no kind', DEPLOYMENT.replace('kind: Deployment\n', ''), /^in:1: this object has no kind/],
@@ -52,55 +103,117 @@ test.each([
   ['only other data', 'replicas: 2\n', /^in:1: holds no Kubernetes object/],
   ['prose', 'hunter2\n', /^in:1: holds a bare string/],
   ['an archive', gzipSync(DEPLOYMENT), /^in:1: is compressed/],
-  ['an unquoted true', `${DEPLOYMENT}      tolerations:\n      - key: a\n      - key: b\n        value: true\n`,
-    /^in:16: in Deployment "api", spec.template.spec.tolerations\[1\].value: must be a string, but is the boolean true\n.*quotes/],
-  ['an unquoted yes', `${DEPLOYMENT}      nodeSelector: {gpu: yes}\n`, /^in:13: .*nodeSelector.gpu: must be a string/],
-  ['an unquoted number in the environment', DEPLOYMENT.replace('hunter2', '2222'), /^in:12: .*value: must be a string, but is a number\n/],
-  ['a number as a label in a YAML List', dump(NODES).replace('hostname: b', 'hostname: 1.10'), /^in:22: in Node "b", .*the number 1.1/],
-  ['a boolean as a label in JSON', JSON.stringify(NODES, undefined, 1).replace('"linux"', 'true'), /^in:11: in Node "a"/],
-  ['containers as a mapping', DEPLOYMENT.replace('- name: main', '  name: main'), /^in:8: .*containers: must be a list, but is a mapping/],
-  ['an environment under limits', `${DEPLOYMENT}        resources: {limits: {env: [hunter2]}}\n`, /^in:13: .*must be a quantity, but is a list/],
-  ['a node with a misspelt effect', 'kind: Node\nmetadata: {name: a}\nspec:\n  taints:\n  - {key: a, effect: NoShedule}\n', /^in:5: .*\n.*NoSchedule/],
+  [
+    'an unquoted true',
+    `${DEPLOYMENT}      tolerations:\n      - key: a\n      - key: b\n        value: true\n`,
+    /^in:16: in Deployment "api", spec.template.spec.tolerations\[1\].value: must be a string, but is the boolean true\n.*quotes/,
+  ],
+  [
+    'an unquoted yes',
+    `${DEPLOYMENT}      nodeSelector: {gpu: yes}\n`,
+    /^in:13: .*nodeSelector.gpu: must be a string/,
+  ],
+  [
+    'an unquoted number in the environment',
+    DEPLOYMENT.replace('hunter2', '2222'),
+    /^in:12: .*value: must be a string, but is a number\n/,
+  ],
+  [
+    'a number as a label in a YAML List',
+    dump(NODES).replace('hostname: b', 'hostname: 1.10'),
+    /^in:22: in Node "b", .*the number 1.1/,
+  ],
+  [
+    'a boolean as a label in JSON',
+    JSON.stringify(NODES, undefined, 1).replace('"linux"', 'true'),
+    /^in:11: in Node "a"/,
+  ],
+  [
+    'containers as a mapping',
+    DEPLOYMENT.replace('- name: main', '  name: main'),
+    /^in:8: .*containers: must be a list, but is a mapping/,
+  ],
+  [
+    'an environment under limits',
+    `${DEPLOYMENT}        resources: {limits: {env: [hunter2]}}\n`,
+    /^in:13: .*must be a quantity, but is a list/,
+  ],
+  [
+    'a node with a misspelt effect',
+    'kind: Node\nmetadata: {name: a}\nspec:\n  taints:\n  - {key: a, effect: NoShedule}\n',
+    /^in:5: .*\n.*NoSchedule/,
+  ],
   ['an alias bomb', `kind: A\na0: &a0 x\n${BOMB}`, /^in:1: its aliases expand past the limit/],
   ['an alias of itself', 'kind: A\nspec: &a [*a]\n', /^in:1: nests deeper/],
   ['deep YAML', `kind: A\nspec: ${'['.repeat(1e5)}`, /^in:2: nests deeper/],
   ['deep JSON', `{"kind": "A",\n"spec": ${'['.repeat(1e5)}`, /^in:2: nests deeper/],
-])('%s is refused with its line and cause, and no value of the environment', (_, text, expected) => {
-  const message = refusalOf(text);
-  expect(message).toMatch(expected);
-  expect(message).toContain('\n  fix: ');
-  expect(message).not.toMatch(/hunter2|2222/);
-});
+])(
+  '%s is refused with its line and cause, and no value of the environment',
+  (_, text, expected) => {
+    const message = refusalOf(text);
+    expect(message).toMatch(expected);
+    expect(message).toContain('\n  fix: ');
+    expect(message).not.toMatch(/hunter2|2222/);
+  },
+);
 
-test.each([['YAML', 'kind: A\n', LIMITS.yamlBytes], ['JSON', '{"kind": "A"}', LIMITS.jsonBytes]])('%s past its size is refused', (form, head, most) => {
+test.each([
+  ['YAML', 'kind: A\n', LIMITS.yamlBytes],
+  ['JSON', '{"kind": "A"}', LIMITS.jsonBytes],
+])('%s past its size is refused', (form, head, most) => {
   const file = path.join(folderWith({ in: head.padEnd(1000) }), 'in');
   fs.truncateSync(file, most + 1);
-  expect(() => loadFileView({ files: [file] })).toThrow(`is larger than the limit of ${most / 2 ** 20} MB for ${form}`);
+  expect(() => loadFileView({ files: [file] })).toThrow(
+    `is larger than the limit of ${most / 2 ** 20} MB for ${form}`,
+  );
 });
 
-test.each([['YAML', 'kind: A\ndata: x'], ['JSON', '[{"data": "x']])('one %s object past its size is refused', (_, head) => {
-  expect(refusalOf(head + 'x'.repeat(LIMITS.objectBytes))).toMatch(/^in:1: one object is larger than the limit of 64 MB/);
+test.each([
+  ['YAML', 'kind: A\ndata: x'],
+  ['JSON', '[{"data": "x'],
+])('one %s object past its size is refused', (_, head) => {
+  expect(refusalOf(head + 'x'.repeat(LIMITS.objectBytes))).toMatch(
+    /^in:1: one object is larger than the limit of 64 MB/,
+  );
 });
 
 test('a path that gives nothing to read is refused', () => {
   const folder = folderWith({ 'README.md': '' });
   expect(() => loadFileView({ files: [folder] })).toThrow('holds no .yaml, .yml or .json file');
-  expect(() => loadFileView({ files: [path.join(folder, 'dist')] })).toThrow('dist: does not exist');
+  expect(() => loadFileView({ files: [path.join(folder, 'dist')] })).toThrow(
+    'dist: does not exist',
+  );
   expect(() => loadFileView({ files: ['https://example.com/a.yaml'] })).toThrow('is a URL');
 });
 
 test.each([
   ['no template', DEPLOYMENT.replace(/ {2}template:[^]*/, '  replicas: 1\n'), 'spec.template.spec'],
-  ['a template beside its spec', DEPLOYMENT.replace(/^ {2}(?=template| )/gm, ''), 'spec.template.spec'],
+  [
+    'a template beside its spec',
+    DEPLOYMENT.replace(/^ {2}(?=template| )/gm, ''),
+    'spec.template.spec',
+  ],
   ['tolerations one level up', `${DEPLOYMENT}    tolerations: []\n`, 'spec.template.tolerations'],
-  ['tolerations in a container', `${DEPLOYMENT}        tolerations: []\n`, 'spec.template.spec.containers[0].tolerations'],
-  ['nodeAffinity outside affinity', `${DEPLOYMENT}      nodeAffinity: {}\n`, 'spec.template.spec.nodeAffinity'],
+  [
+    'tolerations in a container',
+    `${DEPLOYMENT}        tolerations: []\n`,
+    'spec.template.spec.containers[0].tolerations',
+  ],
+  [
+    'nodeAffinity outside affinity',
+    `${DEPLOYMENT}      nodeAffinity: {}\n`,
+    'spec.template.spec.nodeAffinity',
+  ],
   ['a retired apiVersion', DEPLOYMENT.replace('apps/v1', 'extensions/v1beta1'), 'apiVersion'],
   ['no name', DEPLOYMENT.replace('  name: api\n', ''), 'metadata.name'],
   ['no apiVersion', DEPLOYMENT.replace('apiVersion: apps/v1\n', ''), 'apiVersion'],
   ['its kind in lower case', DEPLOYMENT.replace('Deployment', 'deployment'), 'kind'],
 ])('a Deployment with %s is a workload that the API server would refuse', (_, text, field) => {
-  expect(viewOf({ in: text }).workloads.map(({ problems }) => problems.map((problem) => formatPath(problem.field)))).toEqual([[field]]);
+  expect(
+    viewOf({ in: text }).workloads.map(({ problems }) =>
+      problems.map((problem) => formatPath(problem.field)),
+    ),
+  ).toEqual([[field]]);
 });
 
 describe('an object that is given twice', () => {
@@ -108,7 +221,8 @@ describe('an object that is given twice', () => {
     const object = workloadObject('Deployment', 'api', { nodeSelector: { cpu } });
     return { ...object, metadata: { ...object.metadata, ...metadata } };
   };
-  const selected = (files) => viewOf(files).workloads.map(({ pod }) => pod.nodeSelector[0].values[0]);
+  const selected = (files) =>
+    viewOf(files).workloads.map(({ pod }) => pod.nodeSelector[0].values[0]);
 
   test('counts once when it is the same', () => {
     const view = viewOf({ a: [api('x'), nodeObject('n')], b: dump([api('x'), nodeObject('n')]) });
@@ -125,6 +239,8 @@ describe('an object that is given twice', () => {
   });
 
   test('is refused when it is a node that differs', () => {
-    expect(refusalOf(nodeObject('n', { unschedulable: true }), { a: nodeObject('n') })).toMatch(/^in:5: .* a:1 has the same node with other/);
+    expect(refusalOf(nodeObject('n', { unschedulable: true }), { a: nodeObject('n') })).toMatch(
+      /^in:5: .* a:1 has the same node with other/,
+    );
   });
 });

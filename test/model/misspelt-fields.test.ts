@@ -3,8 +3,10 @@ import { PREFERRED, REQUIRED } from '../../src/model/read-affinity';
 import { readWorkloads } from '../../src/model/read-workload';
 import { podObject, requiring, workloadObject } from '../support/objects';
 
-const slips = (object) => readWorkloads(object)[0].problems.filter(({ message }) => message.includes('is not a field'))
-  .map(({ field, message }) => `${formatPath(field)} ${/did you mean "(.*)"/.exec(message)[1]}`);
+const slips = (object) =>
+  readWorkloads(object)[0]
+    .problems.filter(({ message }) => message.includes('is not a field'))
+    .map(({ field, message }) => `${formatPath(field)} ${/did you mean "(.*)"/.exec(message)[1]}`);
 const container = (fields) => ({ containers: [{ name: 'main', image: 'a', ...fields }] });
 
 test.each([
@@ -12,25 +14,67 @@ test.each([
   [{ node_selector: { a: 'b' } }, 'spec.node_selector nodeSelector'],
   [{ toleration: [] }, 'spec.toleration tolerations'],
   [{ runtimeClass: 'a' }, 'spec.runtimeClass runtimeClassName'],
-  [{ tolerations: [{ operator: 'Exists' }, { key: 'a', efect: 'NoSchedule' }] }, 'spec.tolerations[1].efect effect'],
+  [
+    { tolerations: [{ operator: 'Exists' }, { key: 'a', efect: 'NoSchedule' }] },
+    'spec.tolerations[1].efect effect',
+  ],
   [{ affinity: { nodeAfinity: {} } }, 'spec.affinity.nodeAfinity nodeAffinity'],
-  [{ affinity: { nodeAffinity: { requiredDuringSchedulingIgnoreDuringExecution: {} } } }, `IgnoreDuringExecution ${REQUIRED}`],
-  [{ affinity: { nodeAffinity: { [PREFERRED]: [{ weight: 1, preference: { matchExpression: [] } }] } } }, 'matchExpression matchExpressions'],
-  [{ affinity: { podAntiAffinity: { [REQUIRED]: [{ topologyKey: 'a', labelSelector: { matchLabel: {} } }] } } }, 'matchLabel matchLabels'],
+  [
+    { affinity: { nodeAffinity: { requiredDuringSchedulingIgnoreDuringExecution: {} } } },
+    `IgnoreDuringExecution ${REQUIRED}`,
+  ],
+  [
+    {
+      affinity: {
+        nodeAffinity: { [PREFERRED]: [{ weight: 1, preference: { matchExpression: [] } }] },
+      },
+    },
+    'matchExpression matchExpressions',
+  ],
+  [
+    {
+      affinity: {
+        podAntiAffinity: { [REQUIRED]: [{ topologyKey: 'a', labelSelector: { matchLabel: {} } }] },
+      },
+    },
+    'matchLabel matchLabels',
+  ],
   [requiring([{ key: 'a', operator: 'Exists', value: 'b' }]), 'matchExpressions[0].value values'],
   [{ topologySpreadConstraints: [{ maxskew: 1 }] }, 'maxskew maxSkew'],
-  [container({ resources: { request: { cpu: 1 } } }), 'spec.containers[0].resources.request requests'],
+  [
+    container({ resources: { request: { cpu: 1 } } }),
+    'spec.containers[0].resources.request requests',
+  ],
   [container({ resource: {} }), 'spec.containers[0].resource resources'],
 ])('%j is a misspelling', (spec, expected) => {
   expect(slips(podObject('p', spec))).toEqual([expect.stringContaining(expected)]);
 });
 
 test('a real field, or one that a newer version may add, is none', () => {
-  const real = { resourceClaims: [], hostnameOverride: 'a', hostname: 'a', priority: 1, ...container({ resources: { claims: [] }, resizePolicy: [] }) };
-  expect(slips(podObject('p', { ...real, schedulingGroup: {}, tolerationsPolicy: 'a', nodeSelector: { nodename: 'a' } }))).toEqual([]);
+  const real = {
+    resourceClaims: [],
+    hostnameOverride: 'a',
+    hostname: 'a',
+    priority: 1,
+    ...container({ resources: { claims: [] }, resizePolicy: [] }),
+  };
+  expect(
+    slips(
+      podObject('p', {
+        ...real,
+        schedulingGroup: {},
+        tolerationsPolicy: 'a',
+        nodeSelector: { nodename: 'a' },
+      }),
+    ),
+  ).toEqual([]);
 });
 
 test('an object that a cluster has stored has none', () => {
   const manifest = workloadObject('Deployment', 'web', { nodeSelectors: {} });
-  expect([manifest, { ...manifest, metadata: { name: 'web', uid: '1' } }].map((object) => slips(object).length)).toEqual([1, 0]);
+  expect(
+    [manifest, { ...manifest, metadata: { name: 'web', uid: '1' } }].map(
+      (object) => slips(object).length,
+    ),
+  ).toEqual([1, 0]);
 });

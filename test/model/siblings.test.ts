@@ -17,7 +17,11 @@ function read(objects) {
 }
 
 test('pods that differ only in their node and their token share their containers and labels', () => {
-  const [a, b] = read(['a', 'b'].map((name) => pod(name, { nodeName: name, ...main({ volumeMounts: [{ name }] }) }, { app: 'web' })));
+  const [a, b] = read(
+    ['a', 'b'].map((name) =>
+      pod(name, { nodeName: name, ...main({ volumeMounts: [{ name }] }) }, { app: 'web' }),
+    ),
+  );
   expect(b.pod.containers).toBe(a.pod.containers);
   expect(b.pod.labels).toBe(a.pod.labels);
   expect([a.node, b.node]).toEqual(['a', 'b']);
@@ -26,16 +30,41 @@ test('pods that differ only in their node and their token share their containers
 test('a pod reads the same after any other as it does alone', () => {
   const port = { ports: [{ containerPort: 80 }] };
   const specs = fc.constantFrom<object>(
-    {}, main({ image: 'other' }), main({ volumeMounts: [] }), main(port), { ...main(port), hostNetwork: true },
-    main({ resources: { requests: { cpu: 1 } } }), main({ resources: { requests: { cpu: 2 } } }), main({ resources: { limits: { cpu: 1 } } }),
-    { initContainers: main({}).containers }, { initContainers: main({ restartPolicy: 'Always' }).containers },
-    { tolerations: [{ operator: 'Exists' }] }, { tolerations: [{ operator: 'Maybe' }] }, { tolerations: [] }, { tolerations: {} }, { tolerations: null },
-    { nodeSelector: { volumeMounts: 'a' } }, { nodeSelector: { volumeMounts: 'b' } }, { nodeSelector: { volumeMounts: true } },
-    { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] }, { nodeName: 'a' }, { priority: 5 });
-  const labels = fc.constantFrom<unknown>(undefined, { app: 'a' }, { app: 'b' }, { app: 1 }, { app: 'a', tier: 'web' });
+    {},
+    main({ image: 'other' }),
+    main({ volumeMounts: [] }),
+    main(port),
+    { ...main(port), hostNetwork: true },
+    main({ resources: { requests: { cpu: 1 } } }),
+    main({ resources: { requests: { cpu: 2 } } }),
+    main({ resources: { limits: { cpu: 1 } } }),
+    { initContainers: main({}).containers },
+    { initContainers: main({ restartPolicy: 'Always' }).containers },
+    { tolerations: [{ operator: 'Exists' }] },
+    { tolerations: [{ operator: 'Maybe' }] },
+    { tolerations: [] },
+    { tolerations: {} },
+    { tolerations: null },
+    { nodeSelector: { volumeMounts: 'a' } },
+    { nodeSelector: { volumeMounts: 'b' } },
+    { nodeSelector: { volumeMounts: true } },
+    { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] },
+    { nodeName: 'a' },
+    { priority: 5 },
+  );
+  const labels = fc.constantFrom<unknown>(
+    undefined,
+    { app: 'a' },
+    { app: 'b' },
+    { app: 1 },
+    { app: 'a', tier: 'web' },
+  );
 
-  fc.assert(fc.property(fc.array(fc.tuple(specs, labels), { minLength: 40, maxLength: 60 }), (parts) => {
-    const objects = parts.map(([spec, own], i) => pod(`pod-${i}`, spec, own));
-    expect(read(objects)).toEqual(objects.flatMap((object) => read([object])));
-  }), { seed: 5, numRuns: 80 });
+  fc.assert(
+    fc.property(fc.array(fc.tuple(specs, labels), { minLength: 40, maxLength: 60 }), (parts) => {
+      const objects = parts.map(([spec, own], i) => pod(`pod-${i}`, spec, own));
+      expect(read(objects)).toEqual(objects.flatMap((object) => read([object])));
+    }),
+    { seed: 5, numRuns: 80 },
+  );
 });

@@ -25,7 +25,13 @@ test.each([
 });
 
 test('a printed taint reads back as itself', () => {
-  fc.assert(fc.property(fc.record({ key: validKey, value: validValue, effect: fc.constantFrom(...EFFECTS) }), (taint) => {
-    expect(parseTaint(formatTaint(taint))).toStrictEqual(plainTaint(taint));
-  }), { seed: 1, numRuns: 300 });
+  fc.assert(
+    fc.property(
+      fc.record({ key: validKey, value: validValue, effect: fc.constantFrom(...EFFECTS) }),
+      (taint) => {
+        expect(parseTaint(formatTaint(taint))).toStrictEqual(plainTaint(taint));
+      },
+    ),
+    { seed: 1, numRuns: 300 },
+  );
 });

@@ -2,8 +2,18 @@ import { Chart, Testing } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import { TARGETS } from './support/targets';
 import {
-  Architecture, Cluster, ClusterWideDaemonSet, DedicatedNodePool, GpuWorkload, IProvisioner, NodePool, OperatingSystem, Platform, PoolSpec,
-  Provisioner, Taint,
+  Architecture,
+  Cluster,
+  ClusterWideDaemonSet,
+  DedicatedNodePool,
+  GpuWorkload,
+  IProvisioner,
+  NodePool,
+  OperatingSystem,
+  Platform,
+  PoolSpec,
+  Provisioner,
+  Taint,
 } from '../../src';
 
 const containers = [{ image: 'shop/app:1' }];
@@ -13,12 +23,16 @@ beforeEach(() => jest.spyOn(process.stderr, 'write').mockReturnValue(true));
 afterEach(() => jest.restoreAllMocks());
 
 function app(provisioner, props = {}) {
-  const chart = new Chart(Testing.app(), 'shop', { namespace: 'shop', disableResourceNameHashes: true });
+  const chart = new Chart(Testing.app(), 'shop', {
+    namespace: 'shop',
+    disableResourceNameHashes: true,
+  });
   return { chart, cluster: new Cluster(chart, 'prod', { provisioner, ...props }) };
 }
 
 function podOf(chart, name) {
-  return Testing.synth(chart).find(({ metadata }) => metadata.name === `shop-${name}`).spec.template.spec;
+  return Testing.synth(chart).find(({ metadata }) => metadata.name === `shop-${name}`).spec.template
+    .spec;
 }
 
 const toleratedKeys = (chart, name) => podOf(chart, name).tolerations.map(({ key }) => key);
@@ -29,13 +43,25 @@ describe.each(Object.keys(TARGETS))('one app on %s', (name) => {
   function shop() {
     const { chart, cluster } = app(make());
     const pool = (id, type, props = {}) => ({
-      cluster, instanceTypes: [type], maxNodes: 8, provisioner: name === 'kubectl' ? make({ nodes: [`${id}-1`, `${id}-2`] }) : undefined, ...props,
+      cluster,
+      instanceTypes: [type],
+      maxNodes: 8,
+      provisioner: name === 'kubectl' ? make({ nodes: [`${id}-1`, `${id}-2`] }) : undefined,
+      ...props,
     });
     new NodePool(chart, 'general', pool('general', machines.small));
     const pools = {
       spot: new DedicatedNodePool(chart, 'spot', pool('spot', machines.small, { spot: true })),
-      arm: new DedicatedNodePool(chart, 'arm', pool('arm', machines.arm, { architecture: Architecture.ARM64 })),
-      gpu: new DedicatedNodePool(chart, 'gpu', pool('gpu', machines.gpu, { allocatable: { gpus: 4 }, gpuType: machines.gpuType })),
+      arm: new DedicatedNodePool(
+        chart,
+        'arm',
+        pool('arm', machines.arm, { architecture: Architecture.ARM64 }),
+      ),
+      gpu: new DedicatedNodePool(
+        chart,
+        'gpu',
+        pool('gpu', machines.gpu, { allocatable: { gpus: 4 }, gpuType: machines.gpuType }),
+      ),
     };
     const workloads = {
       general: new kplus.Deployment(chart, 'web', { containers }),
@@ -45,52 +71,104 @@ describe.each(Object.keys(TARGETS))('one app on %s', (name) => {
     };
     pools.spot.place(workloads.spot);
     pools.arm.place(workloads.arm);
-    return { chart, cluster, workloads, agent: new ClusterWideDaemonSet(chart, 'logs', { cluster, containers }) };
+    return {
+      chart,
+      cluster,
+      workloads,
+      agent: new ClusterWideDaemonSet(chart, 'logs', { cluster, containers }),
+    };
   }
 
   test('runs each workload on its own pool, and the agent on all', () => {
     const { cluster, workloads, agent } = shop();
-    const poolsOf = (workload) => cluster.explain(workload).filter(({ verdict }) => verdict !== 'no').map(({ pool }) => pool);
-    for (const [pool, workload] of Object.entries(workloads)) expect(poolsOf(workload)).toEqual([pool]);
+    const poolsOf = (workload) =>
+      cluster
+        .explain(workload)
+        .filter(({ verdict }) => verdict !== 'no')
+        .map(({ pool }) => pool);
+    for (const [pool, workload] of Object.entries(workloads))
+      expect(poolsOf(workload)).toEqual([pool]);
     expect(poolsOf(agent).sort()).toEqual(['arm', 'general', 'gpu', 'spot']);
   });
 
   test('has findings only where the target cannot write a setting', () => {
-    const rules = new Set(shop().cluster.check().findings.map(({ rule }) => rule));
-    expect([...rules]).toEqual(make().platform === Platform.SELF_MANAGED ? ['unsupported-setting'] : []);
+    const rules = new Set(
+      shop()
+        .cluster.check()
+        .findings.map(({ rule }) => rule),
+    );
+    expect([...rules]).toEqual(
+      make().platform === Platform.SELF_MANAGED ? ['unsupported-setting'] : [],
+    );
   });
 
   test('emits each pool once, as objects or as a file', () => {
     const { chart, cluster } = shop();
-    const objects = Testing.synth(chart).filter(({ kind }) => /Pool$|^MachineDeployment$/.test(kind));
-    expect(objects.length + Object.keys(cluster.renderFiles()).filter((file) => file !== 'pools.json').length).toBe(4);
-    for (const { kind, metadata } of objects) expect(metadata.namespace).toBe(kind === 'NodePool' ? undefined : 'shop');
+    const objects = Testing.synth(chart).filter(({ kind }) =>
+      /Pool$|^MachineDeployment$/.test(kind),
+    );
+    expect(
+      objects.length +
+        Object.keys(cluster.renderFiles()).filter((file) => file !== 'pools.json').length,
+    ).toBe(4);
+    for (const { kind, metadata } of objects)
+      expect(metadata.namespace).toBe(kind === 'NodePool' ? undefined : 'shop');
   });
 });
 
 test('a pool that is moved to another cloud hears all that it lacks, with its path', () => {
   const { chart, cluster } = app(Provisioner.configConnector({ location: 'europe-west4' }));
-  expect(() => new DedicatedNodePool(chart, 'gpu', { cluster, instanceTypes: ['g5.12xlarge'], allocatable: { gpus: 4 }, maxNodes: 8 })).toThrow([
-    'shop/gpu: "g5.12xlarge" is not an instance type of Google Cloud',
-    '  fix: name one like "e2-standard-4" in instanceTypes',
-    'shop/gpu: GKE needs the model of the GPUs',
-    '  fix: set gpuType, such as "nvidia-l4"',
-  ].join('\n'));
+  expect(
+    () =>
+      new DedicatedNodePool(chart, 'gpu', {
+        cluster,
+        instanceTypes: ['g5.12xlarge'],
+        allocatable: { gpus: 4 },
+        maxNodes: 8,
+      }),
+  ).toThrow(
+    [
+      'shop/gpu: "g5.12xlarge" is not an instance type of Google Cloud',
+      '  fix: name one like "e2-standard-4" in instanceTypes',
+      'shop/gpu: GKE needs the model of the GPUs',
+      '  fix: set gpuType, such as "nvidia-l4"',
+    ].join('\n'),
+  );
 });
 
 describe.each([
   ['azureServiceOperator', { spot: true }, 'kubernetes.azure.com/scalesetpriority'],
-  ['configConnector', { architecture: Architecture.ARM64, instanceTypes: ['t2a-standard-4'] }, 'kubernetes.io/arch'],
-  ['configConnector', { allocatable: { gpus: 1 }, gpuType: 'nvidia-l4', instanceTypes: ['g2-standard-4'] }, 'nvidia.com/gpu'],
+  [
+    'configConnector',
+    { architecture: Architecture.ARM64, instanceTypes: ['t2a-standard-4'] },
+    'kubernetes.io/arch',
+  ],
+  [
+    'configConnector',
+    { allocatable: { gpus: 1 }, gpuType: 'nvidia-l4', instanceTypes: ['g2-standard-4'] },
+    'nvidia.com/gpu',
+  ],
   ['configConnector', { os: OperatingSystem.WINDOWS }, 'node.kubernetes.io/os'],
 ])('%s taints the pool %j by itself', (target, props: any, key) => {
   const { platform } = TARGETS[target].make();
   const common = { selector: { team: 'a' }, taints: [], maxNodes: 2, ...props };
 
   describe.each([
-    ['a pool that we emit', TARGETS[target].make(), (chart, cluster) => new NodePool(chart, 'pool', { cluster, ...common })],
-    ['a pool made elsewhere', TARGETS[target].make(), (chart, cluster) => NodePool.fromAttributes(chart, 'pool', { cluster, ...common })],
-    ['a pool that names its platform', undefined, (chart, cluster) => NodePool.fromAttributes(chart, 'pool', { cluster, platform, ...common })],
+    [
+      'a pool that we emit',
+      TARGETS[target].make(),
+      (chart, cluster) => new NodePool(chart, 'pool', { cluster, ...common }),
+    ],
+    [
+      'a pool made elsewhere',
+      TARGETS[target].make(),
+      (chart, cluster) => NodePool.fromAttributes(chart, 'pool', { cluster, ...common }),
+    ],
+    [
+      'a pool that names its platform',
+      undefined,
+      (chart, cluster) => NodePool.fromAttributes(chart, 'pool', { cluster, platform, ...common }),
+    ],
   ])('for %s', (_, provisioner, declare) => {
     test('place and the agent tolerate that taint, and the check keeps another pod out', () => {
       const { chart, cluster } = app(provisioner, { warnOnly: true });
@@ -99,7 +177,9 @@ describe.each([
       const stray = new kplus.Deployment(chart, 'stray', { containers });
       expect(toleratedKeys(chart, 'api')).toEqual([key]);
       if (props.os === undefined) expect(toleratedKeys(chart, 'logs')).toContain(key);
-      expect(cluster.explain(stray)).toMatchObject([{ verdict: 'no', reasons: [expect.stringContaining(key)] }]);
+      expect(cluster.explain(stray)).toMatchObject([
+        { verdict: 'no', reasons: [expect.stringContaining(key)] },
+      ]);
     });
   });
 
@@ -113,23 +193,42 @@ describe.each([
 test("a provisioner of the user's own validates, writes files and reports what it cannot write", () => {
   const k3s: IProvisioner = {
     platform: Platform.SELF_MANAGED,
-    validate: (pool: PoolSpec) => (pool.os === OperatingSystem.LINUX ? [] : [{ message: 'k3s runs on Linux', fix: 'remove os' }]),
+    validate: (pool: PoolSpec) =>
+      pool.os === OperatingSystem.LINUX ? [] : [{ message: 'k3s runs on Linux', fix: 'remove os' }],
     render: (pool: PoolSpec) => ({
-      files: { [`${pool.name}.k3s.yaml`]: JSON.stringify({ 'node-taint+': pool.taints.map((t) => `${t.key}=${t.value ?? ''}:${t.effect}`) }) },
+      files: {
+        [`${pool.name}.k3s.yaml`]: JSON.stringify({
+          'node-taint+': pool.taints.map((t) => `${t.key}=${t.value ?? ''}:${t.effect}`),
+        }),
+      },
       unsupported: pool.spot ? ['k3s has no spot nodes'] : [],
     }),
   };
   const { chart, cluster } = app(k3s);
   new NodePool(chart, 'edge', { cluster, taints: [Taint.noExecute('edge', 'true')], spot: true });
   expect(cluster.renderFiles()['edge.k3s.yaml']).toBe('{"node-taint+":["edge=true:NoExecute"]}');
-  expect(cluster.check().findings).toMatchObject([{ rule: 'unsupported-setting', path: 'shop/edge', message: expect.stringContaining('no spot nodes') }]);
-  expect(() => new NodePool(chart, 'win', { cluster, os: OperatingSystem.WINDOWS })).toThrow('shop/win: k3s runs on Linux\n  fix: remove os');
+  expect(cluster.check().findings).toMatchObject([
+    {
+      rule: 'unsupported-setting',
+      path: 'shop/edge',
+      message: expect.stringContaining('no spot nodes'),
+    },
+  ]);
+  expect(() => new NodePool(chart, 'win', { cluster, os: OperatingSystem.WINDOWS })).toThrow(
+    'shop/win: k3s runs on Linux\n  fix: remove os',
+  );
 });
 
 test('on ACK, whose label rules are not known, a label that the kubelet refuses is only a finding', () => {
-  const provisioner = Provisioner.alibabaAck({ vswitchIds: ['vsw-1'], defaultMaxNodes: 3, defaultInstanceTypes: ['ecs.g7.xlarge'] });
+  const provisioner = Provisioner.alibabaAck({
+    vswitchIds: ['vsw-1'],
+    defaultMaxNodes: 3,
+    defaultInstanceTypes: ['ecs.g7.xlarge'],
+  });
   const chart = Testing.chart();
   const cluster = new Cluster(chart, 'prod', { provisioner });
   new NodePool(chart, 'a', { cluster, labels: { 'node-role.kubernetes.io/gpu': 'true' } });
-  expect(cluster.check().findings).toMatchObject([{ severity: 'warning', message: expect.stringContaining('a kubelet cannot set it') }]);
+  expect(cluster.check().findings).toMatchObject([
+    { severity: 'warning', message: expect.stringContaining('a kubelet cannot set it') },
+  ]);
 });

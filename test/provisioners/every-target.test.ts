@@ -1,6 +1,16 @@
 import * as fc from 'fast-check';
 import { dump } from 'js-yaml';
-import { configOf, DEDICATED, EVICTING, poolFor, POOLS, problems, render, tablePool, VALUELESS } from './support/pools';
+import {
+  configOf,
+  DEDICATED,
+  EVICTING,
+  poolFor,
+  POOLS,
+  problems,
+  render,
+  tablePool,
+  VALUELESS,
+} from './support/pools';
 import { TARGETS } from './support/targets';
 import { Architecture, OperatingSystem, Provisioner } from '../../src/provisioners';
 
@@ -14,13 +24,17 @@ function show({ objects = [], files = {}, unsupported = [] }) {
   return [
     ...objects.map((object) => dump(object, { lineWidth: -1, flowLevel: 5 })),
     // The rest of a script is the same for every pool, and is run in the cluster suite.
-    ...Object.entries<string>(files).map(([name, text]) => `# ${name}\n${name.endsWith('.sh') ? `${text.split('\n\n')[1]}\n` : text}`),
+    ...Object.entries<string>(files).map(
+      ([name, text]) => `# ${name}\n${name.endsWith('.sh') ? `${text.split('\n\n')[1]}\n` : text}`,
+    ),
     ...unsupported.map((sentence) => `# unsupported: ${sentence}\n`),
   ].join('');
 }
 
 test('the table has every provisioner', () => {
-  const factories = Object.getOwnPropertyNames(Provisioner).filter((name) => typeof Provisioner[name] === 'function');
+  const factories = Object.getOwnPropertyNames(Provisioner).filter(
+    (name) => typeof Provisioner[name] === 'function',
+  );
   expect(Object.keys(TARGETS).sort()).toEqual([...factories, 'kubeadmV1beta3'].sort());
 });
 
@@ -41,10 +55,19 @@ describe.each(Object.keys(TARGETS))('%s', (name) => {
   });
 
   test('keeps any labels as the strings that they are', () => {
-    const word = fc.oneof(fc.constantFrom('true', 'on', 'no', 'y', '010', '1e3', '0x1f', 'null', '1_000', '2001-01-01'), fc.stringMatching(/^[a-z0-9]{1,8}$/));
-    fc.assert(fc.property(fc.dictionary(word, word, { minKeys: 1, maxKeys: 5, noNullPrototype: true }), (labels) => {
-      expect(target.labels(configOf(name, { labels }))).toEqual(labels);
-    }), { seed: 4, numRuns: 25 });
+    const word = fc.oneof(
+      fc.constantFrom('true', 'on', 'no', 'y', '010', '1e3', '0x1f', 'null', '1_000', '2001-01-01'),
+      fc.stringMatching(/^[a-z0-9]{1,8}$/),
+    );
+    fc.assert(
+      fc.property(
+        fc.dictionary(word, word, { minKeys: 1, maxKeys: 5, noNullPrototype: true }),
+        (labels) => {
+          expect(target.labels(configOf(name, { labels }))).toEqual(labels);
+        },
+      ),
+      { seed: 4, numRuns: 25 },
+    );
   });
 
   test('gives the same output twice, and leaves the pool as it was', () => {
@@ -72,27 +95,36 @@ describe.each(Object.keys(TARGETS))('%s', (name) => {
   });
 
   test('makes no sentence of what only describes a node', () => {
-    const described = { allocatable: { 'cpu': '2', 'memory': '8Gi', 'example.com/dongle': '1' } };
+    const described = { allocatable: { cpu: '2', memory: '8Gi', 'example.com/dongle': '1' } };
     expect(render(name, described).unsupported).toEqual(render(name).unsupported);
   });
 
   test('answers any pool with problems or with output, and never throws', () => {
     const some = (items) => fc.subarray(items);
-    const pools = fc.record({
-      platformName: fc.constantFrom('gpu', 'GPU', 'a-b', 'a.b', 'a_b', '1', 'x'.repeat(63)),
-      instanceTypes: some([gpu, target.machines.arm, 'constructor']),
-      zones: some([...zones, 'constructor']),
-      gpus: fc.nat(2),
-      gpuResource: fc.constantFrom('nvidia.com/gpu', 'amd.com/gpu', 'nvidia.com/mig-1g.5gb'),
-      minNodes: fc.constantFrom(undefined, 0),
-      maxNodes: fc.constantFrom(undefined, 0, 5000),
-      architecture: fc.constantFrom(...Object.values(Architecture)),
-      os: fc.constantFrom(...Object.values(OperatingSystem)),
-    }, { requiredKeys: [] });
-    fc.assert(fc.property(pools, (fields) => {
-      const found = problems(name, fields);
-      const text = found.length > 0 ? found.join() : JSON.stringify(target.make().render(poolFor(name, fields)));
-      expect(text).not.toMatch(/undefined|NaN|\[object|[:,[]null/);
-    }), { seed: 4, numRuns: 100 });
+    const pools = fc.record(
+      {
+        platformName: fc.constantFrom('gpu', 'GPU', 'a-b', 'a.b', 'a_b', '1', 'x'.repeat(63)),
+        instanceTypes: some([gpu, target.machines.arm, 'constructor']),
+        zones: some([...zones, 'constructor']),
+        gpus: fc.nat(2),
+        gpuResource: fc.constantFrom('nvidia.com/gpu', 'amd.com/gpu', 'nvidia.com/mig-1g.5gb'),
+        minNodes: fc.constantFrom(undefined, 0),
+        maxNodes: fc.constantFrom(undefined, 0, 5000),
+        architecture: fc.constantFrom(...Object.values(Architecture)),
+        os: fc.constantFrom(...Object.values(OperatingSystem)),
+      },
+      { requiredKeys: [] },
+    );
+    fc.assert(
+      fc.property(pools, (fields) => {
+        const found = problems(name, fields);
+        const text =
+          found.length > 0
+            ? found.join()
+            : JSON.stringify(target.make().render(poolFor(name, fields)));
+        expect(text).not.toMatch(/undefined|NaN|\[object|[:,[]null/);
+      }),
+      { seed: 4, numRuns: 100 },
+    );
   });
 });

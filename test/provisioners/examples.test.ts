@@ -7,13 +7,18 @@ const EXAMPLES = examplesIn('platforms').map((example) => path.basename(example)
 const read = (...parts) => fs.readFileSync(path.join(ROOT, ...parts), 'utf8');
 
 function blocks(page, languages) {
-  return [...page.matchAll(new RegExp(`^\`\`\`(?:${languages})\\n([^]*?)^\`\`\`$`, 'gm'))].map((match) => match[1]);
+  return [...page.matchAll(new RegExp(`^\`\`\`(?:${languages})\\n([^]*?)^\`\`\`$`, 'gm'))].map(
+    (match) => match[1],
+  );
 }
 
 test('every platform has a page and an example, and the overview links to the page', () => {
-  const pages = fs.readdirSync(path.join(ROOT, 'docs', 'provisioners')).map((file) => path.basename(file, '.md'));
+  const pages = fs
+    .readdirSync(path.join(ROOT, 'docs', 'provisioners'))
+    .map((file) => path.basename(file, '.md'));
   expect(pages.sort()).toEqual([...EXAMPLES, 'README', 'writing-a-provisioner'].sort());
-  for (const name of EXAMPLES) expect(read('docs', 'provisioners', 'README.md')).toContain(`](${name}.md)`);
+  for (const name of EXAMPLES)
+    expect(read('docs', 'provisioners', 'README.md')).toContain(`](${name}.md)`);
 });
 
 test.each(EXAMPLES)('%s synthesizes with no finding, to the output that its page shows', (name) => {

@@ -14,8 +14,12 @@ const compare = (folder) => run(ROOT, 'jsii-diff', [folder, '.', '--error-on=all
  * main's newest such commit, or of the one before it when we are on that commit. The first release guards the gaps.
  */
 function releasedCommits() {
-  const main = git('branch', '--remotes', '--list', 'origin/main') ? git('merge-base', 'HEAD', 'origin/main') : 'HEAD';
-  const commits = git('log', '--first-parent', '--format=%H', main, '--', 'API.md').split('\n').filter(Boolean);
+  const main = git('branch', '--remotes', '--list', 'origin/main')
+    ? git('merge-base', 'HEAD', 'origin/main')
+    : 'HEAD';
+  const commits = git('log', '--first-parent', '--format=%H', main, '--', 'API.md')
+    .split('\n')
+    .filter(Boolean);
   return [...new Set([...commits.slice(0, 2), ...commits.slice(-1)])];
 }
 
@@ -36,9 +40,13 @@ test('a program written against a released commit still compiles', () => {
 
 test('the comparison notices a method that has gone', () => {
   const folder = insideRepository();
-  for (const name of ['package.json', '.jsii']) fs.copyFileSync(path.join(ROOT, name), path.join(folder, name));
+  for (const name of ['package.json', '.jsii'])
+    fs.copyFileSync(path.join(ROOT, name), path.join(folder, name));
   editJson(path.join(folder, '.jsii'), (assembly) => {
-    assembly.types['cdk8s-placement.Cluster'].methods.push({ name: 'onceOffered', docs: { stability: 'experimental' } });
+    assembly.types['cdk8s-placement.Cluster'].methods.push({
+      name: 'onceOffered',
+      docs: { stability: 'experimental' },
+    });
     return assembly;
   });
   expect(() => compare(folder)).toThrow(/onceOffered.*has been removed/);

@@ -6,7 +6,16 @@ import { ROOT, scratch } from '../support/scratch';
 import { tool } from '../support/tools';
 
 const out = scratch();
-beforeAll(() => run(ROOT, 'jsii-pacmak', ['--code-only', '--no-npmignore', '--targets', 'python,go,java,dotnet', '--outdir', out]));
+beforeAll(() =>
+  run(ROOT, 'jsii-pacmak', [
+    '--code-only',
+    '--no-npmignore',
+    '--targets',
+    'python,go,java,dotnet',
+    '--outdir',
+    out,
+  ]),
+);
 
 test.each([
   ['python', '.py', 'class DedicatedNodePool('],
@@ -14,15 +23,25 @@ test.each([
   ['java', '.java', 'public class DedicatedNodePool '],
   ['dotnet', '.cs', 'public class DedicatedNodePool '],
 ])('the %s bindings are generated', (language, extension, declaration) => {
-  const sources = Object.entries<string>(filesIn(path.join(out, language))).filter(([name]) => name.endsWith(extension));
+  const sources = Object.entries<string>(filesIn(path.join(out, language))).filter(([name]) =>
+    name.endsWith(extension),
+  );
   expect(sources.filter(([, text]) => text.includes(declaration))).toHaveLength(1);
 });
 
 test('the Python bindings compile, and their wheel builds and passes twine', () => {
   const folder = path.join(out, 'python');
   run(folder, tool('python', 'python'), ['-m', 'compileall', '-q', 'src']);
-  run(folder, tool('python', 'python'), ['-m', 'build', '--wheel', '--no-isolation', '--skip-dependency-check']);
+  run(folder, tool('python', 'python'), [
+    '-m',
+    'build',
+    '--wheel',
+    '--no-isolation',
+    '--skip-dependency-check',
+  ]);
   const [wheel] = fs.readdirSync(path.join(folder, 'dist'));
   expect(wheel).toMatch(/^cdk8s_placement-.*\.whl$/);
-  expect(run(folder, tool('python', 'twine'), ['check', path.join('dist', wheel)])).toContain('PASSED');
+  expect(run(folder, tool('python', 'twine'), ['check', path.join('dist', wheel)])).toContain(
+    'PASSED',
+  );
 });

@@ -4,7 +4,12 @@ import { evictionOf } from '../../src/scheduling/eviction';
 import { hostOf, prepared } from '../support/engine';
 import { nodeObject, podObject } from '../support/objects';
 
-const timer = (key, tolerationSeconds = undefined) => ({ key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds });
+const timer = (key, tolerationSeconds = undefined) => ({
+  key,
+  operator: 'Exists',
+  effect: 'NoExecute',
+  tolerationSeconds,
+});
 
 test.each([
   ['an untolerated taint evicts at once', [timer('a', 8)], ['a', 'b'], 0],
@@ -15,7 +20,9 @@ test.each([
   ['a negative timer is now', [timer('a', -1)], ['a'], 0],
   ['no taint, no eviction', [], [], undefined],
 ])('%s', (_title, tolerations, keys, seconds) => {
-  const taints = [...keys.map((key) => `${key}:NoExecute`), 'other:NoSchedule'].map(parseTaint) as Taint[];
+  const taints = [...keys.map((key) => `${key}:NoExecute`), 'other:NoSchedule'].map(
+    parseTaint,
+  ) as Taint[];
   expect(evictionOf(tolerations, taints)?.afterSeconds).toBe(seconds);
 });
 
@@ -24,5 +31,10 @@ test.each([
   [{ labels: { k: 'v' }, taints: [parseTaint('a:NoExecute')] }, false],
   [{ labels: { k: 'other' } }, false],
 ])('whether a daemon pod that selects k=v stays on %j: %s', (node, stays) => {
-  expect(keepsRunning(daemonPod(prepared(podObject('pod', { nodeSelector: { k: 'v' } })).pod), hostOf(nodeObject('node', node)))).toBe(stays);
+  expect(
+    keepsRunning(
+      daemonPod(prepared(podObject('pod', { nodeSelector: { k: 'v' } })).pod),
+      hostOf(nodeObject('node', node)),
+    ),
+  ).toBe(stays);
 });

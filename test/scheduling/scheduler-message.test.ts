@@ -5,7 +5,12 @@ import { inventoryOf, prepared } from '../support/engine';
 import { asking, nodeObject, podObject } from '../support/objects';
 import { REQUIRED } from '../support/random-objects';
 
-const TAINTED = nodeObject('tainted', { taints: [{ key: 'a', effect: 'NoSchedule' }, { key: 'b', value: 'c', effect: 'NoSchedule' }] });
+const TAINTED = nodeObject('tainted', {
+  taints: [
+    { key: 'a', effect: 'NoSchedule' },
+    { key: 'b', value: 'c', effect: 'NoSchedule' },
+  ],
+});
 
 function judged(spec, nodes) {
   const candidate = prepared(podObject('pod', spec));
@@ -13,7 +18,11 @@ function judged(spec, nodes) {
 }
 
 function naming(...names) {
-  const matchFields = names.map((name) => ({ key: 'metadata.name', operator: 'In', values: [name] }));
+  const matchFields = names.map((name) => ({
+    key: 'metadata.name',
+    operator: 'In',
+    values: [name],
+  }));
   return { affinity: { nodeAffinity: { [REQUIRED]: { nodeSelectorTerms: [{ matchFields }] } } } };
 }
 
@@ -21,10 +30,16 @@ test('a node counts under its first failing filter, but under every resource, an
   const nodes = [
     nodeObject('small', { labels: { k: 'v' } }),
     ...times(10, (index) => nodeObject(`plain-${index}`)),
-    ...times(2, (index) => nodeObject(`cordoned-${index}`, { unschedulable: true, taints: TAINTED.spec.taints })),
+    ...times(2, (index) =>
+      nodeObject(`cordoned-${index}`, { unschedulable: true, taints: TAINTED.spec.taints }),
+    ),
   ];
-  expect(schedulerSentence(...judged({ nodeSelector: { k: 'v' }, ...asking({ cpu: 9, memory: '1Ti' }) }, nodes))).toBe(
-    '0/13 nodes are available: 1 Insufficient cpu, 1 Insufficient memory, 10 node(s) didn\'t match Pod\'s node affinity/selector, 2 node(s) were unschedulable.',
+  expect(
+    schedulerSentence(
+      ...judged({ nodeSelector: { k: 'v' }, ...asking({ cpu: 9, memory: '1Ti' }) }, nodes),
+    ),
+  ).toBe(
+    "0/13 nodes are available: 1 Insufficient cpu, 1 Insufficient memory, 10 node(s) didn't match Pod's node affinity/selector, 2 node(s) were unschedulable.",
   );
 });
 
@@ -33,17 +48,25 @@ test.each([
   [{ minor: 34, patch: 3 }, 'node(s) had untolerated taint(s)'],
   [{ minor: 34, patch: 0 }, 'node(s) had untolerated taint {a: }'],
   [{ minor: 29 }, 'node(s) had untolerated taint {a: }'],
-  [{ minor: 23 }, 'node(s) had taint {a: }, that the pod didn\'t tolerate'],
+  [{ minor: 23 }, "node(s) had taint {a: }, that the pod didn't tolerate"],
 ])('version %j says %s, and a node that fits is not counted', (version, text) => {
-  expect([...schedulerCounts(...judged({}, [TAINTED, nodeObject('open')]), version)]).toEqual([[text, 1]]);
+  expect([...schedulerCounts(...judged({}, [TAINTED, nodeObject('open')]), version)]).toEqual([
+    [text, 1],
+  ]);
 });
 
 test.each([
-  [naming('tainted'), 32, '1 node(s) didn\'t satisfy plugin(s) [NodeAffinity], 1 node(s) had untolerated taint {a: }.'],
+  [
+    naming('tainted'),
+    32,
+    "1 node(s) didn't satisfy plugin(s) [NodeAffinity], 1 node(s) had untolerated taint {a: }.",
+  ],
   [naming('tainted'), 31, '1 node(s) had untolerated taint {a: }.'],
   [naming('tainted', 'open'), 34, 'pod affinity terms conflict.'],
 ])('a pod that names its node is filtered on that node only: %#', (spec, minor, rest) => {
-  expect(schedulerSentence(...judged(spec, [TAINTED, nodeObject('open')]), { minor })).toBe(`0/2 nodes are available: ${rest}`);
+  expect(schedulerSentence(...judged(spec, [TAINTED, nodeObject('open')]), { minor })).toBe(
+    `0/2 nodes are available: ${rest}`,
+  );
 });
 
 test('an empty cluster has its own message', () => {

@@ -11,7 +11,13 @@ export function newApp(clusterProps = {}, appProps = {}) {
   const [outdir, poolsOutdir] = [path.join(folder, 'dist'), path.join(folder, 'pools')];
   const app = new App({ outdir, ...appProps });
   const chart = new Chart(app, 'shop');
-  return { app, chart, outdir, poolsOutdir, cluster: new Cluster(chart, 'prod', { poolsOutdir, ...clusterProps }) };
+  return {
+    app,
+    chart,
+    outdir,
+    poolsOutdir,
+    cluster: new Cluster(chart, 'prod', { poolsOutdir, ...clusterProps }),
+  };
 }
 
 export const CONTAINERS = [{ image: 'example.com/app:1' }];
@@ -39,7 +45,9 @@ export function specOf(construct) {
 
 /** The expressions of each required node affinity term. */
 export function termsIn(spec) {
-  return spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms.map((term) => term.matchExpressions);
+  return spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms.map(
+    (term) => term.matchExpressions,
+  );
 }
 
 export function selecting(key, ...values) {
@@ -52,7 +60,9 @@ export function tolerating(key, value, effect = 'NoSchedule') {
 
 /** Each finding as `rule path`, with ` on pool` where it has one. */
 export function findingsOf(cluster) {
-  return cluster.check().findings.map(({ rule, path: where, pool }) => `${rule} ${where}${pool ? ` on ${pool}` : ''}`);
+  return cluster
+    .check()
+    .findings.map(({ rule, path: where, pool }) => `${rule} ${where}${pool ? ` on ${pool}` : ''}`);
 }
 
 /** What an action writes to standard error. */

@@ -39,7 +39,9 @@ export class Dice {
 
   /** Some of the keys of `choices`, each with one of its values. */
   public record(choices, probability): Record<string, any> {
-    return Object.fromEntries(this.subset(Object.keys(choices), probability).map((key) => [key, this.pick(choices[key])]));
+    return Object.fromEntries(
+      this.subset(Object.keys(choices), probability).map((key) => [key, this.pick(choices[key])]),
+    );
   }
 }
 

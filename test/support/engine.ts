@@ -8,7 +8,8 @@ export function inventoryOf(objects) {
   const inventory = new Inventory();
   for (const object of objects) {
     const problems = inventory.add(asJson(object));
-    if (problems.length > 0) throw new Error(`${object.kind} ${object.metadata.name}: ${JSON.stringify(problems)}`);
+    if (problems.length > 0)
+      throw new Error(`${object.kind} ${object.metadata.name}: ${JSON.stringify(problems)}`);
   }
   return inventory;
 }

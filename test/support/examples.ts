@@ -5,31 +5,53 @@ import { ROOT, scratch } from './scratch';
 
 /** The apps directly under a folder of `examples`, as paths from there. */
 export function examplesIn(folder = '.') {
-  return fs.readdirSync(path.join(ROOT, 'examples', folder))
+  return fs
+    .readdirSync(path.join(ROOT, 'examples', folder))
     .map((name) => path.posix.join(folder, name))
     .filter((name) => fs.existsSync(path.join(ROOT, 'examples', name, 'cdk8s.yaml')));
 }
 
 /** The text of every file under a folder that is not hidden, by relative path. */
 export function filesIn(folder) {
-  const names = fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true }).map(String).sort() : [];
-  return Object.fromEntries(names
-    .filter((name) => !path.basename(name).startsWith('.') && fs.statSync(path.join(folder, name)).isFile())
-    .map((name) => [name, fs.readFileSync(path.join(folder, name), 'utf8')]));
+  const names = fs.existsSync(folder)
+    ? fs.readdirSync(folder, { recursive: true }).map(String).sort()
+    : [];
+  return Object.fromEntries(
+    names
+      .filter(
+        (name) =>
+          !path.basename(name).startsWith('.') && fs.statSync(path.join(folder, name)).isFile(),
+      )
+      .map((name) => [name, fs.readFileSync(path.join(folder, name), 'utf8')]),
+  );
 }
 
 /** Runs the real `cdk8s synth` in a folder. */
 export function cdk8sSynth(folder, ...args) {
   const bin = path.join(ROOT, 'node_modules', '.bin');
   const env = { ...process.env, PATH: `${bin}${path.delimiter}${process.env.PATH}` };
-  const { status, stdout, stderr } = spawnSync(path.join(bin, 'cdk8s'), ['synth', '--no-check-upgrade', ...args], { cwd: folder, env, encoding: 'utf8' });
-  return { folder, status, stdout, stderr, manifests: filesIn(path.join(folder, 'dist')), poolFiles: filesIn(path.join(folder, 'dist-pools')) };
+  const { status, stdout, stderr } = spawnSync(
+    path.join(bin, 'cdk8s'),
+    ['synth', '--no-check-upgrade', ...args],
+    { cwd: folder, env, encoding: 'utf8' },
+  );
+  return {
+    folder,
+    status,
+    stdout,
+    stderr,
+    manifests: filesIn(path.join(folder, 'dist')),
+    poolFiles: filesIn(path.join(folder, 'dist-pools')),
+  };
 }
 
 /** Synthesizes a copy of an example. It stays inside the repository, where `cdk8s-placement` resolves to `lib`. */
 export function synthExample(name, edit = (source) => source) {
   const folder = scratch(path.join(ROOT, '.scratch'));
-  fs.cpSync(path.join(ROOT, 'examples', name), folder, { recursive: true, filter: (file) => !/^dist/.test(path.basename(file)) });
+  fs.cpSync(path.join(ROOT, 'examples', name), folder, {
+    recursive: true,
+    filter: (file) => !/^dist/.test(path.basename(file)),
+  });
   const main = path.join(folder, 'main.ts');
   fs.writeFileSync(main, edit(fs.readFileSync(main, 'utf8')));
   return cdk8sSynth(folder);

@@ -8,23 +8,44 @@ import { planChange } from '../../src/operations/plan/plan';
 
 /** The change that these words after `plan` ask about. What the command would refuse throws. */
 export function changeFrom(args) {
-  const command = addPlanArguments(new Command().exitOverride().configureOutput({ writeErr: () => undefined }));
-  return changeOf(command.parse(typeof args === 'string' ? args.split(' ') : args, { from: 'user' }));
+  const command = addPlanArguments(
+    new Command().exitOverride().configureOutput({ writeErr: () => undefined }),
+  );
+  return changeOf(
+    command.parse(typeof args === 'string' ? args.split(' ') : args, { from: 'user' }),
+  );
 }
 
 export function viewOf(objects) {
-  return loadFileView({ files: [path.join(folderWith({ 'all.json': { apiVersion: 'v1', kind: 'List', items: objects } }), 'all.json')] });
+  return loadFileView({
+    files: [
+      path.join(
+        folderWith({ 'all.json': { apiVersion: 'v1', kind: 'List', items: objects } }),
+        'all.json',
+      ),
+    ],
+  });
 }
 
 /** Plans in this process. A budget that selects nothing is added, so that the view is whole. */
 export function planOn(objects, args) {
-  return planChange(viewOf([budgetObject('unused', { minAvailable: 1 }), ...objects.flat()]), changeFrom(args));
+  return planChange(
+    viewOf([budgetObject('unused', { minAvailable: 1 }), ...objects.flat()]),
+    changeFrom(args),
+  );
 }
 
 /** A ready pod, as a cluster shows it. `owner` is `Kind/name`. */
-export function runningPod(name, node, spec = {}, { owner = undefined, status = {}, ...metadata }: any = {}) {
+export function runningPod(
+  name,
+  node,
+  spec = {},
+  { owner = undefined, status = {}, ...metadata }: any = {},
+) {
   const [kind, ownerName] = owner?.split('/') ?? [];
-  const ownerReferences = owner && [{ apiVersion: 'apps/v1', kind, name: ownerName, uid: ownerName, controller: true }];
+  const ownerReferences = owner && [
+    { apiVersion: 'apps/v1', kind, name: ownerName, uid: ownerName, controller: true },
+  ];
   return {
     ...podObject(name, { ...spec, nodeName: node }, { ownerReferences, ...metadata }),
     status: { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }], ...status },
@@ -33,22 +54,47 @@ export function runningPod(name, node, spec = {}, { owner = undefined, status = 
 
 /** A controller, and one pod of it on each of these nodes. */
 export function running(kind, name, nodes, spec = {}, namespace = 'default'): any[] {
-  const controller = workloadObject(kind, name, spec, { namespace, ...kind !== 'DaemonSet' && kind !== 'Job' && { replicas: nodes.length } });
-  const pods = nodes.map((node, index) => runningPod(`${name}-${index}`, node, spec, { owner: `${kind}/${name}`, namespace, labels: { app: name } }));
+  const controller = workloadObject(kind, name, spec, {
+    namespace,
+    ...(kind !== 'DaemonSet' && kind !== 'Job' && { replicas: nodes.length }),
+  });
+  const pods = nodes.map((node, index) =>
+    runningPod(`${name}-${index}`, node, spec, {
+      owner: `${kind}/${name}`,
+      namespace,
+      labels: { app: name },
+    }),
+  );
   return [kind === 'Job' ? { ...controller, apiVersion: 'batch/v1' } : controller, ...pods];
 }
 
 export function budgetObject(app, spec, namespace = 'default') {
-  return { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata: { name: app, namespace }, spec: { selector: { matchLabels: { app } }, ...spec } };
+  return {
+    apiVersion: 'policy/v1',
+    kind: 'PodDisruptionBudget',
+    metadata: { name: app, namespace },
+    spec: { selector: { matchLabels: { app } }, ...spec },
+  };
 }
 
 /** Spread into a pod spec: at most one pod of `app` for each value of the key. */
 export function apart(app, topologyKey = 'kubernetes.io/hostname') {
   const term = { topologyKey, labelSelector: { matchLabels: { app } } };
-  return { affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term] } } };
+  return {
+    affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term] } },
+  };
 }
 
 /** Spread into a pod spec: the pods of `app` evenly over the values of the key. */
 export function evenly(app, topologyKey) {
-  return { topologySpreadConstraints: [{ maxSkew: 1, topologyKey, whenUnsatisfiable: 'DoNotSchedule', labelSelector: { matchLabels: { app } } }] };
+  return {
+    topologySpreadConstraints: [
+      {
+        maxSkew: 1,
+        topologyKey,
+        whenUnsatisfiable: 'DoNotSchedule',
+        labelSelector: { matchLabels: { app } },
+      },
+    ],
+  };
 }

@@ -6,11 +6,15 @@ const text = (dice, good, bad, most) => dice.list(1, most, () => mostly(dice, go
 
 export function randomName(dice) {
   if (dice.chance(0.1)) return 'n'.repeat(dice.between(61, 64));
-  return dice.chance(0.6) ? dice.pick(['gpu', 'a', 'A-b_c.1', '007']) : text(dice, [...'abZ09abZ09-_.'], [...' /:=é\n+'], 4);
+  return dice.chance(0.6)
+    ? dice.pick(['gpu', 'a', 'A-b_c.1', '007'])
+    : text(dice, [...'abZ09abZ09-_.'], [...' /:=é\n+'], 4);
 }
 
 export function randomKey(dice) {
-  const prefix = dice.chance(0.1) ? `${'p'.repeat(dice.between(249, 252))}.a` : text(dice, ['a', 'k8s', '0', 'a.b', 'x-y'], ['', '.', '-', 'A', '_', '/'], 2);
+  const prefix = dice.chance(0.1)
+    ? `${'p'.repeat(dice.between(249, 252))}.a`
+    : text(dice, ['a', 'k8s', '0', 'a.b', 'x-y'], ['', '.', '-', 'A', '_', '/'], 2);
   return dice.chance(0.02) ? '' : `${dice.chance(0.35) ? `${prefix}/` : ''}${randomName(dice)}`;
 }
 
@@ -19,19 +23,63 @@ export function randomValue(dice) {
 }
 
 export function randomEffect(dice) {
-  return mostly(dice, ['NoSchedule', 'PreferNoSchedule', 'NoExecute', 'NoExecute'], ['', 'NO_SCHEDULE', 'noschedule', undefined]);
+  return mostly(
+    dice,
+    ['NoSchedule', 'PreferNoSchedule', 'NoExecute', 'NoExecute'],
+    ['', 'NO_SCHEDULE', 'noschedule', undefined],
+  );
 }
 
 export function randomQuantity(dice) {
-  const number = mostly(dice, ['0', '1', '15', '007', '1.5', '.5', '5.', '0.0001', '123.456789', '+2', ''], ['.', '-1', '-0', '+', '1.2.3', '0x1', '1_0', '1,5', '++1']);
-  const unit = mostly(dice, ['', '', 'n', 'u', 'm', 'k', 'M', 'G', 'T', 'Ki', 'Mi', 'Gi', 'Ti', 'e3', 'E2', 'e-2', 'e+1', 'e-12', 'e0'], ['K', 'ki', 'KB', ' Gi', 'e', 'e1.5', 'i', 'mi', 'Mi1', 'e-', 'ee1']);
-  return dice.chance(0.05) ? dice.pick([2, 0.25, 1e-7, 1e15, ' 1 ', '1P', '2Pi', '1E', '1Ei', '9Ei', 'E', 'Pi', 'Ei']) : `${number}${unit}`;
+  const number = mostly(
+    dice,
+    ['0', '1', '15', '007', '1.5', '.5', '5.', '0.0001', '123.456789', '+2', ''],
+    ['.', '-1', '-0', '+', '1.2.3', '0x1', '1_0', '1,5', '++1'],
+  );
+  const unit = mostly(
+    dice,
+    [
+      '',
+      '',
+      'n',
+      'u',
+      'm',
+      'k',
+      'M',
+      'G',
+      'T',
+      'Ki',
+      'Mi',
+      'Gi',
+      'Ti',
+      'e3',
+      'E2',
+      'e-2',
+      'e+1',
+      'e-12',
+      'e0',
+    ],
+    ['K', 'ki', 'KB', ' Gi', 'e', 'e1.5', 'i', 'mi', 'Mi1', 'e-', 'ee1'],
+  );
+  return dice.chance(0.05)
+    ? dice.pick([2, 0.25, 1e-7, 1e15, ' 1 ', '1P', '2Pi', '1E', '1Ei', '9Ei', 'E', 'Pi', 'Ei'])
+    : `${number}${unit}`;
 }
 
 function randomRequirement(dice, operators) {
   const operator = mostly(dice, operators, ['in', 'Equal', '', 'Gt']);
-  const count = mostly(dice, operator.endsWith('In') ? [1, 2] : operator.endsWith('t') && operator.length === 2 ? [1] : [0], [0, 1, 2]);
-  return { key: randomKey(dice), operator, values: dice.list(count, count, () => (dice.chance(0.2) ? dice.pick(['5', '-1']) : randomValue(dice))) };
+  const count = mostly(
+    dice,
+    operator.endsWith('In') ? [1, 2] : operator.endsWith('t') && operator.length === 2 ? [1] : [0],
+    [0, 1, 2],
+  );
+  return {
+    key: randomKey(dice),
+    operator,
+    values: dice.list(count, count, () =>
+      dice.chance(0.2) ? dice.pick(['5', '-1']) : randomValue(dice),
+    ),
+  };
 }
 
 function randomNodeTerm(dice) {
@@ -41,21 +89,33 @@ function randomNodeTerm(dice) {
     values: mostly(dice, [['node-1'], ['a.b']], [[], ['a', 'b'], ['Node'], ['']]),
   });
   return {
-    matchExpressions: dice.list(0, 1, () => randomRequirement(dice, ['In', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Lt'])),
+    matchExpressions: dice.list(0, 1, () =>
+      randomRequirement(dice, ['In', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Lt']),
+    ),
     matchFields: dice.maybe(0.3, () => [field()]),
   };
 }
 
 function randomLabelSelector(dice) {
   return dice.maybe(0.9, () => ({
-    matchLabels: dice.maybe(0.4, () => (dice.chance(0.6) ? { app: 'web' } : { [randomKey(dice)]: randomValue(dice) })),
-    matchExpressions: dice.maybe(0.3, () => [dice.chance(0.5) ? { key: 'app', operator: 'Exists' } : randomRequirement(dice, ['In', 'NotIn', 'Exists', 'DoesNotExist'])]),
+    matchLabels: dice.maybe(0.4, () =>
+      dice.chance(0.6) ? { app: 'web' } : { [randomKey(dice)]: randomValue(dice) },
+    ),
+    matchExpressions: dice.maybe(0.3, () => [
+      dice.chance(0.5)
+        ? { key: 'app', operator: 'Exists' }
+        : randomRequirement(dice, ['In', 'NotIn', 'Exists', 'DoesNotExist']),
+    ]),
   }));
 }
 
-const labelKeys = (dice) => dice.maybe(0.25, () => dice.list(1, 2, () => mostly(dice, ['app', 'track', 'absent'], ['', 'a b'])));
+const labelKeys = (dice) =>
+  dice.maybe(0.25, () =>
+    dice.list(1, 2, () => mostly(dice, ['app', 'track', 'absent'], ['', 'a b'])),
+  );
 const weight = (dice) => mostly(dice, [1, 50, 100], [0, 101, -1, undefined]);
-const topologyKey = (dice) => mostly(dice, ['zone', 'example.com/rack', 'kubernetes.io/hostname'], ['', 'a b', undefined]);
+const topologyKey = (dice) =>
+  mostly(dice, ['zone', 'example.com/rack', 'kubernetes.io/hostname'], ['', 'a b', undefined]);
 
 function randomPodTerm(dice) {
   return {
@@ -69,9 +129,29 @@ function randomPodTerm(dice) {
 }
 
 function randomRequirements(dice) {
-  const good = ['cpu', 'memory', 'memory', 'ephemeral-storage', 'example.com/gpu', 'hugepages-2Mi', 'kubernetes.io/x'];
-  const bad = ['gpu', 'pods', 'storage', 'CPU', 'requests.example.com/x', 'hugepages-x', 'hugepages-0', 'hugepages-1m', 'a/b/c', 'limits.cpu'];
-  const amount = () => mostly(dice, ['0', '1', '2', '2Mi', '4Mi', '4Mi'], ['-1', '500m', '0.9999', '3Mi']);
+  const good = [
+    'cpu',
+    'memory',
+    'memory',
+    'ephemeral-storage',
+    'example.com/gpu',
+    'hugepages-2Mi',
+    'kubernetes.io/x',
+  ];
+  const bad = [
+    'gpu',
+    'pods',
+    'storage',
+    'CPU',
+    'requests.example.com/x',
+    'hugepages-x',
+    'hugepages-0',
+    'hugepages-1m',
+    'a/b/c',
+    'limits.cpu',
+  ];
+  const amount = () =>
+    mostly(dice, ['0', '1', '2', '2Mi', '4Mi', '4Mi'], ['-1', '500m', '0.9999', '3Mi']);
   const resources = { requests: {}, limits: {} };
   for (const name of dice.list(1, 2, () => mostly(dice, good, bad))) {
     const request = amount();
@@ -85,21 +165,29 @@ function containersWith(dice, fields) {
   const container = (name) => ({ name, image: 'example.com/app:1', ...fields() });
   return {
     containers: dice.list(1, 2, (index) => container(`main-${index}`)),
-    initContainers: dice.maybe(0.3, () => [{ ...container('init'), restartPolicy: dice.pick([undefined, 'Always']) }]),
+    initContainers: dice.maybe(0.3, () => [
+      { ...container('init'), restartPolicy: dice.pick([undefined, 'Always']) },
+    ]),
   };
 }
 
 /** By subject, a part of a spec for a pod with the labels `app` and `track`. */
 export const POD_FIELDS: Record<string, (dice: any) => object> = {
   'node selectors': (dice) => ({ nodeSelector: { [randomKey(dice)]: randomValue(dice) } }),
-  'tolerations': (dice) => ({
-    tolerations: [{
-      key: dice.maybe(0.85, () => randomKey(dice)),
-      operator: mostly(dice, ['Equal', 'Exists', 'Exists', '', undefined], ['exists', 'In', 'Gt']),
-      value: dice.maybe(0.4, () => randomValue(dice)),
-      effect: randomEffect(dice),
-      tolerationSeconds: dice.maybe(0.25, () => mostly(dice, [0, 30, -1], [1.5, '30'])),
-    }],
+  tolerations: (dice) => ({
+    tolerations: [
+      {
+        key: dice.maybe(0.85, () => randomKey(dice)),
+        operator: mostly(
+          dice,
+          ['Equal', 'Exists', 'Exists', '', undefined],
+          ['exists', 'In', 'Gt'],
+        ),
+        value: dice.maybe(0.4, () => randomValue(dice)),
+        effect: randomEffect(dice),
+        tolerationSeconds: dice.maybe(0.25, () => mostly(dice, [0, 30, -1], [1.5, '30'])),
+      },
+    ],
   }),
   'node affinities': (dice) => ({
     affinity: {
@@ -112,27 +200,43 @@ export const POD_FIELDS: Record<string, (dice: any) => object> = {
     affinity: {
       [dice.pick(['podAffinity', 'podAntiAffinity'])]: dice.chance(0.6)
         ? { [REQUIRED]: [randomPodTerm(dice)] }
-        : { [PREFERRED]: [{ weight: weight(dice), podAffinityTerm: dice.maybe(0.95, () => randomPodTerm(dice)) }] },
+        : {
+            [PREFERRED]: [
+              {
+                weight: weight(dice),
+                podAffinityTerm: dice.maybe(0.95, () => randomPodTerm(dice)),
+              },
+            ],
+          },
     },
   }),
   'spread constraints': (dice) => ({
     topologySpreadConstraints: dice.list(1, dice.pick([1, 2]), () => ({
       maxSkew: mostly(dice, [1, 5], [0, -1, 1]),
       topologyKey: topologyKey(dice),
-      whenUnsatisfiable: mostly(dice, ['DoNotSchedule', 'DoNotSchedule', 'ScheduleAnyway'], ['Never', undefined]),
+      whenUnsatisfiable: mostly(
+        dice,
+        ['DoNotSchedule', 'DoNotSchedule', 'ScheduleAnyway'],
+        ['Never', undefined],
+      ),
       labelSelector: randomLabelSelector(dice),
       matchLabelKeys: labelKeys(dice),
       minDomains: dice.maybe(0.2, () => mostly(dice, [1, 3], [0, -1])),
-      [dice.pick(['nodeAffinityPolicy', 'nodeTaintsPolicy'])]: mostly(dice, [undefined, 'Honor', 'Ignore'], ['honor', '']),
+      [dice.pick(['nodeAffinityPolicy', 'nodeTaintsPolicy'])]: mostly(
+        dice,
+        [undefined, 'Honor', 'Ignore'],
+        ['honor', ''],
+      ),
     })),
   }),
-  'container resources': (dice) => containersWith(dice, () => ({ resources: randomRequirements(dice) })),
+  'container resources': (dice) =>
+    containersWith(dice, () => ({ resources: randomRequirements(dice) })),
   'pod-level resources': (dice) => ({
     ...containersWith(dice, () => ({ resources: dice.maybe(0.4, () => randomRequirements(dice)) })),
     resources: randomRequirements(dice),
     os: dice.maybe(0.1, () => ({ name: dice.pick(['linux', 'windows']) })),
   }),
-  'ports': (dice) => ({
+  ports: (dice) => ({
     hostNetwork: dice.chance(0.3),
     ...containersWith(dice, () => ({
       ports: dice.list(0, 2, () => ({
@@ -155,15 +259,27 @@ export const POD_FIELDS: Record<string, (dice: any) => object> = {
 export function randomSelectorText(dice) {
   const key = () => mostly(dice, ['a', 'a', 'n', 'in', 'x.io/b'], ['', '-a', 'notin']);
   const value = () => mostly(dice, ['x', 'y', '', '3', 'in'], ['-1', 'x y', '05']);
-  const set = () => ['(', ...dice.list(0, 4, value).flatMap((item, index) => (index > 0 ? [',', item] : [item])), ')'];
-  const requirement = () => dice.pick([
-    () => [key()],
-    () => ['!', key()],
-    () => [key(), dice.pick(['=', '==', '!=']), value()],
-    () => ['n', dice.pick(['<', '>']), mostly(dice, ['2', '3', '04'], ['x', '-1', '', '+1'])],
-    () => [key(), dice.pick([' in', ' notin']), ...set()],
-  ])();
-  const tokens = dice.list(1, 2, requirement).flatMap((item, index) => (index > 0 ? [',', ...item] : item));
-  if (dice.chance(0.25)) tokens.splice(dice.between(0, tokens.length), dice.between(0, 1), dice.pick(['', ',', '(', ')', '!', '=', '>', ' In ', 'a']));
+  const set = () => [
+    '(',
+    ...dice.list(0, 4, value).flatMap((item, index) => (index > 0 ? [',', item] : [item])),
+    ')',
+  ];
+  const requirement = () =>
+    dice.pick([
+      () => [key()],
+      () => ['!', key()],
+      () => [key(), dice.pick(['=', '==', '!=']), value()],
+      () => ['n', dice.pick(['<', '>']), mostly(dice, ['2', '3', '04'], ['x', '-1', '', '+1'])],
+      () => [key(), dice.pick([' in', ' notin']), ...set()],
+    ])();
+  const tokens = dice
+    .list(1, 2, requirement)
+    .flatMap((item, index) => (index > 0 ? [',', ...item] : item));
+  if (dice.chance(0.25))
+    tokens.splice(
+      dice.between(0, tokens.length),
+      dice.between(0, 1),
+      dice.pick(['', ',', '(', ')', '!', '=', '>', ' In ', 'a']),
+    );
   return tokens.map((token) => token + dice.pick(['', '', '', ' ', '\t'])).join('');
 }

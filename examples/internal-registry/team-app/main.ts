@@ -8,7 +8,13 @@ const chart = new Chart(app, 'search', { namespace: 'search' });
 const cluster = new AcmeCluster(chart, 'acme');
 
 new ModelServer(chart, 'ranker', { cluster, image: 'search/ranker:2.0', gpus: 2 });
-Placement.of(new kplus.Deployment(chart, 'api', { containers: [{ image: 'search/api:1.4' }] })).anyOf(cluster.general);
-new ClusterWideDaemonSet(chart, 'cache', { cluster, excludePools: [cluster.payments], containers: [{ image: 'search/cache:3.1' }] });
+Placement.of(
+  new kplus.Deployment(chart, 'api', { containers: [{ image: 'search/api:1.4' }] }),
+).anyOf(cluster.general);
+new ClusterWideDaemonSet(chart, 'cache', {
+  cluster,
+  excludePools: [cluster.payments],
+  containers: [{ image: 'search/cache:3.1' }],
+});
 
 app.synth();

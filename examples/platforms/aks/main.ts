@@ -15,7 +15,9 @@ const batch = new DedicatedNodePool(chart, 'night-batch', {
   spot: true,
   maxNodes: 20,
 });
-batch.place(new kplus.Deployment(chart, 'reports', { containers: [{ image: 'shop/reports:1.4' }] }));
+batch.place(
+  new kplus.Deployment(chart, 'reports', { containers: [{ image: 'shop/reports:1.4' }] }),
+);
 new ClusterWideDaemonSet(chart, 'logs', { cluster, containers: [{ image: 'shop/log-agent:3.1' }] });
 
 app.synth();

@@ -7,7 +7,16 @@ const cluster = new Cluster(chart, 'prod', {
   provisioner: Provisioner.cloudFormation(),
 });
 
-const gpu = new DedicatedNodePool(chart, 'gpu', { cluster, instanceTypes: ['g5.xlarge'], allocatable: { gpus: 1 }, maxNodes: 4 });
-new GpuWorkload(chart, 'ranker', { pool: gpu, gpus: 1, containers: [{ image: 'shop/ranker:2.0' }] });
+const gpu = new DedicatedNodePool(chart, 'gpu', {
+  cluster,
+  instanceTypes: ['g5.xlarge'],
+  allocatable: { gpus: 1 },
+  maxNodes: 4,
+});
+new GpuWorkload(chart, 'ranker', {
+  pool: gpu,
+  gpus: 1,
+  containers: [{ image: 'shop/ranker:2.0' }],
+});
 
 app.synth();

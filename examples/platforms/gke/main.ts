@@ -1,5 +1,11 @@
 import { App, Chart } from 'cdk8s';
-import { Cluster, ClusterWideDaemonSet, DedicatedNodePool, GpuWorkload, Provisioner } from 'cdk8s-placement';
+import {
+  Cluster,
+  ClusterWideDaemonSet,
+  DedicatedNodePool,
+  GpuWorkload,
+  Provisioner,
+} from 'cdk8s-placement';
 
 const app = new App();
 const chart = new Chart(app, 'shop');
@@ -14,7 +20,11 @@ const gpu = new DedicatedNodePool(chart, 'gpu', {
   gpuType: 'nvidia-l4',
   maxNodes: 4,
 });
-new GpuWorkload(chart, 'ranker', { pool: gpu, gpus: 1, containers: [{ image: 'shop/ranker:2.0' }] });
+new GpuWorkload(chart, 'ranker', {
+  pool: gpu,
+  gpus: 1,
+  containers: [{ image: 'shop/ranker:2.0' }],
+});
 new ClusterWideDaemonSet(chart, 'logs', { cluster, containers: [{ image: 'shop/log-agent:3.1' }] });
 
 app.synth();

@@ -5,11 +5,23 @@ const app = new App();
 const chart = new Chart(app, 'shop');
 const cluster = new Cluster(chart, 'prod', {
   provisioner: Provisioner.karpenter({
-    overrides: { spec: { disruption: { consolidationPolicy: 'WhenEmpty', consolidateAfter: '5m' } } },
+    overrides: {
+      spec: { disruption: { consolidationPolicy: 'WhenEmpty', consolidateAfter: '5m' } },
+    },
   }),
 });
 
-const gpu = new DedicatedNodePool(chart, 'gpu', { cluster, allocatable: { gpus: 1 }, gpuType: 'l4', spot: true, maxNodes: 4 });
-new GpuWorkload(chart, 'ranker', { pool: gpu, gpus: 1, containers: [{ image: 'shop/ranker:2.0' }] });
+const gpu = new DedicatedNodePool(chart, 'gpu', {
+  cluster,
+  allocatable: { gpus: 1 },
+  gpuType: 'l4',
+  spot: true,
+  maxNodes: 4,
+});
+new GpuWorkload(chart, 'ranker', {
+  pool: gpu,
+  gpus: 1,
+  containers: [{ image: 'shop/ranker:2.0' }],
+});
 
 app.synth();

@@ -12,7 +12,12 @@ const cluster = new Cluster(chart, 'prod', {
   }),
 });
 
-const billing = new DedicatedNodePool(chart, 'billing', { cluster, instanceTypes: ['m6i.large'], minNodes: 2, maxNodes: 6 });
+const billing = new DedicatedNodePool(chart, 'billing', {
+  cluster,
+  instanceTypes: ['m6i.large'],
+  minNodes: 2,
+  maxNodes: 6,
+});
 billing.place(new kplus.Deployment(chart, 'api', { containers: [{ image: 'shop/api:1.4' }] }));
 
 app.synth();

@@ -9,7 +9,14 @@ import { auditText } from '../../report/audit-text';
 import { partialJson, partialText } from '../../report/partial';
 import { formatJson } from '../../report/plain-text';
 import { fails } from '../check-view';
-import { addInputFlags, addOutputFlag, InputFlags, repeated, requireNodes, viewFor } from '../options';
+import {
+  addInputFlags,
+  addOutputFlag,
+  InputFlags,
+  repeated,
+  requireNodes,
+  viewFor,
+} from '../options';
 import { EXIT, print, stdoutPaint } from '../terminal';
 
 interface Flags extends InputFlags {
@@ -23,31 +30,62 @@ export function define(command: Command): void {
   addOutputFlag(addInputFlags(command, { omit: ['namespace'], selects: 'nodes' }), ['text', 'json'])
     .option('-n, --namespace <name>', 'only the workloads of this namespace')
     .option('-A, --all-namespaces', 'the workloads of every namespace (the default)')
-    .option('--taint <taint>', 'only the nodes with this taint, as key[=value][:Effect]; repeatable', repeated)
-    .option('--tolerating <taint>', 'only the workloads that get past key=value:Effect, by a wildcard too')
+    .option(
+      '--taint <taint>',
+      'only the nodes with this taint, as key[=value][:Effect]; repeatable',
+      repeated,
+    )
+    .option(
+      '--tolerating <taint>',
+      'only the workloads that get past key=value:Effect, by a wildcard too',
+    )
     .option('--fail-on-warning', 'exit with 1 for a warning too')
     .action(async (flags: Flags) => {
       const taints = (flags.taint ?? []).map(taintPattern);
       const tolerating = flags.tolerating === undefined ? undefined : wholeTaint(flags.tolerating);
-      const view = await viewFor(command, ['workloads', 'catalog'], { allNamespaces: flags.allNamespaces || flags.namespace === undefined });
+      const view = await viewFor(command, ['workloads', 'catalog'], {
+        allNamespaces: flags.allNamespaces || flags.namespace === undefined,
+      });
       requireNodes(view, { orPools: false });
       if (tolerating && view.ownership.workloads.length === 0) {
-        throw UserError.at('--tolerating', { message: 'asks about workloads, but none was seen', fix: 'add -f with the manifests or the pods, or add --live' });
+        throw UserError.at('--tolerating', {
+          message: 'asks about workloads, but none was seen',
+          fix: 'add -f with the manifests or the pods, or add --live',
+        });
       }
       refuseUnmatched(view, taints);
-      const report = audit(view, { taints, tolerating, context: flags.context, kubeconfig: flags.kubeconfig, now: Date.now() });
+      const report = audit(view, {
+        taints,
+        tolerating,
+        context: flags.context,
+        kubeconfig: flags.kubeconfig,
+        now: Date.now(),
+      });
       if (fails(report, flags.failOnWarning === true)) process.exitCode = EXIT.findings;
       const paint = stdoutPaint();
-      print(flags.output === 'json'
-        ? formatJson({ ...report, ...partialJson(view.missing) })
-        : [...partialText(view.missing, paint), ...auditText(report, { listAll: taints.length > 0 || tolerating !== undefined, paint })]);
+      print(
+        flags.output === 'json'
+          ? formatJson({ ...report, ...partialJson(view.missing) })
+          : [
+              ...partialText(view.missing, paint),
+              ...auditText(report, {
+                listAll: taints.length > 0 || tolerating !== undefined,
+                paint,
+              }),
+            ],
+      );
     });
 }
 
 /** A part that is left out matches anything, as in a toleration. */
 function taintPattern(text: string): Toleration {
   const [, key, value, effect] = /^([^=:]*)(?:=([^:]*))?(?::([^]*))?$/.exec(text)!;
-  refuse('--taint', keyFault('taint key', key) ?? valueFault('taint value', value ?? '') ?? (effect === undefined ? undefined : effectFault(effect)));
+  refuse(
+    '--taint',
+    keyFault('taint key', key) ??
+      valueFault('taint value', value ?? '') ??
+      (effect === undefined ? undefined : effectFault(effect)),
+  );
   return { key, operator: value === undefined ? 'Exists' : 'Equal', value, effect };
 }
 

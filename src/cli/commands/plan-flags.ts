@@ -12,25 +12,45 @@ interface Flag {
 }
 
 const INTEGER = { pattern: /^[+-]?\d{1,18}$/, name: 'a whole number' };
-const DURATION = { pattern: /^[+-]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h))+)$/, name: 'a duration with a unit, such as 90s or 5m' };
+const DURATION = {
+  pattern: /^[+-]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h))+)$/,
+  name: 'a duration with a unit, such as 90s or 5m',
+};
 const EDITS: readonly Verb[] = ['taint', 'label'];
 
 /** kubectl's flags, and the commands that have each. */
 const FLAGS: readonly Flag[] = [
   { syntax: '--all', verbs: EDITS, help: 'every node' },
   { syntax: '--overwrite', verbs: EDITS, help: 'replace a taint or label that a node has' },
-  { syntax: '--ignore-daemonsets', verbs: ['drain'], help: 'leave DaemonSets\' pods running' },
+  { syntax: '--ignore-daemonsets', verbs: ['drain'], help: "leave DaemonSets' pods running" },
   { syntax: '--delete-emptydir-data', verbs: ['drain'], help: 'evict pods that have an emptyDir' },
   { syntax: '--force', verbs: ['drain'], help: 'evict pods that have no controller' },
   { syntax: '--disable-eviction', verbs: ['drain'], help: 'delete pods, ignoring their budgets' },
-  { syntax: '--pod-selector <selector>', verbs: ['drain'], help: 'only the pods with these labels' },
-  { syntax: '--timeout <duration>', verbs: ['drain'], help: 'give a node up after this long', form: DURATION },
+  {
+    syntax: '--pod-selector <selector>',
+    verbs: ['drain'],
+    help: 'only the pods with these labels',
+  },
+  {
+    syntax: '--timeout <duration>',
+    verbs: ['drain'],
+    help: 'give a node up after this long',
+    form: DURATION,
+  },
   { syntax: '--grace-period <seconds>', verbs: ['drain'], form: INTEGER },
   { syntax: '--skip-wait-for-delete-timeout <seconds>', verbs: ['drain'], form: INTEGER },
   { syntax: '--chunk-size <count>', verbs: ['drain'], form: INTEGER },
   { syntax: '--field-manager <name>', verbs: EDITS },
-  { syntax: '--dry-run <mode>', verbs: VERBS, form: { pattern: /^(none|client|server|true|false)$/, name: 'none, client or server' } },
-  { syntax: '--request-timeout <duration>', verbs: VERBS, form: { pattern: new RegExp(`^\\d+$|${DURATION.pattern.source}`), name: DURATION.name } },
+  {
+    syntax: '--dry-run <mode>',
+    verbs: VERBS,
+    form: { pattern: /^(none|client|server|true|false)$/, name: 'none, client or server' },
+  },
+  {
+    syntax: '--request-timeout <duration>',
+    verbs: VERBS,
+    form: { pattern: new RegExp(`^\\d+$|${DURATION.pattern.source}`), name: DURATION.name },
+  },
   { syntax: '-n, --namespace <name>', verbs: VERBS },
 ];
 
@@ -52,13 +72,24 @@ export function checkKubectlFlags(command: Command, verb: Verb): void {
     const option = new Option(syntax);
     const value = command.getOptionValue(option.attributeName());
     if (value === undefined) continue;
-    if (!verbs.includes(verb)) throw UserError.at(option.long!, { message: `is a flag of ${list(verbs)}, and not of ${verb}`, fix: 'leave it out' });
-    if (form && !form.pattern.test(value)) throw UserError.at(option.long!, { message: `${quote(value)} is not allowed`, fix: `give ${form.name}` });
+    if (!verbs.includes(verb))
+      throw UserError.at(option.long!, {
+        message: `is a flag of ${list(verbs)}, and not of ${verb}`,
+        fix: 'leave it out',
+      });
+    if (form && !form.pattern.test(value))
+      throw UserError.at(option.long!, {
+        message: `${quote(value)} is not allowed`,
+        fix: `give ${form.name}`,
+      });
   }
   for (const option of command.options) {
     const value = command.getOptionValue(option.attributeName());
     if (typeof value === 'string' && option.long !== '--selector' && /\p{Cc}/u.test(value)) {
-      throw UserError.at(option.long!, { message: `${quote(value)} holds a control character, so no command with it is safe to paste`, fix: 'remove that character' });
+      throw UserError.at(option.long!, {
+        message: `${quote(value)} holds a control character, so no command with it is safe to paste`,
+        fix: 'remove that character',
+      });
     }
   }
 }
@@ -70,10 +101,18 @@ function respell(args: readonly string[], options: readonly Option[]): string[] 
     const arg = args[index];
     if (arg === '--') return [...words, ...args.slice(index)];
     const [, name, value] = /^(-[^=]+)(?:=(.*))?$/s.exec(arg) ?? [];
-    const option = name === undefined ? undefined : options.find(({ long, short }) => name === long || name === short);
-    if (option?.negate) throw UserError.at(name, { message: 'is not a flag of kubectl', fix: `write --${option.name().slice('no-'.length)}=false` });
+    const option =
+      name === undefined
+        ? undefined
+        : options.find(({ long, short }) => name === long || name === short);
+    if (option?.negate)
+      throw UserError.at(name, {
+        message: 'is not a flag of kubectl',
+        fix: `write --${option.name().slice('no-'.length)}=false`,
+      });
     if (arg === '--dry-run') words.push('--dry-run=client');
-    else if (option?.required) words.push(name, ...value === undefined ? args.slice(++index, index + 1) : [value]);
+    else if (option?.required)
+      words.push(name, ...(value === undefined ? args.slice(++index, index + 1) : [value]));
     else if (option && value !== undefined) words.push(booleanWord(name, value));
     else words.push(arg);
   }
@@ -83,5 +122,8 @@ function respell(args: readonly string[], options: readonly Option[]): string[] 
 function booleanWord(flag: string, value: string): string {
   if (/^(1|t|T|true|True|TRUE)$/.test(value)) return flag;
   if (/^(0|f|F|false|False|FALSE)$/.test(value)) return flag.replace('--', '--no-');
-  throw UserError.at(flag, { message: `${quote(value)} is not true or false`, fix: `write ${flag}, or ${flag}=false` });
+  throw UserError.at(flag, {
+    message: `${quote(value)} is not true or false`,
+    fix: `write ${flag}, or ${flag}=false`,
+  });
 }

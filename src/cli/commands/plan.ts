@@ -23,12 +23,23 @@ export function define(command: Command): void {
   addPlanArguments(command).action(async () => {
     const change = changeOf(command);
     // Nodes have no namespace, and every pod on them counts.
-    const view = await viewFor(command, ['workloads', 'pods', 'storage', 'budgets'], { namespace: undefined, allNamespaces: true, selector: undefined });
+    const view = await viewFor(command, ['workloads', 'pods', 'storage', 'budgets'], {
+      namespace: undefined,
+      allNamespaces: true,
+      selector: undefined,
+    });
     requireNodes(view, { orPools: false });
     const plan = planChange(view, change);
-    if (plan.findings.some(({ severity }) => severity === Severity.ERROR)) process.exitCode = EXIT.findings;
+    if (plan.findings.some(({ severity }) => severity === Severity.ERROR))
+      process.exitCode = EXIT.findings;
     const { output } = command.opts();
-    print(output === 'json' ? formatJson(plan) : output === 'markdown' ? formatPlanMarkdown(plan) : formatPlanText(plan, output === 'wide', stdoutPaint()));
+    print(
+      output === 'json'
+        ? formatJson(plan)
+        : output === 'markdown'
+          ? formatPlanMarkdown(plan)
+          : formatPlanText(plan, output === 'wide', stdoutPaint()),
+    );
   });
 }
 
@@ -38,7 +49,14 @@ export function addPlanArguments(command: Command): Command {
     .addArgument(new Argument('<command>', 'the kubectl command').choices(VERBS))
     .argument('[arguments...]', 'its arguments')
     .addHelpText('after', EXAMPLES);
-  return addKubectlFlags(addOutputFlag(addInputFlags(command, { omit: ['namespace'], selects: 'nodes' }), ['text', 'wide', 'json', 'markdown']));
+  return addKubectlFlags(
+    addOutputFlag(addInputFlags(command, { omit: ['namespace'], selects: 'nodes' }), [
+      'text',
+      'wide',
+      'json',
+      'markdown',
+    ]),
+  );
 }
 
 /** The change that a parsed command line asks about. */

@@ -5,7 +5,9 @@ import { PREFERRED, REQUIRED } from '../../model/read-affinity';
 import { Selector, selectorOf } from '../../model/selector';
 import { PoolRecord } from '../records';
 
-export const poolSelector = memoized(({ declared }: PoolRecord): Selector => selectorOf(Object.entries(canonical(declared.selector))));
+export const poolSelector = memoized(({ declared }: PoolRecord): Selector =>
+  selectorOf(Object.entries(canonical(declared.selector))),
+);
 
 /**
  * Requires one of some selectors as well as all that the pod required before. Terms are alternatives,
@@ -19,7 +21,10 @@ export function requireAnyOf(place: string, spec: Json, selectors: readonly Sele
     // An empty term matches no node, and filling it would open a way around the other terms.
     if (term && expressions.length + listAt(place, term, 'matchFields').length === 0) return [term];
     return selectors.map((selector) => {
-      const added = selector.filter((requirement) => !expressions.some((other) => fingerprint(other) === fingerprint(requirement)));
+      const added = selector.filter(
+        (requirement) =>
+          !expressions.some((other) => fingerprint(other) === fingerprint(requirement)),
+      );
       const next = deepCopy(term ?? {});
       if (added.length > 0) put(next, 'matchExpressions', [...expressions, ...added]);
       return next;
@@ -32,5 +37,6 @@ export function prefer(place: string, spec: Json, selector: Selector, weight: nu
   const affinity = mappingAt(place, spec, 'affinity', 'nodeAffinity');
   const own = listAt(place, affinity, PREFERRED);
   const preference = { weight, preference: { matchExpressions: selector } };
-  if (!own.some((other) => fingerprint(other) === fingerprint(preference))) put(affinity, PREFERRED, [...own, preference]);
+  if (!own.some((other) => fingerprint(other) === fingerprint(preference)))
+    put(affinity, PREFERRED, [...own, preference]);
 }

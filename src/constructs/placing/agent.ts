@@ -12,15 +12,24 @@ import { controllerTolerations } from '../../scheduling/daemon-set';
 import { CoverDirective } from '../records';
 
 /** The controller adds some of these itself. They are spelled out so that the manifest tells the whole story. */
-export function agentTolerations(spec: Json, { cluster, tolerateEverything, excludePools, removesStartupTaints }: CoverDirective): Toleration[] {
+export function agentTolerations(
+  spec: Json,
+  { cluster, tolerateEverything, excludePools, removesStartupTaints }: CoverDirective,
+): Toleration[] {
   if (tolerateEverything) return [{ operator: 'Exists' }];
-  const blocking = [TAINT_KEY.controlPlane, TAINT_KEY.master, ...removesStartupTaints.length > 0 ? [TAINT_KEY.notReady] : []];
+  const blocking = [
+    TAINT_KEY.controlPlane,
+    TAINT_KEY.master,
+    ...(removesStartupTaints.length > 0 ? [TAINT_KEY.notReady] : []),
+  ];
   return [
     ...controllerTolerations(spec.hostNetwork === true),
     ...blocking.map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' })),
     { key: TAINT_KEY.criticalAddonsOnly, operator: 'Exists' },
     ...removesStartupTaints.map(({ key, effect }) => ({ key, operator: 'Exists', effect })),
-    ...cluster.pools.filter((pool) => !excludePools.includes(pool)).flatMap((pool) => poolTolerations(pool)),
+    ...cluster.pools
+      .filter((pool) => !excludePools.includes(pool))
+      .flatMap((pool) => poolTolerations(pool)),
   ];
 }
 
@@ -28,12 +37,24 @@ export function agentTolerations(spec: Json, { cluster, tolerateEverything, excl
 export function confineAgent(place: string, spec: Json, { excludePools }: CoverDirective): void {
   const pod = readPod(Field.root(spec, []), '', NO_LABELS);
   const selectsOs = nodeRequirements(pod).some(({ key }) => key.endsWith(LABEL.os));
-  const os: Requirement[] = selectsOs ? [] : [{ key: LABEL.os, operator: 'In', values: [pod.os ?? 'linux'] }];
-  const notServerless = [...SERVERLESS_LABELS].map(([key, value]): Requirement => ({ key, operator: 'NotIn', values: [value] }));
+  const os: Requirement[] = selectsOs
+    ? []
+    : [{ key: LABEL.os, operator: 'In', values: [pod.os ?? 'linux'] }];
+  const notServerless = [...SERVERLESS_LABELS].map(([key, value]): Requirement => ({
+    key,
+    operator: 'NotIn',
+    values: [value],
+  }));
   requireAnyOf(place, spec, [[...os, ...notServerless]]);
 
   // A node is outside a pool when any one label of the pool's selector differs.
-  for (const pool of [...excludePools].sort((a, b) => compareText(a.declared.name, b.declared.name))) {
-    requireAnyOf(place, spec, poolSelector(pool).map((requirement) => [{ ...requirement, operator: 'NotIn' }]));
+  for (const pool of [...excludePools].sort((a, b) =>
+    compareText(a.declared.name, b.declared.name),
+  )) {
+    requireAnyOf(
+      place,
+      spec,
+      poolSelector(pool).map((requirement) => [{ ...requirement, operator: 'NotIn' }]),
+    );
   }
 }

@@ -25,9 +25,11 @@ export function applyDirectives(object: ApiObject, rendered: Json): Json {
     const spec = valueAt(target.item, target.template.specPath);
     addTolerations(place, spec, tolerationsFor(target, spec));
     if (cover) confineAgent(place, spec, cover);
-    if (placement?.weight !== undefined) prefer(place, spec, poolSelector(placement.pools[0]), placement.weight);
+    if (placement?.weight !== undefined)
+      prefer(place, spec, poolSelector(placement.pools[0]), placement.weight);
     if (required) requireAnyOf(place, spec, pools.map(poolSelector));
-    if (placement?.gpus) setGpuLimit(place, valueAt(target.item, target.template.path), spec, placement.gpus);
+    if (placement?.gpus)
+      setGpuLimit(place, valueAt(target.item, target.template.path), spec, placement.gpus);
     annotate(place, target);
   }
   return json;
@@ -39,19 +41,45 @@ function tolerationsFor({ directives, placement, pools, cover }: Target, spec: J
     ...pools.flatMap((pool) => poolTolerations(pool, placement?.evictAfterSeconds)),
     ...ofKind(directives, 'allow').flatMap(({ pool }) => poolTolerations(pool)),
     ...ofKind(directives, 'tolerate').flatMap(({ tolerations }) => tolerations),
-    ...failover ? FAILURE_KEYS.map((key) => ({ key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: failover.seconds })) : [],
-    ...cover ? agentTolerations(spec, cover) : [],
+    ...(failover
+      ? FAILURE_KEYS.map((key) => ({
+          key,
+          operator: 'Exists',
+          effect: 'NoExecute',
+          tolerationSeconds: failover.seconds,
+        }))
+      : []),
+    ...(cover ? agentTolerations(spec, cover) : []),
   ];
 }
 
 /** On the object's own metadata, since a change to the template's would roll the pods. */
 function annotate(place: string, { item, template, directives }: Target): void {
   const add = (key: string, values: readonly string[]): void => {
-    if (values.length > 0) put(mappingAt(place, item, 'metadata', 'annotations'), key, unique([...annotationList(item, key), ...values]).sort().join(','));
+    if (values.length > 0)
+      put(
+        mappingAt(place, item, 'metadata', 'annotations'),
+        key,
+        unique([...annotationList(item, key), ...values])
+          .sort()
+          .join(','),
+      );
   };
-  add(ANNOTATION.acknowledged, ofKind(directives, 'acknowledge').map(({ acknowledgement }) => formatAcknowledgement(acknowledgement)));
-  add(ANNOTATION.allowedPools, ofKind(directives, 'allow').map(({ pool }) => pool.declared.name));
-  const named = directives.flatMap((directive) => ('path' in directive && directive.path !== undefined ? [directive.path] : []));
-  const isKnown = named.length === 0 || findPodTemplates(item).some(({ specPath }) => String(specPath) === String(template.specPath));
+  add(
+    ANNOTATION.acknowledged,
+    ofKind(directives, 'acknowledge').map(({ acknowledgement }) =>
+      formatAcknowledgement(acknowledgement),
+    ),
+  );
+  add(
+    ANNOTATION.allowedPools,
+    ofKind(directives, 'allow').map(({ pool }) => pool.declared.name),
+  );
+  const named = directives.flatMap((directive) =>
+    'path' in directive && directive.path !== undefined ? [directive.path] : [],
+  );
+  const isKnown =
+    named.length === 0 ||
+    findPodTemplates(item).some(({ specPath }) => String(specPath) === String(template.specPath));
   add(ANNOTATION.podTemplates, isKnown ? [] : named);
 }

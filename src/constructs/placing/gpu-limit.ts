@@ -10,7 +10,12 @@ const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
 
 /** @param template the mapping that holds the pod's `metadata` */
 export function setGpuLimit(place: string, template: Json, spec: Json, request: GpuRequest): void {
-  const container = gpuContainer(place, spec, request, valueAt(template, ['metadata', 'annotations']));
+  const container = gpuContainer(
+    place,
+    spec,
+    request,
+    valueAt(template, ['metadata', 'annotations']),
+  );
   const resources = mappingAt(place, container, 'resources');
   for (const key of ['limits', 'requests']) {
     const own = valueAt(resources, [key, request.resource]) ?? undefined;
@@ -25,14 +30,20 @@ export function setGpuLimit(place: string, template: Json, spec: Json, request: 
 }
 
 /** The one that was named, or else the first that asks for the GPU already, the pod's default container, or its first. */
-export function gpuContainer(place: string, spec: Json, { container: name, resource }: GpuRequest, podAnnotations?: Json): Json {
+export function gpuContainer(
+  place: string,
+  spec: Json,
+  { container: name, resource }: GpuRequest,
+  podAnnotations?: Json,
+): Json {
   const containers = listAt(place, spec, 'containers');
   const all = [...containers, ...listAt(place, spec, 'initContainers')];
-  const found = name !== undefined
-    ? all.find((container) => container.name === name)
-    : containers.find((container) => valueAt(container, ['resources', 'limits', resource]))
-      ?? containers.find((container) => container.name === podAnnotations?.[DEFAULT_CONTAINER])
-      ?? containers[0];
+  const found =
+    name !== undefined
+      ? all.find((container) => container.name === name)
+      : (containers.find((container) => valueAt(container, ['resources', 'limits', resource])) ??
+        containers.find((container) => container.name === podAnnotations?.[DEFAULT_CONTAINER]) ??
+        containers[0]);
   if (found) return found;
   const names = all.map((container) => String(container.name));
   throw UserError.at(place, {

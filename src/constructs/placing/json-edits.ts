@@ -15,10 +15,12 @@ export function deepCopy<T>(value: T): T {
 
 /** Sets a copy of a value, as one object used twice would come out as a YAML alias. A new key goes in sorted place. */
 export function put(json: Json, key: string, value: unknown): void {
-  const later = Object.hasOwn(json, key) ? [] : Object.entries(json).filter(([other]) => other > key);
+  const later = Object.hasOwn(json, key)
+    ? []
+    : Object.entries(json).filter(([other]) => other > key);
   later.forEach(([other]) => delete json[other]);
   json[key] = canonical(value);
-  later.forEach(([other, child]) => json[other] = child);
+  later.forEach(([other, child]) => (json[other] = child));
 }
 
 /** The mapping at a path, made if it is not there. */
@@ -33,10 +35,14 @@ export function mappingAt(place: string, json: Json, ...path: string[]): Json {
 /** The mappings that a key lists. */
 export function listAt(place: string, json: Json | undefined, key: string): Json[] {
   const value = json?.[key] ?? [];
-  if (!Array.isArray(value) || !value.every(isJson)) throw malformed(place, key, value, 'a list of mappings');
+  if (!Array.isArray(value) || !value.every(isJson))
+    throw malformed(place, key, value, 'a list of mappings');
   return value;
 }
 
 function malformed(place: string, key: string, value: unknown, expected: string): UserError {
-  return UserError.at(place, { message: `cannot be placed: ${key} is ${quote(value)}, but must be ${expected}`, fix: `make ${key} ${expected}` });
+  return UserError.at(place, {
+    message: `cannot be placed: ${key} is ${quote(value)}, but must be ${expected}`,
+    fix: `make ${key} ${expected}`,
+  });
 }

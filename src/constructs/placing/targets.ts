@@ -33,40 +33,61 @@ export function directivesOver(construct: IConstruct): Scoped[] {
   const found: Scoped[] = [];
   for (let scope: IConstruct | undefined = construct; scope; scope = scope.node.scope) {
     const own = DIRECTIVES.get(scope);
-    for (let i = own ? own.length - 1 : -1; i >= 0; i--) found.unshift({ directive: own![i], scope });
+    for (let i = own ? own.length - 1 : -1; i >= 0; i--)
+      found.unshift({ directive: own![i], scope });
   }
   return found;
 }
 
-export function ofKind<K extends Directive['kind']>(directives: readonly Directive[], kind: K): Extract<Directive, { kind: K }>[] {
-  return directives.filter((directive): directive is Extract<Directive, { kind: K }> => directive.kind === kind);
+export function ofKind<K extends Directive['kind']>(
+  directives: readonly Directive[],
+  kind: K,
+): Extract<Directive, { kind: K }>[] {
+  return directives.filter(
+    (directive): directive is Extract<Directive, { kind: K }> => directive.kind === kind,
+  );
 }
 
 /** Nearest first. */
 export function acknowledgementsOver(construct: IConstruct): Acknowledgement[] {
-  return directivesOver(construct).flatMap(({ directive }) => (directive.kind === 'acknowledge' ? [directive.acknowledgement] : [])).reverse();
+  return directivesOver(construct)
+    .flatMap(({ directive }) =>
+      directive.kind === 'acknowledge' ? [directive.acknowledgement] : [],
+    )
+    .reverse();
 }
 
 /** Empty when no directive is over the object. */
 export function targetsOf(object: ApiObject, json: Json): Target[] {
   const over = directivesOver(object);
   if (over.length === 0) return [];
-  const paths = over.flatMap(({ directive }) => ('path' in directive && directive.path !== undefined ? [directive.path] : []));
-  return listItems(json).flatMap((item) => findPodTemplates(item, [...paths, ...annotationList(item, ANNOTATION.podTemplates)]).map((template) => {
-    const cover = isDaemonSet({ kind: item.kind }) ? over.filter(({ directive }) => directive.kind === 'cover').pop() : undefined;
-    const directives = over
-      .filter((scoped) => bearsOn(scoped.directive, item, template) && !(cover && skipsAgent(scoped, cover.scope, object)));
-    const { placement, pools, required } = nearestPlacement(directives);
-    return {
-      item,
-      template,
-      directives: directives.map(({ directive }) => directive),
-      placement,
-      pools,
-      required,
-      cover: cover?.directive as CoverDirective | undefined,
-    };
-  }));
+  const paths = over.flatMap(({ directive }) =>
+    'path' in directive && directive.path !== undefined ? [directive.path] : [],
+  );
+  return listItems(json).flatMap((item) =>
+    findPodTemplates(item, [...paths, ...annotationList(item, ANNOTATION.podTemplates)]).map(
+      (template) => {
+        const cover = isDaemonSet({ kind: item.kind })
+          ? over.filter(({ directive }) => directive.kind === 'cover').pop()
+          : undefined;
+        const directives = over.filter(
+          (scoped) =>
+            bearsOn(scoped.directive, item, template) &&
+            !(cover && skipsAgent(scoped, cover.scope, object)),
+        );
+        const { placement, pools, required } = nearestPlacement(directives);
+        return {
+          item,
+          template,
+          directives: directives.map(({ directive }) => directive),
+          placement,
+          pools,
+          required,
+          cover: cover?.directive as CoverDirective | undefined,
+        };
+      },
+    ),
+  );
 }
 
 function bearsOn(directive: Directive, item: Json, template: PodTemplate): boolean {
@@ -74,22 +95,45 @@ function bearsOn(directive: Directive, item: Json, template: PodTemplate): boole
   // The DaemonSet controller takes the timer off these tolerations.
   if (directive.kind === 'failover') return !isDaemonSet({ kind: item.kind });
   if (!('path' in directive) || directive.path === undefined) return true;
-  return templatesAt(item, directive.path).some(({ specPath }) => String(specPath) === String(template.specPath));
+  return templatesAt(item, directive.path).some(
+    ({ specPath }) => String(specPath) === String(template.specPath),
+  );
 }
 
 /** Placing a chart leaves its cluster-wide agents alone. Only a placement made on the agent itself, or inside its cover, holds it. */
 function skipsAgent({ directive, scope }: Scoped, covered: IConstruct, object: ApiObject): boolean {
-  if (directive.kind !== 'place' || scope === object || (scope === object.node.scope && object.node.id === 'Resource')) return false;
+  if (
+    directive.kind !== 'place' ||
+    scope === object ||
+    (scope === object.node.scope && object.node.id === 'Resource')
+  )
+    return false;
   return covered.node.scopes.includes(scope);
 }
 
 // On one scope, a placement that names a path is nearer than one that does not.
-function nearestPlacement(directives: readonly Scoped[]): Pick<Target, 'placement' | 'pools' | 'required'> {
+function nearestPlacement(
+  directives: readonly Scoped[],
+): Pick<Target, 'placement' | 'pools' | 'required'> {
   const placements = directives.filter(({ directive }) => directive.kind === 'place');
-  const nearest = ofKind(placements.filter(({ scope }) => scope === placements[placements.length - 1].scope).map((p) => p.directive), 'place');
-  const exactness = ({ path }: PlaceDirective): number => (path === undefined ? -1000 : -path.split('*').length);
+  const nearest = ofKind(
+    placements
+      .filter(({ scope }) => scope === placements[placements.length - 1].scope)
+      .map((p) => p.directive),
+    'place',
+  );
+  const exactness = ({ path }: PlaceDirective): number =>
+    path === undefined ? -1000 : -path.split('*').length;
   const anyOf = nearest.find(({ widens }) => widens);
-  const placement = nearest.filter((other) => other !== anyOf).sort((a, b) => exactness(a) - exactness(b)).pop() ?? anyOf;
-  const choice = placement?.path === undefined ? anyOf ?? placement : placement;
-  return { placement, pools: choice?.pools ?? [], required: choice !== undefined && choice.weight === undefined };
+  const placement =
+    nearest
+      .filter((other) => other !== anyOf)
+      .sort((a, b) => exactness(a) - exactness(b))
+      .pop() ?? anyOf;
+  const choice = placement?.path === undefined ? (anyOf ?? placement) : placement;
+  return {
+    placement,
+    pools: choice?.pools ?? [],
+    required: choice !== undefined && choice.weight === undefined,
+  };
 }

@@ -8,7 +8,9 @@ import { PoolRecord } from '../records';
 
 /** What gets a pod into a pool. Platforms disagree on the value of the GPU taint, so the standard one is matched by key. */
 export function poolToleration({ gpuResource }: PoolRecord, taint: Taint): Toleration {
-  return tolerationOf(taint.key === gpuResource && taint.value === 'present' ? { ...taint, value: undefined } : taint);
+  return tolerationOf(
+    taint.key === gpuResource && taint.value === 'present' ? { ...taint, value: undefined } : taint,
+  );
 }
 
 export function poolTolerations(pool: PoolRecord, evictAfterSeconds?: number): Toleration[] {
@@ -25,7 +27,13 @@ export function poolTolerations(pool: PoolRecord, evictAfterSeconds?: number): T
 export function addTolerations(place: string, spec: Json, ours: readonly Toleration[]): void {
   const timed = ours.filter(isTimed).sort(byText);
   for (const [index, a] of timed.entries()) {
-    const b = timed.slice(index + 1).find((other) => other.tolerationSeconds !== a.tolerationSeconds && (includes(a, other) || includes(other, a)));
+    const b = timed
+      .slice(index + 1)
+      .find(
+        (other) =>
+          other.tolerationSeconds !== a.tolerationSeconds &&
+          (includes(a, other) || includes(other, a)),
+      );
     if (b) {
       throw UserError.at(place, {
         message: `has two timers for one taint, "${formatToleration(a)}" and "${formatToleration(b)}", and only the first would count`,
@@ -36,11 +44,17 @@ export function addTolerations(place: string, spec: Json, ours: readonly Tolerat
 
   const own: Toleration[] = listAt(place, spec, 'tolerations');
   const lasting = ours.filter((toleration) => !isTimed(toleration));
-  const widest = lasting.filter((toleration) => !lasting.some((other) => includes(other, toleration) && !includes(toleration, other)));
+  const widest = lasting.filter(
+    (toleration) =>
+      !lasting.some((other) => includes(other, toleration) && !includes(toleration, other)),
+  );
   const all = [...own];
   for (const toleration of [...timed, ...widest.sort(byText)]) {
-    const isCovered = all.some((other) =>
-      includes(other, toleration) && (!isTimed(toleration) || other.tolerationSeconds === toleration.tolerationSeconds));
+    const isCovered = all.some(
+      (other) =>
+        includes(other, toleration) &&
+        (!isTimed(toleration) || other.tolerationSeconds === toleration.tolerationSeconds),
+    );
     if (!isCovered) all.push(toleration);
   }
   if (all.length === own.length) return;

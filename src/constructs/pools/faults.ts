@@ -1,5 +1,11 @@
 import { isJson } from '../../model/json';
-import { isDnsLabel, isLabelValue, isWrittenAsNumber, keyFault, valueFault } from '../../model/names';
+import {
+  isDnsLabel,
+  isLabelValue,
+  isWrittenAsNumber,
+  keyFault,
+  valueFault,
+} from '../../model/names';
 import { Fault } from '../../model/problem';
 import { isExtendedResource } from '../../model/resources';
 import { formatTaint, Taint, taintSlot } from '../../model/taint';
@@ -13,60 +19,110 @@ export function nameFault(what: string, name: string): Fault | undefined {
   if (typeof name === 'string' && name !== '' && isLabelValue(name)) return unquotedFault(name);
   return {
     message: `the ${what}'s name ${quote(name)} is not valid: it is at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end`,
-    fix: 'set name, which is the construct\'s id by default',
+    fix: "set name, which is the construct's id by default",
   };
 }
 
 export function provisionerFault(provisioner: IProvisioner | undefined): Fault | undefined {
-  if (provisioner === undefined || (typeof provisioner?.render === 'function' && typeof provisioner.validate === 'function')) return undefined;
-  return { message: `provisioner is ${quote(provisioner)}, but must be an IProvisioner`, fix: 'call a factory, such as Provisioner.karpenter()' };
+  if (
+    provisioner === undefined ||
+    (typeof provisioner?.render === 'function' && typeof provisioner.validate === 'function')
+  )
+    return undefined;
+  return {
+    message: `provisioner is ${quote(provisioner)}, but must be an IProvisioner`,
+    fix: 'call a factory, such as Provisioner.karpenter()',
+  };
 }
 
 export function labelFaults(prop: string, labels: Record<string, string> | undefined): Faults {
   if (labels === undefined) return [];
-  if (!isJson(labels)) return [{ message: `${prop} is ${quote(labels)}, but must map keys to values`, fix: 'write it like { team: \'ml\' }' }];
-  return Object.entries(labels).map(([key, value]) =>
-    keyFault(`${prop} key`, key) ?? valueFault(`value of the label ${key}`, value) ?? unquotedFault(key) ?? unquotedFault(value));
+  if (!isJson(labels))
+    return [
+      {
+        message: `${prop} is ${quote(labels)}, but must map keys to values`,
+        fix: "write it like { team: 'ml' }",
+      },
+    ];
+  return Object.entries(labels).map(
+    ([key, value]) =>
+      keyFault(`${prop} key`, key) ??
+      valueFault(`value of the label ${key}`, value) ??
+      unquotedFault(key) ??
+      unquotedFault(value),
+  );
 }
 
 /** For a list whose items become label values, such as zones. */
 export function valueListFaults(what: string, values: readonly string[]): Faults {
-  return values.map((value) => (value === '' ? { message: `one ${what} is empty`, fix: 'remove it' } : valueFault(what, value)));
+  return values.map((value) =>
+    value === '' ? { message: `one ${what} is empty`, fix: 'remove it' } : valueFault(what, value),
+  );
 }
 
 export function gpuResourceFault(name: string | undefined): Fault | undefined {
-  if (name === undefined || (typeof name === 'string' && isExtendedResource(name))) return undefined;
-  return { message: `gpuResource ${quote(name)} is not the name of a device`, fix: `use the name that the device plugin advertises, such as ${NVIDIA_GPU}` };
+  if (name === undefined || (typeof name === 'string' && isExtendedResource(name)))
+    return undefined;
+  return {
+    message: `gpuResource ${quote(name)} is not the name of a device`,
+    fix: `use the name that the device plugin advertises, such as ${NVIDIA_GPU}`,
+  };
 }
 
 export function namespaceFault(name: string): Fault | undefined {
   if (typeof name === 'string' && isDnsLabel(name)) return unquotedFault(name);
-  return { message: `${quote(name)} in reservedFor is not a namespace's name`, fix: 'use at most 63 lower-case letters, digits and "-"' };
+  return {
+    message: `${quote(name)} in reservedFor is not a namespace's name`,
+    fix: 'use at most 63 lower-case letters, digits and "-"',
+  };
 }
 
 /** @param emitted whether we ask a provisioner to set them, as opposed to describing nodes that have them */
-export function taintFaults(taints: readonly Taint[], startupTaints: readonly Taint[], emitted: boolean): Faults {
+export function taintFaults(
+  taints: readonly Taint[],
+  startupTaints: readonly Taint[],
+  emitted: boolean,
+): Faults {
   const all = [...taints, ...startupTaints];
   const duplicates = all.map((taint, index): Fault | undefined => {
     const twin = all.slice(0, index).find((other) => taintSlot(other) === taintSlot(taint));
-    return twin && {
-      message: `the taints ${formatTaint(twin)} and ${formatTaint(taint)} share a key and an effect, and a node can hold only one such`,
-      fix: 'remove one, or give it another key',
-    };
+    return (
+      twin && {
+        message: `the taints ${formatTaint(twin)} and ${formatTaint(taint)} share a key and an effect, and a node can hold only one such`,
+        fix: 'remove one, or give it another key',
+      }
+    );
   });
   const reserved = all.map((taint): Fault | undefined => {
     const isRole = taint.key === TAINT_KEY.controlPlane || taint.key === TAINT_KEY.master;
     // A node may start with a taint that a controller removes, but the node lifecycle controller strips its own at once.
-    if (!emitted || !(isRole || CONDITION_KEYS.includes(taint.key) || (taints.includes(taint) && isPassingTaint(taint)))) return undefined;
+    if (
+      !emitted ||
+      !(
+        isRole ||
+        CONDITION_KEYS.includes(taint.key) ||
+        (taints.includes(taint) && isPassingTaint(taint))
+      )
+    )
+      return undefined;
     return {
       message: `the taint ${formatTaint(taint)} is one that only Kubernetes and its controllers may set`,
-      fix: isRole ? 'describe the control plane with NodePool.fromAttributes' : 'use a key of your own, such as example.com/maintenance',
+      fix: isRole
+        ? 'describe the control plane with NodePool.fromAttributes'
+        : 'use a key of your own, such as example.com/maintenance',
     };
   });
-  return [...duplicates, ...reserved, ...all.map(({ key, value }) => unquotedFault(key) ?? unquotedFault(value ?? ''))];
+  return [
+    ...duplicates,
+    ...reserved,
+    ...all.map(({ key, value }) => unquotedFault(key) ?? unquotedFault(value ?? '')),
+  ];
 }
 
 function unquotedFault(text: string): Fault | undefined {
   if (!isWrittenAsNumber(text)) return undefined;
-  return { message: `cdk8s writes ${quote(text)} without quotes, and Kubernetes would read it as a number`, fix: 'spell it another way' };
+  return {
+    message: `cdk8s writes ${quote(text)} without quotes, and Kubernetes would read it as a number`,
+    fix: 'spell it another way',
+  };
 }

@@ -14,16 +14,27 @@ export class ClusterScopedObject extends ApiObject {
 
 export function requireChart(scope: Construct): void {
   if (!scope.node.scopes.some((outer) => Chart.isChart(outer))) {
-    throw UserError.at(scope.node.path, { message: 'emits Kubernetes objects, but is in no chart', fix: 'make it inside a Chart' });
+    throw UserError.at(scope.node.path, {
+      message: 'emits Kubernetes objects, but is in no chart',
+      fix: 'make it inside a Chart',
+    });
   }
 }
 
 /** A lone object is the pool's default child, so that `ApiObject.of(pool)` finds it. */
-export function emitObjects(pool: Construct, objects: readonly Json[], clusterScopedKinds: readonly string[]): void {
+export function emitObjects(
+  pool: Construct,
+  objects: readonly Json[],
+  clusterScopedKinds: readonly string[],
+): void {
   if (objects.length > 0) requireChart(pool);
   objects.forEach((object, index) => {
     const twins = objects.slice(0, index).filter(({ kind }) => kind === object.kind).length;
     const id = objects.length === 1 ? 'Resource' : `${object.kind}${twins || ''}`;
-    new (clusterScopedKinds.includes(object.kind) ? ClusterScopedObject : ApiObject)(pool, id, object as ApiObjectProps);
+    new (clusterScopedKinds.includes(object.kind) ? ClusterScopedObject : ApiObject)(
+      pool,
+      id,
+      object as ApiObjectProps,
+    );
   });
 }

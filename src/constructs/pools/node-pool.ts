@@ -39,7 +39,11 @@ const KIND = new Slot<PoolKind>('pool-kind');
 /** A pool that any pod may enter, unless it is given taints. */
 export class NodePool extends Construct implements INodePool {
   /** Describes a pool that is made elsewhere. It is checked and can place, but emits nothing. */
-  public static fromAttributes(scope: Construct, id: string, attributes: NodePoolAttributes): INodePool {
+  public static fromAttributes(
+    scope: Construct,
+    id: string,
+    attributes: NodePoolAttributes,
+  ): INodePool {
     return new NodePool(scope, id, ofKind('described', attributes));
   }
 
@@ -61,7 +65,10 @@ export class NodePool extends Construct implements INodePool {
   }
 
   public place(scope: IConstruct, options: PlaceOptions = {}): void {
-    direct(scope, placeDirective(scopePath(`${this.node.path}: place()`, scope), POOL.get(this)!, options));
+    direct(
+      scope,
+      placeDirective(scopePath(`${this.node.path}: place()`, scope), POOL.get(this)!, options),
+    );
   }
 
   public allow(scope: IConstruct): void {
@@ -87,22 +94,34 @@ function placeDirective(place: string, pool: PoolRecord, options: PlaceOptions):
   checkOptions(place, options, PLACE_OPTIONS);
   const { gpus, gpuResource, container, weight, evictAfter, podTemplatePath } = options;
   const evicts = pool.declared.taints.some(({ effect }) => effect === 'NoExecute');
-  refuse(place,
+  refuse(
+    place,
     gpuCountFault('gpus', gpus, 1),
     gpuResourceFault(gpuResource),
     gpus === undefined && (container ?? gpuResource) !== undefined
-      ? { message: `${container === undefined ? 'gpuResource' : 'container'} is set, but not gpus`, fix: 'say how many GPUs it needs' } : undefined,
+      ? {
+          message: `${container === undefined ? 'gpuResource' : 'container'} is set, but not gpus`,
+          fix: 'say how many GPUs it needs',
+        }
+      : undefined,
     wholeNumberFault('weight', weight, 1, 100),
-    evictAfter === undefined || evicts ? undefined : {
-      message: `evictAfter needs a NoExecute taint, the only effect that evicts, but the pool ${pool.declared.name} has none`,
-      fix: 'remove evictAfter; for a taint that comes and goes, use Placement.of(scope).tolerate(Toleration.of(taint, { evictAfter }))',
-    });
+    evictAfter === undefined || evicts
+      ? undefined
+      : {
+          message: `evictAfter needs a NoExecute taint, the only effect that evicts, but the pool ${pool.declared.name} has none`,
+          fix: 'remove evictAfter; for a taint that comes and goes, use Placement.of(scope).tolerate(Toleration.of(taint, { evictAfter }))',
+        },
+  );
   return {
     kind: 'place',
     pools: [pool],
     weight,
-    evictAfterSeconds: evictAfter === undefined ? undefined : secondsOf(place, 'evictAfter', evictAfter),
-    gpus: gpus === undefined ? undefined : { count: gpus, resource: gpuResource ?? pool.gpuResource, container },
+    evictAfterSeconds:
+      evictAfter === undefined ? undefined : secondsOf(place, 'evictAfter', evictAfter),
+    gpus:
+      gpus === undefined
+        ? undefined
+        : { count: gpus, resource: gpuResource ?? pool.gpuResource, container },
     path: podTemplatePath === undefined ? undefined : templatePathFrom(place, podTemplatePath),
   };
 }

@@ -2,7 +2,12 @@ import { createHash } from 'node:crypto';
 import { Lazy } from 'cdk8s';
 import { Construct } from 'constructs';
 import { ClusterScopedObject, requireChart } from './generated-object';
-import { NODE_RULE, sharedVariables, TOLERATION_RULE, tolerationVariables } from './reservation-cel';
+import {
+  NODE_RULE,
+  sharedVariables,
+  TOLERATION_RULE,
+  tolerationVariables,
+} from './reservation-cel';
 import { unique } from '../../model/collections';
 import { Json } from '../../model/json';
 import { Reservation } from '../../model/pool';
@@ -15,7 +20,11 @@ import { reservationOf } from '../synth/declarations';
 const API_VERSION = 'admissionregistration.k8s.io/v1';
 
 // Pods are what counts. The rest are here so that `kubectl apply` fails, and not a controller, out of sight.
-const RESOURCES = { '': ['pods'], 'apps': ['deployments', 'statefulsets', 'daemonsets'], 'batch': ['jobs', 'cronjobs'] };
+const RESOURCES = {
+  '': ['pods'],
+  apps: ['deployments', 'statefulsets', 'daemonsets'],
+  batch: ['jobs', 'cronjobs'],
+};
 
 /** Emits two policies: one against tolerating the way in, and one against naming a node, which skips the scheduler. */
 export function emitReservation(scope: Construct, pool: PoolRecord): void {
@@ -24,16 +33,31 @@ export function emitReservation(scope: Construct, pool: PoolRecord): void {
   const { namespaces, mode, taints } = pool.reservation!;
   const reserved = `the node pool ${name} is reserved for the namespace${namespaces.length === 1 ? '' : 's'} ${list(namespaces)}`;
 
-  const emit = (id: string, suffix: string, policy: (reservation: Reservation) => Json, binding: Json): void => {
+  const emit = (
+    id: string,
+    suffix: string,
+    policy: (reservation: Reservation) => Json,
+    binding: Json,
+  ): void => {
     const metadata = { name: `reserve-${objectName(name)}.${suffix}` };
     new ClusterScopedObject(scope, `${id}Policy`, {
       apiVersion: API_VERSION,
       kind: 'ValidatingAdmissionPolicy',
       metadata,
       // Agents and other pools may be declared after this one.
-      spec: Lazy.any({ produce: () => ({ failurePolicy: 'Fail', matchConstraints: { resourceRules: resourceRules() }, ...policy(reservationOf(pool)!) }) }),
+      spec: Lazy.any({
+        produce: () => ({
+          failurePolicy: 'Fail',
+          matchConstraints: { resourceRules: resourceRules() },
+          ...policy(reservationOf(pool)!),
+        }),
+      }),
     });
-    const outsiders = { key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: unique([...namespaces, SYSTEM_NAMESPACE]) };
+    const outsiders = {
+      key: 'kubernetes.io/metadata.name',
+      operator: 'NotIn',
+      values: unique([...namespaces, SYSTEM_NAMESPACE]),
+    };
     new ClusterScopedObject(scope, `${id}Binding`, {
       apiVersion: API_VERSION,
       kind: 'ValidatingAdmissionPolicyBinding',
@@ -47,26 +71,55 @@ export function emitReservation(scope: Construct, pool: PoolRecord): void {
     });
   };
 
-  emit('Toleration', 'tolerations', (reservation) => ({
-    variables: named({
-      ...sharedVariables(reservation),
-      ...tolerationVariables(reservation, labelKnowledge(pool.declared, pool.cluster.pools.map(({ declared }) => declared))),
+  emit(
+    'Toleration',
+    'tolerations',
+    (reservation) => ({
+      variables: named({
+        ...sharedVariables(reservation),
+        ...tolerationVariables(
+          reservation,
+          labelKnowledge(
+            pool.declared,
+            pool.cluster.pools.map(({ declared }) => declared),
+          ),
+        ),
+      }),
+      validations: [
+        {
+          reason: 'Forbidden',
+          message: `${reserved}: do not tolerate ${list(taints.map(formatTaint))}, or require another pool by its label`,
+          expression: TOLERATION_RULE,
+        },
+      ],
     }),
-    validations: [{
-      reason: 'Forbidden',
-      message: `${reserved}: do not tolerate ${list(taints.map(formatTaint))}, or require another pool by its label`,
-      expression: TOLERATION_RULE,
-    }],
-  }), {});
-  emit('Node', 'nodes', (reservation) => ({
-    paramKind: { apiVersion: 'v1', kind: 'Node' },
-    variables: named(sharedVariables(reservation)),
-    validations: [{ reason: 'Forbidden', message: `${reserved}: do not name one of its nodes`, expression: NODE_RULE }],
-  }), { paramRef: { selector: { matchLabels: selector }, parameterNotFoundAction: 'Allow' } });
+    {},
+  );
+  emit(
+    'Node',
+    'nodes',
+    (reservation) => ({
+      paramKind: { apiVersion: 'v1', kind: 'Node' },
+      variables: named(sharedVariables(reservation)),
+      validations: [
+        {
+          reason: 'Forbidden',
+          message: `${reserved}: do not name one of its nodes`,
+          expression: NODE_RULE,
+        },
+      ],
+    }),
+    { paramRef: { selector: { matchLabels: selector }, parameterNotFoundAction: 'Allow' } },
+  );
 }
 
 function resourceRules(): Json[] {
-  return Object.entries(RESOURCES).map(([group, resources]) => ({ apiGroups: [group], apiVersions: ['v1'], operations: ['CREATE', 'UPDATE'], resources }));
+  return Object.entries(RESOURCES).map(([group, resources]) => ({
+    apiGroups: [group],
+    apiVersions: ['v1'],
+    operations: ['CREATE', 'UPDATE'],
+    resources,
+  }));
 }
 
 function named(variables: Record<string, string>): Json[] {
@@ -76,5 +129,7 @@ function named(variables: Record<string, string>): Json[] {
 // A pool's name may hold characters that an object's may not. The digest keeps `a_b` apart from `a-b`.
 function objectName(name: string): string {
   const plain = name.toLowerCase().replace(/[^a-z0-9]/g, '-');
-  return plain === name ? name : `${plain}-${createHash('sha256').update(name).digest('hex').slice(0, 6)}`;
+  return plain === name
+    ? name
+    : `${plain}-${createHash('sha256').update(name).digest('hex').slice(0, 6)}`;
 }

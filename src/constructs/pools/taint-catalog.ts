@@ -28,20 +28,26 @@ export class TaintCatalog extends Construct {
     new ApiObject(this, 'Resource', {
       apiVersion: 'v1',
       kind: 'ConfigMap',
-      metadata: { name: 'taint-catalog', ...props.metadata, labels: { ...props.metadata?.labels, [CATALOG_LABEL]: 'true' } },
+      metadata: {
+        name: 'taint-catalog',
+        ...props.metadata,
+        labels: { ...props.metadata?.labels, [CATALOG_LABEL]: 'true' },
+      },
       data: Lazy.any({ produce: () => ({ [CATALOG_KEY]: catalogOf(cluster) }) }),
     });
   }
 }
 
 function catalogOf(cluster: ClusterRecord): string {
-  const taints = cluster.pools.flatMap((pool) => pool.declared.taints.map((taint) => ({
-    taint: formatTaint(taint),
-    pool: pool.declared.name,
-    purpose: pool.declared.description,
-    owner: pool.declared.owner,
-    toleration: poolToleration(pool, taint),
-    nodeSelector: pool.declared.selector,
-  })));
+  const taints = cluster.pools.flatMap((pool) =>
+    pool.declared.taints.map((taint) => ({
+      taint: formatTaint(taint),
+      pool: pool.declared.name,
+      purpose: pool.declared.description,
+      owner: pool.declared.owner,
+      toleration: poolToleration(pool, taint),
+      nodeSelector: pool.declared.selector,
+    })),
+  );
   return `${JSON.stringify({ formatVersion: CATALOG_FORMAT_VERSION, cluster: cluster.name, taints }, undefined, 2)}\n`;
 }

@@ -26,13 +26,22 @@ export function checkCluster(cluster: ClusterRecord, manifests: Manifests): Chec
   const ids = ruleIds(cluster);
   const declaredAcknowledgements = acknowledgementsIn(cluster);
   // Checked only now, as a team's own rule may be added after it is named.
-  refuse(pathOf(cluster.construct), ...Object.keys(cluster.settings.severities).map((id) => unknownRule('severities', id, ids)));
-  for (const { path, acknowledgement } of declaredAcknowledgements) refuse(path, unknownRule('acknowledge()', acknowledgement.rule, ids));
+  refuse(
+    pathOf(cluster.construct),
+    ...Object.keys(cluster.settings.severities).map((id) => unknownRule('severities', id, ids)),
+  );
+  for (const { path, acknowledgement } of declaredAcknowledgements)
+    refuse(path, unknownRule('acknowledge()', acknowledgement.rule, ids));
   // The app that emits a pool is the one that gets the findings about its config.
-  const mayBeUnused = declaredAcknowledgements
-    .filter(({ path }) => cluster.emitPools || !cluster.pools.some(({ declared }) => declared.path === path));
+  const mayBeUnused = declaredAcknowledgements.filter(
+    ({ path }) =>
+      cluster.emitPools || !cluster.pools.some(({ declared }) => declared.path === path),
+  );
   const treeFindings = unplacedResources(cluster, manifests);
-  return runCheck({ ...subjectOf(cluster, manifests), declaredAcknowledgements: mayBeUnused, treeFindings }, [...RULES, ...cluster.rules]);
+  return runCheck(
+    { ...subjectOf(cluster, manifests), declaredAcknowledgements: mayBeUnused, treeFindings },
+    [...RULES, ...cluster.rules],
+  );
 }
 
 export function ruleIds({ rules }: ClusterRecord): string[] {
@@ -43,7 +52,10 @@ export function ruleIds({ rules }: ClusterRecord): string[] {
 export function subjectOf(cluster: ClusterRecord, manifests: Manifests): CheckSubject {
   const inventory = new Inventory();
   manifests.forEach((json, object) => {
-    if (governingCluster(object) === cluster) listItems(json).forEach((manifest) => addManifest(inventory, object, manifest, manifest !== json));
+    if (governingCluster(object) === cluster)
+      listItems(json).forEach((manifest) =>
+        addManifest(inventory, object, manifest, manifest !== json),
+      );
   });
   return {
     inventory,
@@ -53,11 +65,18 @@ export function subjectOf(cluster: ClusterRecord, manifests: Manifests): CheckSu
   };
 }
 
-function addManifest(inventory: Inventory, object: ApiObject, manifest: Json, isItem: boolean): void {
+function addManifest(
+  inventory: Inventory,
+  object: ApiObject,
+  manifest: Json,
+  isItem: boolean,
+): void {
   const { workloads } = inventory;
   const before = workloads.length;
   inventory.add(manifest, {
-    path: isItem ? `${pathOf(object)} (${manifest.kind} ${manifest.metadata?.name})` : pathOf(object),
+    path: isItem
+      ? `${pathOf(object)} (${manifest.kind} ${manifest.metadata?.name})`
+      : pathOf(object),
     acknowledgements: acknowledgementsOver(object).concat(readAccepted(manifest).acknowledgements),
   });
   for (let i = before; i < workloads.length; i++) MADE_BY.set(workloads[i], { object, manifest });
@@ -65,15 +84,25 @@ function addManifest(inventory: Inventory, object: ApiObject, manifest: Json, is
 
 // One made above the scopes of several clusters may be needed by any of them, so no one cluster can call it unused.
 function acknowledgementsIn(cluster: ClusterRecord): DeclaredAcknowledgement[] {
-  const isOwn = (scope: IConstruct): boolean => scope.node.findAll().every((inner) => governingCluster(inner) === cluster);
-  return constructsIn(cluster.construct.node.root).filter((scope) => DIRECTIVES.get(scope)).flatMap((scope) => {
-    const own = ofKind(DIRECTIVES.get(scope)!, 'acknowledge');
-    if (own.length === 0 || !isOwn(scope)) return [];
-    return own.map(({ acknowledgement }) => ({ acknowledgement, path: pathOf(scope), inForce: acknowledgementsOver(scope) }));
-  });
+  const isOwn = (scope: IConstruct): boolean =>
+    scope.node.findAll().every((inner) => governingCluster(inner) === cluster);
+  return constructsIn(cluster.construct.node.root)
+    .filter((scope) => DIRECTIVES.get(scope))
+    .flatMap((scope) => {
+      const own = ofKind(DIRECTIVES.get(scope)!, 'acknowledge');
+      if (own.length === 0 || !isOwn(scope)) return [];
+      return own.map(({ acknowledgement }) => ({
+        acknowledgement,
+        path: pathOf(scope),
+        inForce: acknowledgementsOver(scope),
+      }));
+    });
 }
 
 function unknownRule(where: string, id: string, ids: readonly string[]): Fault | undefined {
   if (ids.includes(id)) return undefined;
-  return { message: `${where} names ${quote(id)}, which is not a rule${didYouMean(id, ids)}`, fix: 'use the id that the finding shows' };
+  return {
+    message: `${where} names ${quote(id)}, which is not a rule${didYouMean(id, ids)}`,
+    fix: 'use the id that the finding shows',
+  };
 }

@@ -6,6 +6,10 @@ import { ClusterRecord } from '../records';
 export function clusterFiles(cluster: ClusterRecord): Record<string, string> {
   return {
     ...Object.fromEntries(cluster.pools.flatMap((pool) => Object.entries(pool.files))),
-    [POOLS_FILE_NAME]: formatPoolsFile({ cluster: cluster.name, settings: settingsOf(cluster), pools: declaredPools(cluster) }),
+    [POOLS_FILE_NAME]: formatPoolsFile({
+      cluster: cluster.name,
+      settings: settingsOf(cluster),
+      pools: declaredPools(cluster),
+    }),
   };
 }

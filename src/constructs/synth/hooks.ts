@@ -77,7 +77,9 @@ export function objectsIn(scope: IConstruct): ApiObject[] {
 
 export function renderAll(app: IConstruct): Manifests {
   const manifests = new Map<ApiObject, Json>();
-  inOnePass(HOOKS.get(app)!, () => objectsIn(app).forEach((object) => manifests.set(object, object.toJson())));
+  inOnePass(HOOKS.get(app)!, () =>
+    objectsIn(app).forEach((object) => manifests.set(object, object.toJson())),
+  );
   return manifests;
 }
 
@@ -112,12 +114,16 @@ function wrapRender(object: ApiObject, lifecycle: Lifecycle): void {
 function steadyAntiAffinity(): (json: Json) => Json {
   let first: string[] | undefined;
   return (json) => {
-    const terms: unknown = (json?.spec?.jobTemplate ?? json)?.spec?.template?.spec?.affinity?.podAntiAffinity?.[REQUIRED];
+    const terms: unknown = (json?.spec?.jobTemplate ?? json)?.spec?.template?.spec?.affinity
+      ?.podAntiAffinity?.[REQUIRED];
     if (!Array.isArray(terms)) return json;
     const prints = terms.map(fingerprint);
-    const allowed = first ??= prints;
-    const times = (list: readonly string[], print: string): number => list.filter((other) => other === print).length;
-    const kept = terms.filter((_, i) => times(prints.slice(0, i), prints[i]) < Math.max(times(allowed, prints[i]), 1));
+    const allowed = (first ??= prints);
+    const times = (list: readonly string[], print: string): number =>
+      list.filter((other) => other === print).length;
+    const kept = terms.filter(
+      (_, i) => times(prints.slice(0, i), prints[i]) < Math.max(times(allowed, prints[i]), 1),
+    );
     terms.splice(0, terms.length, ...kept);
     return json;
   };
@@ -166,7 +172,7 @@ function verifyAfter(last: IConstruct, hooks: Hooks): void {
         manifests.forEach((json, object) => {
           const { toJson } = object;
           object.toJson = () => json;
-          run.thaw.push(() => object.toJson = toJson);
+          run.thaw.push(() => (object.toJson = toJson));
         });
         return hooks.lifecycle.verify(last.node.root, manifests);
       });

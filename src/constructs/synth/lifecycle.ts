@@ -19,17 +19,26 @@ export function takePart(scope: IConstruct): void {
 function verify(app: IConstruct, manifests: Manifests): Verified {
   refuseMisplaced(app, manifests);
   const clusters = CLUSTERS.get(app) ?? [];
-  const reports = clusters.map((cluster) => ({ cluster, report: checkCluster(cluster, manifests) }));
+  const reports = clusters.map((cluster) => ({
+    cluster,
+    report: checkCluster(cluster, manifests),
+  }));
   const text = reports
     .filter(({ report }) => has(report, Severity.ERROR) || has(report, Severity.WARNING))
-    .map(({ cluster, report }) => `${clusters.length > 1 ? `In the cluster ${cluster.name}:\n\n` : ''}${formatCheckReport(report)}`)
+    .map(
+      ({ cluster, report }) =>
+        `${clusters.length > 1 ? `In the cluster ${cluster.name}:\n\n` : ''}${formatCheckReport(report)}`,
+    )
     .join('\n\n');
-  if (reports.some(({ report }) => has(report, Severity.ERROR))) throw new UserError(`the placement check failed\n\n${text}\n`);
+  if (reports.some(({ report }) => has(report, Severity.ERROR)))
+    throw new UserError(`the placement check failed\n\n${text}\n`);
 
   return {
     warnings: text,
     stageFiles: () => {
-      const commits = clusters.map((cluster) => stageFolder(cluster.poolsOutdir, clusterFiles(cluster)));
+      const commits = clusters.map((cluster) =>
+        stageFolder(cluster.poolsOutdir, clusterFiles(cluster)),
+      );
       return () => commits.forEach((commit) => commit());
     },
   };

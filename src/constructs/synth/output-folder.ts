@@ -19,36 +19,55 @@ export function isPlainFileName(name: string): boolean {
  */
 export function stageFolder(folder: string, files: Readonly<Record<string, string>>): () => void {
   const at = (name: string): string => path.join(folder, name);
-  const read = (name: string): string | undefined => inFolder(folder, () => (fs.statSync(at(name), { throwIfNoEntry: false }) ? fs.readFileSync(at(name), 'utf8') : undefined));
+  const read = (name: string): string | undefined =>
+    inFolder(folder, () =>
+      fs.statSync(at(name), { throwIfNoEntry: false })
+        ? fs.readFileSync(at(name), 'utf8')
+        : undefined,
+    );
   const ledger = parseLedger(read(LEDGER));
   inFolder(folder, () => requireWritable(folder));
 
   const changed = Object.entries(files).filter(([name, content]) => {
     const present = read(name);
-    const isOurs = present === undefined || ledger.has(name) || (name === POOLS_FILE_NAME && present.includes(POOLS_FILE_KIND));
+    const isOurs =
+      present === undefined ||
+      ledger.has(name) ||
+      (name === POOLS_FILE_NAME && present.includes(POOLS_FILE_KIND));
     if (isOurs || present === content) return present !== content;
     throw UserError.at(at(name), {
-      message: 'would be replaced by a pool\'s config, but cdk8s-placement did not write it',
+      message: "would be replaced by a pool's config, but cdk8s-placement did not write it",
       fix: 'move or delete the file, or set poolsOutdir on the Cluster',
     });
   });
   // One that the user has since edited is theirs now.
-  const stale = [...ledger].filter(([name, hash]) => !Object.hasOwn(files, name) && digest(read(name) ?? '') === hash).map(([name]) => name);
-  const digests = Object.fromEntries(Object.entries(files).map(([name, content]) => [name, digest(content)]));
-  const writes = [...changed, [LEDGER, `${JSON.stringify({ formatVersion: 1, files: canonical(digests) }, undefined, 2)}\n`]];
+  const stale = [...ledger]
+    .filter(([name, hash]) => !Object.hasOwn(files, name) && digest(read(name) ?? '') === hash)
+    .map(([name]) => name);
+  const digests = Object.fromEntries(
+    Object.entries(files).map(([name, content]) => [name, digest(content)]),
+  );
+  const writes = [
+    ...changed,
+    [LEDGER, `${JSON.stringify({ formatVersion: 1, files: canonical(digests) }, undefined, 2)}\n`],
+  ];
 
-  return () => inFolder(folder, () => {
-    fs.mkdirSync(folder, { recursive: true });
-    const draft = (name: string): string => at(`.${name}.${process.pid}.tmp`);
-    try {
-      // All are written in full before any takes its place, so a full disk leaves the old set whole.
-      for (const [name, content] of writes) fs.writeFileSync(draft(name), content, { mode: content.startsWith('#!') ? 0o755 : 0o644 });
-      for (const name of stale) fs.rmSync(at(name), { force: true });
-      for (const [name] of writes) fs.renameSync(draft(name), at(name));
-    } finally {
-      for (const [name] of writes) fs.rmSync(draft(name), { force: true });
-    }
-  });
+  return () =>
+    inFolder(folder, () => {
+      fs.mkdirSync(folder, { recursive: true });
+      const draft = (name: string): string => at(`.${name}.${process.pid}.tmp`);
+      try {
+        // All are written in full before any takes its place, so a full disk leaves the old set whole.
+        for (const [name, content] of writes)
+          fs.writeFileSync(draft(name), content, {
+            mode: content.startsWith('#!') ? 0o755 : 0o644,
+          });
+        for (const name of stale) fs.rmSync(at(name), { force: true });
+        for (const [name] of writes) fs.renameSync(draft(name), at(name));
+      } finally {
+        for (const [name] of writes) fs.rmSync(draft(name), { force: true });
+      }
+    });
 }
 
 function requireWritable(folder: string): void {
@@ -66,7 +85,9 @@ function digest(content: string): string {
 function parseLedger(text: string | undefined): Map<string, unknown> {
   try {
     const { files } = JSON.parse(text?.replace(/^\uFEFF/, '') ?? '{}');
-    return new Map(Object.entries(isJson(files) ? files : {}).filter(([name]) => isPlainFileName(name)));
+    return new Map(
+      Object.entries(isJson(files) ? files : {}).filter(([name]) => isPlainFileName(name)),
+    );
   } catch {
     return new Map();
   }

@@ -54,11 +54,18 @@ export class ClusterWideDaemonSet extends kplus.DaemonSet {
     const place = scopePath('cover()', scope);
     checkOptions(place, options, COVER_OPTIONS);
     const cluster = clusterRecord(place, options?.cluster);
-    const excludePools = unique(listFrom(place, 'excludePools', options.excludePools).map((pool) => poolRecord(place, pool)));
-    refuse(place, ...excludePools.filter((pool) => pool.cluster !== cluster).map(({ declared }) => ({
-      message: `excludePools holds ${declared.path}, which is not in the cluster ${cluster.name}`,
-      fix: 'remove it',
-    })));
+    const excludePools = unique(
+      listFrom(place, 'excludePools', options.excludePools).map((pool) => poolRecord(place, pool)),
+    );
+    refuse(
+      place,
+      ...excludePools
+        .filter((pool) => pool.cluster !== cluster)
+        .map(({ declared }) => ({
+          message: `excludePools holds ${declared.path}, which is not in the cluster ${cluster.name}`,
+          fix: 'remove it',
+        })),
+    );
     direct(scope, {
       kind: 'cover',
       cluster,
@@ -70,7 +77,9 @@ export class ClusterWideDaemonSet extends kplus.DaemonSet {
 
   constructor(scope: Construct, id: string, props: ClusterWideDaemonSetProps) {
     // On the host's network, the default policy would leave the agent without cluster DNS.
-    const policy = props?.dns?.policy ?? (props?.hostNetwork ? kplus.DnsPolicy.CLUSTER_FIRST_WITH_HOST_NET : undefined);
+    const policy =
+      props?.dns?.policy ??
+      (props?.hostNetwork ? kplus.DnsPolicy.CLUSTER_FIRST_WITH_HOST_NET : undefined);
     super(scope, id, { ...props, dns: { ...props?.dns, policy } });
     ClusterWideDaemonSet.cover(this, props);
     PRIORITY_CLASS.set(this, props.priorityClassName);
@@ -91,7 +100,9 @@ export class ClusterWideDaemonSet extends kplus.DaemonSet {
       ...spec,
       priorityClassName: PRIORITY_CLASS.get(this),
       // cdk8s-plus would reserve a whole core on every node.
-      ...containersOf(this, spec, (container, set) => (set.resources ? container : { ...container, resources: requestsOnly('50m', '64Mi') })),
+      ...containersOf(this, spec, (container, set) =>
+        set.resources ? container : { ...container, resources: requestsOnly('50m', '64Mi') },
+      ),
     };
   }
 

@@ -20,13 +20,22 @@ export function containersOf(
   edit: (rendered: kplus.k8s.Container, set: Authored) => kplus.k8s.Container,
 ): Pick<kplus.k8s.PodSpec, 'containers' | 'initContainers'> {
   return {
-    containers: spec.containers.map((rendered, i) => edit(rendered, authored(pod.containers[i], rendered))),
-    initContainers: spec.initContainers?.map((rendered, i) => edit(rendered, authored(pod.initContainers[i], rendered))),
+    containers: spec.containers.map((rendered, i) =>
+      edit(rendered, authored(pod.containers[i], rendered)),
+    ),
+    initContainers: spec.initContainers?.map((rendered, i) =>
+      edit(rendered, authored(pod.initContainers[i], rendered)),
+    ),
   };
 }
 
 export function requestsOnly(cpu: string, memory: string): kplus.k8s.ResourceRequirements {
-  return { requests: { cpu: kplus.k8s.Quantity.fromString(cpu), memory: kplus.k8s.Quantity.fromString(memory) } };
+  return {
+    requests: {
+      cpu: kplus.k8s.Quantity.fromString(cpu),
+      memory: kplus.k8s.Quantity.fromString(memory),
+    },
+  };
 }
 
 /** What a container's author set. */
@@ -48,8 +57,17 @@ function authored(container: kplus.Container, rendered: kplus.k8s.Container): Au
     };
   }
   // An attached container was made elsewhere. A part of it counts as set when it differs from a bare container's.
-  const bare = new kplus.Container({ image: container.image, portNumber: container.portNumber })._toKube();
-  const differs = (key: keyof kplus.k8s.Container): boolean => fingerprint(rendered[key] ?? null) !== fingerprint(bare[key] ?? null);
+  const bare = new kplus.Container({
+    image: container.image,
+    portNumber: container.portNumber,
+  })._toKube();
+  const differs = (key: keyof kplus.k8s.Container): boolean =>
+    fingerprint(rendered[key] ?? null) !== fingerprint(bare[key] ?? null);
   const security = differs('securityContext');
-  return { resources: differs('resources'), startup: differs('startupProbe'), ensureNonRoot: security, readOnlyRootFilesystem: security };
+  return {
+    resources: differs('resources'),
+    startup: differs('startupProbe'),
+    ensureNonRoot: security,
+    readOnlyRootFilesystem: security,
+  };
 }

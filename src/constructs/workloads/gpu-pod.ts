@@ -48,18 +48,34 @@ const SHARED_MEMORY = { name: 'shared-memory', mountPath: '/dev/shm' };
 
 /** Stock CUDA images run as root. */
 export function withGpuSecurity<P extends kplus.AbstractPodProps>(props: P): P {
-  return { ...props, securityContext: { ...props?.securityContext, ensureNonRoot: props?.securityContext?.ensureNonRoot ?? false } };
+  return {
+    ...props,
+    securityContext: {
+      ...props?.securityContext,
+      ensureNonRoot: props?.securityContext?.ensureNonRoot ?? false,
+    },
+  };
 }
 
 export function placeGpuPod(pod: kplus.AbstractPod, options: GpuPodOptions): void {
   const place = pod.node.path;
   checkOptions(place, options, GPU_POD_OPTIONS);
   const pool = poolRecord(place, options?.pool);
-  const { gpus = 1, gpuResource = pool.gpuResource, container, sharedMemory, runtimeClassName, priorityClassName } = options;
+  const {
+    gpus = 1,
+    gpuResource = pool.gpuResource,
+    container,
+    sharedMemory,
+    runtimeClassName,
+    priorityClassName,
+  } = options;
   GPU_POD.set(pod, {
     pool,
     request: { count: gpus, resource: gpuResource, container },
-    sharedMemory: sharedMemory === undefined ? undefined : formatQuantity('memory', bytesOf(place, 'sharedMemory', sharedMemory) * ONE),
+    sharedMemory:
+      sharedMemory === undefined
+        ? undefined
+        : formatQuantity('memory', bytesOf(place, 'sharedMemory', sharedMemory) * ONE),
     runtimeClassName,
     priorityClassName,
   });
@@ -76,11 +92,14 @@ export function gpuPodSpec(pod: kplus.AbstractPod, plain: kplus.k8s.PodSpec): kp
     ...containersOf(pod, plain, (container, set) => ({
       ...container,
       resources: set.resources ? container.resources : requestsOnly('100m', '256Mi'),
-      startupProbe: set.startup || !container.startupProbe ? container.startupProbe : { ...container.startupProbe, failureThreshold: STARTUP_PROBES },
+      startupProbe:
+        set.startup || !container.startupProbe
+          ? container.startupProbe
+          : { ...container.startupProbe, failureThreshold: STARTUP_PROBES },
       securityContext: {
         ...container.securityContext,
-        ...!set.ensureNonRoot && { runAsNonRoot: pod.securityContext.ensureNonRoot },
-        ...!set.readOnlyRootFilesystem && { readOnlyRootFilesystem: false },
+        ...(!set.ensureNonRoot && { runAsNonRoot: pod.securityContext.ensureNonRoot }),
+        ...(!set.readOnlyRootFilesystem && { readOnlyRootFilesystem: false }),
       },
     })),
   };
@@ -89,10 +108,19 @@ export function gpuPodSpec(pod: kplus.AbstractPod, plain: kplus.k8s.PodSpec): kp
   const place = pod.node.path;
   const container = gpuContainer(place, spec, request, pod.podMetadata.toJson().annotations);
   const mounts: kplus.k8s.VolumeMount[] = container.volumeMounts ?? [];
-  if (mounts.some(({ mountPath }) => mountPath === SHARED_MEMORY.mountPath) || spec.volumes?.some(({ name }) => name === SHARED_MEMORY.name)) {
-    throw UserError.at(place, { message: 'has sharedMemory, and also its own volume for that', fix: 'keep one of them' });
+  if (
+    mounts.some(({ mountPath }) => mountPath === SHARED_MEMORY.mountPath) ||
+    spec.volumes?.some(({ name }) => name === SHARED_MEMORY.name)
+  ) {
+    throw UserError.at(place, {
+      message: 'has sharedMemory, and also its own volume for that',
+      fix: 'keep one of them',
+    });
   }
   container.volumeMounts = [...mounts, SHARED_MEMORY];
-  const volume = { name: SHARED_MEMORY.name, emptyDir: { medium: 'Memory', sizeLimit: kplus.k8s.Quantity.fromString(sharedMemory) } };
-  return { ...spec, volumes: [...spec.volumes ?? [], volume] };
+  const volume = {
+    name: SHARED_MEMORY.name,
+    emptyDir: { medium: 'Memory', sizeLimit: kplus.k8s.Quantity.fromString(sharedMemory) },
+  };
+  return { ...spec, volumes: [...(spec.volumes ?? []), volume] };
 }

@@ -22,7 +22,9 @@ export class GpuWorkload extends kplus.Deployment {
   constructor(scope: Construct, id: string, props: GpuWorkloadProps) {
     super(scope, id, {
       ...withGpuSecurity(props),
-      progressDeadline: props?.progressDeadline ?? Duration.seconds(PROGRESS_SECONDS + (props?.minReady?.toSeconds() ?? 0)),
+      progressDeadline:
+        props?.progressDeadline ??
+        Duration.seconds(PROGRESS_SECONDS + (props?.minReady?.toSeconds() ?? 0)),
     });
     placeGpuPod(this, props);
     HAS_STRATEGY.set(this, props.strategy !== undefined);
@@ -44,11 +46,17 @@ export class GpuWorkload extends kplus.Deployment {
   /** @internal */
   public _toKube(): kplus.k8s.DeploymentSpec {
     // The count is set only now, because cdk8s-plus refuses an autoscaler for a Deployment that has one.
-    const spec = { ...super._toKube(), replicas: this.hasAutoscaler ? undefined : this.replicas ?? 1 };
+    const spec = {
+      ...super._toKube(),
+      replicas: this.hasAutoscaler ? undefined : (this.replicas ?? 1),
+    };
     if (HAS_STRATEGY.get(this)) return spec;
     const surge = Number(hasSpareGpus(GPU_POD.get(this)!));
     const { absolute } = kplus.PercentOrAbsolute;
-    const strategy = kplus.DeploymentStrategy.rollingUpdate({ maxSurge: absolute(surge), maxUnavailable: absolute(1 - surge) });
+    const strategy = kplus.DeploymentStrategy.rollingUpdate({
+      maxSurge: absolute(surge),
+      maxUnavailable: absolute(1 - surge),
+    });
     return { ...spec, strategy: strategy._toKube() };
   }
 }

@@ -27,10 +27,17 @@ export function hasSpareGpus({ pool, request }: GpuPod): boolean {
   const { maxNodes, hosts } = poolOf(pool.declared);
   if (maxNodes === undefined || MEASURING.get(app)) return true;
 
-  const sizes = oncePerPass(app, pool, () => tenantsOf(pool, maxNodes))
-    .map(({ requests, replicas }) => ({ gpus: Number((requests.get(request.resource) ?? 0n) / ONE), replicas }));
+  const sizes = oncePerPass(app, pool, () => tenantsOf(pool, maxNodes)).map(
+    ({ requests, replicas }) => ({
+      gpus: Number((requests.get(request.resource) ?? 0n) / ONE),
+      replicas,
+    }),
+  );
   const taken = sizes.reduce((sum, { gpus, replicas }) => sum + gpus * replicas, 0);
-  const step = sizes.reduce((divisor, { gpus }) => greatestCommonDivisor(divisor, gpus), request.count);
+  const step = sizes.reduce(
+    (divisor, { gpus }) => greatestCommonDivisor(divisor, gpus),
+    request.count,
+  );
   const perNode = Number((hosts[0].allocatable.get(request.resource) ?? 0n) / ONE);
   // The fewest GPUs that can be in use on a node and leave no room for this pod.
   const blocking = Math.ceil((perNode - request.count + 1) / step) * step;
@@ -43,16 +50,32 @@ function tenantsOf(pool: PoolRecord, maxNodes: number): Tenant[] {
   const objects = objectsIn(app).filter((object) => governingCluster(object) === pool.cluster);
   MEASURING.set(app, true);
   try {
-    const autoscalers: Json[] = objects.filter(({ kind }) => kind === 'HorizontalPodAutoscaler').map((object) => object.toJson());
+    const autoscalers: Json[] = objects
+      .filter(({ kind }) => kind === 'HorizontalPodAutoscaler')
+      .map((object) => object.toJson());
     return objects
-      .filter((object) => directivesOver(object).some(({ directive }) =>
-        (directive.kind === 'place' && directive.pools.includes(pool)) || (directive.kind === 'allow' && directive.pool === pool)))
+      .filter((object) =>
+        directivesOver(object).some(
+          ({ directive }) =>
+            (directive.kind === 'place' && directive.pools.includes(pool)) ||
+            (directive.kind === 'allow' && directive.pool === pool),
+        ),
+      )
       .flatMap((object) => listItems(object.toJson()).flatMap((item) => readWorkloads(item)))
       .filter(({ pod }) => !checkTargeting(pod, host).reasons.some(isSelection))
       .map((workload) => {
-        const scaler = autoscalers.find(({ metadata, spec }) => spec?.scaleTargetRef?.name === workload.name
-          && spec.scaleTargetRef.kind === workload.kind && (metadata?.namespace ?? 'default') === workload.namespace);
-        return { requests: podRequests(workload.pod), replicas: isDaemonSet(workload) ? maxNodes : scaler?.spec.maxReplicas ?? workload.replicas };
+        const scaler = autoscalers.find(
+          ({ metadata, spec }) =>
+            spec?.scaleTargetRef?.name === workload.name &&
+            spec.scaleTargetRef.kind === workload.kind &&
+            (metadata?.namespace ?? 'default') === workload.namespace,
+        );
+        return {
+          requests: podRequests(workload.pod),
+          replicas: isDaemonSet(workload)
+            ? maxNodes
+            : (scaler?.spec.maxReplicas ?? workload.replicas),
+        };
       });
   } finally {
     MEASURING.set(app, false);

@@ -24,23 +24,44 @@ export interface AgentCoverage {
 }
 
 /** Which nodes each DaemonSet misses, and why. */
-export function agentCoverage({ view: { inventory, settings }, pools, workloads }: AuditSubject): AgentCoverage[] {
-  const agents = [...workloads.keys()].filter(isDaemonSet).map((workload) => prepare(workload, { inventory, ...settings }));
+export function agentCoverage({
+  view: { inventory, settings },
+  pools,
+  workloads,
+}: AuditSubject): AgentCoverage[] {
+  const agents = [...workloads.keys()]
+    .filter(isDaemonSet)
+    .map((workload) => prepare(workload, { inventory, ...settings }));
   const classify = hostClassifier(agents);
   const classes = pools.map((pool) => ({ pool: pool.name, alike: classify(pool.hosts) }));
   const total = pools.reduce((sum, { hosts }) => sum + hosts.length, 0);
 
-  return agents.map(({ workload, daemon }): AgentCoverage => {
-    const misses = classes.flatMap(({ pool, alike }) => {
-      const refused = alike.map((hosts) => ({ hosts, reasons: checkTargeting(daemon!, hosts[0]).reasons }))
-        .filter(({ reasons }) => reasons.length > 0);
-      return [false, true].flatMap((bySelector): AgentMiss[] => {
-        const some = refused.filter(({ reasons }) => reasons.some(isSelection) === bySelector);
-        const nodes = some.flatMap(({ hosts }) => hosts.map(({ name }) => name)).sort(compareText);
-        const reasons = unique(some.flatMap((each) => each.reasons.filter((reason) => isSelection(reason) === bySelector).map(describeReason)));
-        return nodes.length === 0 ? [] : [{ pool, bySelector, nodes, reasons }];
+  return agents
+    .map(({ workload, daemon }): AgentCoverage => {
+      const misses = classes.flatMap(({ pool, alike }) => {
+        const refused = alike
+          .map((hosts) => ({ hosts, reasons: checkTargeting(daemon!, hosts[0]).reasons }))
+          .filter(({ reasons }) => reasons.length > 0);
+        return [false, true].flatMap((bySelector): AgentMiss[] => {
+          const some = refused.filter(({ reasons }) => reasons.some(isSelection) === bySelector);
+          const nodes = some
+            .flatMap(({ hosts }) => hosts.map(({ name }) => name))
+            .sort(compareText);
+          const reasons = unique(
+            some.flatMap((each) =>
+              each.reasons
+                .filter((reason) => isSelection(reason) === bySelector)
+                .map(describeReason),
+            ),
+          );
+          return nodes.length === 0 ? [] : [{ pool, bySelector, nodes, reasons }];
+        });
       });
-    });
-    return { path: workload.path, nodeCount: misses.reduce((left, { nodes }) => left - nodes.length, total), misses };
-  }).sort((a, b) => compareText(a.path, b.path));
+      return {
+        path: workload.path,
+        nodeCount: misses.reduce((left, { nodes }) => left - nodes.length, total),
+        misses,
+      };
+    })
+    .sort((a, b) => compareText(a.path, b.path));
 }

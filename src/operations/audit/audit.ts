@@ -1,7 +1,21 @@
 import { AgentCoverage, agentCoverage } from './agents';
 import { AuditRule } from './audit-rule';
-import { driftLabelMissing, driftLabelUndeclared, driftTaintMissing, driftTaintUndeclared, nodesWithoutPool, poolWithoutNodes } from './drift-rules';
-import { controlPlaneUntainted, gpuNodesUntainted, leftoverStartupTaint, podInUntoleratedPool, unevenLabel, unevenTaint } from './node-rules';
+import {
+  driftLabelMissing,
+  driftLabelUndeclared,
+  driftTaintMissing,
+  driftTaintUndeclared,
+  nodesWithoutPool,
+  poolWithoutNodes,
+} from './drift-rules';
+import {
+  controlPlaneUntainted,
+  gpuNodesUntainted,
+  leftoverStartupTaint,
+  podInUntoleratedPool,
+  unevenLabel,
+  unevenTaint,
+} from './node-rules';
 import { AuditOptions, AuditSubject } from './subject';
 import { TaintAccess, taintAccess, taintName } from './taint-access';
 import { compareText, groupBy } from '../../model/collections';
@@ -65,8 +79,16 @@ export function audit(view: View, options: AuditOptions): AuditReport {
   const subject = new AuditSubject(view, options);
   const { pools, workloads } = subject;
   const { findings, acknowledged } = runCheck(
-    { inventory: view.inventory, settings: view.settings, pools, workloads: [...workloads.keys()].filter(isDaemonSet) },
-    AUDIT_RULES.map((rule): Rule => ({ ...rule, check: (context) => rule.check(subject, context) })),
+    {
+      inventory: view.inventory,
+      settings: view.settings,
+      pools,
+      workloads: [...workloads.keys()].filter(isDaemonSet),
+    },
+    AUDIT_RULES.map((rule): Rule => ({
+      ...rule,
+      check: (context) => rule.check(subject, context),
+    })),
   );
   return {
     pools: pools.map((pool) => summarize(pool, subject)),
@@ -79,14 +101,25 @@ export function audit(view: View, options: AuditOptions): AuditReport {
   };
 }
 
-function summarize({ name, declared, selector = {}, hosts }: Pool, { isPoolLabel }: AuditSubject): PoolSummary {
-  const labels = commonLabels(hosts).filter((label) => Object.hasOwn(selector, label[0]) || MACHINE_KEYS.includes(label[0]) || isPoolLabel(label));
+function summarize(
+  { name, declared, selector = {}, hosts }: Pool,
+  { isPoolLabel }: AuditSubject,
+): PoolSummary {
+  const labels = commonLabels(hosts).filter(
+    (label) =>
+      Object.hasOwn(selector, label[0]) || MACHINE_KEYS.includes(label[0]) || isPoolLabel(label),
+  );
   return {
     name,
     declared: declared !== undefined,
     nodes: hosts.map((node) => node.name),
-    taints: Array.from(groupBy(hosts.flatMap(({ taints }) => taints), taintName), ([taint, all]) => ({ taint, nodeCount: all.length }))
-      .sort((a, b) => b.nodeCount - a.nodeCount || compareText(a.taint, b.taint)),
+    taints: Array.from(
+      groupBy(
+        hosts.flatMap(({ taints }) => taints),
+        taintName,
+      ),
+      ([taint, all]) => ({ taint, nodeCount: all.length }),
+    ).sort((a, b) => b.nodeCount - a.nodeCount || compareText(a.taint, b.taint)),
     labels: Object.fromEntries(labels.sort(([a], [b]) => compareText(a, b))),
   };
 }

@@ -14,7 +14,9 @@ import { isPassingTaint, LABEL } from '../../model/well-known';
 import { commonLabels } from '../node-labels';
 
 function withDeclaration(pools: readonly Pool[]): [Pool, DeclaredPool][] {
-  return pools.flatMap((pool): [Pool, DeclaredPool][] => (pool.declared ? [[pool, pool.declared]] : []));
+  return pools.flatMap((pool): [Pool, DeclaredPool][] =>
+    pool.declared ? [[pool, pool.declared]] : [],
+  );
 }
 
 export const driftTaintMissing: AuditRule = {
@@ -24,10 +26,19 @@ export const driftTaintMissing: AuditRule = {
   *check(subject) {
     for (const [pool, declared] of withDeclaration(subject.pools)) {
       for (const taint of declared.taints.filter((each) => !isPassingTaint(each))) {
-        const lacking = pool.hosts.filter(({ taints }) => !taints.some((other) => sameTaint(other, taint)));
+        const lacking = pool.hosts.filter(
+          ({ taints }) => !taints.some((other) => sameTaint(other, taint)),
+        );
         if (lacking.length === 0) continue;
-        const instead = unique(lacking.flatMap(({ taints }) => taints.filter((other) => taintSlot(other) === taintSlot(taint)).map(formatTaint)));
-        const evicts = taint.effect === 'NoExecute' ? ', which evicts the pods that do not tolerate it (preview it with "plan")' : '';
+        const instead = unique(
+          lacking.flatMap(({ taints }) =>
+            taints.filter((other) => taintSlot(other) === taintSlot(taint)).map(formatTaint),
+          ),
+        );
+        const evicts =
+          taint.effect === 'NoExecute'
+            ? ', which evicts the pods that do not tolerate it (preview it with "plan")'
+            : '';
         yield {
           pool,
           message: `declares ${formatTaint(taint)}, which is missing on ${whichNodes(lacking, pool)}${instead.length > 0 ? `: found ${someOf(instead)}` : ''}`,
@@ -45,7 +56,9 @@ export const driftTaintUndeclared: AuditRule = {
   *check(subject) {
     for (const [pool, { taints, startupTaints }] of withDeclaration(subject.pools)) {
       const slots = taints.map(taintSlot);
-      for (const { taint, nodes } of holdersOf(pool, (node) => lastingTaints(node, startupTaints))) {
+      for (const { taint, nodes } of holdersOf(pool, (node) =>
+        lastingTaints(node, startupTaints),
+      )) {
         if (slots.includes(taintSlot(taint))) continue;
         yield {
           pool,
@@ -67,18 +80,24 @@ export const driftLabelMissing: AuditRule = {
       for (const requirement of [...exact, ...declared.requirements]) {
         const { key } = requirement;
         // Which of its own labels a platform sets changes with its version, so only a wrong value counts.
-        const optional = (isOpenLabel(key) || key === LABEL.os || key === LABEL.arch) && !Object.hasOwn(declared.selector, key);
-        const differs = ({ labels }: Host): boolean => (labels.has(key) || !optional) && !satisfies(requirement, labels.get(key));
+        const optional =
+          (isOpenLabel(key) || key === LABEL.os || key === LABEL.arch) &&
+          !Object.hasOwn(declared.selector, key);
+        const differs = ({ labels }: Host): boolean =>
+          (labels.has(key) || !optional) && !satisfies(requirement, labels.get(key));
         const wrong = pool.hosts.filter(differs);
         if (wrong.length === 0) continue;
-        const instead = unique(wrong.flatMap(({ labels }) => (labels.has(key) ? [`${key}=${labels.get(key)}`] : [])));
+        const instead = unique(
+          wrong.flatMap(({ labels }) => (labels.has(key) ? [`${key}=${labels.get(key)}`] : [])),
+        );
         const wanted = formatRequirement(requirement);
         yield {
           pool,
           message: `declares the label ${wanted}, which is missing on ${whichNodes(wrong, pool)}${instead.length > 0 ? `: found ${someOf(instead)}` : ''}`,
-          fix: exact.includes(requirement) && !optional
-            ? `apply the pool's config, or run ${subject.onNodes('label', wrong, wanted)}`
-            : 'correct the declaration, or replace these nodes',
+          fix:
+            exact.includes(requirement) && !optional
+              ? `apply the pool's config, or run ${subject.onNodes('label', wrong, wanted)}`
+              : 'correct the declaration, or replace these nodes',
         };
       }
     }
@@ -91,7 +110,9 @@ export const driftLabelUndeclared: AuditRule = {
   summary: 'Every node of a pool has a label that the pool does not declare.',
   *check(subject) {
     for (const [pool] of withDeclaration(subject.pools.map((shown) => subject.whole(shown)))) {
-      for (const [key, value] of commonLabels(pool.hosts).filter((label) => !declaresLabel(pool, label[0]) && subject.isPoolLabel(label))) {
+      for (const [key, value] of commonLabels(pool.hosts).filter(
+        (label) => !declaresLabel(pool, label[0]) && subject.isPoolLabel(label),
+      )) {
         yield {
           pool,
           message: `does not declare the label ${key}=${value}, which is on ${whichNodes(pool.hosts, pool)}: the next node may lack it`,
@@ -109,12 +130,15 @@ export const poolWithoutNodes: AuditRule = {
   *check({ view, narrowed }) {
     for (const [pool, declared] of narrowed ? [] : withDeclaration(view.declaredPools)) {
       if (view.nodePools.some((group) => group.declared === declared)) continue;
-      const mayBeEmpty = (declared.minNodes ?? (Object.hasOwn(declared.labels, KARPENTER_POOL_LABEL) ? 0 : 1)) === 0;
+      const mayBeEmpty =
+        (declared.minNodes ?? (Object.hasOwn(declared.labels, KARPENTER_POOL_LABEL) ? 0 : 1)) === 0;
       yield {
         pool,
         severity: mayBeEmpty ? Severity.INFO : Severity.WARNING,
         message: `has no node: none is labelled ${formatSelector(selectorOf(Object.entries(declared.selector)))}`,
-        fix: mayBeEmpty ? 'nothing, if it has scaled to zero' : 'apply its config or correct its selector; if it may be empty, set minNodes to 0',
+        fix: mayBeEmpty
+          ? 'nothing, if it has scaled to zero'
+          : 'apply its config or correct its selector; if it may be empty, set minNodes to 0',
       };
     }
   },
@@ -129,7 +153,10 @@ export const nodesWithoutPool: AuditRule = {
       if (poolsFile!.pools.some((declared) => declared === pool.declared)) continue;
       yield {
         pool,
-        severity: poolsFile!.settings.hasUndeclaredNodes || pool.hosts.every(isControlPlane) ? Severity.INFO : Severity.WARNING,
+        severity:
+          poolsFile!.settings.hasUndeclaredNodes || pool.hosts.every(isControlPlane)
+            ? Severity.INFO
+            : Severity.WARNING,
         message: `is not in pools.json, so synth does not know of its ${count(pool.hosts.length, 'node')} (${someOf(pool.hosts.map(({ name }) => name))})`,
         fix: 'declare it with NodePool.fromAttributes, as "import" writes it, or set hasUndeclaredNodes on the Cluster',
       };

@@ -18,9 +18,18 @@ import { guardingTaints } from '../../scheduling/intent';
 import { isNewNode, isStartupTaint, STARTUP_MINUTES } from '../node-startup';
 
 /** The nodes of a pool that hold each taint, by the taint's key and effect. */
-export function holdersOf(pool: Pool, taintsOf: (node: Host) => readonly Taint[]): { taint: Taint; nodes: Host[] }[] {
-  const held = groupBy(pool.hosts.flatMap((node) => taintsOf(node).map((taint) => ({ taint, node }))), ({ taint }) => taintSlot(taint));
-  return Array.from(held.values(), (all) => ({ taint: all[0].taint, nodes: all.map(({ node }) => node) }));
+export function holdersOf(
+  pool: Pool,
+  taintsOf: (node: Host) => readonly Taint[],
+): { taint: Taint; nodes: Host[] }[] {
+  const held = groupBy(
+    pool.hosts.flatMap((node) => taintsOf(node).map((taint) => ({ taint, node }))),
+    ({ taint }) => taintSlot(taint),
+  );
+  return Array.from(held.values(), (all) => ({
+    taint: all[0].taint,
+    nodes: all.map(({ node }) => node),
+  }));
 }
 
 export const controlPlaneUntainted: AuditRule = {
@@ -28,15 +37,21 @@ export const controlPlaneUntainted: AuditRule = {
   severity: Severity.WARNING,
   summary: 'A control plane node has no taint that keeps workloads off it.',
   *check(subject) {
-    const hasWorkers = [...subject.view.inventory.nodes.values()].some((node) => !isControlPlane(node));
+    const hasWorkers = [...subject.view.inventory.nodes.values()].some(
+      (node) => !isControlPlane(node),
+    );
     for (const pool of subject.pools) {
-      const open = pool.hosts.filter((node) => isControlPlane(node) && guardingTaints(node).length === 0);
+      const open = pool.hosts.filter(
+        (node) => isControlPlane(node) && guardingTaints(node).length === 0,
+      );
       if (open.length === 0) continue;
       yield {
         pool,
         severity: hasWorkers ? Severity.WARNING : Severity.INFO,
         message: `lets any pod run beside the API server and etcd: there is no taint on ${whichNodes(open, pool)}`,
-        fix: hasWorkers ? subject.onNodes('taint', open, `${TAINT_KEY.controlPlane}:NoSchedule`) : 'nothing, while the cluster has no other node',
+        fix: hasWorkers
+          ? subject.onNodes('taint', open, `${TAINT_KEY.controlPlane}:NoSchedule`)
+          : 'nothing, while the cluster has no other node',
       };
     }
   },
@@ -47,8 +62,13 @@ export const gpuNodesUntainted: AuditRule = {
   ...gpuPoolUntainted,
   *check(_, context) {
     for (const violation of gpuPoolUntainted.check(context)) {
-      const open = violation.pool!.hosts.filter((node) => gpuResources(node).length > 0 && guardingTaints(node).length === 0);
-      yield { ...violation, message: `${violation.message}\nseen on ${whichNodes(open, violation.pool!)}` };
+      const open = violation.pool!.hosts.filter(
+        (node) => gpuResources(node).length > 0 && guardingTaints(node).length === 0,
+      );
+      yield {
+        ...violation,
+        message: `${violation.message}\nseen on ${whichNodes(open, violation.pool!)}`,
+      };
     }
   },
 };
@@ -60,7 +80,9 @@ export const leftoverStartupTaint: AuditRule = {
   *check(subject) {
     for (const pool of subject.pools) {
       const leftOn = (node: Host): Taint[] =>
-        (isNewNode(node as Node, subject.options.now) ? [] : node.taints.filter((taint) => isStartupTaint(taint, pool)));
+        isNewNode(node as Node, subject.options.now)
+          ? []
+          : node.taints.filter((taint) => isStartupTaint(taint, pool));
       for (const { taint, nodes } of holdersOf(pool, leftOn)) {
         yield {
           pool,
@@ -77,7 +99,9 @@ export const unevenTaint: AuditRule = {
   severity: Severity.WARNING,
   summary: 'Only some nodes of a pool that is not declared have a taint.',
   *check(subject) {
-    for (const pool of subject.pools.filter(({ declared }) => !declared).map((shown) => subject.whole(shown))) {
+    for (const pool of subject.pools
+      .filter(({ declared }) => !declared)
+      .map((shown) => subject.whole(shown))) {
       for (const { taint, nodes } of holdersOf(pool, (node) => lastingTaints(node))) {
         if (nodes.length === pool.hosts.length) continue;
         yield {
@@ -95,11 +119,18 @@ export const unevenLabel: AuditRule = {
   severity: Severity.WARNING,
   summary: 'Only some nodes of a pool have a label that the pool does not declare.',
   *check(subject) {
-    const selected = new Set([...subject.workloads.keys()].flatMap(({ pod }) => nodeRequirements(pod).map(({ key }) => key)));
+    const selected = new Set(
+      [...subject.workloads.keys()].flatMap(({ pod }) =>
+        nodeRequirements(pod).map(({ key }) => key),
+      ),
+    );
     // Nodes that are grouped only by their taints were never promised to be alike.
-    for (const pool of subject.pools.filter(({ selector }) => selector).map((shown) => subject.whole(shown))) {
+    for (const pool of subject.pools
+      .filter(({ selector }) => selector)
+      .map((shown) => subject.whole(shown))) {
       const holders = new Map<string, Host[]>();
-      for (const node of pool.hosts) for (const key of node.labels.keys()) append(holders, key, node);
+      for (const node of pool.hosts)
+        for (const key of node.labels.keys()) append(holders, key, node);
       for (const [key, nodes] of holders) {
         if (nodes.length === pool.hosts.length || declaresLabel(pool, key)) continue;
         const [value, ...others] = unique(nodes.map(({ labels }) => labels.get(key)!));
@@ -116,7 +147,11 @@ export const unevenLabel: AuditRule = {
 };
 
 export function declaresLabel({ declared }: Pool, key: string): boolean {
-  return declared !== undefined && (Object.hasOwn(declared.labels, key) || declared.requirements.some((requirement) => requirement.key === key));
+  return (
+    declared !== undefined &&
+    (Object.hasOwn(declared.labels, key) ||
+      declared.requirements.some((requirement) => requirement.key === key))
+  );
 }
 
 export const podInUntoleratedPool: AuditRule = {
@@ -124,15 +159,25 @@ export const podInUntoleratedPool: AuditRule = {
   severity: Severity.WARNING,
   summary: 'A pod runs on a node whose taint it does not tolerate.',
   *check({ view, pools, workloads }) {
-    const guarded = new Map(pools.flatMap((pool) =>
-      pool.hosts.map((node) => [node.name, { pool, taints: lastingTaints(node, pool.declared?.startupTaints).filter(isHard) }] as const)));
+    const guarded = new Map(
+      pools.flatMap((pool) =>
+        pool.hosts.map(
+          (node) =>
+            [
+              node.name,
+              { pool, taints: lastingTaints(node, pool.declared?.startupTaints).filter(isHard) },
+            ] as const,
+        ),
+      ),
+    );
     const strays = new Map<Workload, { pod: ClusterPod; pool: Pool; taints: Taint[] }[]>();
     for (const [pod, workload] of view.ownership.workloadOf) {
       const at = guarded.get(pod.node ?? '');
       // The kubelet runs a static pod whatever the taints.
       if (!at || pod.mirror || pod.terminating || isFinished(pod)) continue;
       const taints = at.taints.filter((taint) => !isTolerated(pod.pod.tolerations, taint));
-      if (taints.length > 0 && workloads.has(workload)) append(strays, workload, { pod, pool: at.pool, taints });
+      if (taints.length > 0 && workloads.has(workload))
+        append(strays, workload, { pod, pool: at.pool, taints });
     }
     for (const [workload, all] of strays) {
       for (const [pool, here] of groupBy(all, (stray) => stray.pool)) {

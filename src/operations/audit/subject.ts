@@ -28,12 +28,19 @@ export class AuditSubject {
   public readonly narrowed: boolean;
   public readonly isPoolLabel: (label: Label) => boolean;
 
-  constructor(public readonly view: View, public readonly options: AuditOptions) {
+  constructor(
+    public readonly view: View,
+    public readonly options: AuditOptions,
+  ) {
     const { scope, inventory, ownership, settings } = view;
     const byTaint = options.taints.length > 0 || options.tolerating !== undefined;
-    const isShown = (node: Host): boolean => selects(scope.selector, node.labels) && (!byTaint || node.taints.some((taint) => this.shows(taint)));
+    const isShown = (node: Host): boolean =>
+      selects(scope.selector, node.labels) &&
+      (!byTaint || node.taints.some((taint) => this.shows(taint)));
     this.narrowed = byTaint || scope.selector.length > 0;
-    this.pools = view.nodePools.map((pool) => ({ ...pool, hosts: pool.hosts.filter(isShown) })).filter(({ hosts }) => hosts.length > 0);
+    this.pools = view.nodePools
+      .map((pool) => ({ ...pool, hosts: pool.hosts.filter(isShown) }))
+      .filter(({ hosts }) => hosts.length > 0);
     this.isPoolLabel = poolLabelTest(view);
 
     // A webhook may give pods tolerations that their template lacks.
@@ -45,14 +52,21 @@ export class AuditSubject {
       if (scope.namespace !== undefined && workload.namespace !== scope.namespace) continue;
       const prepared = prepare(workload, { inventory, ...settings });
       // A DaemonSet's controller picks nodes before admission has added anything.
-      const tolerations = prepared.daemon?.tolerations ?? [...prepared.pod.tolerations, ...samples.get(workload)?.pod.tolerations ?? []];
-      if (!options.tolerating || isTolerated(tolerations, options.tolerating)) this.workloads.set(workload, tolerations);
+      const tolerations = prepared.daemon?.tolerations ?? [
+        ...prepared.pod.tolerations,
+        ...(samples.get(workload)?.pod.tolerations ?? []),
+      ];
+      if (!options.tolerating || isTolerated(tolerations, options.tolerating))
+        this.workloads.set(workload, tolerations);
     }
   }
 
   public shows(taint: Taint): boolean {
     const { taints, tolerating } = this.options;
-    return (taints.length === 0 || taints.some((pattern) => tolerates(pattern, taint))) && (!tolerating || sameTaint(taint, tolerating));
+    return (
+      (taints.length === 0 || taints.some((pattern) => tolerates(pattern, taint))) &&
+      (!tolerating || sameTaint(taint, tolerating))
+    );
   }
 
   /** A pool with all its nodes, those that the filters hide too. */
@@ -63,6 +77,10 @@ export class AuditSubject {
   /** A command for a few nodes, or for more, its pattern. */
   public onNodes(verb: 'taint' | 'label', nodes: readonly Host[], change: string): string {
     const names = nodes.length > 3 ? ['NODE...'] : nodes.map(({ name }) => name);
-    return kubectlCommand(this.options, [verb, 'node', ...change.endsWith('-') ? [] : ['--overwrite']], [...names, change]);
+    return kubectlCommand(
+      this.options,
+      [verb, 'node', ...(change.endsWith('-') ? [] : ['--overwrite'])],
+      [...names, change],
+    );
   }
 }

@@ -33,15 +33,30 @@ export function taintName(taint: Taint): string {
 
 /** Lasting taints first. The one asked about is listed even when no node has it. */
 export function taintAccess(subject: AuditSubject): TaintAccess[] {
-  const { pools, workloads, view, options: { tolerating } } = subject;
+  const {
+    pools,
+    workloads,
+    view,
+    options: { tolerating },
+  } = subject;
   const byKey = new Map<string, Workload[]>();
-  for (const [workload, tolerations] of workloads) unique(tolerations.map(({ key }) => key ?? '')).forEach((key) => append(byKey, key, workload));
-  const passers = (taint: Taint): Passer[] => unique([...byKey.get(taint.key) ?? [], ...byKey.get('') ?? []])
-    .flatMap((workload) => {
-      const toleration = tolerationFor(workloads.get(workload)!, taint);
-      return toleration ? [{ path: workload.path, wildcard: !toleration.key, seconds: toleration.tolerationSeconds }] : [];
-    })
-    .sort((a, b) => Number(a.wildcard) - Number(b.wildcard) || compareText(a.path, b.path));
+  for (const [workload, tolerations] of workloads)
+    unique(tolerations.map(({ key }) => key ?? '')).forEach((key) => append(byKey, key, workload));
+  const passers = (taint: Taint): Passer[] =>
+    unique([...(byKey.get(taint.key) ?? []), ...(byKey.get('') ?? [])])
+      .flatMap((workload) => {
+        const toleration = tolerationFor(workloads.get(workload)!, taint);
+        return toleration
+          ? [
+              {
+                path: workload.path,
+                wildcard: !toleration.key,
+                seconds: toleration.tolerationSeconds,
+              },
+            ]
+          : [];
+      })
+      .sort((a, b) => Number(a.wildcard) - Number(b.wildcard) || compareText(a.path, b.path));
   const access = (taint: Taint, holders: readonly string[]): TaintAccess => ({
     taint: taintName(taint),
     passing: isPassingTaint(taint),
@@ -52,8 +67,15 @@ export function taintAccess(subject: AuditSubject): TaintAccess[] {
   });
 
   const held = pools.flatMap(({ name, hosts }) =>
-    hosts.flatMap(({ taints }) => taints.filter((taint) => subject.shows(taint)).map((taint) => ({ taint, pool: name }))));
+    hosts.flatMap(({ taints }) =>
+      taints.filter((taint) => subject.shows(taint)).map((taint) => ({ taint, pool: name })),
+    ),
+  );
   if (tolerating && held.length === 0) return [access(tolerating, [])];
-  return Array.from(groupBy(held, ({ taint }) => taintName(taint)).values(), (all) => access(all[0].taint, all.map(({ pool }) => pool)))
-    .sort((a, b) => Number(a.passing) - Number(b.passing) || compareText(a.taint, b.taint));
+  return Array.from(groupBy(held, ({ taint }) => taintName(taint)).values(), (all) =>
+    access(
+      all[0].taint,
+      all.map(({ pool }) => pool),
+    ),
+  ).sort((a, b) => Number(a.passing) - Number(b.passing) || compareText(a.taint, b.taint));
 }

@@ -3,8 +3,18 @@ import { TaintOrigin } from '../taint-origin';
 
 /** What holds a pod. docs/explain.md describes each. */
 export type PodState =
-  | 'unschedulable' | 'needs-node' | 'node-starting' | 'claim' | 'gated' | 'other-scheduler'
-  | 'nominated' | 'fits' | 'bound' | 'unknown' | 'refused' | 'not-pending';
+  | 'unschedulable'
+  | 'needs-node'
+  | 'node-starting'
+  | 'claim'
+  | 'gated'
+  | 'other-scheduler'
+  | 'nominated'
+  | 'fits'
+  | 'bound'
+  | 'unknown'
+  | 'refused'
+  | 'not-pending';
 
 /** The answer for a pod, before its details. */
 export interface Answer {

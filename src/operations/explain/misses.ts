@@ -30,10 +30,16 @@ export function groupMisses(fits: readonly NodeFit[], scene: Scene): Miss[] {
     last.group.push(fit);
   }
   return [...byPool]
-    .flatMap(([pool, groups]) => Array.from(groups.values(), (group) => ({ pool, fits: nearestFirst(group) })))
+    .flatMap(([pool, groups]) =>
+      Array.from(groups.values(), (group) => ({ pool, fits: nearestFirst(group) })),
+    )
     .map((miss) => ({ miss, far: remoteness(miss.fits[0]) }))
-    .sort((a, b) => a.far - b.far || compareText(a.miss.pool.name, b.miss.pool.name)
-      || compareText(a.miss.fits[0].node.name, b.miss.fits[0].node.name))
+    .sort(
+      (a, b) =>
+        a.far - b.far ||
+        compareText(a.miss.pool.name, b.miss.pool.name) ||
+        compareText(a.miss.fits[0].node.name, b.miss.fits[0].node.name),
+    )
     .map(({ miss }) => miss);
 }
 
@@ -46,30 +52,47 @@ export function signature(reasons: readonly Reason[]): string {
 
 /** Leaves out the taint that only mirrors a cordon. */
 export function telling(reasons: readonly Reason[]): readonly Reason[] {
-  return reasons[0]?.kind === 'cordon' ? reasons.filter((reason) => reason.kind !== 'taint' || reason.taint.key !== TAINT_KEY.unschedulable) : reasons;
+  return reasons[0]?.kind === 'cordon'
+    ? reasons.filter(
+        (reason) => reason.kind !== 'taint' || reason.taint.key !== TAINT_KEY.unschedulable,
+      )
+    : reasons;
 }
 
 /** A quick yes for the commonest reasons, which spares most nodes a signature. */
 function areAlike(a: readonly Reason[], b: readonly Reason[]): boolean {
-  return a.length === b.length && a.every((one, i) => {
-    const other = b[i];
-    if (one.kind === 'taint') return other.kind === 'taint' && sameTaint(one.taint, other.taint);
-    return one.kind === 'label' && other.kind === 'label' && one.requirement === other.requirement;
-  });
+  return (
+    a.length === b.length &&
+    a.every((one, i) => {
+      const other = b[i];
+      if (one.kind === 'taint') return other.kind === 'taint' && sameTaint(one.taint, other.taint);
+      return (
+        one.kind === 'label' && other.kind === 'label' && one.requirement === other.requirement
+      );
+    })
+  );
 }
 
 function detail(reason: Reason): string {
   switch (reason.kind) {
     // The autoscaler's taints hold the time.
-    case 'taint': return `${reason.taint.key} ${isPassingTaint(reason.taint) ? '' : reason.taint.value} ${reason.taint.effect}`;
-    case 'label': return `${reason.requirement.key} ${reason.requirement.operator}`;
-    case 'resource': return `${reason.resource} ${reason.allocatable === 0n} ${reason.requested > reason.allocatable}`;
-    case 'host-port': return String(reason.port.port);
-    case 'volume': return reason.claim;
-    case 'spread': return `${reason.constraint.topologyKey} ${reason.missingLabel}`;
+    case 'taint':
+      return `${reason.taint.key} ${isPassingTaint(reason.taint) ? '' : reason.taint.value} ${reason.taint.effect}`;
+    case 'label':
+      return `${reason.requirement.key} ${reason.requirement.operator}`;
+    case 'resource':
+      return `${reason.resource} ${reason.allocatable === 0n} ${reason.requested > reason.allocatable}`;
+    case 'host-port':
+      return String(reason.port.port);
+    case 'volume':
+      return reason.claim;
+    case 'spread':
+      return `${reason.constraint.topologyKey} ${reason.missingLabel}`;
     case 'pod-affinity':
-    case 'pod-anti-affinity': return reason.term.topologyKey;
-    default: return '';
+    case 'pod-anti-affinity':
+      return reason.term.topologyKey;
+    default:
+      return '';
   }
 }
 
@@ -85,11 +108,19 @@ function nearestFirst(group: NodeFit[]): NodeFit[] {
 function shortfall({ reasons }: NodeFit): number {
   let sum = 0;
   for (const reason of reasons) {
-    if (reason.kind === 'resource') sum += Math.min(Number(reason.requested + reason.used - reason.allocatable) / Number(reason.requested), 1);
+    if (reason.kind === 'resource')
+      sum += Math.min(
+        Number(reason.requested + reason.used - reason.allocatable) / Number(reason.requested),
+        1,
+      );
   }
   return sum;
 }
 
 function remoteness(fit: NodeFit): number {
-  return distance({ ...fit, reasons: telling(fit.reasons) }) + shortfall(fit) / 10 + (isControlPlane(fit.node) ? 1 : 0);
+  return (
+    distance({ ...fit, reasons: telling(fit.reasons) }) +
+    shortfall(fit) / 10 +
+    (isControlPlane(fit.node) ? 1 : 0)
+  );
 }

@@ -6,7 +6,8 @@ import { Advice, deadlock, mended, successor } from './rollout';
 import { unique } from '../../model/collections';
 import { isReachable } from '../../scheduling/reason';
 
-const PAUSED = 'The Deployment is paused, so a change to its template reaches no pod until it is resumed.';
+const PAUSED =
+  'The Deployment is paused, so a change to its template reaches no pod until it is resumed.';
 
 /** The fixes for a pod that fits no node, given the state of its workload's rollout. */
 export function remedies(misses: readonly Miss[], request: FixRequest): Advice {
@@ -27,9 +28,14 @@ function forSuccessor(request: FixRequest): Advice | undefined {
   const fits = scene.state.fits(subject.candidate);
   const room = fits.find(isReachable);
   if (room) return mended(subject.workload!, room.node.name, flags);
-  const resumed = (fix: Fix): Fix => ({ ...fix, commands: unique([...fix.commands, ...resume(subject.workload!, flags)]) });
+  const resumed = (fix: Fix): Fix => ({
+    ...fix,
+    commands: unique([...fix.commands, ...resume(subject.workload!, flags)]),
+  });
   return {
-    notes: ['Its template has changed since this pod was made, but still fits no node. A fix is for the template as it is now.'],
+    notes: [
+      'Its template has changed since this pod was made, but still fits no node. A fix is for the template as it is now.',
+    ],
     fixes: findFixes(groupMisses(fits, scene), { ...request, subject }).map(resumed),
   };
 }

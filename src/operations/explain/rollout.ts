@@ -23,26 +23,55 @@ const MOST_TRIED = 24;
 export function deadlock(subject: Subject, scene: Scene, flags: ClusterFlags): Advice | undefined {
   const { workload, actual, candidate } = subject;
   if (!workload || !actual || !keepsOldPods(workload)) return undefined;
-  const isOld = (pod: ClusterPod): boolean => (isDaemonSet(workload) ? pod.node === pinnedNode(subject) : pod.owner?.name !== actual.owner?.name);
-  const old = scene.podsOf(workload)
-    .filter((pod) => pod.node !== undefined && !pod.terminating && !isFinished(pod) && isOld(pod)).slice(0, MOST_TRIED);
+  const isOld = (pod: ClusterPod): boolean =>
+    isDaemonSet(workload)
+      ? pod.node === pinnedNode(subject)
+      : pod.owner?.name !== actual.owner?.name;
+  const old = scene
+    .podsOf(workload)
+    .filter((pod) => pod.node !== undefined && !pod.terminating && !isFinished(pod) && isOld(pod))
+    .slice(0, MOST_TRIED);
   const inTheWay = old.filter((pod) => scene.acceptsInPlaceOf(candidate, pod));
   if (inTheWay.length === 0) return undefined;
 
   const { kind, name, namespace } = workload;
-  const patch = { spec: { [isDaemonSet(workload) ? 'updateStrategy' : 'strategy']: { rollingUpdate: { maxSurge: 0, maxUnavailable: 1 } } } };
+  const patch = {
+    spec: {
+      [isDaemonSet(workload) ? 'updateStrategy' : 'strategy']: {
+        rollingUpdate: { maxSurge: 0, maxUnavailable: 1 },
+      },
+    },
+  };
   const [pods, are] = inTheWay.length > 1 ? ['pods', 'are'] : ['pod', 'is'];
   return {
-    notes: [`Its own old ${pods} ${someOf(inTheWay.map((pod) => pod.name))} ${are} in the way, and the rollout ends no old pod before a new one runs.`],
-    fixes: [{
-      summary: 'let an old pod go first, with maxSurge 0 and maxUnavailable 1',
-      node: inTheWay[0].node!,
-      commands: [kubectlCommand(flags, ['-n', namespace, 'patch', `${kind.toLowerCase()}/${name}`, '-p', JSON.stringify(patch)]), ...resume(workload, flags)],
-      cautions: [
-        kind === 'Deployment' && old.length === 1 ? 'nothing serves until the new pod is ready' : 'one pod fewer serves during each rollout',
-        ...inTheWay.length < old.length ? ['the controller may end another old pod, whose room is of no use'] : [],
-      ],
-    }],
+    notes: [
+      `Its own old ${pods} ${someOf(inTheWay.map((pod) => pod.name))} ${are} in the way, and the rollout ends no old pod before a new one runs.`,
+    ],
+    fixes: [
+      {
+        summary: 'let an old pod go first, with maxSurge 0 and maxUnavailable 1',
+        node: inTheWay[0].node!,
+        commands: [
+          kubectlCommand(flags, [
+            '-n',
+            namespace,
+            'patch',
+            `${kind.toLowerCase()}/${name}`,
+            '-p',
+            JSON.stringify(patch),
+          ]),
+          ...resume(workload, flags),
+        ],
+        cautions: [
+          kind === 'Deployment' && old.length === 1
+            ? 'nothing serves until the new pod is ready'
+            : 'one pod fewer serves during each rollout',
+          ...(inTheWay.length < old.length
+            ? ['the controller may end another old pod, whose room is of no use']
+            : []),
+        ],
+      },
+    ],
   };
 }
 
@@ -50,14 +79,17 @@ export function deadlock(subject: Subject, scene: Scene, flags: ClusterFlags): A
 export function successor(subject: Subject, scene: Scene): Subject | undefined {
   const { workload, actual } = subject;
   if (workload?.kind !== 'Deployment' || workload.admitted || !actual) return undefined;
-  const isSuperseded = workload.paused || scene.podsOf(workload).some((pod) => pod.owner?.name !== actual.owner?.name);
+  const isSuperseded =
+    workload.paused || scene.podsOf(workload).some((pod) => pod.owner?.name !== actual.owner?.name);
   if (!isSuperseded) return undefined;
   const { inventory, settings } = scene.view;
   const candidate = prepare(workload, { inventory, ...settings });
   if (candidate.refusals.length > 0) return undefined;
   const [before, after] = [subject.candidate, candidate].map((each) => scene.state.fits(each));
   // While it rolls, a template that fits no better is explained through its own pod.
-  const differs = workload.paused ? after.some(({ reasons }, i) => signature(reasons) !== signature(before[i].reasons)) : after.some(isReachable);
+  const differs = workload.paused
+    ? after.some(({ reasons }, i) => signature(reasons) !== signature(before[i].reasons))
+    : after.some(isReachable);
   return differs ? { ...subject, candidate } : undefined;
 }
 
@@ -66,14 +98,33 @@ export function mended(workload: Workload, node: string, flags: ClusterFlags): A
   const fits = `Its template has already been mended: a pod made from it would fit ${node}.`;
   const unless = 'an admission webhook, and not an older template, made the pod differ';
   return workload.paused
-    ? { notes: [fits], fixes: [{ summary: 'resume the rollout', node, commands: resume(workload, flags), cautions: [`this does not help if ${unless}`] }] }
-    : { notes: [`${fits} The rollout replaces this pod once the new ones are ready, unless ${unless}.`], fixes: [] };
+    ? {
+        notes: [fits],
+        fixes: [
+          {
+            summary: 'resume the rollout',
+            node,
+            commands: resume(workload, flags),
+            cautions: [`this does not help if ${unless}`],
+          },
+        ],
+      }
+    : {
+        notes: [
+          `${fits} The rollout replaces this pod once the new ones are ready, unless ${unless}.`,
+        ],
+        fixes: [],
+      };
 }
 
 // Where only the pods were seen, or for a DaemonSet, two generations side by side are the evidence.
 function keepsOldPods(workload: Workload): boolean {
   const { kind, admitted, rollout, replicas } = workload;
   if (kind !== 'Deployment') return isDaemonSet(workload);
-  return admitted
-    || (rollout !== undefined && scaled(rollout.maxUnavailable, replicas, Math.floor) === 0 && scaled(rollout.maxSurge, replicas, Math.ceil) > 0);
+  return (
+    admitted ||
+    (rollout !== undefined &&
+      scaled(rollout.maxUnavailable, replicas, Math.floor) === 0 &&
+      scaled(rollout.maxSurge, replicas, Math.ceil) > 0)
+  );
 }

@@ -24,11 +24,19 @@ export class Scene {
   private podsByWorkload?: Map<Workload | undefined, ClusterPod[]>;
 
   /** @param now the time, against which a node counts as new */
-  constructor(public readonly view: View, public readonly now: number) {
+  constructor(
+    public readonly view: View,
+    public readonly now: number,
+  ) {
     // Pool by pool and then by name, so that a node is mostly refused as the one before it was.
-    this.state = ClusterState.of(view.inventory, view.nodePools.flatMap(({ hosts }) => hosts));
+    this.state = ClusterState.of(
+      view.inventory,
+      view.nodePools.flatMap(({ hosts }) => hosts),
+    );
     for (const pool of view.nodePools) pool.hosts.forEach((host) => this.pools.set(host, pool));
-    this.nominees = [...view.inventory.pods.values()].filter((pod) => pod.nominatedNode && pod.node === undefined && !isFinished(pod));
+    this.nominees = [...view.inventory.pods.values()].filter(
+      (pod) => pod.nominatedNode && pod.node === undefined && !isFinished(pod),
+    );
   }
 
   public poolOf(node: Host): Pool {
@@ -37,7 +45,9 @@ export class Scene {
 
   public podsOf(workload: Workload): readonly ClusterPod[] {
     const { inventory, ownership } = this.view;
-    this.podsByWorkload ??= groupBy([...inventory.pods.values()], (pod) => ownership.workloadOf.get(pod));
+    this.podsByWorkload ??= groupBy([...inventory.pods.values()], (pod) =>
+      ownership.workloadOf.get(pod),
+    );
     return this.podsByWorkload.get(workload) ?? [];
   }
 
@@ -52,7 +62,9 @@ export class Scene {
   public withNominees<T>({ actual, candidate }: Subject, work: () => T): T {
     const residents = this.nominees.flatMap((other) => {
       const node = this.view.inventory.nodes.get(other.nominatedNode!);
-      return node && other !== actual && (other.pod.priority ?? 0) >= (candidate.pod.priority ?? 0) ? [this.state.bind(other.pod, node)] : [];
+      return node && other !== actual && (other.pod.priority ?? 0) >= (candidate.pod.priority ?? 0)
+        ? [this.state.bind(other.pod, node)]
+        : [];
     });
     try {
       return work();
@@ -63,12 +75,16 @@ export class Scene {
 
   /** Whether nothing keeps a pod off a node, once that node has become `changed`. */
   public accepts(candidate: Candidate, node: Host, changed: Host = node): boolean {
-    return passes(candidate, changed, this.state.loadOf(node), () => (changed === node ? this.state : this.replacing(node, changed)));
+    return passes(candidate, changed, this.state.loadOf(node), () =>
+      changed === node ? this.state : this.replacing(node, changed),
+    );
   }
 
   /** Whether a pod would fit the node of another, once that one has gone. */
   public acceptsInPlaceOf(candidate: Candidate, other: ClusterPod): boolean {
-    const resident = [...this.state.byNamespace.get(other.namespace) ?? []].find(({ pod }) => pod === other.pod);
+    const resident = [...(this.state.byNamespace.get(other.namespace) ?? [])].find(
+      ({ pod }) => pod === other.pod,
+    );
     if (!resident) return false;
     this.state.unbind(resident);
     try {
@@ -80,7 +96,12 @@ export class Scene {
 
   /** Whether a pod would fit a new node, beside the agents that run on the node `like`. */
   public acceptsOnNew(candidate: Candidate, fresh: Host, like: Host): boolean {
-    this.agentsByNode ??= groupBy([...this.view.inventory.pods.values()].filter((pod) => pod.owner?.kind === 'DaemonSet' && !isFinished(pod)), (pod) => pod.node);
+    this.agentsByNode ??= groupBy(
+      [...this.view.inventory.pods.values()].filter(
+        (pod) => pod.owner?.kind === 'DaemonSet' && !isFinished(pod),
+      ),
+      (pod) => pod.node,
+    );
     const load = totalLoad(this.agentsByNode.get(like.name) ?? []);
     return passes(candidate, fresh, load, () => this.neighbours([...this.state.nodes, fresh]));
   }
@@ -88,20 +109,36 @@ export class Scene {
   private replacing(node: Host, changed: Host): Neighbours {
     const move = (residents: ReadonlySet<Resident>): ReadonlySet<Resident> => {
       for (const resident of residents) {
-        if (resident.node === node) return new Set(Array.from(residents, (each) => (each.node === node ? { ...each, node: changed } : each)));
+        if (resident.node === node)
+          return new Set(
+            Array.from(residents, (each) =>
+              each.node === node ? { ...each, node: changed } : each,
+            ),
+          );
       }
       return residents;
     };
     return {
       ...this.neighbours(this.state.nodes.map((other) => (other === node ? changed : other))),
-      byNamespace: new Map(Array.from(this.state.byNamespace, ([namespace, residents]) => [namespace, move(residents)])),
+      byNamespace: new Map(
+        Array.from(this.state.byNamespace, ([namespace, residents]) => [
+          namespace,
+          move(residents),
+        ]),
+      ),
       withAntiAffinity: move(this.state.withAntiAffinity),
     };
   }
 
   private neighbours(nodes: readonly Host[]): Neighbours {
     const { byNamespace, withAntiAffinity, widensNamespaces } = this.state;
-    return { nodes, byNamespace, withAntiAffinity, widensNamespaces, namespaceLabels: (namespace) => this.state.namespaceLabels(namespace) };
+    return {
+      nodes,
+      byNamespace,
+      withAntiAffinity,
+      widensNamespaces,
+      namespaceLabels: (namespace) => this.state.namespaceLabels(namespace),
+    };
   }
 }
 
@@ -115,5 +152,8 @@ function nameIn({ requiredTerms }: Pod): string | undefined {
 }
 
 function passes(candidate: Candidate, node: Host, load: Load, around: () => Neighbours): boolean {
-  return checkHost(candidate, node, load).reasons.length === 0 && neighbourFilter(candidate.pod, around())(node).length === 0;
+  return (
+    checkHost(candidate, node, load).reasons.length === 0 &&
+    neighbourFilter(candidate.pod, around())(node).length === 0
+  );
 }

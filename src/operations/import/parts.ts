@@ -37,7 +37,9 @@ export function isKarpenterPool({ declared }: Pool): boolean {
 }
 
 export function taintsOn(node: Host, { declared }: Pool): Taint[] {
-  return lastingTaints(node, declared?.startupTaints).sort((a, b) => compareText(formatTaint(a), formatTaint(b)));
+  return lastingTaints(node, declared?.startupTaints).sort((a, b) =>
+    compareText(formatTaint(a), formatTaint(b)),
+  );
 }
 
 export function matches(selector: readonly Label[], { labels }: Host): boolean {
@@ -45,31 +47,57 @@ export function matches(selector: readonly Label[], { labels }: Host): boolean {
 }
 
 /** Splits the groups of nodes until a selector tells each part from the others, as the longest selector that matches a node claims it. */
-export function partition(groups: readonly Pool[], isPoolLabel: (label: Label) => boolean): Partition {
+export function partition(
+  groups: readonly Pool[],
+  isPoolLabel: (label: Label) => boolean,
+): Partition {
   const all = groups.flatMap(({ hosts }) => hosts);
-  const choices = (nodes: readonly Host[], group: Pool): Label[] => selectable(nodes, group, isPoolLabel);
+  const choices = (nodes: readonly Host[], group: Pool): Label[] =>
+    selectable(nodes, group, isPoolLabel);
   const select = (nodes: readonly Host[], group: Pool): Part => {
     const members = new Set(nodes);
     const labels = choices(nodes, group);
-    const exact = narrowest(labels, all.filter((node) => !members.has(node)));
-    const base = labels.filter(([key], i) => i === 0 || (SYSTEM_KEYS.includes(key) && !commonLabels(group.hosts).some(([other]) => other === key)));
+    const exact = narrowest(
+      labels,
+      all.filter((node) => !members.has(node)),
+    );
+    const base = labels.filter(
+      ([key], i) =>
+        i === 0 ||
+        (SYSTEM_KEYS.includes(key) && !commonLabels(group.hosts).some(([other]) => other === key)),
+    );
     return { group, nodes, selector: exact ?? base, loose: !exact };
   };
   const singles = ({ nodes, group }: Part): Part[] => nodes.map((node) => select([node], group));
 
   // Of parts that no label tells apart, the plainest keeps the loose selector, and the others go node by node.
-  const queue = groups.flatMap((group) => alike(group, isPoolLabel).map((nodes) => select(nodes, group)))
-    .sort((a, b) => Number(b.loose) - Number(a.loose)
-      || taintsOn(a.nodes[0], a.group).length - taintsOn(b.nodes[0], b.group).length || b.nodes.length - a.nodes.length);
+  const queue = groups
+    .flatMap((group) => alike(group, isPoolLabel).map((nodes) => select(nodes, group)))
+    .sort(
+      (a, b) =>
+        Number(b.loose) - Number(a.loose) ||
+        taintsOn(a.nodes[0], a.group).length - taintsOn(b.nodes[0], b.group).length ||
+        b.nodes.length - a.nodes.length,
+    );
   const parts: Part[] = [];
   const loose: Part[] = [];
   const leftOut: Host[] = [];
   for (const part of queue) {
-    const rivals = loose.filter(({ selector }) => part.nodes.some((node) => matches(selector, node)));
+    const rivals = loose.filter(({ selector }) =>
+      part.nodes.some((node) => matches(selector, node)),
+    );
     const length = Math.max(0, ...rivals.map(({ selector }) => selector.length)) + 1;
-    const spare = choices(part.nodes, part.group).filter(([key]) => !part.selector.some(([used]) => used === key));
-    const selector = [...part.selector, ...spare.slice(0, Math.max(length - part.selector.length, 0))];
-    if (selector.length >= length && !(part.loose && parts.some(({ nodes }) => nodes.some((node) => matches(selector, node))))) {
+    const spare = choices(part.nodes, part.group).filter(
+      ([key]) => !part.selector.some(([used]) => used === key),
+    );
+    const selector = [
+      ...part.selector,
+      ...spare.slice(0, Math.max(length - part.selector.length, 0)),
+    ];
+    if (
+      selector.length >= length &&
+      !(part.loose && parts.some(({ nodes }) => nodes.some((node) => matches(selector, node))))
+    ) {
       parts.push({ ...part, selector });
       if (part.loose) loose.push({ ...part, selector });
     } else if (part.nodes.length > 1) {
@@ -78,21 +106,37 @@ export function partition(groups: readonly Pool[], isPoolLabel: (label: Label) =
       leftOut.push(...part.nodes);
     }
   }
-  return { parts: groups.flatMap((group) => parts.filter((part) => part.group === group).sort((a, b) => b.nodes.length - a.nodes.length)), leftOut };
+  return {
+    parts: groups.flatMap((group) =>
+      parts.filter((part) => part.group === group).sort((a, b) => b.nodes.length - a.nodes.length),
+    ),
+    leftOut,
+  };
 }
 
 // Karpenter's own NodePool says which taints are meant, so there a node that differs is drift and no pool.
 function alike(group: Pool, isPoolLabel: (label: Label) => boolean): Host[][] {
-  const own = ({ labels }: Host): unknown[] => OWN_KEYS.map((key) => labels.has(key) && isPoolLabel([key, labels.get(key)!]) && labels.get(key));
-  return [...groupBy(group.hosts, (node) => JSON.stringify([
-    SYSTEM_KEYS.map((key) => node.labels.get(key)),
-    isKarpenterPool(group) || taintsOn(node, group).map(formatTaint),
-    group.selector !== undefined || own(node),
-  ])).values()];
+  const own = ({ labels }: Host): unknown[] =>
+    OWN_KEYS.map(
+      (key) => labels.has(key) && isPoolLabel([key, labels.get(key)!]) && labels.get(key),
+    );
+  return [
+    ...groupBy(group.hosts, (node) =>
+      JSON.stringify([
+        SYSTEM_KEYS.map((key) => node.labels.get(key)),
+        isKarpenterPool(group) || taintsOn(node, group).map(formatTaint),
+        group.selector !== undefined || own(node),
+      ]),
+    ).values(),
+  ];
 }
 
 /** The labels that could select these nodes, the most telling first. */
-function selectable(nodes: readonly Host[], group: Pool, isPoolLabel: (label: Label) => boolean): Label[] {
+function selectable(
+  nodes: readonly Host[],
+  group: Pool,
+  isPoolLabel: (label: Label) => boolean,
+): Label[] {
   const tests: ((label: Label) => boolean)[] = [
     ([key]) => Object.hasOwn(group.selector ?? {}, key),
     ([key]) => POOL_LABELS.find((each) => nodes[0].labels.has(each)) === key,
@@ -113,11 +157,15 @@ function selectable(nodes: readonly Host[], group: Pool, isPoolLabel: (label: La
 
 /** Few labels that together match none of the other nodes. Undefined when even all of them do not suffice. */
 function narrowest(labels: readonly Label[], others: readonly Host[]): Label[] | undefined {
-  const excludes = (selector: readonly Label[]): boolean => !others.some((node) => matches(selector, node));
+  const excludes = (selector: readonly Label[]): boolean =>
+    !others.some((node) => matches(selector, node));
   const enough = labels.findIndex((_, i) => excludes(labels.slice(0, i + 1)));
   if (enough < 0) return undefined;
-  return labels.slice(0, enough).reduceRight((kept, label) => {
-    const without = kept.filter((other) => other !== label);
-    return excludes(without) ? without : kept;
-  }, labels.slice(0, enough + 1));
+  return labels.slice(0, enough).reduceRight(
+    (kept, label) => {
+      const without = kept.filter((other) => other !== label);
+      return excludes(without) ? without : kept;
+    },
+    labels.slice(0, enough + 1),
+  );
 }

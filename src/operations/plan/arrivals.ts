@@ -31,21 +31,39 @@ const MAKES_COPIES = ['ReplicaSet', 'ReplicationController', 'StatefulSet', 'Job
 
 /** Whether a controller makes another pod when this one is deleted. */
 export function comebackOf(pod: ClusterPod, scene: Scene): Comeback {
-  const answer = (comesBack: Verdict, comesBackReason: string): Comeback => ({ comesBack, comesBackReason });
+  const answer = (comesBack: Verdict, comesBackReason: string): Comeback => ({
+    comesBack,
+    comesBackReason,
+  });
   if (isFinished(pod)) return answer('no', 'it has finished');
   if (!pod.owner) return answer('no', 'it has no controller');
   const { kind } = pod.owner;
   if (scene.isOrphan(pod)) return answer('no', `its ${kind} is gone`);
   const [template, node] = [scene.templateOf(pod), scene.nodes.get(pod.node!)!];
   if (kind === 'DaemonSet') {
-    const targeted = checkTargeting(template ? daemonPod(template.pod) : pod.pod, node).reasons.length === 0;
-    if (!targeted || (!template && node.labels !== scene.view.inventory.nodes.get(node.name)!.labels)) return answer('no', 'its DaemonSet no longer covers the node');
+    const targeted =
+      checkTargeting(template ? daemonPod(template.pod) : pod.pod, node).reasons.length === 0;
+    if (
+      !targeted ||
+      (!template && node.labels !== scene.view.inventory.nodes.get(node.name)!.labels)
+    )
+      return answer('no', 'its DaemonSet no longer covers the node');
     return { comesBack: 'yes' };
   }
   if (template?.replicas === 0) return answer('no', `its ${kind} wants no pod`);
-  if (kind === 'Job') return answer('unknown', 'its Job starts it over, unless this failure exceeds its backoffLimit');
-  if (kind === 'StatefulSet' && isSilent(node)) return answer('unknown', 'its StatefulSet waits until the unreachable node confirms that it has stopped');
-  return hasUnknownController(pod) ? answer('unknown', `its ${kind} decides whether to make another`) : { comesBack: 'yes' };
+  if (kind === 'Job')
+    return answer(
+      'unknown',
+      'its Job starts it over, unless this failure exceeds its backoffLimit',
+    );
+  if (kind === 'StatefulSet' && isSilent(node))
+    return answer(
+      'unknown',
+      'its StatefulSet waits until the unreachable node confirms that it has stopped',
+    );
+  return hasUnknownController(pod)
+    ? answer('unknown', `its ${kind} decides whether to make another`)
+    : { comesBack: 'yes' };
 }
 
 export function hasUnknownController({ owner }: ClusterPod): boolean {
@@ -54,17 +72,29 @@ export function hasUnknownController({ owner }: ClusterPod): boolean {
 
 /** Whether no kubelet answers there, so that deleted pods stay Terminating. The out-of-service taint has them removed by force. */
 export function isSilent({ conditions, taints }: Node): boolean {
-  return conditions.get('Ready') === 'Unknown' && !taints.some(({ key }) => key === TAINT_KEY.outOfService);
+  return (
+    conditions.get('Ready') === 'Unknown' &&
+    !taints.some(({ key }) => key === TAINT_KEY.outOfService)
+  );
 }
 
 /** Every pod that will compete for room once the change is made. */
 export function arrivalsOf(impacts: readonly Impact[], scene: Scene): Arrival[] {
-  const leaving = impacts.filter((impact) => isLeaving(impact) && comebackOf(impact.pod, scene).comesBack !== 'no');
-  const unsure = new Set(leaving.filter(({ fate, pod }) => fate !== 'evicted' || comebackOf(pod, scene).comesBack !== 'yes').map(({ pod }) => pod));
+  const leaving = impacts.filter(
+    (impact) => isLeaving(impact) && comebackOf(impact.pod, scene).comesBack !== 'no',
+  );
+  const unsure = new Set(
+    leaving
+      .filter(({ fate, pod }) => fate !== 'evicted' || comebackOf(pod, scene).comesBack !== 'yes')
+      .map(({ pod }) => pod),
+  );
   const waiting = scene.podsOn(undefined).filter((pod) => !pod.terminating && !isFinished(pod));
   const hasTemplate = (pod: ClusterPod): boolean => scene.templateOf(pod) !== undefined;
   return [
-    ...alike(leaving.map(({ pod }) => pod), hasTemplate).map((pods): Arrival => ({
+    ...alike(
+      leaving.map(({ pod }) => pod),
+      hasTemplate,
+    ).map((pods): Arrival => ({
       ...replacing(pods, scene),
       kind: 'replacement',
       // A StatefulSet may hold a pod back until those before it are ready.
@@ -72,9 +102,17 @@ export function arrivalsOf(impacts: readonly Impact[], scene: Scene): Arrival[] 
     })),
     ...newDaemons(scene),
     ...alike(waiting, () => false).map((pods): Arrival => ({
-      kind: 'waiting', whose: scene.whose(pods[0]), pods, count: pods.length, candidate: candidateOf(pods[0].pod, scene.view.inventory),
+      kind: 'waiting',
+      whose: scene.whose(pods[0]),
+      pods,
+      count: pods.length,
+      candidate: candidateOf(pods[0].pod, scene.view.inventory),
     })),
-    ...alike(leavingAnyway(scene), hasTemplate).map((pods): Arrival => ({ ...replacing(pods, scene), kind: 'bystander', optional: true })),
+    ...alike(leavingAnyway(scene), hasTemplate).map((pods): Arrival => ({
+      ...replacing(pods, scene),
+      kind: 'bystander',
+      optional: true,
+    })),
   ];
 }
 
@@ -82,17 +120,30 @@ export function arrivalsOf(impacts: readonly Impact[], scene: Scene): Arrival[] 
  * Only a controller that stamps out copies makes pods that can stand in for each other.
  * @param isRemade whether the pod will be made anew from a template that we have seen, whatever it asks for now
  */
-function alike(pods: readonly ClusterPod[], isRemade: (pod: ClusterPod) => boolean): ClusterPod[][] {
+function alike(
+  pods: readonly ClusterPod[],
+  isRemade: (pod: ClusterPod) => boolean,
+): ClusterPod[][] {
   const byNumber = new Intl.Collator('en', { numeric: true }).compare;
-  return [...groupBy(pods, (pod) => (pod.owner && MAKES_COPIES.includes(pod.owner.kind)
-    ? `${objectId(pod.owner.kind, pod.namespace, pod.owner.name)} ${pod.pod.volumeClaims} ${isRemade(pod) ? '' : demandsOf(pod.pod)}`
-    : podId(pod))).values()].map((group) => group.sort((a, b) => byNumber(a.name, b.name)));
+  return [
+    ...groupBy(pods, (pod) =>
+      pod.owner && MAKES_COPIES.includes(pod.owner.kind)
+        ? `${objectId(pod.owner.kind, pod.namespace, pod.owner.name)} ${pod.pod.volumeClaims} ${isRemade(pod) ? '' : demandsOf(pod.pod)}`
+        : podId(pod),
+    ).values(),
+  ].map((group) => group.sort((a, b) => byNumber(a.name, b.name)));
 }
 
 function replacing(pods: readonly ClusterPod[], scene: Scene): Omit<Arrival, 'kind'> {
   const [first] = pods;
   const only = isDaemonPod(first) ? scene.nodes.get(first.node!) : undefined;
-  return { whose: scene.whose(first), pods, count: pods.length, candidate: replacementOf(first, scene), only };
+  return {
+    whose: scene.whose(first),
+    pods,
+    count: pods.length,
+    candidate: replacementOf(first, scene),
+    only,
+  };
 }
 
 function replacementOf(old: ClusterPod, scene: Scene): Candidate {
@@ -101,19 +152,39 @@ function replacementOf(old: ClusterPod, scene: Scene): Candidate {
   const { volumeClaims, claimTemplates, priority, labels } = old.pod;
   // A StatefulSet's pod gets the claims of the one before it. Admission and the controller gave that one its priority and extra labels.
   const claims = template.kind === 'StatefulSet' ? { volumeClaims, claimTemplates } : {};
-  const pod = { ...template.pod, ...claims, priority, labels: new Map([...labels, ...template.pod.labels]) };
+  const pod = {
+    ...template.pod,
+    ...claims,
+    priority,
+    labels: new Map([...labels, ...template.pod.labels]),
+  };
   return admit(isDaemonSet(template) ? daemonPod(pod) : pod, scene.admission, template.problems);
 }
 
 function newDaemons(scene: Scene): Arrival[] {
-  return scene.view.ownership.workloads.filter((workload) => isDaemonSet(workload) && !workload.admitted).flatMap((workload) => {
-    const candidate = prepare(workload, scene.admission);
-    const whose = { namespace: workload.namespace, workload: { kind: workload.kind, name: workload.name } };
-    const covers = (node: Node): boolean => checkTargeting(candidate.daemon!, node).reasons.length === 0;
-    const hasPod = ({ name }: Node): boolean => scene.podsOn(name).some((pod) => scene.view.ownership.workloadOf.get(pod) === workload);
-    return scene.changed.filter(({ before, after }) => covers(after) && !covers(before) && !hasPod(after)).map(({ after }): Arrival => (
-      { kind: 'daemon', whose, pods: [], count: 1, candidate, only: after }));
-  });
+  return scene.view.ownership.workloads
+    .filter((workload) => isDaemonSet(workload) && !workload.admitted)
+    .flatMap((workload) => {
+      const candidate = prepare(workload, scene.admission);
+      const whose = {
+        namespace: workload.namespace,
+        workload: { kind: workload.kind, name: workload.name },
+      };
+      const covers = (node: Node): boolean =>
+        checkTargeting(candidate.daemon!, node).reasons.length === 0;
+      const hasPod = ({ name }: Node): boolean =>
+        scene.podsOn(name).some((pod) => scene.view.ownership.workloadOf.get(pod) === workload);
+      return scene.changed
+        .filter(({ before, after }) => covers(after) && !covers(before) && !hasPod(after))
+        .map(({ after }): Arrival => ({
+          kind: 'daemon',
+          whose,
+          pods: [],
+          count: 1,
+          candidate,
+          only: after,
+        }));
+    });
 }
 
 // Pods on a timer elsewhere, and a StatefulSet's terminating ones: other controllers have replaced those already.
@@ -121,6 +192,9 @@ function leavingAnyway(scene: Scene): ClusterPod[] {
   return [...scene.view.inventory.pods.values()].filter((pod) => {
     const node = pod.node === undefined ? undefined : scene.nodes.get(pod.node);
     if (!node || !pod.owner || pod.mirror || isDaemonPod(pod) || isFinished(pod)) return false;
-    return pod.terminating ? pod.owner.kind === 'StatefulSet' : !scene.targetNames.has(node.name) && evictionOf(pod.pod.tolerations, node.taints) !== undefined;
+    return pod.terminating
+      ? pod.owner.kind === 'StatefulSet'
+      : !scene.targetNames.has(node.name) &&
+          evictionOf(pod.pod.tolerations, node.taints) !== undefined;
   });
 }

@@ -44,46 +44,89 @@ const NODE_TYPES = [/^nodes?(\.(v1\.)?)?$/i, /^no(\.(v1\.)?)?$/];
 
 /** Reads the words after the verb as kubectl does, and refuses what it refuses. */
 export function parseChange(verb: Verb, words: readonly string[], flags: ChangeFlags): Change {
-  if (flags.all && flags.selector) throw UserError.at('--all', { message: 'cannot be used with -l', fix: 'keep one of them' });
+  if (flags.all && flags.selector)
+    throw UserError.at('--all', { message: 'cannot be used with -l', fix: 'keep one of them' });
   const selector = flags.selector?.trim() ? selectorOf('-l', flags.selector) : undefined;
-  if (flags.selector && !selector && verb !== 'label') throw UserError.at('-l', { message: 'is blank', fix: 'give a selector, or leave -l out' });
-  const common = { verb, flags, podSelector: selectorOf('--pod-selector', flags.podSelector ?? '') };
+  if (flags.selector && !selector && verb !== 'label')
+    throw UserError.at('-l', { message: 'is blank', fix: 'give a selector, or leave -l out' });
+  const common = {
+    verb,
+    flags,
+    podSelector: selectorOf('--pod-selector', flags.podSelector ?? ''),
+  };
 
   if (verb === 'taint') {
     const [resources, specs] = split(verb, words, /[=:]|-$/, 'dedicated=gpu:NoSchedule');
-    return { ...common, ...taintChoice(resources, flags.all ? [] : selector), edit: taintEdit(specs, flags.overwrite === true) };
+    return {
+      ...common,
+      ...taintChoice(resources, flags.all ? [] : selector),
+      edit: taintEdit(specs, flags.overwrite === true),
+    };
   }
   if (verb === 'label') {
     const [resources, specs] = split(verb, words, /^[^=].*=|.-$/s, 'team=billing');
-    return { ...common, ...labelChoice(resources, selector, flags.all === true), edit: labelEdit(specs, flags.overwrite === true) };
+    return {
+      ...common,
+      ...labelChoice(resources, selector, flags.all === true),
+      edit: labelEdit(specs, flags.overwrite === true),
+    };
   }
   if (selector && words.length > 0) throw namesAndSelector();
-  if (!selector && words.length === 0) throw UserError.at(`plan ${verb}`, { message: 'names no node', fix: 'give node names, or -l' });
+  if (!selector && words.length === 0)
+    throw UserError.at(`plan ${verb}`, { message: 'names no node', fix: 'give node names, or -l' });
   return { ...common, names: words.map(nameOf), selector, edit: cordonEdit(verb !== 'uncordon') };
 }
 
-function split(verb: Verb, words: readonly string[], isSpec: RegExp, example: string): [string[], string[]] {
+function split(
+  verb: Verb,
+  words: readonly string[],
+  isSpec: RegExp,
+  example: string,
+): [string[], string[]] {
   const usage = `write it like: plan ${verb} nodes NAME ${example}`;
   const first = words.findIndex((word) => isSpec.test(word));
-  if (first < 0) throw UserError.at(`plan ${verb}`, { message: `names no ${verb} to add or remove`, fix: usage });
-  if (first === 0) throw UserError.at(`plan ${verb}`, { message: `needs the word "nodes" before ${quote(words[0])}`, fix: usage });
+  if (first < 0)
+    throw UserError.at(`plan ${verb}`, {
+      message: `names no ${verb} to add or remove`,
+      fix: usage,
+    });
+  if (first === 0)
+    throw UserError.at(`plan ${verb}`, {
+      message: `needs the word "nodes" before ${quote(words[0])}`,
+      fix: usage,
+    });
   const stray = words.slice(first).find((word) => !isSpec.test(word));
-  if (stray !== undefined) throw UserError.at(quote(stray), { message: `is not a ${verb}, and nodes must come before the ${verb}s`, fix: usage });
+  if (stray !== undefined)
+    throw UserError.at(quote(stray), {
+      message: `is not a ${verb}, and nodes must come before the ${verb}s`,
+      fix: usage,
+    });
   return [words.slice(0, first), words.slice(first)];
 }
 
 function taintChoice([type, ...names]: readonly string[], selector?: Selector): Choice {
-  if (type.includes('/')) throw UserError.at(quote(type), { message: 'kubectl taint does not take TYPE/NAME first', fix: 'write: nodes NAME' });
+  if (type.includes('/'))
+    throw UserError.at(quote(type), {
+      message: 'kubectl taint does not take TYPE/NAME first',
+      fix: 'write: nodes NAME',
+    });
   requireNodeType(type.toLowerCase());
   if (selector) return { names, selector };
   if (names.length === 0) throw noNodes('taint');
   return { names: names.map(nameOf) };
 }
 
-function labelChoice(resources: readonly string[], selector: Selector | undefined, all: boolean): Choice {
+function labelChoice(
+  resources: readonly string[],
+  selector: Selector | undefined,
+  all: boolean,
+): Choice {
   const paired = resources.filter((word) => word.includes('/'));
   if (paired.length > 0 && paired.length < resources.length) {
-    throw UserError.at(quote(paired[0]), { message: 'cannot be mixed with words that have no "/"', fix: 'write "nodes a b", or "node/a node/b"' });
+    throw UserError.at(quote(paired[0]), {
+      message: 'cannot be mixed with words that have no "/"',
+      fix: 'write "nodes a b", or "node/a node/b"',
+    });
   }
   if (paired.length === 0) requireNodeType(resources[0]);
   const names = paired.length > 0 ? paired.map(nameOf) : resources.slice(1);
@@ -100,7 +143,11 @@ function nameOf(word: string): string {
 }
 
 function requireNodeType(type: string): void {
-  if (!NODE_TYPES.some((pattern) => pattern.test(type))) throw UserError.at(quote(type), { message: 'is not node, nodes or no', fix: 'plan previews changes to nodes: write "nodes" before their names' });
+  if (!NODE_TYPES.some((pattern) => pattern.test(type)))
+    throw UserError.at(quote(type), {
+      message: 'is not node, nodes or no',
+      fix: 'plan previews changes to nodes: write "nodes" before their names',
+    });
 }
 
 function selectorOf(flag: string, text: string): Selector {
@@ -110,7 +157,10 @@ function selectorOf(flag: string, text: string): Selector {
 }
 
 function noNodes(verb: Verb): UserError {
-  return UserError.at(`plan ${verb}`, { message: 'names no node', fix: 'give node names, -l or --all' });
+  return UserError.at(`plan ${verb}`, {
+    message: 'names no node',
+    fix: 'give node names, -l or --all',
+  });
 }
 
 function namesAndSelector(): UserError {

@@ -11,7 +11,15 @@ const NODES_PER_COMMAND = 100;
 
 const CONNECTION = ['kubeconfig', 'context', 'requestTimeout'] as const;
 const DRAIN = [
-  'ignoreDaemonsets', 'deleteEmptydirData', 'force', 'disableEviction', 'podSelector', 'gracePeriod', 'timeout', 'skipWaitForDeleteTimeout', 'chunkSize',
+  'ignoreDaemonsets',
+  'deleteEmptydirData',
+  'force',
+  'disableEviction',
+  'podSelector',
+  'gracePeriod',
+  'timeout',
+  'skipWaitForDeleteTimeout',
+  'chunkSize',
 ] as const;
 
 /** A taint or label whose value changes is both lost and added. */
@@ -23,8 +31,10 @@ export interface Difference {
 }
 
 export function differenceOf({ before, after }: Target): Difference {
-  const taints = (a: readonly Taint[], b: readonly Taint[]): Taint[] => a.filter((taint) => !b.some((other) => sameTaint(taint, other)));
-  const labels = (a: Labels, b: Labels): [string, string][] => (a === b ? [] : [...a].filter(([key, value]) => b.get(key) !== value));
+  const taints = (a: readonly Taint[], b: readonly Taint[]): Taint[] =>
+    a.filter((taint) => !b.some((other) => sameTaint(taint, other)));
+  const labels = (a: Labels, b: Labels): [string, string][] =>
+    a === b ? [] : [...a].filter(([key, value]) => b.get(key) !== value);
   return {
     taintsAdded: taints(after.taints, before.taints),
     taintsLost: taints(before.taints, after.taints),
@@ -38,14 +48,21 @@ export function doCommands({ change, targets, changed }: Scene): string[] {
   const { verb, flags, edit } = change;
   if (verb === 'drain') return drainCommands(targets, flags);
   if (verb === 'cordon' || verb === 'uncordon') return kubectl([verb], changed, [], flags);
-  return kubectl([verb, 'nodes'], changed, [...edit.specs, ...flagWords(flags, ['overwrite', 'fieldManager'])], flags);
+  return kubectl(
+    [verb, 'nodes'],
+    changed,
+    [...edit.specs, ...flagWords(flags, ['overwrite', 'fieldManager'])],
+    flags,
+  );
 }
 
 /** Nodes that had different values get different commands. */
 export function undoCommands({ change: { verb, flags }, changed }: Scene): string[] {
-  if (verb !== 'taint' && verb !== 'label') return kubectl([verb === 'uncordon' ? 'cordon' : 'uncordon'], changed, [], flags);
-  return [...groupBy(changed, (target) => JSON.stringify(undoWords(target)))]
-    .flatMap(([words, alike]) => kubectl([verb, 'nodes'], alike, JSON.parse(words), flags));
+  if (verb !== 'taint' && verb !== 'label')
+    return kubectl([verb === 'uncordon' ? 'cordon' : 'uncordon'], changed, [], flags);
+  return [...groupBy(changed, (target) => JSON.stringify(undoWords(target)))].flatMap(
+    ([words, alike]) => kubectl([verb, 'nodes'], alike, JSON.parse(words), flags),
+  );
 }
 
 export function drainCommands(targets: readonly Target[], flags: ChangeFlags): string[] {
@@ -56,24 +73,45 @@ export function drainCommands(targets: readonly Target[], flags: ChangeFlags): s
 
 function undoWords(target: Target): string[] {
   const { taintsAdded, taintsLost, labelsAdded, labelsLost } = differenceOf(target);
-  const restored = [...taintsLost.map(formatTaint), ...labelsLost.map(([key, value]) => `${key}=${value}`)].sort();
+  const restored = [
+    ...taintsLost.map(formatTaint),
+    ...labelsLost.map(([key, value]) => `${key}=${value}`),
+  ].sort();
   const removed = [
-    ...taintsAdded.map(taintSlot).filter((slot) => !taintsLost.some((taint) => taintSlot(taint) === slot)),
+    ...taintsAdded
+      .map(taintSlot)
+      .filter((slot) => !taintsLost.some((taint) => taintSlot(taint) === slot)),
     ...labelsAdded.map(([key]) => key).filter((key) => !target.before.labels.has(key)),
   ];
-  return [...restored, ...removed.map((name) => `${name}-`), ...restored.length > 0 ? ['--overwrite'] : []];
+  return [
+    ...restored,
+    ...removed.map((name) => `${name}-`),
+    ...(restored.length > 0 ? ['--overwrite'] : []),
+  ];
 }
 
-function kubectl(start: readonly string[], targets: readonly Target[], end: readonly string[], flags: ChangeFlags): string[] {
+function kubectl(
+  start: readonly string[],
+  targets: readonly Target[],
+  end: readonly string[],
+  flags: ChangeFlags,
+): string[] {
   return Array.from({ length: Math.ceil(targets.length / NODES_PER_COMMAND) }, (_, index) => {
-    const names = targets.slice(index * NODES_PER_COMMAND, (index + 1) * NODES_PER_COMMAND).map(({ after }) => after.name);
-    return ['kubectl', ...flagWords(flags, CONNECTION), ...start, ...names, ...end].map(shellWord).join(' ');
+    const names = targets
+      .slice(index * NODES_PER_COMMAND, (index + 1) * NODES_PER_COMMAND)
+      .map(({ after }) => after.name);
+    return ['kubectl', ...flagWords(flags, CONNECTION), ...start, ...names, ...end]
+      .map(shellWord)
+      .join(' ');
   });
 }
 
 function flagWords(flags: ChangeFlags, names: readonly (keyof ChangeFlags)[]): string[] {
   return names.flatMap((name) => {
-    const [flag, value] = [`--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`, flags[name]];
+    const [flag, value] = [
+      `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
+      flags[name],
+    ];
     return value === true ? [flag] : value ? [`${flag}=${value}`] : [];
   });
 }

@@ -13,7 +13,10 @@ const MOST_NAMED = 3;
 /** The flag without which kubectl refuses a node, and the pods that call for it. */
 const OBSTACLES = {
   '--ignore-daemonsets': { pods: 'of a DaemonSet', effect: 'to leave such pods running' },
-  '--delete-emptydir-data': { pods: 'with an emptyDir', effect: 'to evict such pods and lose that data' },
+  '--delete-emptydir-data': {
+    pods: 'with an emptyDir',
+    effect: 'to evict such pods and lose that data',
+  },
   '--force': { pods: 'with no controller', effect: 'to delete such pods for good' },
 };
 type Obstacle = keyof typeof OBSTACLES;
@@ -21,26 +24,45 @@ type Obstacle = keyof typeof OBSTACLES;
 /** What a drain does to each pod, as far as that is known before the replacements are fitted. */
 export function drainImpacts(scene: Scene, budgets: Budgets): Impact[] {
   const { flags, podSelector } = scene.change;
-  const given = { '--ignore-daemonsets': flags.ignoreDaemonsets, '--delete-emptydir-data': flags.deleteEmptydirData, '--force': flags.force };
+  const given = {
+    '--ignore-daemonsets': flags.ignoreDaemonsets,
+    '--delete-emptydir-data': flags.deleteEmptydirData,
+    '--force': flags.force,
+  };
   const obstacles = new Map<Obstacle, ClusterPod[]>();
   let stuckOn: string | undefined;
 
   const impacts = scene.targets.flatMap((target) => {
     const onNode = scene.podsOn(target.after.name).map((pod): Impact => {
       const undrained = impactOn(pod, target, scene);
-      const spared = (reason: string): Impact => (undrained.fate === 'stays' ? { pod, fate: 'stays', reason } : undrained);
+      const spared = (reason: string): Impact =>
+        undrained.fate === 'stays' ? { pod, fate: 'stays', reason } : undrained;
       if (!selects(podSelector, pod.pod.labels)) return spared('does not match --pod-selector');
       if (pod.mirror) return undrained;
       for (const flag of flagsNeeded(pod, scene)) if (!given[flag]) append(obstacles, flag, pod);
-      if (isKeptDaemon(pod, scene)) return spared('a drain leaves a DaemonSet\'s pod running');
+      if (isKeptDaemon(pod, scene)) return spared("a drain leaves a DaemonSet's pod running");
       if (pod.terminating) return undrained;
 
-      const held = stuckOn ? { fate: 'blocked' as const, reason: `the drain does not get past ${stuckOn}` } : flags.disableEviction ? undefined : budgets.obstacle(pod);
+      const held = stuckOn
+        ? { fate: 'blocked' as const, reason: `the drain does not get past ${stuckOn}` }
+        : flags.disableEviction
+          ? undefined
+          : budgets.obstacle(pod);
       if (held) return undrained.fate === 'evicted' ? undrained : { pod, by: 'eviction', ...held };
-      return { pod, fate: 'evicted', by: flags.disableEviction ? 'delete' : 'eviction', afterSeconds: 0, reason: 'is drained' };
+      return {
+        pod,
+        fate: 'evicted',
+        by: flags.disableEviction ? 'delete' : 'eviction',
+        afterSeconds: 0,
+        reason: 'is drained',
+      };
     });
     // kubectl drains one node at a time. It retries a budget's refusal, but gives up on a pod with several budgets.
-    if (waitsForEver(scene) && onNode.some(({ pod, fate }) => fate === 'blocked' && budgets.of(pod).length === 1)) stuckOn ??= target.after.name;
+    if (
+      waitsForEver(scene) &&
+      onNode.some(({ pod, fate }) => fate === 'blocked' && budgets.of(pod).length === 1)
+    )
+      stuckOn ??= target.after.name;
     return onNode;
   });
   refuse('plan drain', ...[...obstacles].map(([flag, pods]) => obstacleFault(flag, pods)));
@@ -51,11 +73,19 @@ export function drainImpacts(scene: Scene, budgets: Budgets): Impact[] {
  * A budget lets the next pod go only when a replacement is ready. Marks the pods that a drain may therefore never reach.
  * @param recovers whether a pod's replacement will certainly run
  */
-export function withStalls(impacts: readonly Impact[], scene: Scene, budgets: Budgets, recovers: (pod: ClusterPod) => boolean): readonly Impact[] {
+export function withStalls(
+  impacts: readonly Impact[],
+  scene: Scene,
+  budgets: Budgets,
+  recovers: (pod: ClusterPod) => boolean,
+): readonly Impact[] {
   const stalled = new Map<ClusterPod, string>();
-  for (const [budget, pods] of budgets.charged(impacts.filter(({ fate, by }) => fate === 'evicted' && by === 'eviction'))) {
+  for (const [budget, pods] of budgets.charged(
+    impacts.filter(({ fate, by }) => fate === 'evicted' && by === 'eviction'),
+  )) {
     const allowed = budgets.allowed(budget);
-    if (pods.length <= allowed || pods.filter(({ pod }) => !recovers(pod)).length < allowed) continue;
+    if (pods.length <= allowed || pods.filter(({ pod }) => !recovers(pod)).length < allowed)
+      continue;
     const reason = `the budget ${podId(budget)} lets ${allowed} go, then waits for replacements that may not run`;
     for (const { pod } of pods) stalled.set(pod, reason);
   }
@@ -63,10 +93,14 @@ export function withStalls(impacts: readonly Impact[], scene: Scene, budgets: Bu
   let stuckOn: string | undefined;
   const marked = [...groupBy(impacts, ({ pod }) => pod.node)].flatMap(([node, onNode]) => {
     const result = onNode.map((impact): Impact => {
-      const reason = stalled.get(impact.pod) ?? (stuckOn && `the drain may not get past ${stuckOn}`);
-      return reason && impact.fate === 'evicted' && impact.by === 'eviction' ? { ...impact, fate: 'maybe-evicted', reason } : impact;
+      const reason =
+        stalled.get(impact.pod) ?? (stuckOn && `the drain may not get past ${stuckOn}`);
+      return reason && impact.fate === 'evicted' && impact.by === 'eviction'
+        ? { ...impact, fate: 'maybe-evicted', reason }
+        : impact;
     });
-    if (waitsForEver(scene) && result.some(({ fate }) => fate === 'maybe-evicted')) stuckOn ??= node;
+    if (waitsForEver(scene) && result.some(({ fate }) => fate === 'maybe-evicted'))
+      stuckOn ??= node;
     return result;
   });
   return marked.some((impact, index) => impact !== impacts[index]) ? marked : impacts;
@@ -83,11 +117,17 @@ function isKeptDaemon(pod: ClusterPod, scene: Scene): boolean {
 function flagsNeeded(pod: ClusterPod, scene: Scene): Obstacle[] {
   if (isFinished(pod)) return [];
   if (isKeptDaemon(pod, scene)) return ['--ignore-daemonsets'];
-  return [...pod.pod.hasEmptyDir ? ['--delete-emptydir-data' as const] : [], ...!pod.owner || isDaemonPod(pod) ? ['--force' as const] : []];
+  return [
+    ...(pod.pod.hasEmptyDir ? ['--delete-emptydir-data' as const] : []),
+    ...(!pod.owner || isDaemonPod(pod) ? ['--force' as const] : []),
+  ];
 }
 
 function obstacleFault(flag: Obstacle, pods: readonly ClusterPod[]): Fault {
-  const names = [...pods.slice(0, MOST_NAMED).map(podId), ...pods.length > MOST_NAMED ? [`${pods.length - MOST_NAMED} more`] : []];
+  const names = [
+    ...pods.slice(0, MOST_NAMED).map(podId),
+    ...(pods.length > MOST_NAMED ? [`${pods.length - MOST_NAMED} more`] : []),
+  ];
   return {
     message: `kubectl would cordon, and then refuse to drain, because of ${count(pods.length, 'pod')} ${OBSTACLES[flag].pods}: ${list(names)}`,
     fix: `add ${flag} ${OBSTACLES[flag].effect}`,

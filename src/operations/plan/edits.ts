@@ -22,27 +22,41 @@ export function taintEdit(specs: readonly string[], overwrite: boolean): Edit {
   added.forEach((taint, index) => {
     const slot = taintSlot(taint);
     if (added.slice(0, index).some((earlier) => taintSlot(earlier) === slot)) {
-      refuse(slot, { message: 'is given twice, and a node holds one taint for each key and effect', fix: 'keep one of them' });
+      refuse(slot, {
+        message: 'is given twice, and a node holds one taint for each key and effect',
+        fix: 'keep one of them',
+      });
     }
     if (removed.some((removal) => removal.matches(taint))) {
-      refuse(slot, { message: 'is both added and removed', fix: 'to change its value, give only the new taint and --overwrite' });
+      refuse(slot, {
+        message: 'is both added and removed',
+        fix: 'to change its value, give only the new taint and --overwrite',
+      });
     }
   });
 
   return {
     specs: [...added.map(formatTaint), ...removed.map(({ name }) => `${name}-`)],
     apply(node) {
-      const replaced = node.taints.filter((taint) => added.some((other) => taintSlot(other) === taintSlot(taint)));
-      if (replaced.length > 0 && !overwrite) return { message: `already has the taint ${formatTaint(replaced[0])}`, fix: OVERWRITE };
+      const replaced = node.taints.filter((taint) =>
+        added.some((other) => taintSlot(other) === taintSlot(taint)),
+      );
+      if (replaced.length > 0 && !overwrite)
+        return { message: `already has the taint ${formatTaint(replaced[0])}`, fix: OVERWRITE };
       let taints = [...added, ...node.taints.filter((taint) => !replaced.includes(taint))];
       for (const { name, matches } of removed) {
         if (!taints.some(matches)) {
           const has = node.taints.length > 0 ? node.taints.map(formatTaint).join(', ') : 'none';
-          return { message: `has no taint ${name} to remove (it has ${has})`, fix: 'name only the nodes that have it, and remove each taint once' };
+          return {
+            message: `has no taint ${name} to remove (it has ${has})`,
+            fix: 'name only the nodes that have it, and remove each taint once',
+          };
         }
         taints = taints.filter((taint) => !matches(taint));
       }
-      const same = taints.length === node.taints.length && taints.every((taint) => node.taints.some((old) => sameTaint(old, taint)));
+      const same =
+        taints.length === node.taints.length &&
+        taints.every((taint) => node.taints.some((old) => sameTaint(old, taint)));
       return same ? node : { ...node, taints };
     },
   };
@@ -58,17 +72,31 @@ export function labelEdit(specs: readonly string[], overwrite: boolean): Edit {
   }
   const removed = specs.filter((spec) => !spec.includes('=')).map((spec) => spec.slice(0, -1));
   const both = removed.find((key) => added.has(key));
-  if (both) refuse(both, { message: 'is both set and removed', fix: 'to change its value, give only the new label and --overwrite' });
+  if (both)
+    refuse(both, {
+      message: 'is both set and removed',
+      fix: 'to change its value, give only the new label and --overwrite',
+    });
 
   return {
     // kubectl lets a removal name any key, even one that would read as a flag, but no node has such a label.
-    specs: [...[...added].map(([key, value]) => `${key}=${value}`), ...removed.filter((key) => !keyFault('', key)).map((key) => `${key}-`)],
+    specs: [
+      ...[...added].map(([key, value]) => `${key}=${value}`),
+      ...removed.filter((key) => !keyFault('', key)).map((key) => `${key}-`),
+    ],
     apply(node) {
       const differing = [...added.keys()].filter((key) => node.labels.get(key) !== added.get(key));
       const taken = differing.find((key) => node.labels.has(key));
-      if (taken && !overwrite) return { message: `already has the label ${taken}=${node.labels.get(taken)}`, fix: OVERWRITE };
+      if (taken && !overwrite)
+        return {
+          message: `already has the label ${taken}=${node.labels.get(taken)}`,
+          fix: OVERWRITE,
+        };
       if (differing.length === 0 && !removed.some((key) => node.labels.has(key))) return node;
-      return { ...node, labels: new Map([...node.labels, ...added].filter(([key]) => !removed.includes(key))) };
+      return {
+        ...node,
+        labels: new Map([...node.labels, ...added].filter(([key]) => !removed.includes(key))),
+      };
     },
   };
 }

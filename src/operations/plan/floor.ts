@@ -46,17 +46,29 @@ export class Floor {
   private readonly leaving: ReadonlyMap<string, Pod[]>;
 
   /** @param leaving the pods that `state` no longer holds. Each goes at its own moment, so a new pod may still meet the others. */
-  constructor(public readonly state: ClusterState, public readonly batches: readonly Batch[], leaving: readonly Pod[]) {
+  constructor(
+    public readonly state: ClusterState,
+    public readonly batches: readonly Batch[],
+    leaving: readonly Pod[],
+  ) {
     this.leaving = groupBy(leaving, ({ namespace }) => namespace);
-    this.classes = hostClassifier([...new Set(batches.map(({ candidate }) => candidate))])(state.nodes);
+    this.classes = hostClassifier([...new Set(batches.map(({ candidate }) => candidate))])(
+      state.nodes,
+    );
     this.classes.forEach((nodes, index) => nodes.forEach((node) => this.classOf.set(node, index)));
     const known = new Map<string, Reach>();
     for (const batch of batches) {
       const { candidate, only } = batch;
       const takes = (node: Host): boolean => decide(checkHost(candidate, node)).verdict !== 'no';
-      const indexes = only ? [this.classOf.get(only)!].filter(() => takes(only)) : [...this.classes.keys()].filter((i) => takes(this.classes[i][0]));
+      const indexes = only
+        ? [this.classOf.get(only)!].filter(() => takes(only))
+        : [...this.classes.keys()].filter((i) => takes(this.classes[i][0]));
       const key = `${indexes} ${only?.name ?? ''}`;
-      if (!known.has(key)) known.set(key, { classes: new Set(indexes), nodes: indexes.flatMap((i) => only ?? this.classes[i]) });
+      if (!known.has(key))
+        known.set(key, {
+          classes: new Set(indexes),
+          nodes: indexes.flatMap((i) => only ?? this.classes[i]),
+        });
       this.reaches.set(batch, known.get(key)!);
       append(this.byReach, known.get(key)!, batch);
     }
@@ -70,11 +82,14 @@ export class Floor {
   public free(resource: string): ReadonlyMap<Host, number> {
     let free = this.freeByResource.get(resource);
     if (!free) {
-      free = new Map(this.state.nodes.map((node) => {
-        const load = this.state.loadOf(node);
-        const used = resource === 'pods' ? BigInt(load.pods) * ONE : load.requests.get(resource) ?? 0n;
-        return [node, Number((node.allocatable.get(resource) ?? 0n) - used)];
-      }));
+      free = new Map(
+        this.state.nodes.map((node) => {
+          const load = this.state.loadOf(node);
+          const used =
+            resource === 'pods' ? BigInt(load.pods) * ONE : (load.requests.get(resource) ?? 0n);
+          return [node, Number((node.allocatable.get(resource) ?? 0n) - used)];
+        }),
+      );
       this.freeByResource.set(resource, free);
     }
     return free;
@@ -85,34 +100,55 @@ export class Floor {
     const { pod } = candidate;
     const filters = pod.nodeName === undefined ? [neighbourFilter(pod, this.state)] : [];
     if (pod.hostPorts.length > 0) {
-      filters.push((node) => checkHost(candidate, node, this.state.loadOf(node)).reasons.filter(({ kind }) => kind === 'host-port'));
+      filters.push((node) =>
+        checkHost(candidate, node, this.state.loadOf(node)).reasons.filter(
+          ({ kind }) => kind === 'host-port',
+        ),
+      );
     }
     return filters.length === 1 ? filters[0] : (node) => filters.flatMap((filter) => filter(node));
   }
 
   public termSelects(term: PodTerm, owner: Pod, other: Pod): boolean {
-    return termSelects(term, owner, other, (namespace) => this.state.namespaceLabels(namespace))
-      || (term.namespaceSelector !== undefined && this.state.widensNamespaces && termSelects(term, owner, other, () => NO_LABELS));
+    return (
+      termSelects(term, owner, other, (namespace) => this.state.namespaceLabels(namespace)) ||
+      (term.namespaceSelector !== undefined &&
+        this.state.widensNamespaces &&
+        termSelects(term, owner, other, () => NO_LABELS))
+    );
   }
 
   /** Whether a leaving pod, while it is still there, could let this batch past its spread or its pod affinity. */
   public leansOnLeavers({ candidate: { pod } }: Batch): boolean {
     // The pod that it replaces is terminating by then. Affinity counts such a pod, and a spread does not.
     const nearby = this.leaving.get(pod.namespace) ?? [];
-    const peers = (constraint: Spread): number => nearby.filter((other) => spreadSelects(constraint, pod, other)).length;
+    const peers = (constraint: Spread): number =>
+      nearby.filter((other) => spreadSelects(constraint, pod, other)).length;
     const own = Number(nearby.some(({ labels }) => sameLabels(labels, pod.labels)));
-    return pod.spread.some((constraint) => peers(constraint) > (spreadSelects(constraint, pod, pod) ? own : 0))
-      || pod.affinity.some((term) => [...this.leaving.values()].some((pods) => pods.some((other) => this.termSelects(term, pod, other))));
+    return (
+      pod.spread.some(
+        (constraint) => peers(constraint) > (spreadSelects(constraint, pod, pod) ? own : 0),
+      ) ||
+      pod.affinity.some((term) =>
+        [...this.leaving.values()].some((pods) =>
+          pods.some((other) => this.termSelects(term, pod, other)),
+        ),
+      )
+    );
   }
 }
 
 /** What one pod takes from a node, its slot included. */
 export function needsOf({ candidate }: Batch): [resource: string, amount: number][] {
-  return [['pods', ONE] as const, ...candidate.requests].filter(([, amount]) => amount > 0n).map(([name, amount]) => [name, Number(amount)]);
+  return [['pods', ONE] as const, ...candidate.requests]
+    .filter(([, amount]) => amount > 0n)
+    .map(([name, amount]) => [name, Number(amount)]);
 }
 
 export function spreadSelects({ selector }: Spread, owner: Pod, other: Pod): boolean {
-  return selector !== undefined && owner.namespace === other.namespace && selects(selector, other.labels);
+  return (
+    selector !== undefined && owner.namespace === other.namespace && selects(selector, other.labels)
+  );
 }
 
 /** Whether another pod's coming or going can lift a reason. */

@@ -22,11 +22,19 @@ export class Growth {
   private readonly pools: readonly Growing[];
 
   constructor({ declaredPools, nodePools }: View) {
-    this.pools = declaredPools.map(({ name, hosts: [host], maxNodes = Infinity, declared }) => ({
-      name,
-      host: { ...host, labels: new Map(host.labels).set(LABEL.hostname, UNBORN), open: { ...host.open!, nodeNames: [UNBORN] } },
-      nodesLeft: declared?.nodeNames ? 0 : maxNodes - (nodePools.find((pool) => pool.declared === declared)?.hosts.length ?? 0),
-    })).filter(({ nodesLeft }) => nodesLeft > 0);
+    this.pools = declaredPools
+      .map(({ name, hosts: [host], maxNodes = Infinity, declared }) => ({
+        name,
+        host: {
+          ...host,
+          labels: new Map(host.labels).set(LABEL.hostname, UNBORN),
+          open: { ...host.open!, nodeNames: [UNBORN] },
+        },
+        nodesLeft: declared?.nodeNames
+          ? 0
+          : maxNodes - (nodePools.find((pool) => pool.declared === declared)?.hosts.length ?? 0),
+      }))
+      .filter(({ nodesLeft }) => nodesLeft > 0);
   }
 
   /** Whether any pool could add a node for this pod, were it the only one. */
@@ -38,10 +46,16 @@ export class Growth {
   public book(candidate: Candidate): string | undefined {
     for (const pool of this.pools) {
       const { last, host } = pool;
-      const shares = last && takes(candidate, host, last.load) && !(candidate.pod.antiAffinity.length > 0 && last.candidates.has(candidate));
+      const shares =
+        last &&
+        takes(candidate, host, last.load) &&
+        !(candidate.pod.antiAffinity.length > 0 && last.candidates.has(candidate));
       if (!shares && (pool.nodesLeft === 0 || !takes(candidate, host, NO_LOAD))) continue;
       if (!shares) pool.nodesLeft--;
-      pool.last = { load: withPod(shares ? last.load : NO_LOAD, candidate), candidates: new Set(shares ? last.candidates : []).add(candidate) };
+      pool.last = {
+        load: withPod(shares ? last.load : NO_LOAD, candidate),
+        candidates: new Set(shares ? last.candidates : []).add(candidate),
+      };
       return pool.name;
     }
     return undefined;

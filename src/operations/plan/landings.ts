@@ -21,11 +21,24 @@ export function landingsOf(impacts: readonly Impact[], scene: Scene): Landings {
   if (arrivals.length === 0) return { replacements: new Map(), starting: [], leastPending: 0 };
   const { inventory } = scene.view;
   const leaving = new Set(impacts.filter(isLeaving).map(({ pod }) => pod));
-  const staying = [...inventory.pods.values()].filter((pod) => pod.node !== undefined && !leaving.has(pod) && !pod.terminating && !isFinished(pod));
+  const staying = [...inventory.pods.values()].filter(
+    (pod) => pod.node !== undefined && !leaving.has(pod) && !pod.terminating && !isFinished(pod),
+  );
   const state = ClusterState.of(inventory, scene.nodes.values(), staying);
-  const floor = new Floor(state, arrivals, [...leaving].filter((pod) => !isFinished(pod)).map(({ pod }) => pod));
-  const mayStay = new Set(impacts.filter(({ fate }) => fate === 'maybe-evicted').map(({ pod }) => pod));
-  const caused = new Set<Batch>(arrivals.filter(({ kind, pods }) => kind === 'daemon' || (kind === 'replacement' && !pods.some((pod) => mayStay.has(pod)))));
+  const floor = new Floor(
+    state,
+    arrivals,
+    [...leaving].filter((pod) => !isFinished(pod)).map(({ pod }) => pod),
+  );
+  const mayStay = new Set(
+    impacts.filter(({ fate }) => fate === 'maybe-evicted').map(({ pod }) => pod),
+  );
+  const caused = new Set<Batch>(
+    arrivals.filter(
+      ({ kind, pods }) =>
+        kind === 'daemon' || (kind === 'replacement' && !pods.some((pod) => mayStay.has(pod))),
+    ),
+  );
   const seating = seat(floor, (batch) => caused.has(batch));
   const judge = new Judge(scene, floor, seating, staying);
 
@@ -34,12 +47,23 @@ export function landingsOf(impacts: readonly Impact[], scene: Scene): Landings {
   for (const arrival of arrivals) {
     const { kind, whose, pods, only } = arrival;
     if (kind === 'replacement') {
-      judge.landings(arrival).forEach((landing, index) => replacements.set(pods[index], caused.has(arrival) ? landing : ifEvicted(landing)));
+      judge
+        .landings(arrival)
+        .forEach((landing, index) =>
+          replacements.set(pods[index], caused.has(arrival) ? landing : ifEvicted(landing)),
+        );
     } else if (kind === 'daemon') {
       starting.push({ ...whose, node: only!.name, ...judge.landings(arrival)[0] });
-    } else if (kind === 'waiting' && seating.possibleNodes(arrival).some(({ name }) => scene.targetNames.has(name))) {
-      const hopeful = judge.landings(arrival).slice(0, arrival.count - seating.stranded.get(arrival)!.least);
-      hopeful.forEach((landing, index) => starting.push({ ...whose, name: pods[index].name, ...landing }));
+    } else if (
+      kind === 'waiting' &&
+      seating.possibleNodes(arrival).some(({ name }) => scene.targetNames.has(name))
+    ) {
+      const hopeful = judge
+        .landings(arrival)
+        .slice(0, arrival.count - seating.stranded.get(arrival)!.least);
+      hopeful.forEach((landing, index) =>
+        starting.push({ ...whose, name: pods[index].name, ...landing }),
+      );
     }
   }
   holdBackInOrder(replacements, scene);
@@ -47,18 +71,37 @@ export function landingsOf(impacts: readonly Impact[], scene: Scene): Landings {
 }
 
 function ifEvicted(landing: Landing): Landing {
-  return landing.outcome === 'pending' ? { outcome: 'may-stay-pending', reason: `it will, if the pods are evicted (${landing.reason})` } : landing;
+  return landing.outcome === 'pending'
+    ? {
+        outcome: 'may-stay-pending',
+        reason: `it will, if the pods are evicted (${landing.reason})`,
+      }
+    : landing;
 }
 
 // Unless its policy is Parallel, a StatefulSet makes no pod while one with a lower number is not ready.
 function holdBackInOrder(replacements: Map<ClusterPod, Landing>, scene: Scene): void {
-  const members = [...scene.view.inventory.pods.values()].filter(({ owner }) => owner?.kind === 'StatefulSet');
+  const members = [...scene.view.inventory.pods.values()].filter(
+    ({ owner }) => owner?.kind === 'StatefulSet',
+  );
   const ordinal = ({ name }: ClusterPod): number => Number(name.slice(name.lastIndexOf('-') + 1));
-  for (const pods of groupBy(members, ({ namespace, owner }) => `${namespace}/${owner!.name}`).values()) {
-    const down = minBy(pods.filter((pod) => (replacements.has(pod) ? replacements.get(pod)!.outcome !== 'fits' : !pod.ready)), ordinal);
+  for (const pods of groupBy(
+    members,
+    ({ namespace, owner }) => `${namespace}/${owner!.name}`,
+  ).values()) {
+    const down = minBy(
+      pods.filter((pod) =>
+        replacements.has(pod) ? replacements.get(pod)!.outcome !== 'fits' : !pod.ready,
+      ),
+      ordinal,
+    );
     for (const pod of pods) {
-      if (!down || ordinal(pod) <= ordinal(down) || replacements.get(pod)?.outcome !== 'fits') continue;
-      replacements.set(pod, { outcome: 'unknown', reason: `it has room, but waits for ${down.name} to be ready unless podManagementPolicy is Parallel` });
+      if (!down || ordinal(pod) <= ordinal(down) || replacements.get(pod)?.outcome !== 'fits')
+        continue;
+      replacements.set(pod, {
+        outcome: 'unknown',
+        reason: `it has room, but waits for ${down.name} to be ready unless podManagementPolicy is Parallel`,
+      });
     }
   }
 }

@@ -39,13 +39,17 @@ export function planChange(view: View, change: Change): Plan {
 
   return {
     command: change.verb,
-    nodes: scene.targets.map(({ before, after }) => ({ name: after.name, changed: before !== after })),
+    nodes: scene.targets.map(({ before, after }) => ({
+      name: after.name,
+      changed: before !== after,
+    })),
     pods,
     starting,
     leastPending,
     findings,
     commands: {
-      instead: change.verb === 'taint' && has('budget-broken') ? drainInstead(impacts, scene) : undefined,
+      instead:
+        change.verb === 'taint' && has('budget-broken') ? drainInstead(impacts, scene) : undefined,
       do: doCommands(scene),
       undo: undoCommands(scene),
       notUndone: notUndone(rows, starting, has('lets-in')),
@@ -54,15 +58,26 @@ export function planChange(view: View, change: Change): Plan {
   };
 }
 
-function simulate(scene: Scene, budgets: Budgets): { impacts: readonly Impact[]; landings: Landings } {
+function simulate(
+  scene: Scene,
+  budgets: Budgets,
+): { impacts: readonly Impact[]; landings: Landings } {
   if (scene.change.verb !== 'drain') {
-    const impacts = scene.targets.flatMap((target) => scene.podsOn(target.after.name).map((pod) => impactOn(pod, target, scene)));
+    const impacts = scene.targets.flatMap((target) =>
+      scene.podsOn(target.after.name).map((pod) => impactOn(pod, target, scene)),
+    );
     return { impacts, landings: landingsOf(impacts, scene) };
   }
   const hoped = drainImpacts(scene, budgets);
   const landings = landingsOf(hoped, scene);
-  const impacts = withStalls(hoped, scene, budgets, (pod) =>
-    comebackOf(pod, scene).comesBack === 'yes' && ['fits', 'may-return', 'returns'].includes(landings.replacements.get(pod)!.outcome));
+  const impacts = withStalls(
+    hoped,
+    scene,
+    budgets,
+    (pod) =>
+      comebackOf(pod, scene).comesBack === 'yes' &&
+      ['fits', 'may-return', 'returns'].includes(landings.replacements.get(pod)!.outcome),
+  );
   return { impacts, landings: impacts === hoped ? landings : landingsOf(impacts, scene) };
 }
 
@@ -70,23 +85,50 @@ function rowOf(impact: Impact, { replacements }: Landings, scene: Scene): Row {
   const { pod, fate, reason, afterSeconds, timerRunning, timerCancelled } = impact;
   const { namespace, workload } = scene.whose(pod);
   const finished = isFinished(pod) || undefined;
-  const planned = { namespace, workload, name: pod.name, node: pod.node!, finished, fate, afterSeconds, timerRunning, timerCancelled, reason };
-  return { impact, planned: isLeaving(impact) ? Object.assign(planned, comebackOf(pod, scene), { replacement: replacements.get(pod) }) : planned };
+  const planned = {
+    namespace,
+    workload,
+    name: pod.name,
+    node: pod.node!,
+    finished,
+    fate,
+    afterSeconds,
+    timerRunning,
+    timerCancelled,
+    reason,
+  };
+  return {
+    impact,
+    planned: isLeaving(impact)
+      ? Object.assign(planned, comebackOf(pod, scene), { replacement: replacements.get(pod) })
+      : planned,
+  };
 }
 
 function targetFindings({ targets, change }: Scene): PlanFinding[] {
-  const none = { rule: 'no-nodes', severity: Severity.WARNING, message: 'no node matches the selector', subjects: [], fix: 'compare it with "kubectl get nodes --show-labels"' };
+  const none = {
+    rule: 'no-nodes',
+    severity: Severity.WARNING,
+    message: 'no node matches the selector',
+    subjects: [],
+    fix: 'compare it with "kubectl get nodes --show-labels"',
+  };
   return [
-    ...targets.length === 0 ? [none] : [],
+    ...(targets.length === 0 ? [none] : []),
     ...about(change.selector ? change.names : [], () => ({
-      rule: 'names-ignored', severity: Severity.WARNING, message: 'beside --all or -l, kubectl taint ignores node names', fix: 'give either names or the flag',
+      rule: 'names-ignored',
+      severity: Severity.WARNING,
+      message: 'beside --all or -l, kubectl taint ignores node names',
+      fix: 'give either names or the flag',
     })),
   ];
 }
 
 // The drain gets just the flags without which kubectl would refuse it.
 function drainInstead(impacts: readonly Impact[], scene: Scene): string[] {
-  const running = impacts.map(({ pod }) => pod).filter((pod) => !pod.mirror && !isFinished(pod) && (!isDaemonPod(pod) || scene.isOrphan(pod)));
+  const running = impacts
+    .map(({ pod }) => pod)
+    .filter((pod) => !pod.mirror && !isFinished(pod) && (!isDaemonPod(pod) || scene.isOrphan(pod)));
   return drainCommands(scene.targets, {
     ...scene.change.flags,
     ignoreDaemonsets: true,

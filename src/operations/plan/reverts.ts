@@ -7,16 +7,29 @@ import { POOL_LABELS } from '../../model/node-groups';
 import { Pool } from '../../model/pool';
 import { Severity } from '../../model/settings';
 import { formatTaint, sameTaint, Taint } from '../../model/taint';
-import { CONDITION_KEYS, isPassingTaint, LABEL, LABEL_ALIASES, TAINT_KEY } from '../../model/well-known';
+import {
+  CONDITION_KEYS,
+  isPassingTaint,
+  LABEL,
+  LABEL_ALIASES,
+  TAINT_KEY,
+} from '../../model/well-known';
 
 type Note = Omit<PlanFinding, 'subjects'>;
 
-const KUBELET_LABELS = new Set<string>([LABEL.hostname, LABEL.os, LABEL.arch, ...[...LABEL_ALIASES.keys()].filter((key) => /\/(os|arch)$/.test(key))]);
+const KUBELET_LABELS = new Set<string>([
+  LABEL.hostname,
+  LABEL.os,
+  LABEL.arch,
+  ...[...LABEL_ALIASES.keys()].filter((key) => /\/(os|arch)$/.test(key)),
+]);
 
 /** The parts of a change that a controller, the kubelet or a pool's provisioner will take back. */
 export function revertFindings(scene: Scene): PlanFinding[] {
   if (scene.change.verb !== 'taint' && scene.change.verb !== 'label') return [];
-  const poolOf = new Map(scene.view.nodePools.flatMap((pool) => pool.hosts.map((host) => [host.name, pool])));
+  const poolOf = new Map(
+    scene.view.nodePools.flatMap((pool) => pool.hosts.map((host) => [host.name, pool])),
+  );
   const nodesByNote = new Map<string, string[]>();
   for (const target of scene.changed) {
     const { before } = target;
@@ -24,13 +37,25 @@ export function revertFindings(scene: Scene): PlanFinding[] {
     const { taintsAdded, taintsLost, labelsAdded, labelsLost } = differenceOf(target);
     const notes = [
       ...taintsAdded.map((taint) => controllerNote(taint, 'removes')),
-      ...taintsLost.map((taint) => controllerNote(taint, 'puts back')
-        ?? (pool.declared?.taints.some((own) => sameTaint(own, taint)) ? poolNote(pool, `the taint ${formatTaint(taint)}`) : undefined)),
-      ...labelsLost.map(([key, value]) => (KUBELET_LABELS.has(key) ? kubeletNote(key)
-        : pool.declared?.labels[key] === value || POOL_LABELS.includes(key) ? poolNote(pool, `the label ${key}=${value}`) : undefined)),
+      ...taintsLost.map(
+        (taint) =>
+          controllerNote(taint, 'puts back') ??
+          (pool.declared?.taints.some((own) => sameTaint(own, taint))
+            ? poolNote(pool, `the taint ${formatTaint(taint)}`)
+            : undefined),
+      ),
+      ...labelsLost.map(([key, value]) =>
+        KUBELET_LABELS.has(key)
+          ? kubeletNote(key)
+          : pool.declared?.labels[key] === value || POOL_LABELS.includes(key)
+            ? poolNote(pool, `the label ${key}=${value}`)
+            : undefined,
+      ),
     ].filter((note) => note !== undefined);
-    const lasting = taintsAdded.length + taintsLost.length + labelsAdded.length + labelsLost.length > 0;
-    if (notes.length === 0 && lasting && isProvisioned(before, pool)) notes.push(replacedNote(pool));
+    const lasting =
+      taintsAdded.length + taintsLost.length + labelsAdded.length + labelsLost.length > 0;
+    if (notes.length === 0 && lasting && isProvisioned(before, pool))
+      notes.push(replacedNote(pool));
     for (const note of notes) append(nodesByNote, JSON.stringify(note), before.name);
   }
   return [...nodesByNote].map(([note, subjects]) => ({ ...JSON.parse(note), subjects }));
@@ -38,19 +63,36 @@ export function revertFindings(scene: Scene): PlanFinding[] {
 
 function controllerNote(taint: Taint, action: 'removes' | 'puts back'): Note | undefined {
   if (CONDITION_KEYS.includes(taint.key)) {
-    const fix = taint.key === TAINT_KEY.unschedulable ? 'use cordon or uncordon' : action === 'removes' ? 'use a key of your own' : 'mend the node, and the taint goes by itself';
-    return reverted(`the node lifecycle controller ${action} ${formatTaint(taint)}, which follows the node's state`, fix);
+    const fix =
+      taint.key === TAINT_KEY.unschedulable
+        ? 'use cordon or uncordon'
+        : action === 'removes'
+          ? 'use a key of your own'
+          : 'mend the node, and the taint goes by itself';
+    return reverted(
+      `the node lifecycle controller ${action} ${formatTaint(taint)}, which follows the node's state`,
+      fix,
+    );
   }
   if (!isPassingTaint(taint) || taint.key === TAINT_KEY.outOfService) return undefined;
-  return reverted(`${formatTaint(taint)} belongs to an autoscaler or a cloud controller, which may undo this`, 'leave that taint to its controller');
+  return reverted(
+    `${formatTaint(taint)} belongs to an autoscaler or a cloud controller, which may undo this`,
+    'leave that taint to its controller',
+  );
 }
 
 function kubeletNote(key: string): Note {
-  return reverted(`the kubelet sets the label ${key}, and restores it when it restarts or sooner`, 'use a label of your own');
+  return reverted(
+    `the kubelet sets the label ${key}, and restores it when it restarts or sooner`,
+    'use a label of your own',
+  );
 }
 
 function poolNote({ name }: Pool, what: string): Note {
-  return reverted(`the pool ${name} sets ${what}, so new nodes have it, and its provisioner may put it back on these`, 'change the pool, and not its nodes');
+  return reverted(
+    `the pool ${name} sets ${what}, so new nodes have it, and its provisioner may put it back on these`,
+    'change the pool, and not its nodes',
+  );
 }
 
 function replacedNote({ name }: Pool): Note {

@@ -41,7 +41,10 @@ export class Rivals {
     if (!demand) {
       const overlapping = this.unpinned.filter((other) => overlap(reach.classes, other.classes));
       const pinned = reach.nodes.flatMap((node) => this.pinned.get(node) ?? []);
-      demand = demandOf([...overlapping.flatMap((other) => this.floor.byReach.get(other)!), ...pinned]);
+      demand = demandOf([
+        ...overlapping.flatMap((other) => this.floor.byReach.get(other)!),
+        ...pinned,
+      ]);
       this.demands.set(reach, demand);
     }
     return demand;
@@ -51,14 +54,28 @@ export class Rivals {
   public bulk(demand: Demand, resources: readonly string[]): number {
     const known = this.bulks.get(demand) ?? new Map<string, number>();
     const key = resources.join();
-    if (!known.has(key)) known.set(key, demand.batches.reduce((sum, batch) => sum + batch.count * shareOf(batch, demand, resources), 0));
+    if (!known.has(key))
+      known.set(
+        key,
+        demand.batches.reduce(
+          (sum, batch) => sum + batch.count * shareOf(batch, demand, resources),
+          0,
+        ),
+      );
     this.bulks.set(demand, known);
     return known.get(key)!;
   }
 
   /** How many other new pods `test` holds for. */
-  public count(batch: Batch, test: (other: Pod) => boolean, among: readonly Batch[] = this.mobile): number {
-    return among.reduce((sum, other) => sum + (test(other.candidate.pod) ? other.count - Number(other === batch) : 0), 0);
+  public count(
+    batch: Batch,
+    test: (other: Pod) => boolean,
+    among: readonly Batch[] = this.mobile,
+  ): number {
+    return among.reduce(
+      (sum, other) => sum + (test(other.candidate.pod) ? other.count - Number(other === batch) : 0),
+      0,
+    );
   }
 
   public clashes(batch: Batch): Clash[] {
@@ -71,22 +88,37 @@ export class Rivals {
         ...theirs.antiAffinity.filter((term) => this.floor.termSelects(term, theirs, pod)),
       ];
       if (terms.length === 0) continue;
-      for (const key of new Set(terms.map((term) => term.topologyKey))) byKey.set(key, (byKey.get(key) ?? 0) + other.count - Number(other === batch));
+      for (const key of new Set(terms.map((term) => term.topologyKey)))
+        byKey.set(key, (byKey.get(key) ?? 0) + other.count - Number(other === batch));
     }
     const sharesPort = (other: Pod): boolean =>
-      other.hostPorts.some((a) => pod.hostPorts.some((b) => a.port === b.port && a.protocol === b.protocol));
+      other.hostPorts.some((a) =>
+        pod.hostPorts.some((b) => a.port === b.port && a.protocol === b.protocol),
+      );
     return [
       ...[...byKey].map(([topologyKey, pods]) => ({ topologyKey, pods })),
-      ...pod.spread.map((spread) => (
-        { spread, topologyKey: spread.topologyKey, pods: this.count(batch, (other) => spreadSelects(spread, pod, other)) })),
-      { pods: pod.hostPorts.length === 0 ? 0 : this.count(batch, sharesPort, this.demandAround(batch).batches) },
+      ...pod.spread.map((spread) => ({
+        spread,
+        topologyKey: spread.topologyKey,
+        pods: this.count(batch, (other) => spreadSelects(spread, pod, other)),
+      })),
+      {
+        pods:
+          pod.hostPorts.length === 0
+            ? 0
+            : this.count(batch, sharesPort, this.demandAround(batch).batches),
+      },
     ].filter(({ pods }) => pods > 0);
   }
 }
 
 /** The largest part that one pod has in the total demand for any of these resources. */
 export function shareOf(batch: Batch, { total }: Demand, resources: readonly string[]): number {
-  return needsOf(batch).reduce((most, [name, amount]) => (resources.includes(name) ? Math.max(most, amount / total.get(name)!) : most), 0);
+  return needsOf(batch).reduce(
+    (most, [name, amount]) =>
+      resources.includes(name) ? Math.max(most, amount / total.get(name)!) : most,
+    0,
+  );
 }
 
 function demandOf(batches: readonly Batch[]): Demand {

@@ -16,7 +16,11 @@ export interface Searched {
  * Tries every order of the pods and every node that the scheduler could pick. Undefined when there are too many.
  * @param batches those that can land somewhere
  */
-export function search(floor: Floor, batches: readonly Batch[], counted: (batch: Batch) => boolean): Searched | undefined {
+export function search(
+  floor: Floor,
+  batches: readonly Batch[],
+  counted: (batch: Batch) => boolean,
+): Searched | undefined {
   if (batches.reduce((sum, { count }) => sum + count, 0) > MOST_PODS) return undefined;
   const { state } = floor;
   const left = batches.map(({ count }) => count);
@@ -32,13 +36,21 @@ export function search(floor: Floor, batches: readonly Batch[], counted: (batch:
     if (left[index] === 0) return { open: false, possible: [] };
     const neighbours = floor.neighbourFilter(batch);
     const { nodes } = floor.reachOf(batch);
-    verdicts += nodes.length + state.withAntiAffinity.size + (state.byNamespace.get(batch.candidate.pod.namespace)?.size ?? 0) / 16;
+    verdicts +=
+      nodes.length +
+      state.withAntiAffinity.size +
+      (state.byNamespace.get(batch.candidate.pod.namespace)?.size ?? 0) / 16;
     let open = false;
     const possible = nodes.filter((node) => {
       const { reasons, doubts } = checkHost(batch.candidate, node, state.loadOf(node));
       reasons.push(...neighbours(node));
       open ||= reasons.length === 0;
-      return decide({ reasons: lenient[index] ? reasons.filter((reason) => !isLiftable(reason)) : reasons, doubts }).verdict !== 'no';
+      return (
+        decide({
+          reasons: lenient[index] ? reasons.filter((reason) => !isLiftable(reason)) : reasons,
+          doubts,
+        }).verdict !== 'no'
+      );
     });
     return { open, possible };
   };
@@ -49,26 +61,36 @@ export function search(floor: Floor, batches: readonly Batch[], counted: (batch:
     seen.add(key);
     const choices = batches.map(choicesOf);
     // The scheduler rests when it can bind no pod that certainly exists.
-    if (batches.every((batch, i) => !choices[i].open || batch.optional || batch.candidate.doubts.length > 0)) {
+    if (
+      batches.every(
+        (batch, i) => !choices[i].open || batch.optional || batch.candidate.doubts.length > 0,
+      )
+    ) {
       let together = 0;
       batches.forEach((batch, i) => {
         if (choices[i].open) return;
         const known = stranded.get(batch) ?? { least: left[i], most: left[i] };
-        stranded.set(batch, { least: Math.min(known.least, left[i]), most: Math.max(known.most, left[i]) });
+        stranded.set(batch, {
+          least: Math.min(known.least, left[i]),
+          most: Math.max(known.most, left[i]),
+        });
         if (counted(batch)) together += left[i];
       });
-      if (batches.every((batch, i) => !counted(batch) || !choices[i].open)) least = Math.min(least, together);
+      if (batches.every((batch, i) => !counted(batch) || !choices[i].open))
+        least = Math.min(least, together);
     }
-    choices.forEach(({ possible }, i) => possible.forEach((node) => {
-      if (verdicts > MOST_VERDICTS) return;
-      const resident = state.bind(batches[i].candidate.pod, node);
-      left[i]--;
-      seated.push(`${i} ${node.name}`);
-      visit();
-      seated.pop();
-      left[i]++;
-      state.unbind(resident);
-    }));
+    choices.forEach(({ possible }, i) =>
+      possible.forEach((node) => {
+        if (verdicts > MOST_VERDICTS) return;
+        const resident = state.bind(batches[i].candidate.pod, node);
+        left[i]--;
+        seated.push(`${i} ${node.name}`);
+        visit();
+        seated.pop();
+        left[i]++;
+        state.unbind(resident);
+      }),
+    );
   };
 
   visit();

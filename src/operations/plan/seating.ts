@@ -17,7 +17,8 @@ export function seat(floor: Floor, counted: (batch: Batch) => boolean): Seating 
   const rivals = new Rivals(floor);
   const stranded = new Map(floor.batches.map((batch) => [batch, boundsOf(batch, floor, rivals)]));
   const isHopeless = (batch: Batch): boolean => stranded.get(batch)!.least === batch.count;
-  const sumLeast = (batches: readonly Batch[]): number => batches.reduce((sum, batch) => sum + stranded.get(batch)!.least, 0);
+  const sumLeast = (batches: readonly Batch[]): number =>
+    batches.reduce((sum, batch) => sum + stranded.get(batch)!.least, 0);
   const hopeful = floor.batches.filter((batch) => !isHopeless(batch));
   const hopeless = sumLeast(floor.batches.filter((batch) => counted(batch) && isHopeless(batch)));
 
@@ -26,11 +27,18 @@ export function seat(floor: Floor, counted: (batch: Batch) => boolean): Seating 
     const searched = search(floor, hopeful, counted);
     for (const [batch, found] of searched?.stranded ?? []) {
       const known = stranded.get(batch)!;
-      stranded.set(batch, { least: Math.max(known.least, found.least), most: Math.min(known.most, found.most) });
+      stranded.set(batch, {
+        least: Math.max(known.least, found.least),
+        most: Math.min(known.most, found.most),
+      });
     }
     const short = hopeful.filter((batch) => counted(batch) && stranded.get(batch)!.most > 0);
-    least = searched?.least ?? [...groupBy(short, (batch) => floor.reachOf(batch)).values()]
-      .reduce((sum, together) => sum + Math.max(shortfall(together, floor), sumLeast(together)), 0);
+    least =
+      searched?.least ??
+      [...groupBy(short, (batch) => floor.reachOf(batch)).values()].reduce(
+        (sum, together) => sum + Math.max(shortfall(together, floor), sumLeast(together)),
+        0,
+      );
   }
   return {
     stranded,

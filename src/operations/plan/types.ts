@@ -6,7 +6,7 @@ import { objectId } from '../../model/workload';
 import { Verdict } from '../../scheduling/reason';
 
 export const VERBS = ['taint', 'label', 'cordon', 'uncordon', 'drain'] as const;
-export type Verb = typeof VERBS[number];
+export type Verb = (typeof VERBS)[number];
 
 /** One node that a command names, as it is and as it would be. They are the same object when nothing changes. */
 export interface Target {
@@ -36,7 +36,15 @@ export function isLeaving({ fate }: Pick<Impact, 'fate'>): boolean {
 }
 
 /** Where a new pod ends up. `fits` and `pending` hold whatever the scheduler chooses. */
-export type Outcome = 'fits' | 'may-return' | 'returns' | 'new-node' | 'unknown' | 'may-preempt' | 'may-stay-pending' | 'pending';
+export type Outcome =
+  | 'fits'
+  | 'may-return'
+  | 'returns'
+  | 'new-node'
+  | 'unknown'
+  | 'may-preempt'
+  | 'may-stay-pending'
+  | 'pending';
 
 export interface Landing {
   readonly outcome: Outcome;
@@ -49,7 +57,10 @@ export interface Owned {
   readonly workload: { readonly kind: string; readonly name: string };
 }
 
-export interface PlannedPod extends Owned, Pick<Impact, 'fate' | 'reason' | 'afterSeconds' | 'timerRunning' | 'timerCancelled'> {
+export interface PlannedPod
+  extends
+    Owned,
+    Pick<Impact, 'fate' | 'reason' | 'afterSeconds' | 'timerRunning' | 'timerCancelled'> {
   readonly name: string;
   readonly node: string;
   /** It has succeeded or failed, and holds no room. */
@@ -102,12 +113,21 @@ export interface Plan {
 }
 
 /** One finding about all its subjects, or none when there is no subject. */
-export function about(subjects: readonly string[], describe: (n: number) => Omit<PlanFinding, 'subjects'>): PlanFinding[] {
+export function about(
+  subjects: readonly string[],
+  describe: (n: number) => Omit<PlanFinding, 'subjects'>,
+): PlanFinding[] {
   return subjects.length === 0 ? [] : [{ ...describe(subjects.length), subjects }];
 }
 
 /** `namespace/name`. */
-export function podId({ namespace, name }: { readonly namespace: string; readonly name: string }): string {
+export function podId({
+  namespace,
+  name,
+}: {
+  readonly namespace: string;
+  readonly name: string;
+}): string {
   return `${namespace}/${name}`;
 }
 

@@ -22,19 +22,30 @@ export function ackFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Fact[]
 }
 
 /** What ACK refuses in a node pool, whichever tool asks for it. */
-export function* ackFaults(declared: PoolSpec, options: ManagedPoolOptions, vswitches: Networks, mostNodes: number): Iterable<Fault> {
+export function* ackFaults(
+  declared: PoolSpec,
+  options: ManagedPoolOptions,
+  vswitches: Networks,
+  mostNodes: number,
+): Iterable<Fault> {
   const pool = sized(declared, options);
   yield* sizeFaults('ACK', declared, options, mostNodes);
   const counted = [...instanceTypeCountFaults('ACK', pool, 10)];
   yield* counted;
   if (pool.instanceTypes.length === 0 && counted.length === 0) {
-    yield { message: 'ACK has no default instance type', fix: 'set instanceTypes on the pool, or defaultInstanceTypes on the provisioner' };
+    yield {
+      message: 'ACK has no default instance type',
+      fix: 'set instanceTypes on the pool, or defaultInstanceTypes on the provisioner',
+    };
   }
   yield* machineFaults(ALIBABA, pool);
   yield* networkFaults(pool, vswitches, true);
   const networks = networksOf(pool, vswitches).length;
   if (networks > MOST_VSWITCHES) {
-    yield { message: `ACK takes at most ${MOST_VSWITCHES} vSwitches for a pool, but ${networks} are given`, fix: 'use fewer vSwitches or zones' };
+    yield {
+      message: `ACK takes at most ${MOST_VSWITCHES} vSwitches for a pool, but ${networks} are given`,
+      fix: 'use fewer vSwitches or zones',
+    };
   }
   if (pool.os === OperatingSystem.WINDOWS && pool.architecture === Architecture.ARM64) {
     yield { message: 'ACK has no Windows image for arm64', fix: 'use Linux for this pool' };
@@ -43,8 +54,12 @@ export function* ackFaults(declared: PoolSpec, options: ManagedPoolOptions, vswi
 
 export function ackUnsupported(pool: SizedPool): string[] {
   // ACK is not known to refuse these, so they are no error.
-  const doubtful = Object.keys(pool.labels).filter((key) => !kubeletMaySet(key))
-    .map((key) => `the label ${key} is written, but may never reach the nodes, since a kubelet cannot set it`);
+  const doubtful = Object.keys(pool.labels)
+    .filter((key) => !kubeletMaySet(key))
+    .map(
+      (key) =>
+        `the label ${key} is written, but may never reach the nodes, since a kubelet cannot set it`,
+    );
   return [...gpuTypeNotWritten(pool, 'ACK'), ...startupTaintsLookLasting(pool, 'ACK'), ...doubtful];
 }
 
@@ -60,7 +75,8 @@ export function machineFields(pool: PoolSpec, vswitches: Networks): Json {
     instance_types: pool.instanceTypes,
     instance_charge_type: 'PostPaid',
     spot_strategy: pool.spot ? 'SpotAsPriceGo' : 'NoSpot',
-    image_type: pool.os === OperatingSystem.WINDOWS ? 'Windows' : arm ? 'AliyunLinux3Arm64' : undefined,
+    image_type:
+      pool.os === OperatingSystem.WINDOWS ? 'Windows' : arm ? 'AliyunLinux3Arm64' : undefined,
   };
 }
 

@@ -18,11 +18,17 @@ export const SYSTEM_LABELS = ['agentpool', 'storageprofile', 'storagetier', 'acc
 
 export function aksFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Fact[] {
   return [
-    ...['kubernetes.azure.com/agentpool', 'agentpool'].map((key) => (emitted || named) && label(key, pool.platformName)),
+    ...['kubernetes.azure.com/agentpool', 'agentpool'].map(
+      (key) => (emitted || named) && label(key, pool.platformName),
+    ),
     emitted && label('kubernetes.azure.com/mode', 'user'),
-    ...[SPOT_KEY, PRIORITY_LABEL].map((key) => (pool.spot ? label(key, 'spot') : emitted && labelIsNot(key, 'spot'))),
+    ...[SPOT_KEY, PRIORITY_LABEL].map((key) =>
+      pool.spot ? label(key, 'spot') : emitted && labelIsNot(key, 'spot'),
+    ),
     pool.spot && noSchedule(SPOT_KEY, 'spot'),
-    ...['kubernetes.azure.com/accelerator', 'accelerator'].map((key) => hasNvidiaGpus(pool) && label(key, 'nvidia')),
+    ...['kubernetes.azure.com/accelerator', 'accelerator'].map(
+      (key) => hasNvidiaGpus(pool) && label(key, 'nvidia'),
+    ),
   ];
 }
 
@@ -50,7 +56,11 @@ export function* aksFaults(declared: PoolSpec, options: ManagedPoolOptions): Ite
   for (const [key, value] of Object.entries(pool.labels)) {
     if (/^kubernetes\.(io|azure\.com)\//.test(key)) {
       yield reservedLabel(key, 'AKS keeps kubernetes.io/ and kubernetes.azure.com/ for itself');
-    } else if (key === 'accelerator' ? hasNvidiaGpus(pool) && value !== 'nvidia' : SYSTEM_LABELS.includes(key)) {
+    } else if (
+      key === 'accelerator'
+        ? hasNvidiaGpus(pool) && value !== 'nvidia'
+        : SYSTEM_LABELS.includes(key)
+    ) {
       yield reservedLabel(key, `AKS sets it itself, and not to ${quote(value)}`);
     } else {
       yield* kubeletLabelFaults([key]);

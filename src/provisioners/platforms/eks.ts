@@ -31,16 +31,30 @@ export function eksFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Fact[]
 /** What EKS refuses in a managed node group, whichever tool asks for it. */
 export function* eksFaults(declared: PoolSpec, options: ManagedPoolOptions): Iterable<Fault> {
   const pool = sized(declared, options);
-  yield* nameFaults('EKS', pool, /^[A-Za-z0-9][\w-]{0,62}$/, 'at most 63 letters, digits, "-" or "_"');
+  yield* nameFaults(
+    'EKS',
+    pool,
+    /^[A-Za-z0-9][\w-]{0,62}$/,
+    'at most 63 letters, digits, "-" or "_"',
+  );
   yield* sizeFaults('EKS', declared, options);
   yield* instanceTypeCountFaults('EKS', pool, 20);
   yield* machineFaults(AWS, pool);
-  if (pool.os === OperatingSystem.WINDOWS && (pool.architecture === Architecture.ARM64 || pool.gpus > 0)) {
-    yield { message: 'EKS has no Windows image for arm64 or with GPU drivers', fix: 'use Linux for this pool' };
+  if (
+    pool.os === OperatingSystem.WINDOWS &&
+    (pool.architecture === Architecture.ARM64 || pool.gpus > 0)
+  ) {
+    yield {
+      message: 'EKS has no Windows image for arm64 or with GPU drivers',
+      fix: 'use Linux for this pool',
+    };
   }
   const taints = registeredTaints(pool);
   if (taints.length > MOST_TAINTS) {
-    yield { message: `EKS takes at most ${MOST_TAINTS} taints for a node group, but ${taints.length} are given`, fix: 'use fewer taints' };
+    yield {
+      message: `EKS takes at most ${MOST_TAINTS} taints for a node group, but ${taints.length} are given`,
+      fix: 'use fewer taints',
+    };
   }
   for (const { key } of taints.filter((taint) => taint.key.length > LONGEST_KEY)) {
     yield {
@@ -50,9 +64,15 @@ export function* eksFaults(declared: PoolSpec, options: ManagedPoolOptions): Ite
   }
   for (const [key, value] of Object.entries(pool.labels)) {
     if (/(kubernetes\.io|k8s\.io|eks\.amazonaws\.com)\//.test(key)) {
-      yield reservedLabel(key, 'EKS refuses a label that contains kubernetes.io/, k8s.io/ or eks.amazonaws.com/');
+      yield reservedLabel(
+        key,
+        'EKS refuses a label that contains kubernetes.io/, k8s.io/ or eks.amazonaws.com/',
+      );
     } else if (value === '') {
-      yield { message: `the label ${quote(key)} has an empty value, which EKS refuses`, fix: 'give it a value, such as "true"' };
+      yield {
+        message: `the label ${quote(key)} has an empty value, which EKS refuses`,
+        fix: 'give it a value, such as "true"',
+      };
     }
   }
 }
@@ -69,7 +89,8 @@ export function capacityType(pool: PoolSpec): string {
 export function amiType(pool: PoolSpec): string {
   if (pool.os === OperatingSystem.WINDOWS) return 'WINDOWS_CORE_2022_x86_64';
   const arm = pool.architecture === Architecture.ARM64;
-  const neuron = !arm && Object.keys(pool.allocatable).some((name) => name.startsWith('aws.amazon.com/neuron'));
+  const neuron =
+    !arm && Object.keys(pool.allocatable).some((name) => name.startsWith('aws.amazon.com/neuron'));
   return `AL2023_${arm ? 'ARM_64' : 'x86_64'}_${hasNvidiaGpus(pool) ? 'NVIDIA' : neuron ? 'NEURON' : 'STANDARD'}`;
 }
 
@@ -78,7 +99,15 @@ export function amiType(pool: PoolSpec): string {
  * It gets labels and taints from EKS, and CPU, memory and whole NVIDIA GPUs from the instance type.
  */
 export function autoscalerTags(pool: SizedPool): Record<string, string> {
-  const hidden = (name: string): boolean => name === 'ephemeral-storage' || !(isBasicResource(name) || name === 'pods' || name === NVIDIA_GPU);
-  const resources = pool.minNodes > 0 ? [] : Object.entries(pool.allocatable).filter(([name]) => hidden(name));
-  return Object.fromEntries(resources.map(([name, amount]) => [`k8s.io/cluster-autoscaler/node-template/resources/${name}`, amount]));
+  const hidden = (name: string): boolean =>
+    name === 'ephemeral-storage' ||
+    !(isBasicResource(name) || name === 'pods' || name === NVIDIA_GPU);
+  const resources =
+    pool.minNodes > 0 ? [] : Object.entries(pool.allocatable).filter(([name]) => hidden(name));
+  return Object.fromEntries(
+    resources.map(([name, amount]) => [
+      `k8s.io/cluster-autoscaler/node-template/resources/${name}`,
+      amount,
+    ]),
+  );
 }

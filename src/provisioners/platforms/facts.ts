@@ -19,13 +19,21 @@ const FACTS: Record<Platform, (pool: PoolSpec, origin: PoolOrigin) => Fact[]> = 
 };
 
 /** What the platform adds to a pool's nodes, apart from what we emit. It says nothing of a label that the pool declares. */
-export function platformFacts(platform: Platform, pool: PoolSpec, origin: PoolOrigin): PlatformFacts {
+export function platformFacts(
+  platform: Platform,
+  pool: PoolSpec,
+  origin: PoolOrigin,
+): PlatformFacts {
   const facts = FACTS[platform](pool, origin).filter((fact) => fact !== false);
   const undeclared = (key: string): boolean => !Object.hasOwn(pool.labels, key);
   return {
-    labels: Object.fromEntries(facts.flatMap((fact) => Object.entries(fact.labels ?? {})).filter(([key]) => undeclared(key))),
+    labels: Object.fromEntries(
+      facts.flatMap((fact) => Object.entries(fact.labels ?? {})).filter(([key]) => undeclared(key)),
+    ),
     taints: facts.flatMap((fact) => fact.taints ?? []),
-    requirements: facts.flatMap((fact) => fact.requirements ?? []).filter(({ key }) => undeclared(key)),
+    requirements: facts
+      .flatMap((fact) => fact.requirements ?? [])
+      .filter(({ key }) => undeclared(key)),
   };
 }
 

@@ -24,7 +24,9 @@ export function gkeFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Fact[]
   return [
     (emitted || named) && label(POOL_LABEL, pool.platformName),
     pool.spot ? label(SPOT_LABEL, 'true') : emitted && noLabel(SPOT_LABEL),
-    pool.spot ? label(PROVISIONING_LABEL, 'spot') : emitted && labelIsNot(PROVISIONING_LABEL, 'spot'),
+    pool.spot
+      ? label(PROVISIONING_LABEL, 'spot')
+      : emitted && labelIsNot(PROVISIONING_LABEL, 'spot'),
     gpus && (pool.gpuType ? label(GPU_LABEL, pool.gpuType) : someLabel(GPU_LABEL)),
     !gpus && emitted && noLabel(GPU_LABEL),
     // GKE leaves this one off only in a cluster that has nothing but GPU pools.
@@ -35,36 +37,62 @@ export function gkeFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Fact[]
 }
 
 /** What GKE refuses in a node pool, whichever tool asks for it. */
-export function* gkeFaults(declared: PoolSpec, options: ManagedPoolOptions & { location: string }): Iterable<Fault> {
+export function* gkeFaults(
+  declared: PoolSpec,
+  options: ManagedPoolOptions & { location: string },
+): Iterable<Fault> {
   const pool = sized(declared, options);
-  yield* nameFaults('GKE', pool, /^[a-z]([-a-z0-9]{0,37}[a-z0-9])?$/, 'at most 39 lower-case letters, digits or "-", beginning with a letter');
+  yield* nameFaults(
+    'GKE',
+    pool,
+    /^[a-z]([-a-z0-9]{0,37}[a-z0-9])?$/,
+    'at most 39 lower-case letters, digits or "-", beginning with a letter',
+  );
   yield* sizeFaults('GKE', declared, options);
   // GKE attaches GPUs by gpuType, but only to some machine types, and not to the default one.
   yield* instanceTypeCountFaults('GKE', pool, 1);
   yield* machineFaults(GOOGLE, pool);
   yield* gpuFaults(pool);
   const region = /^[a-z]+-[a-z]+\d+/.exec(options.location)?.[0];
-  for (const zone of pool.zones.filter((name) => region && GOOGLE.zone.test(name) && !name.startsWith(`${region}-`))) {
-    yield { message: `the zone ${quote(zone)} is not in the region ${region}`, fix: "change zones, or the provisioner's location" };
+  for (const zone of pool.zones.filter(
+    (name) => region && GOOGLE.zone.test(name) && !name.startsWith(`${region}-`),
+  )) {
+    yield {
+      message: `the zone ${quote(zone)} is not in the region ${region}`,
+      fix: "change zones, or the provisioner's location",
+    };
   }
   for (const key of Object.keys(pool.labels)) {
-    if (/^(kubernetes|k8s)\.io\//.test(key) || [POOL_LABEL, SPOT_LABEL, PROVISIONING_LABEL, GPU_LABEL].includes(key)) {
-      yield reservedLabel(key, 'GKE keeps kubernetes.io/, k8s.io/ and the labels that it sets for itself');
+    if (
+      /^(kubernetes|k8s)\.io\//.test(key) ||
+      [POOL_LABEL, SPOT_LABEL, PROVISIONING_LABEL, GPU_LABEL].includes(key)
+    ) {
+      yield reservedLabel(
+        key,
+        'GKE keeps kubernetes.io/, k8s.io/ and the labels that it sets for itself',
+      );
     } else {
       yield* kubeletLabelFaults([key]);
     }
   }
   const characters = Object.entries(pool.labels).flat().join('').length;
   if (characters > MOST_LABEL_CHARACTERS) {
-    yield { message: `the labels have ${characters} characters in all, but GKE takes ${MOST_LABEL_CHARACTERS}`, fix: 'use fewer or shorter labels' };
+    yield {
+      message: `the labels have ${characters} characters in all, but GKE takes ${MOST_LABEL_CHARACTERS}`,
+      fix: 'use fewer or shorter labels',
+    };
   }
 }
 
 function* gpuFaults(pool: PoolSpec): Iterable<Fault> {
   if (pool.gpus > 0) {
-    if (!pool.gpuType) yield { message: 'GKE needs the model of the GPUs', fix: 'set gpuType, such as "nvidia-l4"' };
+    if (!pool.gpuType)
+      yield { message: 'GKE needs the model of the GPUs', fix: 'set gpuType, such as "nvidia-l4"' };
     if (pool.gpuResource !== NVIDIA_GPU) {
-      yield { message: `GKE offers every GPU as ${NVIDIA_GPU}, not as ${pool.gpuResource}`, fix: 'remove allocatable.gpuResource' };
+      yield {
+        message: `GKE offers every GPU as ${NVIDIA_GPU}, not as ${pool.gpuResource}`,
+        fix: 'remove allocatable.gpuResource',
+      };
     }
   } else if (pool.gpuType || pool.instanceTypes.some((type) => MACHINE_WITH_GPUS.test(type))) {
     yield {
@@ -76,7 +104,11 @@ function* gpuFaults(pool: PoolSpec): Iterable<Fault> {
 
 /** GKE's formats want a value, even an empty one. */
 export function gkeTaints(pool: PoolSpec): Json[] {
-  return registeredTaints(pool).map(({ key, value = '', effect }) => ({ key, value, effect: upperCaseEffect(effect) }));
+  return registeredTaints(pool).map(({ key, value = '', effect }) => ({
+    key,
+    value,
+    effect: upperCaseEffect(effect),
+  }));
 }
 
 export function imageType(pool: PoolSpec): string | undefined {

@@ -68,11 +68,15 @@ export const AKS_KARPENTER: Flavour = {
 };
 
 /** A pool made elsewhere, with no name given, may be a managed pool beside Karpenter. */
-export function karpenterFacts(flavour: Flavour, pool: PoolSpec, { emitted, named }: PoolOrigin): Fact[] {
+export function karpenterFacts(
+  flavour: Flavour,
+  pool: PoolSpec,
+  { emitted, named }: PoolOrigin,
+): Fact[] {
   return [
     (emitted || named) && label(KARPENTER_POOL_LABEL, pool.platformName),
     (emitted || (named && pool.spot)) && label(CAPACITY_LABEL, capacityType(pool)),
-    ...emitted ? flavour.facts : [],
+    ...(emitted ? flavour.facts : []),
   ];
 }
 
@@ -85,19 +89,37 @@ export function gpuMaker(pool: PoolSpec): string | undefined {
   return pool.gpus > 0 ? /^(nvidia|amd)\.com\/gpu$/.exec(pool.gpuResource)?.[1] : undefined;
 }
 
-export function* karpenterFaults(flavour: Flavour, pool: PoolSpec, allowKubernetesLabels: boolean): Iterable<Fault> {
+export function* karpenterFaults(
+  flavour: Flavour,
+  pool: PoolSpec,
+  allowKubernetesLabels: boolean,
+): Iterable<Fault> {
   const { name } = flavour;
-  yield* nameFaults(name, pool, /^(?=.{1,63}$)[a-z0-9]+((-+|\.)[a-z0-9]+)*$/, 'at most 63 lower-case letters, digits, "-" or "."');
+  yield* nameFaults(
+    name,
+    pool,
+    /^(?=.{1,63}$)[a-z0-9]+((-+|\.)[a-z0-9]+)*$/,
+    'at most 63 lower-case letters, digits, "-" or "."',
+  );
   if (flavour.takenNames.includes(pool.platformName)) {
-    yield { message: `${name} has a pool of its own named ${quote(pool.platformName)}`, fix: 'set platformName to another name' };
+    yield {
+      message: `${name} has a pool of its own named ${quote(pool.platformName)}`,
+      fix: 'set platformName to another name',
+    };
   }
   yield* machineFaults(flavour.cloud, pool);
   yield* labelFaults(flavour, Object.keys(pool.labels), allowKubernetesLabels);
   if (flavour === AUTO_MODE && pool.os === OperatingSystem.WINDOWS) {
-    yield { message: `${name} has no Windows nodes`, fix: 'give this pool another provisioner, such as Provisioner.eksctl()' };
+    yield {
+      message: `${name} has no Windows nodes`,
+      fix: 'give this pool another provisioner, such as Provisioner.eksctl()',
+    };
   }
   if (pool.gpus > 0 && !gpuMaker(pool) && pool.instanceTypes.length === 0) {
-    yield { message: `${name} cannot tell which instance types offer ${pool.gpuResource}`, fix: 'set instanceTypes' };
+    yield {
+      message: `${name} cannot tell which instance types offer ${pool.gpuResource}`,
+      fix: 'set instanceTypes',
+    };
   }
   if (pool.gpuType?.startsWith('nvidia-')) {
     yield {
@@ -107,16 +129,33 @@ export function* karpenterFaults(flavour: Flavour, pool: PoolSpec, allowKubernet
   }
 }
 
-function* labelFaults(flavour: Flavour, keys: string[], allowKubernetesLabels: boolean): Iterable<Fault> {
-  if (keys.length > 100) yield { message: `${flavour.name} takes at most 100 labels, but ${keys.length} are given`, fix: 'use fewer labels' };
+function* labelFaults(
+  flavour: Flavour,
+  keys: string[],
+  allowKubernetesLabels: boolean,
+): Iterable<Fault> {
+  if (keys.length > 100)
+    yield {
+      message: `${flavour.name} takes at most 100 labels, but ${keys.length} are given`,
+      fix: 'use fewer labels',
+    };
   for (const key of keys) {
     // The CRD tests the end of the prefix, not whole DNS labels.
     const domain = flavour.reservedDomains.find((reserved) => key.split('/')[0].endsWith(reserved));
     if (domain || flavour.reservedKeys.includes(key)) {
-      yield reservedLabel(key, `${flavour.name} sets ${domain ? `the labels under ${domain}` : 'it'} itself`);
+      yield reservedLabel(
+        key,
+        `${flavour.name} sets ${domain ? `the labels under ${domain}` : 'it'} itself`,
+      );
     } else if (!allowKubernetesLabels && isRefusedByOldKarpenter(key)) {
-      const { message, fix } = reservedLabel(key, 'before 1.9 Karpenter refuses most labels under kubernetes.io and k8s.io');
-      yield { message, fix: `${fix}, or on a later Karpenter set the provisioner's allowKubernetesLabels` };
+      const { message, fix } = reservedLabel(
+        key,
+        'before 1.9 Karpenter refuses most labels under kubernetes.io and k8s.io',
+      );
+      yield {
+        message,
+        fix: `${fix}, or on a later Karpenter set the provisioner's allowKubernetesLabels`,
+      };
     }
   }
 }

@@ -65,7 +65,10 @@ export function* machineFaults(cloud: Cloud, pool: PoolSpec): Iterable<Fault> {
   for (const type of pool.instanceTypes) {
     const architecture = architectureOf(cloud, type) ?? pool.architecture;
     if (!cloud.instanceType.test(type)) {
-      yield { message: `${quote(type)} is not an instance type of ${cloud.name}`, fix: `name one like "${cloud.exampleType}" in instanceTypes` };
+      yield {
+        message: `${quote(type)} is not an instance type of ${cloud.name}`,
+        fix: `name one like "${cloud.exampleType}" in instanceTypes`,
+      };
     } else if (architecture !== pool.architecture) {
       yield {
         message: `the instance type ${quote(type)} is ${architecture}, but the pool is ${pool.architecture}`,
@@ -74,15 +77,28 @@ export function* machineFaults(cloud: Cloud, pool: PoolSpec): Iterable<Fault> {
     }
   }
   for (const zone of pool.zones.filter((name) => !cloud.zone.test(name))) {
-    yield { message: `${quote(zone)} is not a zone of ${cloud.name}`, fix: `write it as a node's zone label has it, like "${cloud.exampleZone}"` };
+    yield {
+      message: `${quote(zone)} is not a zone of ${cloud.name}`,
+      fix: `write it as a node's zone label has it, like "${cloud.exampleZone}"`,
+    };
   }
 }
 
 /** For a managed pool, whose default machine is amd64 and has no GPU. */
-export function* instanceTypeCountFaults(platform: string, pool: PoolSpec, most: number): Iterable<Fault> {
-  const needs = [...pool.gpus > 0 ? ['GPUs'] : [], ...pool.architecture === Architecture.ARM64 ? ['arm64'] : []];
+export function* instanceTypeCountFaults(
+  platform: string,
+  pool: PoolSpec,
+  most: number,
+): Iterable<Fault> {
+  const needs = [
+    ...(pool.gpus > 0 ? ['GPUs'] : []),
+    ...(pool.architecture === Architecture.ARM64 ? ['arm64'] : []),
+  ];
   if (pool.instanceTypes.length === 0 && needs.length > 0) {
-    yield { message: `on ${platform} a pool gets ${list(needs)} only from its instance type, and none is given`, fix: 'set instanceTypes' };
+    yield {
+      message: `on ${platform} a pool gets ${list(needs)} only from its instance type, and none is given`,
+      fix: 'set instanceTypes',
+    };
   } else if (pool.instanceTypes.length > most) {
     yield {
       message: `${platform} takes at most ${count(most, 'instance type')} for a pool, but ${pool.instanceTypes.length} are given`,

@@ -12,11 +12,17 @@ export interface Networks {
 
 /** Empty when the provisioner was given none. */
 export function networksOf(pool: PoolSpec, { all, byZone = {} }: Networks): string[] {
-  return pool.zones.length > 0 ? pool.zones.map((zone) => byZone[zone]) : all ?? Object.values(byZone);
+  return pool.zones.length > 0
+    ? pool.zones.map((zone) => byZone[zone])
+    : (all ?? Object.values(byZone));
 }
 
 /** @param required whether the format has no other way to get them */
-export function* networkFaults(pool: PoolSpec, networks: Networks, required: boolean): Iterable<Fault> {
+export function* networkFaults(
+  pool: PoolSpec,
+  networks: Networks,
+  required: boolean,
+): Iterable<Fault> {
   const { option, byZone = {} } = networks;
   const missing = pool.zones.filter((zone) => !Object.hasOwn(byZone, zone));
   if (missing.length > 0) {
@@ -25,6 +31,9 @@ export function* networkFaults(pool: PoolSpec, networks: Networks, required: boo
       fix: `add ${list(missing)} to the provisioner's ${option}ByZone`,
     };
   } else if (required && networksOf(pool, networks).length === 0) {
-    yield { message: 'the provisioner has no network for the nodes', fix: `set its ${option} or ${option}ByZone` };
+    yield {
+      message: 'the provisioner has no network for the nodes',
+      fix: `set its ${option} or ${option}ByZone`,
+    };
   }
 }

@@ -2,7 +2,13 @@ import { resourceDraft } from './resource';
 import { ACK_OPTIONS, AlibabaAckOptions, vswitchesOf } from '../alibaba-ack';
 import { Draft, Format } from '../format';
 import { checked, required, TEXT } from '../option-checks';
-import { ackFaults, ackUnsupported, machineFields, nodeFields, scalingType } from '../platforms/ack';
+import {
+  ackFaults,
+  ackUnsupported,
+  machineFields,
+  nodeFields,
+  scalingType,
+} from '../platforms/ack';
 import { Platform } from '../platforms/platform';
 import { sized, SizedPool } from '../sizing';
 
@@ -31,20 +37,25 @@ function draft(pool: SizedPool, options: TerraformAckOptions): Draft {
       cluster_id: options.clusterId,
       node_pool_name: pool.platformName,
       ...machineFields(pool, vswitchesOf(options)),
-      scaling_config: { enable: true, type: scalingType(pool), min_size: pool.minNodes, max_size: pool.maxNodes },
+      scaling_config: {
+        enable: true,
+        type: scalingType(pool),
+        min_size: pool.minNodes,
+        max_size: pool.maxNodes,
+      },
       ...nodeFields(pool),
       // Otherwise a changed taint reaches only new nodes.
       update_nodes: true,
     },
     image: 'image_type',
     guards: {
-      'node_pool_name': 'platformName',
-      'labels': 'labels',
-      'taints': 'taints',
+      node_pool_name: 'platformName',
+      labels: 'labels',
+      taints: 'taints',
       'scaling_config.min_size': 'minNodes',
       'scaling_config.max_size': 'maxNodes',
-      'instance_types': 'instanceTypes',
-      'vswitch_ids': "zones, or the provisioner's vswitchIds",
+      instance_types: 'instanceTypes',
+      vswitch_ids: "zones, or the provisioner's vswitchIds",
     },
     unsupported: ackUnsupported(pool),
   });

@@ -40,10 +40,12 @@ function draft(pool: SizedPool, clusterId: string): Draft {
       min_count: pool.minNodes,
       max_count: pool.maxNodes,
       node_count: pool.minNodes,
-      ...pool.spot && { priority: 'Spot', eviction_policy: 'Delete', spot_max_price: -1 },
+      ...(pool.spot && { priority: 'Spot', eviction_policy: 'Delete', spot_max_price: -1 }),
       // The provider wants a spot pool to list the label and the taint that AKS adds.
-      node_labels: unlessEmpty({ ...pool.labels, ...pool.spot && { [SPOT_KEY]: 'spot' } }),
-      node_taints: unlessEmpty(unique([...taintWords(pool.taints), ...pool.spot ? [`${SPOT_KEY}=spot:NoSchedule`] : []])),
+      node_labels: unlessEmpty({ ...pool.labels, ...(pool.spot && { [SPOT_KEY]: 'spot' }) }),
+      node_taints: unlessEmpty(
+        unique([...taintWords(pool.taints), ...(pool.spot ? [`${SPOT_KEY}=spot:NoSchedule`] : [])]),
+      ),
     },
     guards: {
       name: 'platformName',

@@ -28,7 +28,11 @@ export interface TerraformEksOptions extends ManagedPoolOptions, ClusterNameOpti
 
 export function terraformEks(given: TerraformEksOptions): Format {
   const options = checked('terraformEks', given, {
-    ...MANAGED_POOL, clusterName: TEXT, nodeRoleArn: required(TEXT), subnetIds: TEXTS, subnetIdsByZone: TEXT_MAP,
+    ...MANAGED_POOL,
+    clusterName: TEXT,
+    nodeRoleArn: required(TEXT),
+    subnetIds: TEXTS,
+    subnetIdsByZone: TEXT_MAP,
   });
   const subnets = { option: 'subnetIds', all: options.subnetIds, byZone: options.subnetIdsByZone };
   return {
@@ -51,21 +55,30 @@ function draft(pool: SizedPool, subnets: Networks, nodeRoleArn: string): Draft {
       ami_type: amiType(pool),
       instance_types: unlessEmpty(pool.instanceTypes),
       capacity_type: capacityType(pool),
-      scaling_config: { min_size: pool.minNodes, max_size: pool.maxNodes, desired_size: pool.minNodes },
+      scaling_config: {
+        min_size: pool.minNodes,
+        max_size: pool.maxNodes,
+        desired_size: pool.minNodes,
+      },
       labels: unlessEmpty(pool.labels),
-      taint: unlessEmpty(registeredTaints(pool).map((taint) => ({ ...taint, effect: upperCaseEffect(taint.effect) }))),
+      taint: unlessEmpty(
+        registeredTaints(pool).map((taint) => ({
+          ...taint,
+          effect: upperCaseEffect(taint.effect),
+        })),
+      ),
       tags: unlessEmpty(autoscalerTags(pool)),
     },
     image: 'ami_type',
     guards: {
-      'node_group_name': 'platformName',
-      'labels': 'labels',
-      'taint': 'taints',
-      'capacity_type': 'spot',
-      'instance_types': 'instanceTypes',
+      node_group_name: 'platformName',
+      labels: 'labels',
+      taint: 'taints',
+      capacity_type: 'spot',
+      instance_types: 'instanceTypes',
       'scaling_config.min_size': 'minNodes',
       'scaling_config.max_size': 'maxNodes',
-      ...pool.zones.length > 0 && { subnet_ids: 'zones' },
+      ...(pool.zones.length > 0 && { subnet_ids: 'zones' }),
     },
     ignored: 'scaling_config[0].desired_size',
     unsupported: eksUnsupported(pool),

@@ -14,7 +14,11 @@ export interface TerraformGkeOptions extends ManagedPoolOptions, ClusterNameOpti
 }
 
 export function terraformGke(given: TerraformGkeOptions): Format {
-  const options = checked('terraformGke', given, { ...MANAGED_POOL, clusterName: TEXT, location: required(TEXT) });
+  const options = checked('terraformGke', given, {
+    ...MANAGED_POOL,
+    clusterName: TEXT,
+    location: required(TEXT),
+  });
   return {
     platform: Platform.GKE,
     options,
@@ -25,7 +29,11 @@ export function terraformGke(given: TerraformGkeOptions): Format {
 }
 
 function draft(pool: SizedPool, location: string): Draft {
-  const gpus = { type: pool.gpuType, count: pool.gpus, gpu_driver_installation_config: [{ gpu_driver_version: 'DEFAULT' }] };
+  const gpus = {
+    type: pool.gpuType,
+    count: pool.gpus,
+    gpu_driver_installation_config: [{ gpu_driver_version: 'DEFAULT' }],
+  };
   return resourceDraft(pool, {
     type: 'google_container_node_pool',
     body: {
@@ -46,8 +54,8 @@ function draft(pool: SizedPool, location: string): Draft {
     },
     image: 'node_config.image_type',
     guards: {
-      'name': 'platformName',
-      'node_locations': 'zones',
+      name: 'platformName',
+      node_locations: 'zones',
       'autoscaling.total_min_node_count': 'minNodes',
       'autoscaling.total_max_node_count': 'maxNodes',
       'node_config.labels': 'labels',
@@ -55,8 +63,11 @@ function draft(pool: SizedPool, location: string): Draft {
       'node_config.spot': 'spot',
       'node_config.machine_type': 'instanceTypes',
       'node_config.dynamic': 'plain blocks',
-      'node_config.sandbox_config': 'NodePool.fromAttributes with the taint that GKE gives a sandbox pool',
-      ...pool.gpus > 0 ? { 'node_config.guest_accelerator.0.type': 'gpuType' } : { 'node_config.guest_accelerator': 'allocatable.gpus' },
+      'node_config.sandbox_config':
+        'NodePool.fromAttributes with the taint that GKE gives a sandbox pool',
+      ...(pool.gpus > 0
+        ? { 'node_config.guest_accelerator.0.type': 'gpuType' }
+        : { 'node_config.guest_accelerator': 'allocatable.gpus' }),
     },
     // It follows minNodes, and a change would replace the pool.
     ignored: 'initial_node_count',

@@ -12,7 +12,10 @@ interface Resource extends Pick<Draft, 'guards' | 'image'> {
   readonly unsupported: string[];
 }
 
-export function resourceDraft(pool: SizedPool, { type, body, guards, image, ignored, unsupported }: Resource): Draft {
+export function resourceDraft(
+  pool: SizedPool,
+  { type, body, guards, image, ignored, unsupported }: Resource,
+): Draft {
   // A name in Terraform has no dot, and does not begin with a digit.
   const name = pool.name.replace(/\./g, '_').replace(/^\d/, '_$&');
   return {
@@ -20,7 +23,11 @@ export function resourceDraft(pool: SizedPool, { type, body, guards, image, igno
     guards: { ...guards, dynamic: 'plain blocks' },
     image,
     output: (config) => ({
-      files: { [`${pool.name}.tf.json`]: jsonFile({ resource: { [type]: { [name]: toTerraform(config) } } }) },
+      files: {
+        [`${pool.name}.tf.json`]: jsonFile({
+          resource: { [type]: { [name]: toTerraform(config) } },
+        }),
+      },
       unsupported,
       maxNodes: pool.maxNodes,
     }),

@@ -28,7 +28,11 @@ interface RowData {
 
 /** What the page's script draws. Most cells are alike, so each distinct one is stored once. */
 export interface MapData {
-  readonly pools: readonly { readonly name: string; readonly size: string; readonly taints: readonly string[] }[];
+  readonly pools: readonly {
+    readonly name: string;
+    readonly size: string;
+    readonly taints: readonly string[];
+  }[];
   readonly cells: readonly CellData[];
   readonly rows: readonly RowData[];
   readonly findings: readonly Finding[];
@@ -38,9 +42,15 @@ export function mapData({ map, changes }: WhereReport, { findings }: CheckReport
   const cells: CellData[] = [];
   const indexes = new Map<string, number>();
   const indexOf = (cell: Cell): number => {
-    const data = { standing: cell.standing, sizeNotJudged: cell.sizeNotJudged, share: nodeShare(cell), reasons: reasonsOf(cell) };
+    const data = {
+      standing: cell.standing,
+      sizeNotJudged: cell.sizeNotJudged,
+      share: nodeShare(cell),
+      reasons: reasonsOf(cell),
+    };
     const key = `${data.standing} ${data.sizeNotJudged} ${data.share} ${data.reasons.join('\n')}`;
-    if (!indexes.has(key)) indexes.set(key, cells.push({ ...data, reasons: data.reasons.map(safeLine) }) - 1);
+    if (!indexes.has(key))
+      indexes.set(key, cells.push({ ...data, reasons: data.reasons.map(safeLine) }) - 1);
     return indexes.get(key)!;
   };
   const rowOf = ({ workload, cells: own }: PlacementRow, change?: string): RowData => ({
@@ -53,7 +63,9 @@ export function mapData({ map, changes }: WhereReport, { findings }: CheckReport
     cells: own.map(indexOf),
   });
   const rows = changes
-    ? changes.flatMap(({ before, after }) => (after ? rowOf(after, before ? `Before: ${describePlacement(before)}` : 'Added') : []))
+    ? changes.flatMap(({ before, after }) =>
+        after ? rowOf(after, before ? `Before: ${describePlacement(before)}` : 'Added') : [],
+      )
     : map.rows.map((row) => rowOf(row));
   return { pools: map.pools.map(poolData), cells, rows, findings };
 }
@@ -63,6 +75,10 @@ function poolData({ name, hosts, declared }: Pool): MapData['pools'][number] {
   return {
     name: safeLine(name),
     size: nodes > 0 ? count(nodes, 'node') : 'declared',
-    taints: [...new Set(hosts.flatMap((host) => lastingTaints(host, declared?.startupTaints)).map(formatTaint))],
+    taints: [
+      ...new Set(
+        hosts.flatMap((host) => lastingTaints(host, declared?.startupTaints)).map(formatTaint),
+      ),
+    ],
   };
 }

@@ -19,10 +19,12 @@ const LEGEND = [
 export function formatMapPage(report: WhereReport, check: CheckReport, cluster?: string): string {
   const title = html(cluster ? `Placement map of ${cluster}` : 'Placement map');
   const data = JSON.stringify(mapData(report, check)).replaceAll('<', '\\u003c');
-  const removed = (report.changes ?? []).filter(({ after }) => !after).map(({ before }) => before!.workload.path);
+  const removed = (report.changes ?? [])
+    .filter(({ after }) => !after)
+    .map(({ before }) => before!.workload.path);
   const notices = [
-    ...report.missing.length > 0 ? [`Partial view: ${describeGaps(report.missing)}`] : [],
-    ...removed.length > 0 ? [`Removed: ${removed.join(', ')}`] : [],
+    ...(report.missing.length > 0 ? [`Partial view: ${describeGaps(report.missing)}`] : []),
+    ...(removed.length > 0 ? [`Removed: ${removed.join(', ')}`] : []),
     ...report.unread.map(describeUnread),
   ];
   return `<!doctype html>

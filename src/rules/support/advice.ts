@@ -22,13 +22,18 @@ export function withCall(pool: Pool, call: string, byHand: string): string {
 }
 
 export function selectPool(pool: Pool): string {
-  return pool.selector ? `select ${formatSelector(selectorOf(Object.entries(pool.selector)))}` : `select a label of the nodes of ${pool.name}`;
+  return pool.selector
+    ? `select ${formatSelector(selectorOf(Object.entries(pool.selector)))}`
+    : `select a label of the nodes of ${pool.name}`;
 }
 
 /** How to lift the limit on a pool's pods: `raise maxNodes on shop/gpu`, or the like. */
 export function growPool(pool: Pool, limit?: Limit): string {
-  if (limit && 'topologyKey' in limit && limit.topologyKey !== LABEL.hostname) return `give ${pool.path} nodes with more values of ${limit.topologyKey}`;
-  return pool.declared?.maxNodes === undefined ? `add nodes to ${pool.name}` : `raise maxNodes on ${pool.path}`;
+  if (limit && 'topologyKey' in limit && limit.topologyKey !== LABEL.hostname)
+    return `give ${pool.path} nodes with more values of ${limit.topologyKey}`;
+  return pool.declared?.maxNodes === undefined
+    ? `add nodes to ${pool.name}`
+    : `raise maxNodes on ${pool.path}`;
 }
 
 /** Whether a construct made it, so that advice may name props. */

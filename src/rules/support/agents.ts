@@ -7,7 +7,9 @@ import { ClassFit, PoolFit, Surveyed } from '../../scheduling/survey';
 /** The lasting taints that alone keep an agent off some nodes of a pool. Empty where its own selector leaves them out. */
 export function blockingTaints(fit: PoolFit): Taint[] {
   for (const { reasons } of fit.classes) {
-    const taints = reasons.flatMap((reason) => (reason.kind === 'taint' && !isPassingTaint(reason.taint) ? [reason.taint] : []));
+    const taints = reasons.flatMap((reason) =>
+      reason.kind === 'taint' && !isPassingTaint(reason.taint) ? [reason.taint] : [],
+    );
     if (taints.length > 0 && !reasons.some(isSelection)) return taints;
   }
   return [];

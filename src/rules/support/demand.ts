@@ -8,7 +8,13 @@ import { HostClass, Surveyed } from '../../scheduling/survey';
 import { RuleContext } from '../rule';
 
 /** Kinds whose pods all run at once, and keep running. */
-export const SERVICES = new Set(['Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationController', 'Rollout']);
+export const SERVICES = new Set([
+  'Deployment',
+  'StatefulSet',
+  'ReplicaSet',
+  'ReplicationController',
+  'Rollout',
+]);
 
 /** The long-running workloads that have only one pool to run on, against what that pool can offer. */
 export interface Demand {
@@ -21,7 +27,10 @@ export interface Demand {
 }
 
 /** Whether nodes that nobody declared could take the workload too. */
-export function mayRunUndeclared({ pod }: Surveyed, { settings, pools }: Pick<RuleContext, 'settings' | 'pools'>): boolean {
+export function mayRunUndeclared(
+  { pod }: Surveyed,
+  { settings, pools }: Pick<RuleContext, 'settings' | 'pools'>,
+): boolean {
   return settings.hasUndeclaredNodes && !isHeldToDeclaredPools(pod, pools);
 }
 
@@ -29,20 +38,31 @@ export const demandByPool = memoized((context: RuleContext): ReadonlyMap<Pool, D
   const tenantsByPool = new Map<Pool, Surveyed[]>();
   for (const surveyed of context.workloads) {
     const pool = SERVICES.has(surveyed.workload.kind) ? onlyPool(surveyed) : undefined;
-    if (pool?.maxNodes !== undefined && !mayRunUndeclared(surveyed, context)) append(tenantsByPool, pool, surveyed);
+    if (pool?.maxNodes !== undefined && !mayRunUndeclared(surveyed, context))
+      append(tenantsByPool, pool, surveyed);
   }
-  return new Map([...tenantsByPool].map(([pool, tenants]) => {
-    const asked = new Map<string, Quantity>();
-    groupBy(tenants, ({ requests }) => requests).forEach((twins, requests) => {
-      const replicas = BigInt(twins.reduce((total, { workload }) => total + wantedReplicas(workload, context.inventory), 0));
-      const add = (amount: Quantity, name: string): unknown => asked.set(name, (asked.get(name) ?? 0n) + amount * replicas);
-      requests.forEach(add);
-      add(ONE, 'pods');
-    });
-    const classes = tenants[0].reachable[0].classes.map(({ on }) => on);
-    const supply = poolSupply(classes);
-    const spare = (name: string): Quantity => (supply.get(name) ?? -1n) - (asked.get(name) ?? 0n);
-    const lacking = memoized((requests: Resources) => [...requests].find(([name, amount]) => spare(name) >= 0n && spare(name) < amount));
-    return [pool, { tenants, asked, supply, classes, lacking }];
-  }));
+  return new Map(
+    [...tenantsByPool].map(([pool, tenants]) => {
+      const asked = new Map<string, Quantity>();
+      groupBy(tenants, ({ requests }) => requests).forEach((twins, requests) => {
+        const replicas = BigInt(
+          twins.reduce(
+            (total, { workload }) => total + wantedReplicas(workload, context.inventory),
+            0,
+          ),
+        );
+        const add = (amount: Quantity, name: string): unknown =>
+          asked.set(name, (asked.get(name) ?? 0n) + amount * replicas);
+        requests.forEach(add);
+        add(ONE, 'pods');
+      });
+      const classes = tenants[0].reachable[0].classes.map(({ on }) => on);
+      const supply = poolSupply(classes);
+      const spare = (name: string): Quantity => (supply.get(name) ?? -1n) - (asked.get(name) ?? 0n);
+      const lacking = memoized((requests: Resources) =>
+        [...requests].find(([name, amount]) => spare(name) >= 0n && spare(name) < amount),
+      );
+      return [pool, { tenants, asked, supply, classes, lacking }];
+    }),
+  );
 });

@@ -11,7 +11,9 @@ const VENDORS: readonly (readonly [domain: string, pattern: RegExp])[] = [
 ];
 
 function describedAs({ name, pod }: Workload): string {
-  return [name, ...pod.containers.flatMap((container) => [container.name, container.image])].join(' ').toLowerCase();
+  return [name, ...pod.containers.flatMap((container) => [container.name, container.image])]
+    .join(' ')
+    .toLowerCase();
 }
 
 /** The domain of the GPU resources that an agent serves: empty for any vendor's, undefined when it is no GPU agent. */
@@ -29,5 +31,7 @@ export function hasGpus(pool: Pool, vendor: string = ''): boolean {
 export function isDevicePlugin(workload: Workload): boolean {
   if (gpuVendorOf(workload) === undefined) return false;
   const text = describedAs(workload);
-  return /device-plugin|gpu-plugin/.test(text) && !/feature-discovery|labeller|mps-control/.test(text);
+  return (
+    /device-plugin|gpu-plugin/.test(text) && !/feature-discovery|labeller|mps-control/.test(text)
+  );
 }

@@ -11,7 +11,10 @@ import { ROOT } from '../../support/scratch';
 import { ControlPlane, freePorts } from '../support/control-plane';
 import { inParallel, until } from '../support/wait';
 
-const STUCK = { nodeSelector: { dedicated: 'db' }, containers: [{ name: 'a', image: 'a', env: [{ name: 'PASSWORD', value: 'hunter2' }] }] };
+const STUCK = {
+  nodeSelector: { dedicated: 'db' },
+  containers: [{ name: 'a', image: 'a', env: [{ name: 'PASSWORD', value: 'hunter2' }] }],
+};
 const RBAC = path.join(ROOT, 'docs/rbac.yaml');
 
 let plane: ControlPlane;
@@ -36,16 +39,40 @@ beforeAll(async () => {
   plane = await ControlPlane.start();
   const known = workloadObject('Deployment', 'known', STUCK);
   for (const object of [
-    ...['shop', 'bulk'].map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } })),
-    nodeObject('w'), nodeObject('d', dedicatedTo('db')),
+    ...['shop', 'bulk'].map((name) => ({
+      apiVersion: 'v1',
+      kind: 'Namespace',
+      metadata: { name },
+    })),
+    nodeObject('w'),
+    nodeObject('d', dedicatedTo('db')),
     workloadObject('Deployment', 'stuck', STUCK),
-    { ...known, metadata: { name: 'known', annotations: { 'cdk8s-placement/acknowledged': 'unschedulable' } } },
+    {
+      ...known,
+      metadata: { name: 'known', annotations: { 'cdk8s-placement/acknowledged': 'unschedulable' } },
+    },
     workloadObject('Deployment', 'db', placedOn('db'), { namespace: 'shop', replicas: 2 }),
-  ]) await plane.api.create(object);
+  ])
+    await plane.api.create(object);
   await until('the pods', async () => (await plane.api.list('/api/v1/pods')).length === 4);
   plane.kubectl(['apply', '-f', RBAC]);
-  plane.kubectl(['create', 'clusterrolebinding', 'reader', '--clusterrole=cdk8s-placement', '--user=reader']);
-  plane.kubectl(['create', 'rolebinding', 'tenant', '-n', 'shop', '--clusterrole=cdk8s-placement', '--user=tenant', '--user=blind']);
+  plane.kubectl([
+    'create',
+    'clusterrolebinding',
+    'reader',
+    '--clusterrole=cdk8s-placement',
+    '--user=reader',
+  ]);
+  plane.kubectl([
+    'create',
+    'rolebinding',
+    'tenant',
+    '-n',
+    'shop',
+    '--clusterrole=cdk8s-placement',
+    '--user=tenant',
+    '--user=blind',
+  ]);
   plane.kubectl(['create', 'clusterrole', 'nodes', '--verb=list', '--resource=nodes']);
   plane.kubectl(['create', 'clusterrolebinding', 'nodes', '--clusterrole=nodes', '--user=tenant']);
 });
@@ -56,59 +83,124 @@ afterEach(() => plane.api.close());
 test('check reads the cluster, honours a live annotation, and prints no environment value', () => {
   const { status, stdout } = run('check', '-A');
   expect(status).toBe(1);
-  expect(stdout).toMatch(/^error unschedulable: Deployment\/default\/stuck [^]*3 workloads on 2 pools: 1 error, 0 warnings, 1 acknowledged/);
+  expect(stdout).toMatch(
+    /^error unschedulable: Deployment\/default\/stuck [^]*3 workloads on 2 pools: 1 error, 0 warnings, 1 acknowledged/,
+  );
   expect(stdout).not.toContain('hunter2');
 });
 
 test('the namespace is that of the context, unless -n names another', () => {
-  expect(names(json('where', kubeconfig({ context: { namespace: 'shop' } })))).toEqual(['Deployment/db']);
-  expect(names(json('where', '-n', 'default', kubeconfig({ context: { namespace: 'shop' } })))).toEqual(['Deployment/known', 'Deployment/stuck']);
+  expect(names(json('where', kubeconfig({ context: { namespace: 'shop' } })))).toEqual([
+    'Deployment/db',
+  ]);
+  expect(
+    names(json('where', '-n', 'default', kubeconfig({ context: { namespace: 'shop' } }))),
+  ).toEqual(['Deployment/known', 'Deployment/stuck']);
 });
 
 test.each(['json', 'yaml'])('a dump in %s gives what the cluster gives', (format) => {
   const input = plane.kubectl(['get', 'nodes,deployments,replicasets,pods', '-A', '-o', format]);
-  expect(JSON.parse(cli(['where', '-o', 'json', '-f', '-'], { input }).stdout)).toEqual(json('where', '-A'));
+  expect(JSON.parse(cli(['where', '-o', 'json', '-f', '-'], { input }).stdout)).toEqual(
+    json('where', '-A'),
+  );
 });
 
-test.each([['describe nodes', 'kubectl describe'], ['describe deployments', 'kubectl describe'], ['get pods -A -o wide', 'is a table']])(
-  'the output of kubectl %s is named for what it is', (command, expected) => {
-    const input = plane.kubectl(command.split(' '));
-    expect(cli(['check', '-f', '-'], { input })).toMatchObject({ status: 2, stderr: expect.stringMatching(`<stdin>:1: .*${expected}`) });
+test.each([
+  ['describe nodes', 'kubectl describe'],
+  ['describe deployments', 'kubectl describe'],
+  ['get pods -A -o wide', 'is a table'],
+])('the output of kubectl %s is named for what it is', (command, expected) => {
+  const input = plane.kubectl(command.split(' '));
+  expect(cli(['check', '-f', '-'], { input })).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(`<stdin>:1: .*${expected}`),
   });
+});
 
-test('with --live, the files are judged on the cluster\'s nodes in place of what runs there', () => {
-  const folder = folderWith({ 'app.yaml': dump(workloadObject('Deployment', 'stuck', placedOn('db'))) });
-  expect(json('check', '-f', folder, '--live')).toMatchObject({ findings: [], workloadCount: 1, poolCount: 2 });
+test("with --live, the files are judged on the cluster's nodes in place of what runs there", () => {
+  const folder = folderWith({
+    'app.yaml': dump(workloadObject('Deployment', 'stuck', placedOn('db'))),
+  });
+  expect(json('check', '-f', folder, '--live')).toMatchObject({
+    findings: [],
+    workloadCount: 1,
+    poolCount: 2,
+  });
 });
 
 test('docs/rbac.yaml is enough, and grants exactly what is listed', () => {
   expect(json('check', '-A', kubeconfig({ user: { as: 'reader' } }))).toEqual(json('check', '-A'));
-  const granted = (load(fs.readFileSync(RBAC, 'utf8')) as any).rules.flatMap((rule) => rule.resources);
-  expect(granted.sort()).toEqual(RESOURCES.map(({ plural }) => plural).filter((plural) => plural !== 'configmaps').sort());
+  const granted = (load(fs.readFileSync(RBAC, 'utf8')) as any).rules.flatMap(
+    (rule) => rule.resources,
+  );
+  expect(granted.sort()).toEqual(
+    RESOURCES.map(({ plural }) => plural)
+      .filter((plural) => plural !== 'configmaps')
+      .sort(),
+  );
 });
 
 test('that role gives a whole view to any command, and the catalog is read only where ConfigMaps may be listed', async () => {
-  const taints = [{ taint: 'dedicated=db:NoSchedule', pool: 'db', toleration: placedOn('db').tolerations[0], nodeSelector: { dedicated: 'db' } }];
+  const taints = [
+    {
+      taint: 'dedicated=db:NoSchedule',
+      pool: 'db',
+      toleration: placedOn('db').tolerations[0],
+      nodeSelector: { dedicated: 'db' },
+    },
+  ];
   const data = { 'catalog.json': JSON.stringify({ formatVersion: 1, cluster: 'prod', taints }) };
-  for (const [name, labels] of [['taints', { 'cdk8s-placement/catalog': 'true' }], ['other', {}]]) {
-    await plane.api.create({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace: 'shop', labels }, data });
+  for (const [name, labels] of [
+    ['taints', { 'cdk8s-placement/catalog': 'true' }],
+    ['other', {}],
+  ]) {
+    await plane.api.create({
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name, namespace: 'shop', labels },
+      data,
+    });
   }
   const script = `require('./lib/input/load-view')
     .loadView({ files: [], cluster: { kubeconfig: process.argv[1] }, needs: ['workloads', 'pods', 'storage', 'budgets', 'catalog'] })
     .then((view) => console.log(JSON.stringify([view.missing, view.catalog.length, view.inventory.pods.size, view.version.minor])))`;
-  const viewAs = (user) => JSON.parse(String(
-    execFileSync(process.execPath, ['-e', script, kubeconfig({ user }).slice('--kubeconfig='.length)], { cwd: ROOT, env: plane.env })));
-  expect([viewAs({}), viewAs({ as: 'reader' })]).toEqual([[[], 1, 4, 34], [[], 0, 4, 34]]);
+  const viewAs = (user) =>
+    JSON.parse(
+      String(
+        execFileSync(
+          process.execPath,
+          ['-e', script, kubeconfig({ user }).slice('--kubeconfig='.length)],
+          { cwd: ROOT, env: plane.env },
+        ),
+      ),
+    );
+  expect([viewAs({}), viewAs({ as: 'reader' })]).toEqual([
+    [[], 1, 4, 34],
+    [[], 0, 4, 34],
+  ]);
 });
 
-test.each(['check text', 'check json', 'check sarif', 'check markdown', 'where text', 'where json', 'where markdown', 'where html'])(
-  '%s labels the view of a user with one namespace as partial', (how) => {
-    const [command, format] = how.split(' ');
-    const { status, stdout } = run(command, '-o', format, kubeconfig({ user: { as: 'tenant' }, context: { namespace: 'shop' } }));
-    expect(stdout).toMatch(/partial[^]*daemonsets.apps[^]*forbidden outside the namespace shop/i);
-    expect(stdout).not.toContain('nodepools');
-    expect(status).toBe(0);
-  });
+test.each([
+  'check text',
+  'check json',
+  'check sarif',
+  'check markdown',
+  'where text',
+  'where json',
+  'where markdown',
+  'where html',
+])('%s labels the view of a user with one namespace as partial', (how) => {
+  const [command, format] = how.split(' ');
+  const { status, stdout } = run(
+    command,
+    '-o',
+    format,
+    kubeconfig({ user: { as: 'tenant' }, context: { namespace: 'shop' } }),
+  );
+  expect(stdout).toMatch(/partial[^]*daemonsets.apps[^]*forbidden outside the namespace shop/i);
+  expect(stdout).not.toContain('nodepools');
+  expect(status).toBe(0);
+});
 
 test('what keeps the cluster from being read is named', async () => {
   const [port] = await freePorts(1);
@@ -116,38 +208,72 @@ test('what keeps the cluster from being read is named', async () => {
     [['--context', 'prod'], '--context: kubectl has no context "prod"'],
     [[kubeconfig({ top: { 'current-context': '' } })], 'kubectl: has no current context'],
     [['--kubeconfig', path.join(plane.folder, 'absent')], 'absent does not exist'],
-    [[kubeconfig({ cluster: { server: `https://127.0.0.1:${port}` } })], 'refused.*\n  fix: check that the cluster is up'],
+    [
+      [kubeconfig({ cluster: { server: `https://127.0.0.1:${port}` } })],
+      'refused.*\n  fix: check that the cluster is up',
+    ],
     [[kubeconfig({ user: { token: 'expired' } })], 'fix: log in'],
-    [[kubeconfig({ user: { as: 'blind' } })], 'could not read its nodes \\(forbidden\\)\n.*docs/rbac.yaml'],
+    [
+      [kubeconfig({ user: { as: 'blind' } })],
+      'could not read its nodes \\(forbidden\\)\n.*docs/rbac.yaml',
+    ],
   ] as const) {
-    const { status, stdout, stderr } = cli(['check', ...flags], { env: { ...plane.env, KUBERNETES_SERVICE_HOST: undefined } });
-    expect({ status, stdout, stderr }).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(expected) });
+    const { status, stdout, stderr } = cli(['check', ...flags], {
+      env: { ...plane.env, KUBERNETES_SERVICE_HOST: undefined },
+    });
+    expect({ status, stdout, stderr }).toEqual({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringMatching(expected),
+    });
   }
 });
 
 test('a list of several pages arrives whole', async () => {
-  await inParallel(Array.from({ length: 1100 }), (_, i) => plane.api.create(podObject(`pod-${i}`, { schedulerName: 'none' }, { namespace: 'bulk' })));
+  await inParallel(Array.from({ length: 1100 }), (_, i) =>
+    plane.api.create(podObject(`pod-${i}`, { schedulerName: 'none' }, { namespace: 'bulk' })),
+  );
   expect(new Set(names(json('where', '-n', 'bulk'))).size).toBe(1100);
 });
 
 test('Karpenter NodePools are read once the cluster serves them', async () => {
-  const versions = [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { 'type': 'object', 'x-kubernetes-preserve-unknown-fields': true } } }];
+  const versions = [
+    {
+      name: 'v1',
+      served: true,
+      storage: true,
+      schema: { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } },
+    },
+  ];
   await plane.api.create({
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
     metadata: { name: 'nodepools.karpenter.sh' },
-    spec: { group: 'karpenter.sh', scope: 'Cluster', names: { kind: 'NodePool', plural: 'nodepools' }, versions },
+    spec: {
+      group: 'karpenter.sh',
+      scope: 'Cluster',
+      names: { kind: 'NodePool', plural: 'nodepools' },
+      versions,
+    },
   });
   const pool = karpenterPool('spare', {}, { dedicated: 'db' });
-  await until('the NodePool', () => plane.api.request('POST', '/apis/karpenter.sh/v1/nodepools', pool).catch(() => false));
-  expect(json('where', '-n', 'shop', kubeconfig({ user: { as: 'reader' } })).workloads[0].eligible).toEqual(['d', 'spare']);
-  expect(json('where', '-n', 'shop', kubeconfig({ user: { as: 'tenant' } })).partial).toContainEqual({ resource: 'nodepools.karpenter.sh', reason: 'forbidden' });
+  await until('the NodePool', () =>
+    plane.api.request('POST', '/apis/karpenter.sh/v1/nodepools', pool).catch(() => false),
+  );
+  expect(
+    json('where', '-n', 'shop', kubeconfig({ user: { as: 'reader' } })).workloads[0].eligible,
+  ).toEqual(['d', 'spare']);
+  expect(
+    json('where', '-n', 'shop', kubeconfig({ user: { as: 'tenant' } })).partial,
+  ).toContainEqual({ resource: 'nodepools.karpenter.sh', reason: 'forbidden' });
 });
 
 test('scalars without quotes resolve as they do for kubectl', () => {
   const input = `apiVersion: v1\nkind: A\nmetadata: {name: a}\nwords: [yes, No, ON, off, y, N, tRue, True, ~, Null, nULL, =, _1, !a b, !!str 010]
 numbers: [010, 0o10, 0x1F, -0x1, 0b11, 08, 1_000, 1e3, 1.10, .5, 5., +1, 12e03, 1.5e+3, 1e, 1e999, 1:30, 2001-01-01, 1.2.3, 500m]\n`;
-  const theirs = JSON.parse(plane.kubectl(['patch', '--local', '-f', '-', '--type=merge', '-p', '{}', '-o', 'json'], input));
+  const theirs = JSON.parse(
+    plane.kubectl(['patch', '--local', '-f', '-', '--type=merge', '-p', '{}', '-o', 'json'], input),
+  );
   const ours = [];
   readYaml('in', input, ({ value }) => ours.push(value));
   expect(ours).toEqual([theirs]);

@@ -18,49 +18,93 @@ beforeAll(async () => {
   plane = await ControlPlane.start({ scheduler: false, controllers: false });
   app = synthExample('gpu-pool');
   for (const node of nodesFromConfig(app)) {
-    await plane.api.create({ ...node, status: { allocatable: { ...node.status.allocatable, cpu: '3900m', memory: '14Gi' } } });
+    await plane.api.create({
+      ...node,
+      status: { allocatable: { ...node.status.allocatable, cpu: '3900m', memory: '14Gi' } },
+    });
   }
   // What `npm ci` would have linked.
   const bin = path.join(app.folder, 'node_modules', '.bin');
   fs.mkdirSync(bin, { recursive: true });
-  fs.writeFileSync(path.join(bin, 'cdk8s-placement'), `#!/bin/sh\nexec node '${CLI}' "$@"\n`, { mode: 0o755 });
-  for (const name of ['cdk8s', 'tsx']) fs.symlinkSync(path.join(ROOT, 'node_modules', '.bin', name), path.join(bin, name));
+  fs.writeFileSync(path.join(bin, 'cdk8s-placement'), `#!/bin/sh\nexec node '${CLI}' "$@"\n`, {
+    mode: 0o755,
+  });
+  for (const name of ['cdk8s', 'tsx'])
+    fs.symlinkSync(path.join(ROOT, 'node_modules', '.bin', name), path.join(bin, name));
 });
 afterAll(() => plane?.stop());
 
 /** Runs a job's commands until one fails, as its runner would, and gives the exit status and the two artifacts. */
 function runJob(commands, variables) {
   const temp = scratch();
-  const env = { ...plane.env, KUBECONFIG: path.join(temp, 'unset'), RUNNER_TEMP: temp, GITHUB_ENV: path.join(temp, 'env'), ...variables };
+  const env = {
+    ...plane.env,
+    KUBECONFIG: path.join(temp, 'unset'),
+    RUNNER_TEMP: temp,
+    GITHUB_ENV: path.join(temp, 'env'),
+    ...variables,
+  };
   const artifact = (name) => path.join(app.folder, name);
-  ['placement.html', 'placement.sarif'].forEach((name) => fs.rmSync(artifact(name), { force: true }));
+  ['placement.html', 'placement.sarif'].forEach((name) =>
+    fs.rmSync(artifact(name), { force: true }),
+  );
   fs.writeFileSync(env.GITHUB_ENV, '');
-  const script = commands.map((command) => `set -a; . "$GITHUB_ENV"; set +a\n${command}`).join('\n');
-  const { status, stdout, stderr } = spawnSync('bash', ['-e', '-c', script], { cwd: app.folder, env: { ...env, npm_config_offline: 'true' }, encoding: 'utf8' });
+  const script = commands
+    .map((command) => `set -a; . "$GITHUB_ENV"; set +a\n${command}`)
+    .join('\n');
+  const { status, stdout, stderr } = spawnSync('bash', ['-e', '-c', script], {
+    cwd: app.folder,
+    env: { ...env, npm_config_offline: 'true' },
+    encoding: 'utf8',
+  });
   expect(stderr).toBe('');
   const { results } = JSON.parse(fs.readFileSync(artifact('placement.sarif'), 'utf8')).runs[0];
-  return { status, stdout, rules: results.map(({ ruleId }) => ruleId), map: fs.readFileSync(artifact('placement.html'), 'utf8') };
+  return {
+    status,
+    stdout,
+    rules: results.map(({ ruleId }) => ruleId),
+    map: fs.readFileSync(artifact('placement.html'), 'utf8'),
+  };
 }
 
 const JOBS = {
-  'GitHub Actions': () => runJob(
-    read('github-actions.yml').jobs.placement.steps.map(({ run }) => run).filter((run) => run && run !== 'npm ci'),
-    { CONTENT: fs.readFileSync(plane.kubeconfig, 'utf8') }),
-  'GitLab': () => runJob(read('gitlab-ci.yml').placement.script, { KUBECONFIG: plane.kubeconfig }),
+  'GitHub Actions': () =>
+    runJob(
+      read('github-actions.yml')
+        .jobs.placement.steps.map(({ run }) => run)
+        .filter((run) => run && run !== 'npm ci'),
+      { CONTENT: fs.readFileSync(plane.kubeconfig, 'utf8') },
+    ),
+  GitLab: () => runJob(read('gitlab-ci.yml').placement.script, { KUBECONFIG: plane.kubeconfig }),
 };
 
 test('actionlint accepts the GitHub recipe, and our own workflow', () => {
   const files = [recipe('github-actions.yml'), path.join(ROOT, '.github/workflows/build.yml')];
-  const { status, stdout } = spawnSync(tool('tools', 'actionlint'), ['-shellcheck', tool('tools', 'shellcheck'), ...files], { encoding: 'utf8' });
+  const { status, stdout } = spawnSync(
+    tool('tools', 'actionlint'),
+    ['-shellcheck', tool('tools', 'shellcheck'), ...files],
+    { encoding: 'utf8' },
+  );
   expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
 });
 
-test.each(Object.keys(JOBS))('the %s job passes, and fails with its artifacts kept once someone taints the live nodes', (name) => {
-  expect(JOBS[name]()).toMatchObject({ status: 0, rules: [], map: expect.stringContaining('ml-worker') });
-  plane.kubectl(['taint', 'node', '-l', 'dedicated=gpu', 'by-hand:NoSchedule']);
-  try {
-    expect(JOBS[name]()).toMatchObject({ status: 1, rules: expect.arrayContaining(['unschedulable']), stdout: expect.stringContaining('by-hand') });
-  } finally {
-    plane.kubectl(['taint', 'node', '-l', 'dedicated=gpu', 'by-hand-']);
-  }
-});
+test.each(Object.keys(JOBS))(
+  'the %s job passes, and fails with its artifacts kept once someone taints the live nodes',
+  (name) => {
+    expect(JOBS[name]()).toMatchObject({
+      status: 0,
+      rules: [],
+      map: expect.stringContaining('ml-worker'),
+    });
+    plane.kubectl(['taint', 'node', '-l', 'dedicated=gpu', 'by-hand:NoSchedule']);
+    try {
+      expect(JOBS[name]()).toMatchObject({
+        status: 1,
+        rules: expect.arrayContaining(['unschedulable']),
+        stdout: expect.stringContaining('by-hand'),
+      });
+    } finally {
+      plane.kubectl(['taint', 'node', '-l', 'dedicated=gpu', 'by-hand-']);
+    }
+  },
+);

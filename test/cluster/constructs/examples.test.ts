@@ -20,27 +20,41 @@ async function deploy(name, { existingNodes = [], edit = undefined } = {}) {
   runScripts(plane, synthesized);
   // A Karpenter NodePool needs its CRD, which vendors.outside.test.ts installs.
   const items = objectsOf(synthesized).filter(({ kind }) => kind !== 'NodePool');
-  plane.kubectl(['apply', '--validate=strict', '-f', '-'], JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
+  plane.kubectl(
+    ['apply', '--validate=strict', '-f', '-'],
+    JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+  );
   return nodes.map(({ metadata }) => metadata.name).sort();
 }
 
 /** An ordinary pod is refused by each of these nodes because of its taint, even when it asks for that very node. */
 async function expectClosed(...nodes) {
   for (const node of nodes) {
-    await plane.api.create(podObject(`intruder-${node}`, { nodeSelector: { 'kubernetes.io/hostname': node } }));
+    await plane.api.create(
+      podObject(`intruder-${node}`, { nodeSelector: { 'kubernetes.io/hostname': node } }),
+    );
     expect(await refusalOf(plane, `intruder-${node}`)).toContain('untolerated taint');
   }
 }
 
 test('every example has a test here', () => {
-  expect(examplesIn().sort()).toEqual(['agents-and-failover', 'gpu-pool', 'production-pools', 'quick-start']);
+  expect(examplesIn().sort()).toEqual([
+    'agents-and-failover',
+    'gpu-pool',
+    'production-pools',
+    'quick-start',
+  ]);
 });
 
 test('quick-start: each pod lands in its pool, and the agent on every node', async () => {
   const nodes = await deploy('quick-start');
   expect(poolsOf(await boundNodes(plane, 'shop-api', 2))).toEqual(['billing']);
   expect(poolsOf(await boundNodes(plane, 'shop-ranker', 1))).toEqual(['gpu']);
-  expect((await podsNamed(plane, 'shop-ranker'))[0].spec.containers[0].resources.requests['nvidia.com/gpu']).toBe('2');
+  expect(
+    (await podsNamed(plane, 'shop-ranker'))[0].spec.containers[0].resources.requests[
+      'nvidia.com/gpu'
+    ],
+  ).toBe('2');
   expect(await boundNodes(plane, 'shop-logs', 6)).toEqual(nodes);
   await plane.api.create(workloadObject('Deployment', 'ordinary', {}, { replicas: 12 }));
   expect(poolsOf(await boundNodes(plane, 'ordinary', 12))).toEqual(['general']);
@@ -59,7 +73,14 @@ test('gpu-pool: the workers and the plugin fill the pool, and a rollout still co
   const rolled = await until('the rollout', async () => {
     await actAsKubelets(plane);
     const pods = await podsNamed(plane, 'ml-worker');
-    return pods.length === 2 && pods.every(({ spec, status }) => spec.containers[0].image === 'ml/worker:2.0' && status.phase === 'Running') && pods;
+    return (
+      pods.length === 2 &&
+      pods.every(
+        ({ spec, status }) =>
+          spec.containers[0].image === 'ml/worker:2.0' && status.phase === 'Running',
+      ) &&
+      pods
+    );
   });
   expect(rolled.map(({ spec }) => spec.nodeName).sort()).toEqual(['gpu-1', 'gpu-2']);
 });
@@ -71,7 +92,9 @@ test('production-pools: taint and label may differ, and a soft taint only discou
   expect(poolsOf(await boundNodes(plane, 'store-notebook', 1))).toEqual(['v100']);
   await plane.api.create(workloadObject('Deployment', 'ordinary', {}, { replicas: 4 }));
   expect(poolsOf(await boundNodes(plane, 'ordinary', 4))).toEqual(['general']);
-  await plane.api.create(podObject('overflow', { nodeSelector: { 'kubernetes.io/hostname': 'low-priority-1' } }));
+  await plane.api.create(
+    podObject('overflow', { nodeSelector: { 'kubernetes.io/hostname': 'low-priority-1' } }),
+  );
   expect(await boundNodes(plane, 'overflow', 1)).toEqual(['low-priority-1']);
   await expectClosed('production-1', 'v100-1');
 });
@@ -79,12 +102,19 @@ test('production-pools: taint and label may differ, and a soft taint only discou
 describe('agents-and-failover', () => {
   const taint = (key) => [{ key, effect: 'NoSchedule' }];
   const existingNodes = [
-    nodeObject('control-1', { labels: { 'node-role.kubernetes.io/control-plane': '' }, taints: taint('node-role.kubernetes.io/control-plane') }),
+    nodeObject('control-1', {
+      labels: { 'node-role.kubernetes.io/control-plane': '' },
+      taints: taint('node-role.kubernetes.io/control-plane'),
+    }),
     nodeObject('worker-1'),
     nodeObject('worker-2'),
     nodeObject('storage-1', { labels: { disk: 'nvme' } }),
     nodeObject('storage-2', { labels: { disk: 'nvme' } }),
-    nodeObject('pressed-1', { taints: ['memory', 'disk', 'pid'].flatMap((kind) => taint(`node.kubernetes.io/${kind}-pressure`)) }),
+    nodeObject('pressed-1', {
+      taints: ['memory', 'disk', 'pid'].flatMap((kind) =>
+        taint(`node.kubernetes.io/${kind}-pressure`),
+      ),
+    }),
     nodeObject('cordoned-1', { unschedulable: true }),
     nodeObject('windows-1', { labels: { 'kubernetes.io/os': 'windows' } }),
     nodeObject('fargate-1', { labels: { 'eks.amazonaws.com/compute-type': 'fargate' } }),
@@ -92,25 +122,44 @@ describe('agents-and-failover', () => {
 
   test('the agent reaches every Linux node, and the others land in their pools with their timers', async () => {
     const nodes = await deploy('agents-and-failover', { existingNodes });
-    expect(await boundNodes(plane, 'site-monitor', 7)).toEqual(nodes.filter((node) => !/windows|fargate/.test(node)));
+    expect(await boundNodes(plane, 'site-monitor', 7)).toEqual(
+      nodes.filter((node) => !/windows|fargate/.test(node)),
+    );
     expect(poolsOf(await boundNodes(plane, 'site-database', 1))).toEqual(['storage']);
     expect(poolsOf(await boundNodes(plane, 'site-web', 2))).toEqual(['worker']);
-    const timers = async (prefix) => (await podsNamed(plane, prefix))[0].spec.tolerations.map((t) => `${t.key} ${t.tolerationSeconds}`);
+    const timers = async (prefix) =>
+      (await podsNamed(plane, prefix))[0].spec.tolerations.map(
+        (t) => `${t.key} ${t.tolerationSeconds}`,
+      );
     expect(await timers('site-database')).toContain('maintenance 300');
-    expect(await timers('site-web')).toEqual(['node.kubernetes.io/not-ready 60', 'node.kubernetes.io/unreachable 60']);
+    expect(await timers('site-web')).toEqual([
+      'node.kubernetes.io/not-ready 60',
+      'node.kubernetes.io/unreachable 60',
+    ]);
     await expectClosed('storage-1', 'control-1');
   });
 
   test('with its timers cut to 4 s, each pod leaves on time, and the database does not return', async () => {
-    await deploy('agents-and-failover', { existingNodes, edit: (source) => source.replace(/seconds\(\d+\)/g, 'seconds(4)') });
+    await deploy('agents-and-failover', {
+      existingNodes,
+      edit: (source) => source.replace(/seconds\(\d+\)/g, 'seconds(4)'),
+    });
     for (const [prefix, count, taints] of [
       ['site-database', 1, ['maintenance=true:NoSchedule', 'maintenance=true:NoExecute']],
-      ['site-web', 2, ['node.kubernetes.io/unreachable:NoSchedule', 'node.kubernetes.io/unreachable:NoExecute']],
+      [
+        'site-web',
+        2,
+        ['node.kubernetes.io/unreachable:NoSchedule', 'node.kubernetes.io/unreachable:NoExecute'],
+      ],
     ] as const) {
       const [node] = await boundNodes(plane, prefix, count);
       const start = Date.now();
       plane.kubectl(['taint', 'node', node, ...taints]);
-      await until(`${prefix} to be evicted`, async () => (await podsNamed(plane, prefix)).every(({ spec }) => spec.nodeName !== node), 60);
+      await until(
+        `${prefix} to be evicted`,
+        async () => (await podsNamed(plane, prefix)).every(({ spec }) => spec.nodeName !== node),
+        60,
+      );
       expect(Date.now() - start).toBeGreaterThanOrEqual(4000);
       await actAsKubelets(plane);
       expect(await boundNodes(plane, prefix, count)).not.toContain(node);

@@ -12,20 +12,44 @@ test('a release from the real helm is checked, placed and covered', () => {
   const folder = scratch();
   const tolerations = [{ key: '{{ .Values.own }}', operator: 'Exists' }];
   fs.mkdirSync(path.join(folder, 'templates'));
-  fs.writeFileSync(path.join(folder, 'Chart.yaml'), dump({ apiVersion: 'v2', name: 'store', version: '1.0.0' }));
-  fs.writeFileSync(path.join(folder, 'templates', 'operator.yaml'), dump(workloadObject('Deployment', 'operator', { tolerations })));
-  fs.writeFileSync(path.join(folder, 'templates', 'agent.yaml'), dump(workloadObject('DaemonSet', 'agent')));
+  fs.writeFileSync(
+    path.join(folder, 'Chart.yaml'),
+    dump({ apiVersion: 'v2', name: 'store', version: '1.0.0' }),
+  );
+  fs.writeFileSync(
+    path.join(folder, 'templates', 'operator.yaml'),
+    dump(workloadObject('Deployment', 'operator', { tolerations })),
+  );
+  fs.writeFileSync(
+    path.join(folder, 'templates', 'agent.yaml'),
+    dump(workloadObject('DaemonSet', 'agent')),
+  );
 
   const { chart, cluster } = newApp();
   new NodePool(chart, 'general', { cluster });
   const billing = new DedicatedNodePool(chart, 'billing', { cluster });
-  const release = new Helm(chart, 'store', { chart: folder, helmExecutable: tool('tools', 'helm'), values: { own: 'from-values' } });
-  expect(findingsOf(cluster)).toEqual(['daemonset-misses-pool shop/store/agent-daemonset-default on billing']);
+  const release = new Helm(chart, 'store', {
+    chart: folder,
+    helmExecutable: tool('tools', 'helm'),
+    values: { own: 'from-values' },
+  });
+  expect(findingsOf(cluster)).toEqual([
+    'daemonset-misses-pool shop/store/agent-daemonset-default on billing',
+  ]);
 
   billing.place(release);
   ClusterWideDaemonSet.cover(release, { cluster });
   const operator = specIn(Testing.synth(chart).find(({ kind }) => kind === 'Deployment'));
-  expect(operator.tolerations).toEqual([{ key: 'from-values', operator: 'Exists' }, tolerating('dedicated', 'billing')]);
+  expect(operator.tolerations).toEqual([
+    { key: 'from-values', operator: 'Exists' },
+    tolerating('dedicated', 'billing'),
+  ]);
   expect(termsIn(operator)).toEqual([[selecting('dedicated', 'billing')]]);
-  expect(cluster.explain(release).filter(({ verdict }) => verdict === 'yes').map(({ pool }) => pool).sort()).toEqual(['billing', 'billing', 'general']);
+  expect(
+    cluster
+      .explain(release)
+      .filter(({ verdict }) => verdict === 'yes')
+      .map(({ pool }) => pool)
+      .sort(),
+  ).toEqual(['billing', 'billing', 'general']);
 });

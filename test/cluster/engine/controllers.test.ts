@@ -6,13 +6,20 @@ import { evictionOf } from '../../../src/scheduling/eviction';
 import { Dice, times } from '../../support/dice';
 import { hostOf, inventoryOf, prepared } from '../../support/engine';
 import { nodeObject, podObject, workloadObject } from '../../support/objects';
-import { randomLabels, randomSelection, randomTaints, randomToleration, REQUIRED } from '../../support/random-objects';
+import {
+  randomLabels,
+  randomSelection,
+  randomTaints,
+  randomToleration,
+  REQUIRED,
+} from '../../support/random-objects';
 import { ControlPlane } from '../support/control-plane';
 import { inParallel, until } from '../support/wait';
 
 const PODS = '/api/v1/namespaces/default/pods';
 const NOT_READY = 'node.kubernetes.io/not-ready';
-const TIMER_LINE = /Adding TimedWorkerQueue item.*?"default\/(pod-\d+)" createTime="(.*?)" firedTime="(.*?)"/g;
+const TIMER_LINE =
+  /Adding TimedWorkerQueue item.*?"default\/(pod-\d+)" createTime="(.*?)" firedTime="(.*?)"/g;
 
 let plane: ControlPlane;
 afterEach(() => plane.stop());
@@ -20,31 +27,57 @@ afterEach(() => plane.stop());
 test('the DaemonSet controller makes and keeps the pods that the engine expects', async () => {
   plane = await ControlPlane.start({ scheduler: false, controllers: 'daemonset' });
   const dice = new Dice(7);
-  const keys = ['dedicated', 'example.com/gpu', NOT_READY, 'node.kubernetes.io/disk-pressure', 'node.kubernetes.io/network-unavailable'];
+  const keys = [
+    'dedicated',
+    'example.com/gpu',
+    NOT_READY,
+    'node.kubernetes.io/disk-pressure',
+    'node.kubernetes.io/network-unavailable',
+  ];
   const names = times(25, (index) => `node-${index}`);
-  const randomNode = (name) => nodeObject(name, { labels: randomLabels(dice), taints: randomTaints(dice, 2, keys), unschedulable: dice.chance(0.1) });
+  const randomNode = (name) =>
+    nodeObject(name, {
+      labels: randomLabels(dice),
+      taints: randomTaints(dice, 2, keys),
+      unschedulable: dice.chance(0.1),
+    });
   const daemonSets = times(60, (index) => {
     const { tolerations, ...selection } = randomSelection(dice, names);
-    const timer = { key: NOT_READY, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 30 };
+    const timer = {
+      key: NOT_READY,
+      operator: 'Exists',
+      effect: 'NoExecute',
+      tolerationSeconds: 30,
+    };
     return workloadObject('DaemonSet', `agent-${index}`, {
       ...selection,
-      tolerations: [...dice.subset([timer, { ...timer, tolerationSeconds: undefined }], 0.3), ...tolerations],
+      tolerations: [
+        ...dice.subset([timer, { ...timer, tolerationSeconds: undefined }], 0.3),
+        ...tolerations,
+      ],
       hostNetwork: dice.chance(0.3),
       nodeName: dice.maybe(0.05, () => dice.pick(names)),
     });
   });
-  const pairsOn = (nodes) => daemonSets.flatMap((object) => {
-    const { daemon } = prepared(object);
-    return nodes.map(hostOf).map((host) => ({
-      id: `${object.metadata.name} on ${host.name}`, made: checkTargeting(daemon, host).reasons.length === 0, kept: keepsRunning(daemon, host),
-    }));
-  });
+  const pairsOn = (nodes) =>
+    daemonSets.flatMap((object) => {
+      const { daemon } = prepared(object);
+      return nodes.map(hostOf).map((host) => ({
+        id: `${object.metadata.name} on ${host.name}`,
+        made: checkTargeting(daemon, host).reasons.length === 0,
+        kept: keepsRunning(daemon, host),
+      }));
+    });
   const tally = new Tally();
 
   const before = names.map(randomNode);
   await createAll(plane.api, before);
   await createAll(plane.api, daemonSets);
-  const first = new Set(pairsOn(before).filter(({ made }) => made).map(({ id }) => id));
+  const first = new Set(
+    pairsOn(before)
+      .filter(({ made }) => made)
+      .map(({ id }) => id),
+  );
   const pods = await expectDaemonPods([...first]);
   tally.add('made', first.size);
   tally.add('not made', daemonSets.length * names.length - first.size);
@@ -52,30 +85,54 @@ test('the DaemonSet controller makes and keeps the pods that the engine expects'
   const stored = inventoryOf(pods).pods;
   for (const { metadata } of pods) {
     const owner = daemonSets.find((object) => object.metadata.name === metadata.labels.app);
-    expect(stored.get(`default/${metadata.name}`).pod.tolerations.map(plain)).toEqual(prepared(owner).pod.tolerations.map(plain));
+    expect(stored.get(`default/${metadata.name}`).pod.tolerations.map(plain)).toEqual(
+      prepared(owner).pod.tolerations.map(plain),
+    );
   }
 
-  const after = before.map((node) => ({ ...randomNode(node.metadata.name), ...dice.chance(0.6) && { metadata: node.metadata } }));
-  await inParallel(after, (node) => plane.api.request('PUT', `/api/v1/nodes/${node.metadata.name}`, node));
+  const after = before.map((node) => ({
+    ...randomNode(node.metadata.name),
+    ...(dice.chance(0.6) && { metadata: node.metadata }),
+  }));
+  await inParallel(after, (node) =>
+    plane.api.request('PUT', `/api/v1/nodes/${node.metadata.name}`, node),
+  );
   const pairs = pairsOn(after);
-  await expectDaemonPods(pairs.filter(({ id, made, kept }) => made || (kept && first.has(id))).map(({ id }) => id));
-  for (const { made, kept } of pairs.filter(({ id }) => first.has(id))) tally.add(made ? 'still wanted' : kept ? 'only kept' : 'removed');
+  await expectDaemonPods(
+    pairs.filter(({ id, made, kept }) => made || (kept && first.has(id))).map(({ id }) => id),
+  );
+  for (const { made, kept } of pairs.filter(({ id }) => first.has(id)))
+    tally.add(made ? 'still wanted' : kept ? 'only kept' : 'removed');
   tally.print('DaemonSets');
-  expect(tally.scarce(['made', 'not made', 'still wanted', 'only kept', 'removed'], 30)).toEqual([]);
+  expect(tally.scarce(['made', 'not made', 'still wanted', 'only kept', 'removed'], 30)).toEqual(
+    [],
+  );
 });
 
 test('the taint controller evicts when the engine says: now, on a timer or never', async () => {
   plane = await ControlPlane.start({ scheduler: false, controllers: false });
   const dice = new Dice(11);
   const keys = ['a', 'b', NOT_READY];
-  const nodes = times(40, (index) => nodeObject(`node-${index}`, { taints: randomTaints(dice, 3, keys, ['NoExecute', 'NoExecute', 'NoExecute', 'NoSchedule']) }));
+  const nodes = times(40, (index) =>
+    nodeObject(`node-${index}`, {
+      taints: randomTaints(dice, 3, keys, ['NoExecute', 'NoExecute', 'NoExecute', 'NoSchedule']),
+    }),
+  );
   const cases = times(600, (index) => {
     const node = dice.pick(nodes);
-    const tolerations = dice.list(1, 7, () => ({ ...randomToleration(dice, [], keys), ...randomTimer(dice) }));
+    const tolerations = dice.list(1, 7, () => ({
+      ...randomToleration(dice, [], keys),
+      ...randomTimer(dice),
+    }));
     const pod = podObject(`pod-${index}`, { nodeName: node.metadata.name, tolerations });
     const admitted = prepared(pod).pod.tolerations;
     const after = (list) => evictionOf(list, hostOf(node).taints)?.afterSeconds;
-    return { pod, name: pod.metadata.name, ours: after(admitted), reversed: after([...admitted].reverse()) };
+    return {
+      pod,
+      name: pod.metadata.name,
+      ours: after(admitted),
+      reversed: after([...admitted].reverse()),
+    };
   });
   await createAll(plane.api, [...nodes, ...cases.map(({ pod }) => pod)]);
   plane.startControllers('taint-eviction-controller', ['--vmodule=timed_workers=4']);
@@ -84,21 +141,34 @@ test('the taint controller evicts when the engine says: now, on a timer or never
   const doomed = cases.filter(({ ours }) => ours <= 2).map(({ name }) => name);
   const podNames = async () => (await plane.api.list(PODS)).map(({ metadata }) => metadata.name);
   const survivors = await settled(podNames, (left) => !left.some((name) => doomed.includes(name)));
-  expect(survivors.sort()).toEqual(cases.map(({ name }) => name).filter((name) => !doomed.includes(name)).sort());
+  expect(survivors.sort()).toEqual(
+    cases
+      .map(({ name }) => name)
+      .filter((name) => !doomed.includes(name))
+      .sort(),
+  );
 
   const timers = new Map();
   for (const [, name, from, to] of plane.log('kube-controller-manager').matchAll(TIMER_LINE)) {
     if (!timers.has(name)) timers.set(name, Math.round(monotonic(to) - monotonic(from)));
   }
-  expect(cases.filter(({ name, ours }) => ours !== timers.get(name)).map((wrong) => ({ ...wrong, real: timers.get(wrong.name) }))).toEqual([]);
+  expect(
+    cases
+      .filter(({ name, ours }) => ours !== timers.get(name))
+      .map((wrong) => ({ ...wrong, real: timers.get(wrong.name) })),
+  ).toEqual([]);
 
   const tally = new Tally();
   for (const { ours, reversed } of cases) {
-    tally.add(ours === undefined ? 'never' : ours === 0 ? 'now' : ours === 2 ? 'short timer' : 'long timer');
+    tally.add(
+      ours === undefined ? 'never' : ours === 0 ? 'now' : ours === 2 ? 'short timer' : 'long timer',
+    );
     if (ours !== reversed) tally.add('decided by order');
   }
   tally.print('evictions');
-  expect(tally.scarce(['never', 'now', 'short timer', 'long timer', 'decided by order'], 20)).toEqual([]);
+  expect(
+    tally.scarce(['never', 'now', 'short timer', 'long timer', 'decided by order'], 20),
+  ).toEqual([]);
 });
 
 function randomTimer(dice) {
@@ -124,9 +194,17 @@ async function settled(read, isDone) {
 }
 
 async function expectDaemonPods(expected) {
-  const idsOf = (pods) => pods.map(({ metadata, spec }) =>
-    `${metadata.labels.app} on ${spec.affinity.nodeAffinity[REQUIRED].nodeSelectorTerms[0].matchFields[0].values[0]}`).sort();
-  const pods = await settled(() => plane.api.list(PODS), (now) => String(idsOf(now)) === String(expected.sort()));
+  const idsOf = (pods) =>
+    pods
+      .map(
+        ({ metadata, spec }) =>
+          `${metadata.labels.app} on ${spec.affinity.nodeAffinity[REQUIRED].nodeSelectorTerms[0].matchFields[0].values[0]}`,
+      )
+      .sort();
+  const pods = await settled(
+    () => plane.api.list(PODS),
+    (now) => String(idsOf(now)) === String(expected.sort()),
+  );
   expect(idsOf(pods)).toEqual(expected);
   return pods;
 }

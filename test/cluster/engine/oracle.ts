@@ -23,21 +23,39 @@ export interface World {
  */
 export async function compareWithScheduler(version, world: World) {
   const plane = await ControlPlane.start({ version, scheduler: false, controllers: false });
-  const { refusals, feasible, stored, release } = await observe(plane, world).finally(() => plane.stop());
-  return compare(world.pods, refusals, feasible, inventoryOf([...world.objects, ...stored]), release);
+  const { refusals, feasible, stored, release } = await observe(plane, world).finally(() =>
+    plane.stop(),
+  );
+  return compare(
+    world.pods,
+    refusals,
+    feasible,
+    inventoryOf([...world.objects, ...stored]),
+    release,
+  );
 }
 
 async function observe(plane, world: World) {
   await populate(plane.api, world);
-  const refusals = await inParallel(world.pods, (pod) => plane.api.create(pod).then(() => undefined, refusalOf));
-  const [, minor, patch] = (await plane.api.request('GET', '/version')).gitVersion.split('.').map((part) => parseInt(part));
-  return { refusals, release: { minor, patch }, ...await askScheduler(plane) };
+  const refusals = await inParallel(world.pods, (pod) =>
+    plane.api.create(pod).then(() => undefined, refusalOf),
+  );
+  const [, minor, patch] = (await plane.api.request('GET', '/version')).gitVersion
+    .split('.')
+    .map((part) => parseInt(part));
+  return { refusals, release: { minor, patch }, ...(await askScheduler(plane)) };
 }
 
 /** Namespaces first. */
 export async function createAll(api, objects) {
-  await inParallel(objects.filter(({ kind }) => kind === 'Namespace'), (object) => api.create(object));
-  await inParallel(objects.filter(({ kind }) => kind !== 'Namespace'), (object) => api.create(object));
+  await inParallel(
+    objects.filter(({ kind }) => kind === 'Namespace'),
+    (object) => api.create(object),
+  );
+  await inParallel(
+    objects.filter(({ kind }) => kind !== 'Namespace'),
+    (object) => api.create(object),
+  );
 }
 
 function refusalOf(error) {
@@ -51,7 +69,8 @@ async function populate(api, { objects, residents }: World) {
     const url = `/api/v1/namespaces/${pod.metadata.namespace}/pods/${pod.metadata.name}`;
     await api.create(pod);
     if (fate === 'terminating') await api.request('DELETE', `${url}?gracePeriodSeconds=3600`);
-    else if (fate !== 'running') await api.request('PATCH', `${url}/status`, { status: { phase: fate } });
+    else if (fate !== 'running')
+      await api.request('PATCH', `${url}/status`, { status: { phase: fate } });
   });
 }
 
@@ -59,10 +78,20 @@ async function populate(api, { objects, residents }: World) {
 async function askScheduler(plane) {
   const feasible = new Map<string, Set<string>>();
   const extender = http.createServer((request, response) => {
-    void json(request).then(({ Pod, NodeNames }: any) => {
-      feasible.set(Pod.metadata.name, new Set(NodeNames));
-      response.end(JSON.stringify({ NodeNames: [], FailedAndUnresolvableNodes: Object.fromEntries(NodeNames.map((name) => [name, 'feasible'])) }));
-    }, () => response.destroy());
+    void json(request).then(
+      ({ Pod, NodeNames }: any) => {
+        feasible.set(Pod.metadata.name, new Set(NodeNames));
+        response.end(
+          JSON.stringify({
+            NodeNames: [],
+            FailedAndUnresolvableNodes: Object.fromEntries(
+              NodeNames.map((name) => [name, 'feasible']),
+            ),
+          }),
+        );
+      },
+      () => response.destroy(),
+    );
   });
   // On a busy machine, closing an idle connection can race with the scheduler's next call.
   extender.keepAliveTimeout = 0;
@@ -75,10 +104,19 @@ async function askScheduler(plane) {
       podMaxBackoffSeconds: 3600,
       extenders: [{ urlPrefix, filterVerb: 'filter', nodeCacheCapable: true, httpTimeout: '120s' }],
     });
-    await until('the scheduler to judge every pod', async () => {
-      const pending = await plane.api.list('/api/v1/pods?fieldSelector=spec.nodeName%3D&resourceVersion=0');
-      return pending.every(({ status }) => status.conditions?.some(({ type }) => type === 'PodScheduled'));
-    }, 600, 3000);
+    await until(
+      'the scheduler to judge every pod',
+      async () => {
+        const pending = await plane.api.list(
+          '/api/v1/pods?fieldSelector=spec.nodeName%3D&resourceVersion=0',
+        );
+        return pending.every(({ status }) =>
+          status.conditions?.some(({ type }) => type === 'PodScheduled'),
+        );
+      },
+      600,
+      3000,
+    );
     // Read while the extender still answers, or a retry would replace a pod's message with a connection error.
     return { feasible, stored: await plane.api.list('/api/v1/pods') };
   } finally {
@@ -99,10 +137,14 @@ function compare(pods, refusals, feasible, inventory, version) {
 
     const stored = inventory.pods.get(`${namespace}/${name}`);
     const real = firstSentence(stored.schedulerMessage);
-    for (const [form, candidate] of [['submitted', submitted], ['stored', candidateOf(stored.pod, inventory)]] as const) {
+    for (const [form, candidate] of [
+      ['submitted', submitted],
+      ['stored', candidateOf(stored.pod, inventory)],
+    ] as const) {
       const fits = state.fits(candidate);
       for (const { node, verdict } of fits) {
-        if (verdict !== (feasible.get(name)?.has(node.name) ? 'yes' : 'no')) wrongVerdicts.push(`${form} ${name} on ${node.name}: we say ${verdict}`);
+        if (verdict !== (feasible.get(name)?.has(node.name) ? 'yes' : 'no'))
+          wrongVerdicts.push(`${form} ${name} on ${node.name}: we say ${verdict}`);
       }
       const ours = schedulerSentence(candidate, fits, version);
       if (ours !== real) wrongSentences.push(JSON.stringify({ form, ours, real, pod }));
@@ -110,15 +152,23 @@ function compare(pods, refusals, feasible, inventory, version) {
     judged.push(pod);
   });
   const summary = (wrong) => ({ count: wrong.length, first: wrong.slice(0, 3) });
-  const disagreements = Object.fromEntries(Object.entries({ wrongRefusals, wrongVerdicts, wrongSentences })
-    .filter(([, wrong]) => wrong.length > 0).map(([kind, wrong]) => [kind, summary(wrong)]));
+  const disagreements = Object.fromEntries(
+    Object.entries({ wrongRefusals, wrongVerdicts, wrongSentences })
+      .filter(([, wrong]) => wrong.length > 0)
+      .map(([kind, wrong]) => [kind, summary(wrong)]),
+  );
   return { disagreements, judged, state, inventory };
 }
 
 /** Without the count of nodes that only our extender refused. */
 function firstSentence(message) {
-  const [, start, list] = /^(0\/\d+ nodes are available:)(.*?)(?:\. |\.$| preemption:| no new claims)/.exec(message) ?? [];
+  const [, start, list] =
+    /^(0\/\d+ nodes are available:)(.*?)(?:\. |\.$| preemption:| no new claims)/.exec(message) ??
+    [];
   if (!start) return message;
-  const parts = list.trim().split(/, (?=\d+ )/).filter((part) => part !== '' && !/^\d+ feasible$/.test(part));
+  const parts = list
+    .trim()
+    .split(/, (?=\d+ )/)
+    .filter((part) => part !== '' && !/^\d+ feasible$/.test(part));
   return parts.length === 0 ? start : `${start} ${parts.join(', ')}.`;
 }

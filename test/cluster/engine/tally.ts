@@ -14,11 +14,18 @@ export class Tally {
 
   /** Those of `expected` that were met fewer than `least` times. */
   public scarce(expected, least) {
-    return expected.filter((what) => this.get(what) < least).map((what) => `${what}: ${this.get(what)}`);
+    return expected
+      .filter((what) => this.get(what) < least)
+      .map((what) => `${what}: ${this.get(what)}`);
   }
 
   public print(title) {
-    process.stdout.write(`${title}: ${[...this.counts].sort().map(([what, count]) => `${what} ${count}`).join(', ')}\n`);
+    process.stdout.write(
+      `${title}: ${[...this.counts]
+        .sort()
+        .map(([what, count]) => `${what} ${count}`)
+        .join(', ')}\n`,
+    );
   }
 }
 
@@ -26,7 +33,10 @@ export class Tally {
  * Counts the pairs that one thing alone decided, since a fault in any other pair could hide behind a second reason.
  * @param features by name, a function that takes the feature out of a pod. It counts where that changes the verdict.
  */
-export function tallyPairs({ judged, state, inventory }, features: Record<string, (pod: any) => unknown>) {
+export function tallyPairs(
+  { judged, state, inventory },
+  features: Record<string, (pod: any) => unknown>,
+) {
   const tally = new Tally();
   for (const pod of judged) {
     const fits = state.fits(prepared(pod, inventory));
@@ -37,8 +47,13 @@ export function tallyPairs({ judged, state, inventory }, features: Record<string
     for (const [feature, remove] of Object.entries(features)) {
       const without = asJson(pod);
       remove(without);
-      const candidate = JSON.stringify(without) === JSON.stringify(pod) ? undefined : prepared(without, inventory);
-      if (candidate?.refusals.length === 0) tally.add(feature, state.fits(candidate).filter(({ verdict }, i) => verdict !== fits[i].verdict).length);
+      const candidate =
+        JSON.stringify(without) === JSON.stringify(pod) ? undefined : prepared(without, inventory);
+      if (candidate?.refusals.length === 0)
+        tally.add(
+          feature,
+          state.fits(candidate).filter(({ verdict }, i) => verdict !== fits[i].verdict).length,
+        );
     }
   }
   return tally;
@@ -46,13 +61,21 @@ export function tallyPairs({ judged, state, inventory }, features: Record<string
 
 function nameOf(reason) {
   switch (reason.kind) {
-    case 'taint': return reason.taint.effect;
-    case 'label': return `${reason.field ? 'matchFields ' : ''}${reason.requirement.operator}`;
-    case 'dead-term': return reason.requirement ? 'unreadable term' : 'empty term';
-    case 'resource': return reason.resource;
-    case 'volume': return reason.byZoneLabel ? 'volume zone' : 'volume affinity';
-    case 'spread': return reason.missingLabel ? 'spread label' : 'spread skew';
-    case 'pod-anti-affinity': return reason.existing ? 'their anti-affinity' : 'own anti-affinity';
-    default: return reason.kind;
+    case 'taint':
+      return reason.taint.effect;
+    case 'label':
+      return `${reason.field ? 'matchFields ' : ''}${reason.requirement.operator}`;
+    case 'dead-term':
+      return reason.requirement ? 'unreadable term' : 'empty term';
+    case 'resource':
+      return reason.resource;
+    case 'volume':
+      return reason.byZoneLabel ? 'volume zone' : 'volume affinity';
+    case 'spread':
+      return reason.missingLabel ? 'spread label' : 'spread skew';
+    case 'pod-anti-affinity':
+      return reason.existing ? 'their anti-affinity' : 'own anti-affinity';
+    default:
+      return reason.kind;
   }
 }

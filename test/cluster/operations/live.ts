@@ -11,7 +11,10 @@ export function ask(plane, ...args) {
 
 /** Pastes printed commands into a shell. */
 export function paste(plane, commands) {
-  const { status, stderr } = spawnSync('sh', ['-ec', commands.join('\n')], { env: plane.env, encoding: 'utf8' });
+  const { status, stderr } = spawnSync('sh', ['-ec', commands.join('\n')], {
+    env: plane.env,
+    encoding: 'utf8',
+  });
   if (status !== 0) throw new Error(`${commands.join('\n')}\n${stderr}`);
 }
 
@@ -23,6 +26,15 @@ export function podsOf(plane, app = undefined) {
 export function settled(plane, count, app = undefined) {
   return until(`${count} pods to be tried`, async () => {
     const pods = await podsOf(plane, app);
-    return pods.length === count && pods.every(({ spec, status }) => spec.nodeName || spec.schedulerName !== 'default-scheduler' || status.conditions?.[0]?.message) && pods;
+    return (
+      pods.length === count &&
+      pods.every(
+        ({ spec, status }) =>
+          spec.nodeName ||
+          spec.schedulerName !== 'default-scheduler' ||
+          status.conditions?.[0]?.message,
+      ) &&
+      pods
+    );
   });
 }

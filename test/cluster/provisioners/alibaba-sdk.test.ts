@@ -10,10 +10,14 @@ function throughModel(body) {
 }
 
 test("Alibaba's SDK keeps every field of every pool, and would drop a wrong one", () => {
-  const bodies = acceptedOutputs('alibabaAck').map(({ files }) => JSON.parse(Object.values<string>(files)[0]));
+  const bodies = acceptedOutputs('alibabaAck').map(({ files }) =>
+    JSON.parse(Object.values<string>(files)[0]),
+  );
   expect(bodies).toHaveLength(11);
   for (const body of bodies) {
     expect(throughModel(body)).toEqual(body);
-    expect(throughModel({ ...body, kubernetes_config: { ...body.kubernetes_config, taintz: [] } })).toEqual(body);
+    expect(
+      throughModel({ ...body, kubernetes_config: { ...body.kubernetes_config, taintz: [] } }),
+    ).toEqual(body);
   }
 });

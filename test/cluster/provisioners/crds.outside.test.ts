@@ -18,25 +18,45 @@ const installed = new Map();
 /** Karpenter's three files define one CRD, so each goes in under a group of its own. Its rules do not depend on the group. */
 async function install(file) {
   const crd: any = load(fs.readFileSync(outsideFile('schemas', `${file}.crd.yaml`), 'utf8'));
-  const group = crd.spec.group === 'karpenter.sh' ? `${file.replace(/\W/g, '-')}.example.com` : crd.spec.group;
+  const group =
+    crd.spec.group === 'karpenter.sh' ? `${file.replace(/\W/g, '-')}.example.com` : crd.spec.group;
   const { plural, kind } = crd.spec.names;
   // The vendors' conversion webhooks do not run here.
-  await plane.api.request('POST', CRDS, { ...crd, metadata: { name: `${plural}.${group}` }, spec: { ...crd.spec, group, conversion: undefined } });
-  await until(file, async () => (await plane.api.request('GET', `${CRDS}/${plural}.${group}`)).status.conditions
-    ?.some(({ type, status }) => type === 'Established' && status === 'True'));
-  return { kind, plural, group, vendorGroup: crd.spec.group, namespaced: crd.spec.scope === 'Namespaced' };
+  await plane.api.request('POST', CRDS, {
+    ...crd,
+    metadata: { name: `${plural}.${group}` },
+    spec: { ...crd.spec, group, conversion: undefined },
+  });
+  await until(file, async () =>
+    (await plane.api.request('GET', `${CRDS}/${plural}.${group}`)).status.conditions?.some(
+      ({ type, status }) => type === 'Established' && status === 'True',
+    ),
+  );
+  return {
+    kind,
+    plural,
+    group,
+    vendorGroup: crd.spec.group,
+    namespaced: crd.spec.scope === 'Namespaced',
+  };
 }
 
 /** The server's reason for refusing an object under strict validation, or undefined. */
 async function refusal(files, object) {
-  for (const file of files.filter((name) => !installed.has(name))) installed.set(file, await install(file));
-  const { plural, group, vendorGroup, namespaced } = files.map((file) => installed.get(file)).find(({ kind }) => kind === object.kind);
+  for (const file of files.filter((name) => !installed.has(name)))
+    installed.set(file, await install(file));
+  const { plural, group, vendorGroup, namespaced } = files
+    .map((file) => installed.get(file))
+    .find(({ kind }) => kind === object.kind);
   const apiVersion = object.apiVersion.replace(`${vendorGroup}/`, `${group}/`);
   const url = `/apis/${apiVersion}${namespaced ? '/namespaces/default' : ''}/${plural}?dryRun=All&fieldValidation=Strict`;
-  return plane.api.request('POST', url, { ...object, apiVersion }).then(() => undefined, (error) => {
-    if (![400, 422].includes(error.status)) throw error;
-    return error.message;
-  });
+  return plane.api.request('POST', url, { ...object, apiVersion }).then(
+    () => undefined,
+    (error) => {
+      if (![400, 422].includes(error.status)) throw error;
+      return error.message;
+    },
+  );
 }
 
 describe.each([
@@ -47,35 +67,76 @@ describe.each([
   ['aksKarpenter', ['karpenter-azure.nodepools'], 11, {}],
   ['configConnector', ['config-connector.containernodepools'], 11, { projectId: 'shop' }],
   ['azureServiceOperator', ['aso.managedclustersagentpools'], 9, { clusterId: AKS_ID }],
-  ['clusterApi', ['cluster-api.kubeadmconfigtemplates', 'cluster-api.machinedeployments'], 11, { machineTemplateName: 'shared' }],
+  [
+    'clusterApi',
+    ['cluster-api.kubeadmconfigtemplates', 'cluster-api.machinedeployments'],
+    11,
+    { machineTemplateName: 'shared' },
+  ],
 ])('%s against %j', (target, files, pools, options) => {
   test('every pool passes strict validation', async () => {
     const outputs = acceptedOutputs(target);
     expect(outputs).toHaveLength(pools);
-    const open = render(target, { instanceTypes: [], ...files[0].startsWith('karpenter') && { gpus: 2, gpuType: 't4' } }, options);
+    const open = render(
+      target,
+      { instanceTypes: [], ...(files[0].startsWith('karpenter') && { gpus: 2, gpuType: 't4' }) },
+      options,
+    );
     for (const object of [...outputs, open].flatMap((output) => output.objects)) {
-      expect([object.metadata.name, await refusal(files, object)]).toEqual([object.metadata.name, undefined]);
+      expect([object.metadata.name, await refusal(files, object)]).toEqual([
+        object.metadata.name,
+        undefined,
+      ]);
     }
   });
 
   test('a field that the vendor does not know is refused', async () => {
     for (const object of render(target).objects) {
-      expect(await refusal(files, { ...object, spec: { ...object.spec, taintz: [] } })).toMatch(/unknown field "spec.taintz"/);
+      expect(await refusal(files, { ...object, spec: { ...object.spec, taintz: [] } })).toMatch(
+        /unknown field "spec.taintz"/,
+      );
     }
   });
 
   test('an object stays out of the namespace exactly when its CRD says so', async () => {
     const { objects, clusterScopedKinds = [] } = render(target);
     await refusal(files, objects[0]);
-    expect(files.map((file) => installed.get(file)).filter(({ namespaced }) => !namespaced).map(({ kind }) => kind)).toEqual(clusterScopedKinds);
+    expect(
+      files
+        .map((file) => installed.get(file))
+        .filter(({ namespaced }) => !namespaced)
+        .map(({ kind }) => kind),
+    ).toEqual(clusterScopedKinds);
   });
 });
 
 const LABEL_KEYS = [
-  'team', 'example.com/team', 'accelerator', 'agentpool', 'storageprofile', 'storagetier', 'kubernetes.io/hostname', 'kubernetes.io/role',
-  'topology.kubernetes.io/region', 'notkarpenter.sh/a', 'karpenter.sh/nodepool', 'karpenter.sh.example.com/a', 'node.cluster.x-k8s.io/a',
-  ...['kubernetes.io', 'k8s.io', 'karpenter.sh', 'karpenter.k8s.aws', 'karpenter.azure.com', 'kubernetes.azure.com', 'node.kubernetes.io',
-    'node-role.kubernetes.io', 'node-restriction.kubernetes.io', 'kubelet.kubernetes.io', 'kops.k8s.io'].flatMap((domain) => [`${domain}/a`, `sub.${domain}/a`, domain]),
+  'team',
+  'example.com/team',
+  'accelerator',
+  'agentpool',
+  'storageprofile',
+  'storagetier',
+  'kubernetes.io/hostname',
+  'kubernetes.io/role',
+  'topology.kubernetes.io/region',
+  'notkarpenter.sh/a',
+  'karpenter.sh/nodepool',
+  'karpenter.sh.example.com/a',
+  'node.cluster.x-k8s.io/a',
+  ...[
+    'kubernetes.io',
+    'k8s.io',
+    'karpenter.sh',
+    'karpenter.k8s.aws',
+    'karpenter.azure.com',
+    'kubernetes.azure.com',
+    'node.kubernetes.io',
+    'node-role.kubernetes.io',
+    'node-restriction.kubernetes.io',
+    'kubelet.kubernetes.io',
+    'kops.k8s.io',
+  ].flatMap((domain) => [`${domain}/a`, `sub.${domain}/a`, domain]),
 ];
 
 test.each([
@@ -85,9 +146,15 @@ test.each([
 ])('%s refuses the labels that %s refuses', async (target, file, allowKubernetesLabels) => {
   const theirs = [];
   for (const key of LABEL_KEYS) {
-    const [object] = TARGETS[target].make().render(poolFor(target, { labels: { [key]: 'x' } })).objects;
+    const [object] = TARGETS[target]
+      .make()
+      .render(poolFor(target, { labels: { [key]: 'x' } })).objects;
     if (await refusal([file], object)) theirs.push(key);
   }
   expect(theirs.length).toBeGreaterThan(5);
-  expect(LABEL_KEYS.filter((key) => problems(target, { labels: { [key]: 'x' } }, { allowKubernetesLabels }).length > 0)).toEqual(theirs);
+  expect(
+    LABEL_KEYS.filter(
+      (key) => problems(target, { labels: { [key]: 'x' } }, { allowKubernetesLabels }).length > 0,
+    ),
+  ).toEqual(theirs);
 });

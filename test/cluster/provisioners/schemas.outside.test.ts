@@ -6,15 +6,27 @@ import { outsideFile } from '../../support/tools';
 
 test.each([
   ['eksctl', 'eksctl.clusterconfig', (file) => file, (file) => file.managedNodeGroups[0]],
-  ['cloudFormation', 'cloudformation.aws-eks-nodegroup', (file) => file.Resources.Nodegroup.Properties, (properties) => properties],
-])("%s's pools pass the schema %s, and fail it with an unknown field", (target, schema, subjectOf, groupOf) => {
-  const ajv = new Ajv({ strict: false, validateFormats: false });
-  const validate = ajv.compile(JSON.parse(fs.readFileSync(outsideFile('schemas', `${schema}.schema.json`), 'utf8')));
-  const subjects = acceptedOutputs(target).map(({ files }) => subjectOf(load(Object.values<string>(files)[0])));
-  expect(subjects).toHaveLength(11);
-  for (const subject of subjects) {
-    expect(validate(subject) || validate.errors).toBe(true);
-    groupOf(subject).taintz = [];
-    expect(validate(subject)).toBe(false);
-  }
-});
+  [
+    'cloudFormation',
+    'cloudformation.aws-eks-nodegroup',
+    (file) => file.Resources.Nodegroup.Properties,
+    (properties) => properties,
+  ],
+])(
+  "%s's pools pass the schema %s, and fail it with an unknown field",
+  (target, schema, subjectOf, groupOf) => {
+    const ajv = new Ajv({ strict: false, validateFormats: false });
+    const validate = ajv.compile(
+      JSON.parse(fs.readFileSync(outsideFile('schemas', `${schema}.schema.json`), 'utf8')),
+    );
+    const subjects = acceptedOutputs(target).map(({ files }) =>
+      subjectOf(load(Object.values<string>(files)[0])),
+    );
+    expect(subjects).toHaveLength(11);
+    for (const subject of subjects) {
+      expect(validate(subject) || validate.errors).toBe(true);
+      groupOf(subject).taintz = [];
+      expect(validate(subject)).toBe(false);
+    }
+  },
+);

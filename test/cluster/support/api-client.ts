@@ -1,11 +1,14 @@
 import * as https from 'node:https';
 
-const CLUSTER_SCOPED = /^(Node|Namespace|PersistentVolume|RuntimeClass|StorageClass|PriorityClass|CustomResourceDefinition|Cluster.*|Validating.*)$/;
+const CLUSTER_SCOPED =
+  /^(Node|Namespace|PersistentVolume|RuntimeClass|StorageClass|PriorityClass|CustomResourceDefinition|Cluster.*|Validating.*)$/;
 
 /** The URL of the collection that an object belongs in. */
 export function collectionOf({ apiVersion, kind, metadata }) {
   const plural = kind.toLowerCase().replace(/s$/, 'se').replace(/y$/, 'ie') + 's';
-  const namespace = CLUSTER_SCOPED.test(kind) ? '' : `/namespaces/${metadata?.namespace ?? 'default'}`;
+  const namespace = CLUSTER_SCOPED.test(kind)
+    ? ''
+    : `/namespaces/${metadata?.namespace ?? 'default'}`;
   return `${apiVersion === 'v1' ? '/api' : '/apis'}/${apiVersion}${namespace}/${plural}`;
 }
 
@@ -13,23 +16,42 @@ export function collectionOf({ apiVersion, kind, metadata }) {
 export class ApiClient {
   private readonly agent;
 
-  constructor(private readonly port, private readonly token, ca) {
+  constructor(
+    private readonly port,
+    private readonly token,
+    ca,
+  ) {
     this.agent = new https.Agent({ keepAlive: true, ca });
   }
 
   public request(method, path, body = undefined, extraHeaders = {}): Promise<any> {
     const type = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
-    const headers = { 'authorization': `Bearer ${this.token}`, 'content-type': type, ...extraHeaders };
+    const headers = {
+      authorization: `Bearer ${this.token}`,
+      'content-type': type,
+      ...extraHeaders,
+    };
     return new Promise((resolve, reject) => {
-      const request = https.request({ host: '127.0.0.1', port: this.port, agent: this.agent, method, path, headers }, (response) => {
-        const chunks = [];
-        response.on('error', reject).on('data', (chunk) => chunks.push(chunk)).on('end', () => {
-          const text = Buffer.concat(chunks).toString();
-          const content = text.startsWith('{') ? JSON.parse(text) : text;
-          if (response.statusCode < 300) resolve(content);
-          else reject(Object.assign(new Error(content.message ?? text), { status: response.statusCode }));
-        });
-      });
+      const request = https.request(
+        { host: '127.0.0.1', port: this.port, agent: this.agent, method, path, headers },
+        (response) => {
+          const chunks = [];
+          response
+            .on('error', reject)
+            .on('data', (chunk) => chunks.push(chunk))
+            .on('end', () => {
+              const text = Buffer.concat(chunks).toString();
+              const content = text.startsWith('{') ? JSON.parse(text) : text;
+              if (response.statusCode < 300) resolve(content);
+              else
+                reject(
+                  Object.assign(new Error(content.message ?? text), {
+                    status: response.statusCode,
+                  }),
+                );
+            });
+        },
+      );
       request.on('error', reject).end(body && JSON.stringify(body));
     });
   }
@@ -40,7 +62,11 @@ export class ApiClient {
 
   /** Resolves to the stored form, or to `{ refused: message }` when validation or admission says no. */
   public dryRun(object) {
-    return this.request('POST', `${collectionOf(object)}?dryRun=All&fieldValidation=Strict`, object).catch((error) => {
+    return this.request(
+      'POST',
+      `${collectionOf(object)}?dryRun=All&fieldValidation=Strict`,
+      object,
+    ).catch((error) => {
       if (![400, 403, 422].includes(error.status)) throw error;
       return { refused: error.message };
     });

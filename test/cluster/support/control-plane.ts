@@ -8,7 +8,8 @@ import { ApiClient } from './api-client';
 import { until } from './wait';
 import { tool } from '../../support/tools';
 
-const WORKLOAD_CONTROLLERS = 'daemonset,deployment,replicaset,statefulset,job,cronjob,garbagecollector,namespace,disruption';
+const WORKLOAD_CONTROLLERS =
+  'daemonset,deployment,replicaset,statefulset,job,cronjob,garbagecollector,namespace,disruption';
 
 export interface ControlPlaneOptions {
   readonly version?: '1.34' | '1.29';
@@ -27,7 +28,8 @@ export class ControlPlane {
     try {
       await plane.startApiServer(options.apiServerFlags ?? []);
       if (options.scheduler !== false) plane.startScheduler(options.scheduler);
-      if (options.controllers !== false) plane.startControllers(options.controllers, options.controllerFlags ?? []);
+      if (options.controllers !== false)
+        plane.startControllers(options.controllers, options.controllerFlags ?? []);
     } catch (error) {
       await plane.stop();
       throw error;
@@ -56,7 +58,12 @@ export class ControlPlane {
 
   /** Runs kubectl, and returns its `status`, `stdout` and `stderr`. */
   public tryKubectl(args, input = undefined) {
-    return spawnSync(this.program('kubectl'), args, { env: this.env, input, encoding: 'utf8', maxBuffer: 2 ** 30 });
+    return spawnSync(this.program('kubectl'), args, {
+      env: this.env,
+      input,
+      encoding: 'utf8',
+      maxBuffer: 2 ** 30,
+    });
   }
 
   /** Runs kubectl, and returns its output. A failure throws. */
@@ -84,9 +91,14 @@ export class ControlPlane {
     // does nothing without it, so there it runs with grace periods that never end.
     const old = this.version === '1.29';
     this.launch('kube-controller-manager', [
-      `--kubeconfig=${this.kubeconfig}`, '--secure-port=0', '--leader-elect=false', '--kube-api-qps=1000', '--kube-api-burst=1000',
+      `--kubeconfig=${this.kubeconfig}`,
+      '--secure-port=0',
+      '--leader-elect=false',
+      '--kube-api-qps=1000',
+      '--kube-api-burst=1000',
       `--controllers=${controllers ?? `${WORKLOAD_CONTROLLERS},taint-eviction-controller${old ? ',nodelifecycle' : ''}`}`,
-      ...old ? ['--node-monitor-grace-period=1000h', '--node-startup-grace-period=1000h'] : [], ...extraFlags,
+      ...(old ? ['--node-monitor-grace-period=1000h', '--node-startup-grace-period=1000h'] : []),
+      ...extraFlags,
     ]);
   }
 
@@ -98,7 +110,9 @@ export class ControlPlane {
   public async stop() {
     this.api?.close();
     this.watchdogs.forEach((watchdog) => watchdog.stdin.end());
-    const alive = [...this.processes.values()].filter((child) => child.exitCode === null && child.signalCode === null);
+    const alive = [...this.processes.values()].filter(
+      (child) => child.exitCode === null && child.signalCode === null,
+    );
     await Promise.all(alive.map((child) => new Promise((resolve) => child.once('exit', resolve))));
     fs.rmSync(this.folder, { recursive: true, force: true });
   }
@@ -108,7 +122,10 @@ export class ControlPlane {
   }
 
   private write(name, content) {
-    fs.writeFileSync(path.join(this.folder, name), typeof content === 'string' ? content : JSON.stringify(content));
+    fs.writeFileSync(
+      path.join(this.folder, name),
+      typeof content === 'string' ? content : JSON.stringify(content),
+    );
     return path.join(this.folder, name);
   }
 
@@ -118,7 +135,12 @@ export class ControlPlane {
     fs.closeSync(log);
     this.processes.set(name, child);
     // Its input closes when we stop, and also when the test runner is killed, so no server is left behind.
-    this.watchdogs.push(spawn('sh', ['-c', 'read -r _; kill -9 "$0"', String(child.pid)], { stdio: ['pipe', 'ignore', 'ignore'], detached: true }));
+    this.watchdogs.push(
+      spawn('sh', ['-c', 'read -r _; kill -9 "$0"', String(child.pid)], {
+        stdio: ['pipe', 'ignore', 'ignore'],
+        detached: true,
+      }),
+    );
   }
 
   private async startApiServer(extraFlags) {
@@ -126,35 +148,65 @@ export class ControlPlane {
     const [clientUrl, peerUrl] = [`http://127.0.0.1:${client}`, `http://127.0.0.1:${peer}`];
     const token = randomUUID();
     const certificate = path.join(this.folder, 'apiserver.crt');
-    const key = this.write('sa.key', generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }));
+    const key = this.write(
+      'sa.key',
+      generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({
+        type: 'sec1',
+        format: 'pem',
+      }),
+    );
     this.write('kubeconfig', {
-      'apiVersion': 'v1',
-      'kind': 'Config',
+      apiVersion: 'v1',
+      kind: 'Config',
       'current-context': 'local',
-      'clusters': [{ name: 'local', cluster: { 'server': `https://127.0.0.1:${port}`, 'certificate-authority': certificate } }],
-      'users': [{ name: 'admin', user: { token } }],
-      'contexts': [{ name: 'local', context: { cluster: 'local', user: 'admin' } }],
+      clusters: [
+        {
+          name: 'local',
+          cluster: { server: `https://127.0.0.1:${port}`, 'certificate-authority': certificate },
+        },
+      ],
+      users: [{ name: 'admin', user: { token } }],
+      contexts: [{ name: 'local', context: { cluster: 'local', user: 'admin' } }],
     });
 
     this.launch('etcd', [
-      `--data-dir=${this.folder}/etcd`, '--unsafe-no-fsync', `--listen-client-urls=${clientUrl}`, `--advertise-client-urls=${clientUrl}`,
-      `--listen-peer-urls=${peerUrl}`, `--initial-advertise-peer-urls=${peerUrl}`, `--initial-cluster=default=${peerUrl}`,
+      `--data-dir=${this.folder}/etcd`,
+      '--unsafe-no-fsync',
+      `--listen-client-urls=${clientUrl}`,
+      `--advertise-client-urls=${clientUrl}`,
+      `--listen-peer-urls=${peerUrl}`,
+      `--initial-advertise-peer-urls=${peerUrl}`,
+      `--initial-cluster=default=${peerUrl}`,
     ]);
     this.launch('kube-apiserver', [
-      `--etcd-servers=${clientUrl}`, `--cert-dir=${this.folder}`, '--bind-address=127.0.0.1', '--advertise-address=127.0.0.1',
-      `--secure-port=${port}`, '--endpoint-reconciler-type=none', '--authorization-mode=RBAC', '--service-cluster-ip-range=10.96.0.0/16',
-      `--token-auth-file=${this.write('tokens.csv', `${token},admin,admin,system:masters\n`)}`, '--allow-privileged',
-      `--service-account-key-file=${key}`, `--service-account-signing-key-file=${key}`, '--service-account-issuer=https://kubernetes.default.svc',
+      `--etcd-servers=${clientUrl}`,
+      `--cert-dir=${this.folder}`,
+      '--bind-address=127.0.0.1',
+      '--advertise-address=127.0.0.1',
+      `--secure-port=${port}`,
+      '--endpoint-reconciler-type=none',
+      '--authorization-mode=RBAC',
+      '--service-cluster-ip-range=10.96.0.0/16',
+      `--token-auth-file=${this.write('tokens.csv', `${token},admin,admin,system:masters\n`)}`,
+      '--allow-privileged',
+      `--service-account-key-file=${key}`,
+      `--service-account-signing-key-file=${key}`,
+      '--service-account-issuer=https://kubernetes.default.svc',
       // TaintNodesByCondition marks every new Node not-ready, and no kubelet is here to clear that.
-      '--disable-admission-plugins=ServiceAccount,TaintNodesByCondition', ...extraFlags,
+      '--disable-admission-plugins=ServiceAccount,TaintNodesByCondition',
+      ...extraFlags,
     ]);
     await until('the API server', async () => {
       for (const [name, child] of this.processes) {
-        if (child.exitCode !== null) throw new Error(`${name} stopped:\n${this.log(name).slice(-2000)}`);
+        if (child.exitCode !== null)
+          throw new Error(`${name} stopped:\n${this.log(name).slice(-2000)}`);
       }
       if (!fs.existsSync(path.join(this.folder, 'apiserver.key'))) return false;
       this.api ??= new ApiClient(port, token, fs.readFileSync(certificate));
-      return this.api.request('GET', '/readyz').then(() => this.api.request('GET', '/api/v1/namespaces/default')).catch(() => false);
+      return this.api
+        .request('GET', '/readyz')
+        .then(() => this.api.request('GET', '/api/v1/namespaces/default'))
+        .catch(() => false);
     });
   }
 }
@@ -162,7 +214,9 @@ export class ControlPlane {
 /** Ports on loopback that nothing listens on. */
 export async function freePorts(count) {
   const servers = Array.from({ length: count }, () => net.createServer());
-  await Promise.all(servers.map((server) => new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))));
+  await Promise.all(
+    servers.map((server) => new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))),
+  );
   const ports = servers.map((server) => (server.address() as net.AddressInfo).port);
   await Promise.all(servers.map((server) => new Promise((resolve) => server.close(resolve))));
   return ports;

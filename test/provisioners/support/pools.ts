@@ -32,7 +32,10 @@ export function spec(fields = {}): PoolSpec {
 export const POOLS: Record<string, (machines) => object> = {
   plain: () => ({ labels: { 'node-pool': 'plain' }, taints: [] }),
   valueless: () => ({ taints: [VALUELESS] }),
-  several: () => ({ labels: { 'dedicated': 'gpu', 'example.com/on': 'true', 'octal': '010' }, taints: [DEDICATED, EVICTING] }),
+  several: () => ({
+    labels: { dedicated: 'gpu', 'example.com/on': 'true', octal: '010' },
+    taints: [DEDICATED, EVICTING],
+  }),
   gpu: ({ gpu, gpuType }) => ({
     taints: [{ key: 'nvidia.com/gpu', value: 'present', effect: 'NoSchedule' }],
     instanceTypes: [gpu],
@@ -42,7 +45,15 @@ export const POOLS: Record<string, (machines) => object> = {
   }),
   spot: () => ({ spot: true }),
   arm: ({ arm }) => ({ instanceTypes: [arm], architecture: Architecture.ARM64 }),
-  zero: () => ({ minNodes: 0, allocatable: { 'cpu': '1900m', 'memory': '7Gi', 'ephemeral-storage': '80Gi', 'example.com/dongle': '2' } }),
+  zero: () => ({
+    minNodes: 0,
+    allocatable: {
+      cpu: '1900m',
+      memory: '7Gi',
+      'ephemeral-storage': '80Gi',
+      'example.com/dongle': '2',
+    },
+  }),
   zoned: ({ zones }) => ({ zones, minNodes: 4, maxNodes: 4 }),
   startup: () => ({ startupTaints: [CILIUM] }),
   win: () => ({ os: OperatingSystem.WINDOWS }),
@@ -51,7 +62,12 @@ export const POOLS: Record<string, (machines) => object> = {
 
 /** An ordinary pool that the target accepts, with these fields changed. */
 export function poolFor(target, fields = {}) {
-  return spec({ instanceTypes: [TARGETS[target].machines.small], minNodes: 1, maxNodes: 3, ...fields });
+  return spec({
+    instanceTypes: [TARGETS[target].machines.small],
+    minNodes: 1,
+    maxNodes: 3,
+    ...fields,
+  });
 }
 
 export function tablePool(target, name) {
@@ -60,7 +76,10 @@ export function tablePool(target, name) {
 
 /** The messages and fixes of a target for an ordinary pool with these fields changed. */
 export function problems(target, fields = {}, options = {}) {
-  return TARGETS[target].make(options).validate(poolFor(target, fields)).map(({ message, fix }) => `${message}; fix: ${fix}`);
+  return TARGETS[target]
+    .make(options)
+    .validate(poolFor(target, fields))
+    .map(({ message, fix }) => `${message}; fix: ${fix}`);
 }
 
 /** The output for an ordinary pool with these fields changed. A pool that is refused fails the test. */
@@ -77,5 +96,7 @@ export function configOf(target, fields = {}, options = {}) {
 export function acceptedOutputs(target) {
   const provisioner = TARGETS[target].make();
   const pools = Object.keys(POOLS).map((name) => tablePool(target, name));
-  return pools.filter((pool) => provisioner.validate(pool).length === 0).map((pool) => provisioner.render(pool));
+  return pools
+    .filter((pool) => provisioner.validate(pool).length === 0)
+    .map((pool) => provisioner.render(pool));
 }

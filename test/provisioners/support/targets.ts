@@ -1,20 +1,48 @@
 import { load } from 'js-yaml';
 import { KubeadmApiVersion, Provisioner } from '../../../src/provisioners';
 
-export const AKS_ID = '/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/rg/providers/Microsoft.ContainerService/managedClusters/prod';
+export const AKS_ID =
+  '/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/rg/providers/Microsoft.ContainerService/managedClusters/prod';
 export const ROLE = 'arn:aws:iam::111122223333:role/node';
 
 /** Each cloud's words for the same machines. */
-const aws = { small: 'm6i.large', gpu: 'g5.12xlarge', arm: 'm7g.large', zones: ['eu-west-1a', 'eu-west-1b'] };
-const google = { small: 'e2-standard-4', gpu: 'g2-standard-48', gpuType: 'nvidia-l4', arm: 't2a-standard-4', zones: ['europe-west4-a', 'europe-west4-b'] };
-const azure = { small: 'Standard_D4s_v5', gpu: 'Standard_NC64as_T4_v3', arm: 'Standard_D4ps_v5', zones: ['westeurope-1', 'westeurope-2'] };
-const alibaba = { small: 'ecs.g7.xlarge', gpu: 'ecs.gn7i-c32g1.32xlarge', arm: 'ecs.g8y.xlarge', zones: ['cn-hangzhou-h', 'cn-hangzhou-i'] };
+const aws = {
+  small: 'm6i.large',
+  gpu: 'g5.12xlarge',
+  arm: 'm7g.large',
+  zones: ['eu-west-1a', 'eu-west-1b'],
+};
+const google = {
+  small: 'e2-standard-4',
+  gpu: 'g2-standard-48',
+  gpuType: 'nvidia-l4',
+  arm: 't2a-standard-4',
+  zones: ['europe-west4-a', 'europe-west4-b'],
+};
+const azure = {
+  small: 'Standard_D4s_v5',
+  gpu: 'Standard_NC64as_T4_v3',
+  arm: 'Standard_D4ps_v5',
+  zones: ['westeurope-1', 'westeurope-2'],
+};
+const alibaba = {
+  small: 'ecs.g7.xlarge',
+  gpu: 'ecs.gn7i-c32g1.32xlarge',
+  arm: 'ecs.g8y.xlarge',
+  zones: ['cn-hangzhou-h', 'cn-hangzhou-i'],
+};
 const ownMachines = { ...aws, zones: ['rack-1'] };
 
 const subnets = { subnetIdsByZone: { 'eu-west-1a': 'subnet-0a', 'eu-west-1b': 'subnet-0b' } };
 const vswitches = { vswitchIdsByZone: { 'cn-hangzhou-h': 'vsw-h', 'cn-hangzhou-i': 'vsw-i' } };
 
-const fromWords = (text = '') => Object.fromEntries(text.split(',').filter(Boolean).map((word) => word.split('=')));
+const fromWords = (text = '') =>
+  Object.fromEntries(
+    text
+      .split(',')
+      .filter(Boolean)
+      .map((word) => word.split('=')),
+  );
 const fromPairs = (pairs = []) => Object.fromEntries(pairs.map(({ key, value }) => [key, value]));
 const object = (output) => output.objects[0];
 const file = (output): any => load(Object.values<string>(output.files)[0]);
@@ -67,7 +95,8 @@ function kubeadm(apiVersion, labelsFlag) {
   };
 }
 
-const registration = (config) => config.kubeadmConfigTemplate.spec.template.spec.joinConfiguration.nodeRegistration;
+const registration = (config) =>
+  config.kubeadmConfigTemplate.spec.template.spec.joinConfiguration.nodeRegistration;
 
 /** Every provisioner, and how to read its output: `config` finds what overrides merge into, and `taints` and `labels` look in that. */
 export const TARGETS: Record<string, any> = {
@@ -83,7 +112,8 @@ export const TARGETS: Record<string, any> = {
     labels: (config) => config.labels,
   },
   cloudFormation: {
-    make: (options = {}) => Provisioner.cloudFormation({ nodeRoleArn: ROLE, ...subnets, ...options }),
+    make: (options = {}) =>
+      Provisioner.cloudFormation({ nodeRoleArn: ROLE, ...subnets, ...options }),
     machines: aws,
     spelling: SPELLINGS.cloudFormation,
     config: (output) => file(output).Resources.Nodegroup.Properties,
@@ -141,7 +171,8 @@ export const TARGETS: Record<string, any> = {
     labels: (config) => fromPairs(config.kubernetes_config.labels),
   },
   terraformAck: {
-    make: (options = {}) => Provisioner.terraformAck({ clusterId: 'c0123456789', ...vswitches, ...options }),
+    make: (options = {}) =>
+      Provisioner.terraformAck({ clusterId: 'c0123456789', ...vswitches, ...options }),
     machines: alibaba,
     spelling: SPELLINGS.kubernetes,
     config: resource,
@@ -149,20 +180,32 @@ export const TARGETS: Record<string, any> = {
     labels: (config) => fromPairs(config.labels),
   },
   clusterApi: {
-    make: (options = {}) => Provisioner.clusterApi({ kubernetesVersion: 'v1.34.0', machineTemplateKind: 'AWSMachineTemplate', ...options }),
+    make: (options = {}) =>
+      Provisioner.clusterApi({
+        kubernetesVersion: 'v1.34.0',
+        machineTemplateKind: 'AWSMachineTemplate',
+        ...options,
+      }),
     machines: ownMachines,
     spelling: SPELLINGS.kubernetes,
     config: ({ objects }) => ({ kubeadmConfigTemplate: objects[0], machineDeployment: objects[1] }),
     taints: (config) => registration(config).taints,
-    labels: (config) => fromWords(registration(config).kubeletExtraArgs?.find(({ name }) => name === 'node-labels').value),
+    labels: (config) =>
+      fromWords(
+        registration(config).kubeletExtraArgs?.find(({ name }) => name === 'node-labels').value,
+      ),
   },
-  kubeadm: kubeadm(KubeadmApiVersion.V1BETA4, (args) => args.find(({ name }) => name === 'node-labels').value),
+  kubeadm: kubeadm(
+    KubeadmApiVersion.V1BETA4,
+    (args) => args.find(({ name }) => name === 'node-labels').value,
+  ),
   kubeadmV1beta3: kubeadm(KubeadmApiVersion.V1BETA3, (args) => args['node-labels']),
   kubectl: {
     make: (options = {}) => Provisioner.kubectl({ nodes: ['node-1', 'node-2'], ...options }),
     machines: ownMachines,
     spelling: SPELLINGS.words,
-    config: (output) => /^marks='?([^'\n]*)/m.exec(Object.values<string>(output.files)[0])[1].split(' '),
+    config: (output) =>
+      /^marks='?([^'\n]*)/m.exec(Object.values<string>(output.files)[0])[1].split(' '),
     taints: (marks) => marks.filter((mark) => mark.includes(':')),
     labels: (marks) => fromWords(marks.filter((mark) => !mark.includes(':')).join(',')),
   },

@@ -17,9 +17,16 @@ export class AcmeCluster extends Cluster {
   public readonly inference: INodePool;
 
   constructor(scope: Construct, id: string, props: AcmeClusterProps = {}) {
-    super(scope, id, { name: 'acme-prod', provisioner: Provisioner.karpenter(), emitPools: props.emitPools ?? false });
+    super(scope, id, {
+      name: 'acme-prod',
+      provisioner: Provisioner.karpenter(),
+      emitPools: props.emitPools ?? false,
+    });
 
-    this.general = new NodePool(this, 'general', { cluster: this, allocatable: { cpu: 15, memory: Size.gibibytes(58) } });
+    this.general = new NodePool(this, 'general', {
+      cluster: this,
+      allocatable: { cpu: 15, memory: Size.gibibytes(58) },
+    });
     this.payments = new DedicatedNodePool(this, 'payments', {
       cluster: this,
       description: 'Card data, kept apart for audits',

@@ -14,7 +14,13 @@ export interface ModelServerProps {
 /** A model behind a Service, run the company's way: two replicas on the inference pool, with a quick failover. */
 export class ModelServer extends GpuWorkload {
   constructor(scope: Construct, id: string, { cluster, image, gpus }: ModelServerProps) {
-    super(scope, id, { pool: cluster.inference, gpus, replicas: 2, sharedMemory: Size.gibibytes(2), containers: [{ image, portNumber: 8000 }] });
+    super(scope, id, {
+      pool: cluster.inference,
+      gpus,
+      replicas: 2,
+      sharedMemory: Size.gibibytes(2),
+      containers: [{ image, portNumber: 8000 }],
+    });
     Placement.of(this).failoverAfter(Duration.minutes(1));
     this.exposeViaService();
   }
