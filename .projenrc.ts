@@ -125,7 +125,8 @@ project.tasks.addEnvironment('JSII_SILENCE_SUPPORT_WARNING', '1');
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
 // jsii leaves the output of deleted sources behind, and it would be packed.
 project.compileTask.prependExec('rm -rf lib');
-// One file starts in half the time of a hundred, and a command should not have to load the others' code.
+// One file starts in half the time of a hundred, and a command should not have to load the others'
+// code.
 const bundles = ['program', ...Object.keys(COMMANDS).map((name) => `commands/${name}`)].map(
   (name) => `src/cli/${name}.ts`,
 );

@@ -53,8 +53,10 @@ function cpuSecondsOf(pid: number): number {
 }
 
 /**
- * The scheduler's CPU time from the first pod to the last verdict. Its start and its reading of the nodes are left out.
- * @param ourTurn runs after each batch of pods, with the control plane paused, so that both sides meet the same machine
+ * The scheduler's CPU time from the first pod to the last verdict. Its start and its reading of the
+ * nodes are left out.
+ * @param ourTurn runs after each batch of pods, with the control plane paused, so that both sides
+ * meet the same machine
  */
 async function schedulerSeconds(
   nodes: readonly any[],

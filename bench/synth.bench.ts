@@ -47,8 +47,9 @@ function synth(
         .readdirSync(path.join(folder, mode))
         .map((file) => fs.readFileSync(path.join(folder, mode, file), 'utf8'))
         .join('');
-    if (new Set(modes.map(written)).size !== 1)
+    if (new Set(modes.map(written)).size !== 1) {
       throw new Error('the apps wrote different manifests, so their times cannot be compared');
+    }
     return costs;
   });
 }

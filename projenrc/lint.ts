@@ -1,21 +1,26 @@
 import { typescript } from 'projen';
 
+const ENGINE = ['model', 'scheduling', 'simulation', 'advice'];
+
 /** Each folder of `src`, and the folders that it may import. Imports point towards `model`. */
 const LAYERS: Record<string, string[]> = {
   model: [],
   scheduling: ['model'],
-  rules: ['model', 'scheduling'],
-  operations: ['model', 'scheduling', 'rules'],
-  report: ['model', 'scheduling', 'rules', 'operations'],
+  simulation: ['model', 'scheduling'],
+  advice: ['model', 'scheduling', 'simulation'],
+  rules: ENGINE,
+  operations: [...ENGINE, 'rules'],
+  report: [...ENGINE, 'rules', 'operations'],
   provisioners: ['model'],
   input: ['model'],
-  constructs: ['model', 'scheduling', 'rules', 'report', 'provisioners'],
-  cli: ['model', 'scheduling', 'rules', 'operations', 'report', 'input'],
+  constructs: [...ENGINE, 'rules', 'report', 'provisioners'],
+  cli: [...ENGINE, 'rules', 'operations', 'report', 'input'],
 };
 
 export function configureLint(project: typescript.TypeScriptProject): void {
   const eslint = project.eslint!;
   eslint.addRules({
+    'no-nested-ternary': 'error',
     'import/no-cycle': ['error', { ignoreExternal: true }],
     'import/no-restricted-paths': [
       'error',
@@ -28,7 +33,8 @@ export function configureLint(project: typescript.TypeScriptProject): void {
       },
     ],
   });
-  // The benchmarks' measured programs are plain JavaScript, so that no compiler's time is in their figures.
+  // The benchmarks' measured programs are plain JavaScript, so that no compiler's time is in their
+  // figures.
   eslint.addOverride({
     files: ['*.js'],
     rules: { '@typescript-eslint/no-require-imports': 'off' },

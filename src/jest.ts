@@ -31,7 +31,10 @@ interface Result {
   message(): string;
 }
 
-/** For `expect.extend`, where `expect` is not a global. An unknown verdict counts as "may run there". */
+/**
+ * For `expect.extend`, where `expect` is not a global. An unknown verdict counts as "may run
+ * there".
+ */
 export const matchers = {
   toRunOnlyOn(scope: IConstruct, ...pools: INodePool[]): Result {
     const names = namesOf('toRunOnlyOn', scope, pools);

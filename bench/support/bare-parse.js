@@ -1,4 +1,5 @@
-// The least that reading a dump can cost: it keeps nothing, checks nothing, and trusts kubectl's indentation.
+// The least that reading a dump can cost: it keeps nothing, checks nothing, and trusts kubectl's
+// indentation.
 const fs = require('node:fs');
 
 const file = process.argv[2];

@@ -30,8 +30,9 @@ export function* clusterObjects({
   for (const name of AGENTS) {
     const daemonSet = agent(name);
     yield daemonSet;
-    for (let index = 0; index < nodes && made < pods; index++)
+    for (let index = 0; index < nodes && made < pods; index++) {
       yield podObject(daemonSet, made++, index);
+    }
   }
   const placed = new Array(POOL_COUNT).fill(0);
   for (let index = 0; made < pods; index++) {
@@ -50,7 +51,9 @@ export function* clusterObjects({
   }
 }
 
-/** Writes a List as `kubectl get` prints it, in YAML when the name ends so. Returns its size in MB. */
+/**
+ * Writes a List as `kubectl get` prints it, in YAML when the name ends so. Returns its size in MB.
+ */
 export function writeDump(file: string, size: DumpSize): number {
   const yaml = file.endsWith('.yaml');
   const descriptor = fs.openSync(file, 'w');

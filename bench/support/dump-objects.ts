@@ -1,4 +1,7 @@
-/** Objects with the fields, and about the bulk, that an API server returns. Node `i` is in pool `i % POOL_COUNT`. */
+/**
+ * Objects with the fields, and about the bulk, that an API server returns. Node `i` is in pool `i %
+ * POOL_COUNT`.
+ */
 
 export const POOL_COUNT = 20;
 
@@ -96,7 +99,10 @@ export function agent(name: string): any {
   );
 }
 
-/** A Deployment and its ReplicaSet. A `stuck` one selects a dedicated pool that it does not tolerate. */
+/**
+ * A Deployment and its ReplicaSet. A `stuck` one selects a dedicated pool that it does not
+ * tolerate.
+ */
 export function application(
   index: number,
   pool: number,

@@ -18,7 +18,10 @@ export interface Row {
 
 /** What a whole process cost. */
 export interface Cost {
-  /** CPU time of all its threads, which other work on the machine disturbs less than it does the clock. */
+  /**
+   * CPU time of all its threads, which other work on the machine disturbs less than it does the
+   * clock.
+   */
   readonly seconds: number;
   readonly peakMb: number;
   readonly stdout: string;
@@ -27,8 +30,9 @@ export interface Cost {
 const TURN_MS = 20;
 
 /**
- * The mean cost of each Node command, run at least `rounds` times. A shared machine's speed can change by a third from one
- * second to the next, so the commands run at the same time and take short turns: all meet the same machine, and each has it alone.
+ * The mean cost of each Node command, run at least `rounds` times. A shared machine's speed can
+ * change by a third from one second to the next, so the commands run at the same time and take
+ * short turns: all meet the same machine, and each has it alone.
  */
 export async function inTurns(rounds: number, ...commands: (readonly string[])[]): Promise<Cost[]> {
   const runs = commands.map((): Cost[] => []);
@@ -84,8 +88,9 @@ function start(args: readonly string[]): ChildProcess {
 async function costOf(child: ChildProcess): Promise<Cost> {
   const outputs = Promise.all(child.stdio.slice(1).map((stream) => text(stream as Readable)));
   const [[stdout, stderr, usage], [status]] = await Promise.all([outputs, once(child, 'close')]);
-  if ((status !== 0 && status !== 1) || stderr !== '')
+  if ((status !== 0 && status !== 1) || stderr !== '') {
     throw new Error(`node ${child.spawnargs.slice(3).join(' ')} ended with ${status}: ${stderr}`);
+  }
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(usage);
   return { seconds: (userCPUTime + systemCPUTime) / 1e6, peakMb: maxRSS / 1024, stdout };
 }

@@ -1,5 +1,6 @@
 // node synth-app.js FOLDER DEPLOYMENTS CHARTS alike|unlike plain|checked|placed
-// Each mode writes the same manifests. `plain` declares no Cluster, `checked` adds it and its pools, and `placed` uses place() too.
+// Each mode writes the same manifests. `plain` declares no Cluster, `checked` adds it and its
+// pools, and `placed` uses place() too.
 const { App, Chart, Size } = require('cdk8s');
 const kplus = require('cdk8s-plus-28');
 const { Cluster, DedicatedNodePool } = require('../../lib');

@@ -35,7 +35,8 @@ new ClusterWideDaemonSet(chart, 'monitor', {
   containers: [{ image: 'site/monitor:2.3' }],
 });
 
-// Has five minutes to hand over once its node is tainted for maintenance. See README.md beside this file.
+// Has five minutes to hand over once its node is tainted for maintenance. See README.md beside this
+// file.
 const database = new kplus.StatefulSet(chart, 'database', {
   containers: [{ image: 'site/database:16.4', portNumber: 5432 }],
 });

@@ -38,7 +38,8 @@ new GpuWorkload(chart, 'worker', {
   containers: [{ image: 'ml/worker:1.0' }],
 });
 
-// The stock device plugin tolerates only nvidia.com/gpu. Under any other taint it has to be let in, or the GPUs never appear.
+// The stock device plugin tolerates only nvidia.com/gpu. Under any other taint it has to be let in,
+// or the GPUs never appear.
 const plugin = new kplus.DaemonSet(chart, 'device-plugin', {
   securityContext: { ensureNonRoot: false },
 });

@@ -7,8 +7,8 @@ import { CheckReport, Finding } from '../rules/finding';
 import { runCheck } from '../rules/run-check';
 
 /**
- * Runs the rules over every workload, since an agent of another namespace still takes room and removes taints,
- * and reports on those in scope and on the pools.
+ * Runs the rules over every workload, since an agent of another namespace still takes room and
+ * removes taints, and reports on those in scope and on the pools.
  */
 export function checkView(view: View): CheckReport {
   const { inventory, ownership, settings } = view;
@@ -46,7 +46,10 @@ export function fails(
   );
 }
 
-/** A check must not fail because a node is cordoned or starting at this moment. `where` and `explain` tell of the moment. */
+/**
+ * A check must not fail because a node is cordoned or starting at this moment. `where` and
+ * `explain` tell of the moment.
+ */
 function atRest(pool: Pool): Pool {
   const { startupTaints } = pool.declared ?? {};
   const hosts = pool.hosts.map((host) =>

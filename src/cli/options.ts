@@ -9,7 +9,10 @@ import { didYouMean } from '../model/spelling';
 import { quote } from '../model/text';
 import { View } from '../model/view';
 
-/** The flags that a command may leave out. Without `namespace` (`-n` and `-A`) it covers every namespace. */
+/**
+ * The flags that a command may leave out. Without `namespace` (`-n` and `-A`) it covers every
+ * namespace.
+ */
 export type OptionalFlag = 'namespace' | 'selector' | 'extendedResourceToleration';
 
 export interface InputFlagOptions {
@@ -54,8 +57,9 @@ export function addInputFlags(
       )
       .option('-A, --all-namespaces', 'every namespace');
   }
-  if (!omit.includes('selector'))
+  if (!omit.includes('selector')) {
     command.option('-l, --selector <selector>', `only the ${selects} with these labels`);
+  }
   if (!omit.includes('extendedResourceToleration')) {
     command.option(
       '--extended-resource-toleration',
@@ -93,11 +97,12 @@ export function viewFor(
   const unused = (['context', 'kubeconfig'] as const).find(
     (flag) => !live && flags[flag] !== undefined,
   );
-  if (unused)
+  if (unused) {
     throw UserError.at(`--${unused}`, {
       message: 'names a cluster, but with -f only files are read',
       fix: 'add --live to read both',
     });
+  }
   if (flags.namespace !== undefined && !isDnsLabel(flags.namespace)) {
     throw UserError.at('-n', {
       message: `${quote(flags.namespace)} is not a namespace's name`,
@@ -126,16 +131,18 @@ export function requireNodes(view: View, { orPools }: { orPools: boolean }): voi
   if ((orPools ? view.pools : view.nodePools).length > 0) return;
   const what = orPools ? 'no nodes or pools' : 'no nodes';
   const gap = view.missing.find(({ resource }) => resource === 'nodes');
-  if (gap)
+  if (gap) {
     throw UserError.at('the cluster', {
       message: `could not read its nodes (${gap.reason})`,
       fix: 'ask for the role in docs/rbac.yaml',
     });
-  if (view.live)
+  }
+  if (view.live) {
     throw UserError.at('the cluster', {
       message: `has ${what}`,
       fix: 'check that --context names the cluster that you mean',
     });
+  }
   throw UserError.at('the input', {
     message: `holds ${what}, so nothing can be judged`,
     fix: `add --live, or -f with ${orPools ? 'pools.json, Karpenter NodePools or ' : ''}the output of "kubectl get nodes -o json"`,

@@ -1,9 +1,9 @@
 import { checkView, fails } from './check-view';
 import { requireWorkloads } from './options';
 import { loadFileView } from '../input/load-view';
-import { Field } from '../model/field-reader';
 import { formatPath } from '../model/json';
 import { Problem, refuse, UserError } from '../model/problem';
+import { Field } from '../model/read/field';
 import { Severity } from '../model/settings';
 import { didYouMean } from '../model/spelling';
 import { summarizeCheck } from '../report/check-text';
@@ -68,12 +68,10 @@ function readProperties(properties: unknown): {
   const problems: Problem[] = [];
   const root = Field.root(properties, problems);
   for (const key of root.keys().filter((name) => !PROPERTIES.includes(name))) {
-    root
-      .get(key)
-      .report({
-        message: `is not a known property${didYouMean(key, PROPERTIES)}`,
-        fix: `use ${PROPERTIES.join(', ')}`,
-      });
+    root.get(key).report({
+      message: `is not a known property${didYouMean(key, PROPERTIES)}`,
+      fix: `use ${PROPERTIES.join(', ')}`,
+    });
   }
   const read = {
     files: root.get('files').strings(),

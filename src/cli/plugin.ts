@@ -3,7 +3,8 @@ import type * as Validation from './plugin-validation';
 /** The `properties` of the plugin in `cdk8s.yaml`. */
 export interface PlacementValidationProps {
   /**
-   * Files or folders that describe the cluster: `pools.json`, a dump of its nodes, or Karpenter NodePools.
+   * Files or folders that describe the cluster: `pools.json`, a dump of its nodes, or Karpenter
+   * NodePools.
    * @default - only the Karpenter NodePools among the app's manifests
    */
   readonly files?: string[];
@@ -21,7 +22,10 @@ export interface PlacementValidationProps {
   readonly extendedResourceToleration?: boolean;
 }
 
-/** A cdk8s-cli validation plugin that runs `cdk8s-placement check` on an app's manifests. The app needs no change. */
+/**
+ * A cdk8s-cli validation plugin that runs `cdk8s-placement check` on an app's manifests. The app
+ * needs no change.
+ */
 export class PlacementValidation {
   constructor(private readonly props: PlacementValidationProps = {}) {}
 

@@ -34,7 +34,8 @@ async function main(args: readonly string[]): Promise<void> {
     acceptShortEquals(command);
     if (command.registeredArguments.length === 0) refuseArguments(command);
   }
-  // After the last module has loaded, since a changed flag makes Node compile its own modules from source.
+  // After the last module has loaded, since a changed flag makes Node compile its own modules from
+  // source.
   program.hook('preAction', tuneForShortRuns);
   await program.parseAsync(args, { from: 'user' });
 }

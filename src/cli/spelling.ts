@@ -14,10 +14,13 @@ export function acceptShortEquals(command: Command): void {
     for (let index = 0; index < args.length; index++) {
       const arg = args[index];
       if (arg === '--') return parseOptions([...words, ...args.slice(index)]);
-      if (takesValue(arg)) words.push(arg, ...args.slice(++index, index + 1));
-      else if (arg[2] === '=' && takesValue(arg.slice(0, 2)))
+      if (takesValue(arg)) {
+        words.push(arg, ...args.slice(++index, index + 1));
+      } else if (arg[2] === '=' && takesValue(arg.slice(0, 2))) {
         words.push(arg.slice(0, 2), arg.slice(3));
-      else words.push(arg);
+      } else {
+        words.push(arg);
+      }
     }
     return parseOptions(words);
   };

@@ -13,7 +13,10 @@ export function stdoutPaint(): Paint {
     : NO_PAINT;
 }
 
-/** Writes a command's answer. Set `process.exitCode` and return: `process.exit` would cut long output off. */
+/**
+ * Writes a command's answer. Set `process.exitCode` and return: `process.exit` would cut long
+ * output off.
+ */
 export function print(output: string | readonly string[]): void {
   const text = typeof output === 'string' ? output : output.join('\n');
   process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);

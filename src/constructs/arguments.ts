@@ -95,8 +95,9 @@ export function wholeNumberFault(
   least: number,
   most: number = Infinity,
 ): Fault | undefined {
-  if (value === undefined || (Number.isSafeInteger(value) && value >= least && value <= most))
+  if (value === undefined || (Number.isSafeInteger(value) && value >= least && value <= most)) {
     return undefined;
+  }
   const range = most === Infinity ? `${least} or more` : `from ${least} to ${most}`;
   return {
     message: `${name} is ${quote(value)}, but must be a whole number, ${range}`,
@@ -133,8 +134,8 @@ export function choiceFault(
 }
 
 /**
- * Refuses a misspelt option, and a flag that is not a boolean: `'false'` from the environment would count as true.
- * Other unknown keys pass, since a subclass may hand its own props on.
+ * Refuses a misspelt option, and a flag that is not a boolean: `'false'` from the environment would
+ * count as true. Other unknown keys pass, since a subclass may hand its own props on.
  * @param known the name of each option, and whether it is a flag
  */
 export function checkOptions(

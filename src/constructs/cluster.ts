@@ -11,7 +11,7 @@ import { CLUSTER, ClusterRecord, CLUSTERS, governingCluster, pathOf } from './re
 import { checkCluster, MADE_BY, ruleIds, subjectOf } from './synth/check';
 import { clusterFiles } from './synth/cluster-files';
 import { Manifests, renderAll } from './synth/hooks';
-import { takePart } from './synth/lifecycle';
+import { installHooks } from './synth/lifecycle';
 import { PoolVerdict, verdictsOf } from './verdicts';
 import { keyFault } from '../model/names';
 import { Fault, refuse, UserError } from '../model/problem';
@@ -54,19 +54,22 @@ export interface ClusterProps {
   readonly dedicatedKey?: string;
 
   /**
-   * The folder for `pools.json` and for pool config that is not a Kubernetes object. Keep it outside the app's `outdir`.
+   * The folder for `pools.json` and for pool config that is not a Kubernetes object. Keep it
+   * outside the app's `outdir`.
    * @default - `dist-pools/<name>` in the working directory
    */
   readonly poolsOutdir?: string;
 
   /**
-   * The cluster has nodes that no pool describes. A workload that names no declared pool is then unknown, not unschedulable.
+   * The cluster has nodes that no pool describes. A workload that names no declared pool is then
+   * unknown, not unschedulable.
    * @default false
    */
   readonly hasUndeclaredNodes?: boolean;
 
   /**
-   * The API server runs the ExtendedResourceToleration plugin, which lets a pod that asks for a GPU past the GPU taint.
+   * The API server runs the ExtendedResourceToleration plugin, which lets a pod that asks for a GPU
+   * past the GPU taint.
    * @default - true on EKS, GKE and AKS
    */
   readonly extendedResourceToleration?: boolean;
@@ -84,17 +87,21 @@ export interface ClusterProps {
   readonly warnOnly?: boolean;
 }
 
-/** Owns the pools of one Kubernetes cluster. Declaring it makes synth check every workload that it governs. */
+/**
+ * Owns the pools of one Kubernetes cluster. Declaring it makes synth check every workload that it
+ * governs.
+ */
 export class Cluster extends Construct {
   /** The cluster that governs a construct. */
   public static of(scope: IConstruct): Cluster {
     const place = scopePath('Cluster.of', scope);
     const record = governingCluster(scope);
-    if (!record)
+    if (!record) {
       throw UserError.at(place, {
         message: 'is governed by no Cluster',
         fix: "declare one, or add this to a Cluster's scopes",
       });
+    }
     return record.construct as Cluster;
   }
 
@@ -145,7 +152,7 @@ export class Cluster extends Construct {
     refuse(place, ...clusters.map((other) => clash(record, other)));
     clusters.push(CLUSTER.set(this, record));
     this.name = name;
-    takePart(this);
+    installHooks(this);
   }
 
   /** Its pools, in the order of their declaration. */
@@ -162,8 +169,8 @@ export class Cluster extends Construct {
   public explain(workload: IConstruct): PoolVerdict[] {
     const place = scopePath('explain()', workload);
     const context = ruleContext(subjectOf(recordOf(this), rendered(this)));
-    const asked = context.workloads.filter((surveyed) =>
-      MADE_BY.get(surveyed.workload)?.object.node.scopes.includes(workload),
+    const asked = context.workloads.filter((fitted) =>
+      MADE_BY.get(fitted.workload)?.object.node.scopes.includes(workload),
     );
     if (asked.length === 0) {
       throw UserError.at(place, {
@@ -171,7 +178,7 @@ export class Cluster extends Construct {
         fix: 'pass one of its workloads',
       });
     }
-    return asked.flatMap((surveyed) => verdictsOf(surveyed, context));
+    return asked.flatMap((fitted) => verdictsOf(fitted, context));
   }
 
   /** The files that synth writes to `poolsOutdir`, by name. */

@@ -45,7 +45,10 @@ export interface RuleViolation {
 
 /** A rule of your own, for `Cluster.addRule`. It runs at synth, and not on the command line. */
 export interface IRule {
-  /** Lower-case words joined by `-`. `acknowledge` and `severities` take it as they take a built-in one. */
+  /**
+   * Lower-case words joined by `-`. `acknowledge` and `severities` take it as they take a built-in
+   * one.
+   */
   readonly id: string;
 
   /** The severity of its findings. */
@@ -76,8 +79,8 @@ export function adoptRule(place: string, rule: IRule, takenIds: readonly string[
     severity,
     summary: '',
     *check(context) {
-      for (const surveyed of context.workloads) {
-        const { workload } = surveyed;
+      for (const fitted of context.workloads) {
+        const { workload } = fitted;
         const { path, kind, namespace, name } = workload;
         const subject = {
           path,
@@ -85,7 +88,7 @@ export function adoptRule(place: string, rule: IRule, takenIds: readonly string[
           namespace,
           name,
           manifest: deepCopy(MADE_BY.get(workload)?.manifest),
-          pools: verdictsOf(surveyed, context),
+          pools: verdictsOf(fitted, context),
         };
         for (const { message, fix, pool } of violationsOf(rule, subject)) {
           yield {

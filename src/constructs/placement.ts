@@ -26,7 +26,10 @@ export interface AcknowledgeOptions {
 
 const SCOPE = new Slot<IConstruct>('scope');
 
-/** Placement beyond `place` and `allow`. Each call covers every pod template under the scope, even those added later. */
+/**
+ * Placement beyond `place` and `allow`. Each call covers every pod template under the scope, even
+ * those added later.
+ */
 export class Placement {
   /** The placement of a workload, a chart, an `Include`, a `Helm` or any other construct. */
   public static of(scope: IConstruct): Placement {
@@ -44,7 +47,10 @@ export class Placement {
     direct(scope, { kind: 'tolerate', tolerations: tolerationsFrom(pathOf(scope), tolerations) });
   }
 
-  /** Requires one of these pools, and tolerates the taints of all. Beside a `place` on one of them, it keeps that call's options. */
+  /**
+   * Requires one of these pools, and tolerates the taints of all. Beside a `place` on one of them,
+   * it keeps that call's options.
+   */
   public anyOf(...pools: INodePool[]): void {
     const scope = SCOPE.get(this)!;
     const place = pathOf(scope);
@@ -60,7 +66,10 @@ export class Placement {
     direct(scope, { kind: 'place', pools: records, widens: true });
   }
 
-  /** How long pods stay on a node that is not ready or unreachable, in place of 300 seconds. The nearest scope's wins. */
+  /**
+   * How long pods stay on a node that is not ready or unreachable, in place of 300 seconds. The
+   * nearest scope's wins.
+   */
   public failoverAfter(duration: Duration): void {
     const scope = SCOPE.get(this)!;
     direct(scope, {
@@ -69,7 +78,10 @@ export class Placement {
     });
   }
 
-  /** Accepts a rule's findings on the workloads and pools under the scope. They stay in the report, and fail nothing. */
+  /**
+   * Accepts a rule's findings on the workloads and pools under the scope. They stay in the report,
+   * and fail nothing.
+   */
   public acknowledge(options: AcknowledgeOptions): void {
     const scope = SCOPE.get(this)!;
     const place = pathOf(scope);
@@ -91,8 +103,10 @@ export class Placement {
   }
 
   /**
-   * Says where a custom resource keeps a pod template or pod spec, so that it is placed and checked.
-   * @param path keys joined by dots, with `*` for every key or index, such as `spec.workers.*.template`
+   * Says where a custom resource keeps a pod template or pod spec, so that it is placed and
+   * checked.
+   * @param path keys joined by dots, with `*` for every key or index, such as
+   * `spec.workers.*.template`
    */
   public addPodTemplatePath(path: string): void {
     const scope = SCOPE.get(this)!;

@@ -10,8 +10,9 @@ import { IProvisioner } from '../provisioners/contract';
 import { Platform } from '../provisioners/platforms/platform';
 import { Rule } from '../rules/rule';
 
-// All that the constructs remember is kept on the constructs, as plain data under global symbols, so that
-// two copies of this library in one app see each other's. Fields may be added, but never changed or removed.
+// All that the constructs remember is kept on the constructs, as plain data under global symbols,
+// so that two copies of this library in one app see each other's. Fields may be added, but never
+// changed or removed.
 
 export class Slot<T> {
   private readonly symbol: symbol;
@@ -49,7 +50,10 @@ export interface ClusterRecord {
 export interface PoolRecord {
   readonly construct: IConstruct;
   readonly cluster: ClusterRecord;
-  /** Without what only the whole tree can tell: its acknowledgements, and the agents of its reservation. */
+  /**
+   * Without what only the whole tree can tell: its acknowledgements, and the agents of its
+   * reservation.
+   */
   readonly declared: DeclaredPool;
   readonly platform: Platform;
   readonly platformName: string;

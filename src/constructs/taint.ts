@@ -36,7 +36,10 @@ export class Taint {
   public static readonly CONTROL_PLANE = Taint.noSchedule(TAINT_KEY.controlPlane);
   /** The old name of `CONTROL_PLANE`. */
   public static readonly MASTER = Taint.noSchedule(TAINT_KEY.master);
-  /** On a system pool, with the value that AKS gives it. Tolerate it with `Toleration.exists` to match any value. */
+  /**
+   * On a system pool, with the value that AKS gives it. Tolerate it with `Toleration.exists` to
+   * match any value.
+   */
   public static readonly CRITICAL_ADDONS_ONLY = Taint.noSchedule(
     TAINT_KEY.criticalAddonsOnly,
     'true',

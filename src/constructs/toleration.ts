@@ -32,7 +32,10 @@ export interface TolerationMatchOptions extends TolerationOptions {
   readonly effect?: TaintEffect;
 }
 
-/** A pod's permission to run despite a taint. It attracts the pod nowhere. Immutable, and checked when made. */
+/**
+ * A pod's permission to run despite a taint. It attracts the pod nowhere. Immutable, and checked
+ * when made.
+ */
 export class Toleration {
   /** Tolerates one taint: with `Equal` if it has a value, and `Exists` if it has none. */
   public static of(taint: Taint, options: TolerationOptions = {}): Toleration {

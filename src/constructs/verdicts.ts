@@ -1,8 +1,8 @@
 import { RuleContext } from '../rules/rule';
 import { mayRunUndeclared } from '../rules/support/demand';
 import { scores } from '../scheduling/ranking';
-import { Surveyed } from '../scheduling/survey';
 import { describeFit } from '../scheduling/wording';
+import { FittedWorkload } from '../simulation/fit-workloads';
 
 /** Whether a workload can run on a pool. */
 export enum Verdict {
@@ -19,7 +19,10 @@ export interface PoolVerdict {
   /** The workload's construct path. */
   readonly path: string;
 
-  /** The pool's name, or `(undeclared nodes)` where `hasUndeclaredNodes` leaves those open to the workload. */
+  /**
+   * The pool's name, or `(undeclared nodes)` where `hasUndeclaredNodes` leaves those open to the
+   * workload.
+   */
   readonly pool: string;
 
   /** Whether it can run there. */
@@ -29,7 +32,8 @@ export interface PoolVerdict {
   readonly reasons: string[];
 
   /**
-   * The scheduler's points for soft taints and preferences, from 0 to 500. Load counts too, so the highest need not win.
+   * The scheduler's points for soft taints and preferences, from 0 to 500. Load counts too, so the
+   * highest need not win.
    * @default - it cannot run there
    */
   readonly score?: number;
@@ -37,14 +41,14 @@ export interface PoolVerdict {
 
 const UNDECLARED_NODES = '(undeclared nodes)';
 
-export function verdictsOf(surveyed: Surveyed, context: RuleContext): PoolVerdict[] {
-  const { path } = surveyed.workload;
+export function verdictsOf(fitted: FittedWorkload, context: RuleContext): PoolVerdict[] {
+  const { path } = fitted.workload;
   const points = scores(
-    surveyed.pod,
-    surveyed.reachable.map(({ host }) => host),
+    fitted.pod,
+    fitted.reachable.map(({ host }) => host),
   );
-  const rows = surveyed.fits().map((fit): PoolVerdict => {
-    const score = points[surveyed.reachable.indexOf(fit)];
+  const rows = fitted.fits().map((fit): PoolVerdict => {
+    const score = points[fitted.reachable.indexOf(fit)];
     return {
       path,
       pool: fit.pool.name,
@@ -53,7 +57,7 @@ export function verdictsOf(surveyed: Surveyed, context: RuleContext): PoolVerdic
       ...(score !== undefined && { score }),
     };
   });
-  if (surveyed.refusals.length > 0 || !mayRunUndeclared(surveyed, context)) return rows;
+  if (fitted.refusals.length > 0 || !mayRunUndeclared(fitted, context)) return rows;
   return [
     ...rows,
     {

@@ -4,7 +4,10 @@ import { UserError } from '../model/problem';
 const CHUNK_BYTES = 1024 * 1024;
 const PAUSE_MILLISECONDS = 5;
 
-/** The content of an open file or pipe as UTF-8 with no byte order mark. Every chunk but the last is full. */
+/**
+ * The content of an open file or pipe as UTF-8 with no byte order mark. Every chunk but the last is
+ * full.
+ */
 export function* utf8Chunks(file: string, descriptor: number): Generator<Buffer, undefined> {
   const first = readChunk(descriptor);
   const encoding = encodingOf(file, first);
@@ -14,9 +17,11 @@ export function* utf8Chunks(file: string, descriptor: number): Generator<Buffer,
     chunk.length > 0;
     chunk = chunk.length < CHUNK_BYTES ? Buffer.alloc(0) : readChunk(descriptor)
   ) {
-    if (decoder) yield Buffer.from(decoder.decode(chunk, { stream: true }));
-    else
+    if (decoder) {
+      yield Buffer.from(decoder.decode(chunk, { stream: true }));
+    } else {
       yield chunk === first && chunk.toString('hex', 0, 3) === 'efbbbf' ? chunk.subarray(3) : chunk;
+    }
   }
 }
 

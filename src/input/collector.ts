@@ -3,22 +3,22 @@ import { errorAt, formatSource, Found } from './found';
 import { unrenderedTemplate } from './not-manifests';
 import { RESOURCES } from './resources';
 import { isClusterPod } from '../model/cluster-pod';
-import { Field } from '../model/field-reader';
 import { Inventory } from '../model/inventory';
 import { formatPath, isJson, Json, valueAt } from '../model/json';
-import { readKarpenterPool } from '../model/karpenter-pool';
-import { apiGroup } from '../model/pod-templates';
 import { Pool, poolOf } from '../model/pool';
 import { POOLS_FILE_KIND, PoolsFile } from '../model/pools-file';
 import { Fault, Problem, Source, UserError } from '../model/problem';
-import { readNode } from '../model/read-node';
-import { readPoolsFile } from '../model/read-pools-file';
+import { Field } from '../model/read/field';
+import { readKarpenterPool } from '../model/read/karpenter-pool';
+import { readNode } from '../model/read/node';
+import { apiGroup } from '../model/read/pod-templates';
+import { readPoolsFile } from '../model/read/pools-file';
+import { builtInKind } from '../model/read/workload-shape';
 import { formatTaint } from '../model/taint';
 import { CatalogEntry, isCatalog, readCatalog } from '../model/taint-catalog';
 import { quote } from '../model/text';
 import { Gap, View } from '../model/view';
 import { Workload } from '../model/workload';
-import { builtInKind } from '../model/workload-shape';
 
 const KINDS = new Set([POOLS_FILE_KIND, ...RESOURCES.map(({ kind }) => kind)]);
 const CLUSTER_SCOPED = new Set(
@@ -33,7 +33,10 @@ interface Copy {
   readonly stored: boolean;
 }
 
-/** Sorts objects by kind as they are read, refuses those that cannot be decoded, and settles duplicates. */
+/**
+ * Sorts objects by kind as they are read, refuses those that cannot be decoded, and settles
+ * duplicates.
+ */
 export class Collector {
   public readonly inventory = new Inventory();
   public readonly catalog: CatalogEntry[] = [];
@@ -72,8 +75,9 @@ export class Collector {
       const templated = ['name', 'namespace'].find(
         (key) => typeof metadata[key] === 'string' && metadata[key].includes('{{'),
       );
-      if (templated)
+      if (templated) {
         throw errorAt({ ...source, line: lineOf(['metadata', templated]) }, unrenderedTemplate());
+      }
       metadata.namespace ??= this.namespace;
     }
     const problems = this.file(object, source);
@@ -97,18 +101,20 @@ export class Collector {
   /** The API server has accepted it, so only what it does not look into can be wrong. */
   public addLive(object: Json): void {
     const [problem] = this.file(object);
-    if (problem && isCatalog(object))
+    if (problem && isCatalog(object)) {
       this.gaps.push({
         resource: `the taint catalog ${object.metadata.name}`,
         reason: problem.message,
       });
+    }
   }
 
   /** Takes another view's `pools.json` if none was read, and likewise its Karpenter NodePools. */
   public borrowPools({ poolsFile, declaredPools }: View): void {
     const isOwn = ({ declared }: Pool): boolean => poolsFile?.pools.includes(declared!) ?? false;
-    if (this.karpenterPools.length === 0)
+    if (this.karpenterPools.length === 0) {
       this.karpenterPools = declaredPools.filter((pool) => !isOwn(pool));
+    }
     if (this.poolsFile) return;
     this.poolsFile = poolsFile;
     this.ownPools = declaredPools.filter(isOwn);
@@ -116,8 +122,9 @@ export class Collector {
 
   /** Call it after the last object. */
   public finish(): void {
-    for (const copies of this.copies.values())
+    for (const copies of this.copies.values()) {
       this.inventory.workloads.push(...copies.flatMap((copy) => copy.workloads));
+    }
   }
 
   /** Returns the problems for which the input is refused. */
@@ -131,8 +138,9 @@ export class Collector {
     }
     if (source) root.get('kind').report(kindFault(object));
     if (problems.length > 0) return problems;
-    if (type === '/Pod' && isClusterPod(root))
+    if (type === '/Pod' && isClusterPod(root)) {
       return this.inventory.add(object, { source }).filter(({ malformed }) => malformed);
+    }
 
     const { name, namespace, uid } = isJson(object.metadata) ? object.metadata : ({} as Json);
     // Objects with only a generateName are all different.
@@ -141,15 +149,20 @@ export class Collector {
         ? `${type}/${CLUSTER_SCOPED.has(object.kind) ? '' : quote(namespace)}/${name}`
         : Symbol();
     const earlier = this.copies.get(id);
-    if (earlier && (!source || earlier[0].workloads.length === 0))
+    if (earlier && (!source || earlier[0].workloads.length === 0)) {
       return type === '/Node' && source ? this.compareNode(root) : [];
+    }
 
-    if (type === 'karpenter.sh/NodePool')
+    if (type === 'karpenter.sh/NodePool') {
       this.karpenterPools.push({ ...poolOf(readKarpenterPool(root), true), source });
-    else if (isCatalog(object)) this.catalog.push(...readCatalog(root));
-    else problems.push(...this.inventory.add(object, { source }));
-    if (type === '/Node' && !valueAt(object, ['metadata', 'name']))
+    } else if (isCatalog(object)) {
+      this.catalog.push(...readCatalog(root));
+    } else {
+      problems.push(...this.inventory.add(object, { source }));
+    }
+    if (type === '/Node' && !valueAt(object, ['metadata', 'name'])) {
       root.get('metadata').report({ message: 'has no name', fix: 'name the node' });
+    }
 
     const workloads = this.inventory.workloads.splice(0);
     this.copies.set(id, settle(earlier ?? [], { workloads, stored: uid !== undefined }));
@@ -185,7 +198,10 @@ export class Collector {
   }
 }
 
-/** A kind that only looks like one of ours would be passed over as unrelated. A workload's is a finding instead. */
+/**
+ * A kind that only looks like one of ours would be passed over as unrelated. A workload's is a
+ * finding instead.
+ */
 function kindFault(object: Json): Fault | undefined {
   if (KINDS.has(object.kind) || builtInKind(object)) return undefined;
   const plain = String(object.kind).normalize('NFKC').replace(/\W/g, '').toLowerCase();
@@ -195,7 +211,10 @@ function kindFault(object: Json): Fault | undefined {
     : { message: `${quote(object.kind)} is not a kind`, fix: `spell it ${meant}` };
 }
 
-/** A manifest replaces what a cluster stores, as applying it would. Manifests that differ are all judged, so that none is lost. */
+/**
+ * A manifest replaces what a cluster stores, as applying it would. Manifests that differ are all
+ * judged, so that none is lost.
+ */
 function settle(earlier: readonly Copy[], copy: Copy): Copy[] {
   if (earlier.length === 0) return [copy];
   if (earlier[0].stored !== copy.stored) return copy.stored ? [...earlier] : [copy];

@@ -5,7 +5,9 @@ import { Fault, Source, UserError } from '../model/problem';
 export interface Found {
   readonly value: unknown;
   readonly source: Source;
-  /** The line of a field, or of the nearest field above it that exists. It may parse the text again. */
+  /**
+   * The line of a field, or of the nearest field above it that exists. It may parse the text again.
+   */
   lineOf(field: FieldPath): number | undefined;
 }
 
@@ -44,8 +46,9 @@ export function inheritKind(item: Found, { kind, apiVersion }: Json): Found {
 export function unwrap(found: Found, take: Take): void {
   const { value } = found;
   const isList = isJson(value) && Array.isArray(value.items) && isListKind(value.kind);
-  if (!isList && !Array.isArray(value))
+  if (!isList && !Array.isArray(value)) {
     return value === null || value === undefined ? undefined : take(found);
+  }
   ((isList ? (value as Json).items : value) as unknown[]).forEach((item, index) => {
     const child = childOf(found, isList ? ['items', index] : [index], item);
     unwrap(isList ? inheritKind(child, value) : child, take);

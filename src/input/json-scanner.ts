@@ -9,7 +9,10 @@ const [OPEN_LIST, CLOSE_LIST, OPEN_MAP, CLOSE_MAP] = Buffer.from('[]{}');
 const FOUR_SPACES = 0x20202020;
 const MORE = -1;
 
-/** Cuts whole values out of a stream of UTF-8 for `JSON.parse`, which cannot take a file past 512 MB. */
+/**
+ * Cuts whole values out of a stream of UTF-8 for `JSON.parse`, which cannot take a file past 512
+ * MB.
+ */
 export class JsonScanner {
   public line = 1;
   private bytes: Buffer = Buffer.alloc(0);
@@ -22,20 +25,26 @@ export class JsonScanner {
     private readonly chunks: Iterator<Buffer>,
   ) {}
 
-  /** The next character that is not white space or the byte order mark of a joined file. Empty at the end. */
+  /**
+   * The next character that is not white space or the byte order mark of a joined file. Empty at
+   * the end.
+   */
   public peek(): string {
     for (; ; this.at++) {
       if (this.at + 3 > this.bytes.length) this.refill();
       if (this.at >= this.bytes.length) return '';
       const byte = this.bytes[this.at];
-      if (byte === NEWLINE) this.line++;
-      else if (
+      if (byte === NEWLINE) {
+        this.line++;
+      } else if (
         byte === 0xef &&
         this.bytes[this.at + 1] === 0xbb &&
         this.bytes[this.at + 2] === 0xbf
-      )
+      ) {
         this.at += 2;
-      else if (byte > SPACE) return String.fromCharCode(byte);
+      } else if (byte > SPACE) {
+        return String.fromCharCode(byte);
+      }
     }
   }
 
@@ -50,8 +59,9 @@ export class JsonScanner {
   public value(): Found {
     this.peek();
     let end = this.endOfValue();
-    while (end === MORE && this.bytes.length - this.at <= LIMITS.objectBytes && this.refill())
+    while (end === MORE && this.bytes.length - this.at <= LIMITS.objectBytes && this.refill()) {
       end = this.endOfValue();
+    }
     if (end === this.at) throw this.unexpected('a value');
     if (end === MORE) end = this.bytes.length;
     if (end - this.at > LIMITS.objectBytes) throw this.error(PAST_LIMIT.objectBytes);
@@ -104,8 +114,9 @@ export class JsonScanner {
     for (let i = this.at; i < length && end === MORE;) {
       let byte = bytes[i++];
       if (byte === QUOTE) {
-        while (i < length && (byte = bytes[i]) !== QUOTE && byte !== NEWLINE)
+        while (i < length && (byte = bytes[i]) !== QUOTE && byte !== NEWLINE) {
           i += byte === BACKSLASH ? 2 : 1;
+        }
         if (i++ < length && (depth === 0 || byte === NEWLINE)) end = i;
       } else if (byte === OPEN_MAP || byte === OPEN_LIST) {
         if (++depth > LIMITS.depth) throw this.error(PAST_LIMIT.depth, lines);

@@ -14,18 +14,22 @@ export const CUT_OFF: Fault = {
 /** What stands where something else should. It never quotes the text, which may be a secret. */
 export function unexpected(rest: string, expected: string): Fault {
   if (rest === '') return CUT_OFF;
-  if (/^\/[/*]/.test(rest))
+  if (/^\/[/*]/.test(rest)) {
     return {
       message: 'is not valid JSON: it has a comment',
       fix: 'remove the comment, or write the file as YAML',
     };
+  }
   const fix = /^[\]}]/.test(rest)
     ? 'remove the comma before the closing bracket, or match the brackets'
     : 'correct the syntax there';
   return { message: `is not valid JSON: ${expected} should come here`, fix };
 }
 
-/** Walks one JSON value, slowly, for what `JSON.parse` does not tell: where each field is, and where the syntax breaks. */
+/**
+ * Walks one JSON value, slowly, for what `JSON.parse` does not tell: where each field is, and where
+ * the syntax breaks.
+ */
 export function outlineJson(text: string): { outline?: Outline; fault?: Fault; line: number } {
   let at = 0;
   let line = 0;

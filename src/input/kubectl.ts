@@ -23,21 +23,28 @@ interface Outcome {
   readonly complaint: string;
 }
 
-/** The user's own kubectl, which brings their contexts, proxies and credential plugins. It is only asked to read. */
+/**
+ * The user's own kubectl, which brings their contexts, proxies and credential plugins. It is only
+ * asked to read.
+ */
 export class Kubectl {
   private readonly running = new AbortController();
 
   constructor(private readonly target: ClusterTarget) {}
 
-  /** The namespace of the context. It fails for a context that does not exist, before any server is asked. */
+  /**
+   * The namespace of the context. It fails for a context that does not exist, before any server is
+   * asked.
+   */
   public async contextNamespace(): Promise<string> {
     const { context, kubeconfig } = this.target;
     // "kubectl config" takes a missing file for an empty one.
-    if (kubeconfig && !existsSync(kubeconfig))
+    if (kubeconfig && !existsSync(kubeconfig)) {
       throw UserError.at('--kubeconfig', {
         message: `${kubeconfig} does not exist`,
         fix: 'check the path',
       });
+    }
     const { ok, stdout, complaint } = await this.run([
       'config',
       'view',
@@ -51,8 +58,9 @@ export class Kubectl {
         fix: 'pick one from "kubectl config get-contexts"',
       });
     }
-    if (!/current-context must exist/.test(complaint))
+    if (!/current-context must exist/.test(complaint)) {
       throw UserError.at('kubectl', { message: complaint, fix: 'check the kubeconfig file' });
+    }
     // In a pod, kubectl needs no kubeconfig.
     if (process.env.KUBERNETES_SERVICE_HOST && kubeconfig === undefined) return 'default';
     throw UserError.at('kubectl', {
@@ -136,9 +144,11 @@ function parseBody(text: string, path: string): Json {
 
 function fixFor(complaint: string): string {
   if (/Unauthorized|logged in|credentials/.test(complaint)) return 'log in to the cluster again';
-  if (/\((Expired|Gone)\)/.test(complaint))
+  if (/\((Expired|Gone)\)/.test(complaint)) {
     return 'try again: the list expired before its last page was read';
-  if (/refused|Unable to connect|timeout/.test(complaint))
+  }
+  if (/refused|Unable to connect|timeout/.test(complaint)) {
     return 'check that the cluster is up and in reach, and that --context names the right one';
+  }
   return 'check that "kubectl get nodes" works';
 }

@@ -39,7 +39,10 @@ interface Circumstances {
   };
 }
 
-/** Reads the files, then the cluster. An object that is in both counts as the file has it, as it would once applied. */
+/**
+ * Reads the files, then the cluster. An object that is in both counts as the file has it, as it
+ * would once applied.
+ */
 export async function loadView(request: ViewRequest): Promise<View> {
   if (!request.cluster) return loadFileView(request);
   const {
@@ -96,7 +99,10 @@ export function loadFileView(request: Omit<ViewRequest, 'cluster'>): View {
     : view;
 }
 
-/** Nearly every cluster has pods in several namespaces, so a dump with one was most likely made without `-A`. */
+/**
+ * Nearly every cluster has pods in several namespaces, so a dump with one was most likely made
+ * without `-A`.
+ */
 function otherNamespaces({ inventory }: View): Gap[] {
   const [only, ...others] = new Set(
     Array.from(inventory.pods.values(), ({ namespace }) => namespace),
@@ -106,7 +112,10 @@ function otherNamespaces({ inventory }: View): Gap[] {
   return [{ resource: 'pods', reason }];
 }
 
-/** An earlier state to compare with. Whatever kind of thing its files lack, such as nodes, it takes from the current view. */
+/**
+ * An earlier state to compare with. Whatever kind of thing its files lack, such as nodes, it takes
+ * from the current view.
+ */
 export function loadBaseView(request: FileRequest, current: View): View {
   const { scope, defaultNamespace } = current;
   const collector = collectFiles(request, defaultNamespace);
@@ -173,7 +182,10 @@ function viewOf(
   };
 }
 
-/** EKS, GKE and AKS run the ExtendedResourceToleration plugin. A self-managed cluster on the same clouds does not. */
+/**
+ * EKS, GKE and AKS run the ExtendedResourceToleration plugin. A self-managed cluster on the same
+ * clouds does not.
+ */
 function toleratesDevices({ providerId = '', kubeletVersion = '', labels }: Node): boolean {
   if (providerId.startsWith('aws://')) return kubeletVersion.includes('-eks-');
   if (providerId.startsWith('gce://')) return kubeletVersion.includes('-gke.');

@@ -42,7 +42,8 @@ const LOOKALIKES: readonly (readonly [RegExp, Fault])[] = [
 ];
 
 /**
- * Names what people give in place of manifests. Only for text that has already failed to read as them.
+ * Names what people give in place of manifests. Only for text that has already failed to read as
+ * them.
  * @param failedAt the line of the text, from zero, at which it failed
  */
 export function recognise(

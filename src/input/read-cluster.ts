@@ -61,14 +61,17 @@ export async function readCluster(
   );
   const ahead: Promise<Opened>[] = [];
   for (const [index, resource] of wanted.entries()) {
-    for (const next of wanted.slice(index + ahead.length, index + LOOKAHEAD))
+    for (const next of wanted.slice(index + ahead.length, index + LOOKAHEAD)) {
       ahead.push(started(open(next)));
+    }
     const opened = await ahead.shift()!;
     await readPages(kubectl, resource, opened, progress, take);
     const gap = await gapOf(kubectl, resource, opened);
-    if (gap) facts.missing.push({ resource: resourceName(resource), reason: gap });
-    else if (!opened.namespace && isJson(opened.first) && resource.kind !== 'ConfigMap')
+    if (gap) {
+      facts.missing.push({ resource: resourceName(resource), reason: gap });
+    } else if (!opened.namespace && isJson(opened.first) && resource.kind !== 'ConfigMap') {
       facts.completeKinds.push(resource.kind);
+    }
   }
   return facts;
 }
@@ -91,11 +94,12 @@ async function readPages(
     read += page.items?.length ?? 0;
     progress(`reading ${plural}: ${read}`);
     page = await next;
-    if (typeof page === 'string')
+    if (typeof page === 'string') {
       throw UserError.at('kubectl', {
         message: `the list of ${plural} broke off (${page})`,
         fix: 'try again',
       });
+    }
   }
 }
 
@@ -110,8 +114,9 @@ async function gapOf(
   if (
     resource.kind === 'NodePool' &&
     (first !== 'forbidden' || (await kubectl.get(`/apis/${resource.apiVersion}`)) === 'not-found')
-  )
+  ) {
     return undefined;
+  }
   if (first === 'forbidden') return 'forbidden';
   if (first === 'not-found') return 'not served by this cluster';
   return narrowed ? `forbidden outside the namespace ${namespace}` : undefined;

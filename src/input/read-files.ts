@@ -11,7 +11,9 @@ import { STANDARD_INPUT, UserError } from '../model/problem';
 
 const EXTENSIONS = /\.(json|ya?ml)$/i;
 
-/** Hands over every Kubernetes object in the files and folders named, and in standard input for `-`. */
+/**
+ * Hands over every Kubernetes object in the files and folders named, and in standard input for `-`.
+ */
 export function readFiles(
   names: readonly string[],
   take: Take,
@@ -29,11 +31,12 @@ export function readFiles(
       if (!isNew(name)) return;
       if (!isFolder) return readFile(name, named, take, progress);
       const entries = entriesOf(name);
-      if (named && entries.length === 0)
+      if (named && entries.length === 0) {
         throw UserError.at(name, {
           message: 'holds no .yaml, .yml or .json file',
           fix: 'synthesize or render into it first',
         });
+      }
       entries.forEach((entry) => visit(entry, false));
     });
   names.forEach((name) => visit(name, true));
@@ -51,7 +54,9 @@ function entriesOf(folder: string): string[] {
     );
 }
 
-/** @param named the user named this very file, so it must not turn out to hold only something else */
+/**
+ * @param named the user named this very file, so it must not turn out to hold only something else
+ */
 function readFile(
   name: string,
   named: boolean,
@@ -113,7 +118,10 @@ function looksLikeJson(head: string): boolean {
   );
 }
 
-/** False for the other data that lies beside manifests, such as Helm's values. What is nearly an object is refused. */
+/**
+ * False for the other data that lies beside manifests, such as Helm's values. What is nearly an
+ * object is refused.
+ */
 function isObject({ value, source }: Found): boolean {
   if (!isJson(value)) {
     throw errorAt(source, {
@@ -141,11 +149,12 @@ function explainFailure(name: string, work: () => void): void {
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
     if (!syscall) throw error;
-    if (/^https?:\/\//.test(name))
+    if (/^https?:\/\//.test(name)) {
       throw UserError.at(name, {
         message: 'is a URL, and only local files are read',
         fix: 'download it, or pipe it to -f -',
       });
+    }
     const message =
       code === 'ENOENT' || code === 'ENOTDIR' ? 'does not exist' : `cannot be read (${code})`;
     throw UserError.at(name || '-f', {

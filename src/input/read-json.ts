@@ -2,7 +2,10 @@ import { Found, inheritKind, isListKind, Take, unwrap } from './found';
 import { JsonScanner } from './json-scanner';
 import { isJson } from '../model/json';
 
-/** Reads any number of JSON values in a row, holding one item of a list or array in memory at a time. */
+/**
+ * Reads any number of JSON values in a row, holding one item of a list or array in memory at a
+ * time.
+ */
 export function readJson(file: string, chunks: Iterator<Buffer>, take: Take): void {
   const scanner = new JsonScanner(file, chunks);
   while (scanner.peek() !== '') {
@@ -38,9 +41,14 @@ function readObject(file: string, scanner: JsonScanner, take: Take): void {
       const list = soFar();
       const later: Found[] = (waiting = []);
       readArray(scanner, (item) => {
-        if (isJson(item.value) && (item.value.kind !== undefined || (list.kind && list.apiVersion)))
+        if (
+          isJson(item.value) &&
+          (item.value.kind !== undefined || (list.kind && list.apiVersion))
+        ) {
           unwrap(inheritKind(item, list), take);
-        else later.push(item);
+        } else {
+          later.push(item);
+        }
       });
     } else {
       members.set(key, scanner.value());
@@ -49,12 +57,13 @@ function readObject(file: string, scanner: JsonScanner, take: Take): void {
   if (!scanner.take('}')) throw scanner.unexpected('"," or "}"');
 
   const value = soFar();
-  if (waiting && isListKind(value.kind))
+  if (waiting && isListKind(value.kind)) {
     waiting.forEach((item) => unwrap(inheritKind(item, value), take));
-  else
+  } else {
     take({
       value,
       source,
       lineOf: ([key, ...rest]) => members.get(key)?.lineOf(rest) ?? source.line,
     });
+  }
 }

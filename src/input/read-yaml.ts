@@ -10,7 +10,10 @@ import { Fault } from '../model/problem';
 const MARKER = /^(?:---|\.\.\.)(?=\s|$)/gm;
 const ITEMS = /^items:[ \t]*(?:#.*)?\n(?:[ \t]*(?:#.*)?\n){0,100}( *)-\s/m;
 
-/** Reads each document of a YAML file, and each item of a list by itself, which keeps a large dump small in memory. */
+/**
+ * Reads each document of a YAML file, and each item of a list by itself, which keeps a large dump
+ * small in memory.
+ */
 export function readYaml(file: string, content: string, take: Take): void {
   const parser = new YamlParser(file);
   const plain = (content.includes('\r') ? content.replace(/\r\n?/g, '\n') : content).replace(
@@ -56,26 +59,32 @@ function readDocument(parser: YamlParser, text: string, line: number, take: Take
       taken++;
       take(item);
     })
-  )
+  ) {
     return;
+  }
   const found = parser.parse(text, line);
   const { value } = found;
   if (!isJson(value) || value.kind === undefined) {
     const lookalike = Array.isArray(value) || value === null ? undefined : recognise(text);
-    if (lookalike)
+    if (lookalike) {
       throw errorAt({ file: parser.file, line: line + lookalike.linesOn }, lookalike.fault);
-    if (lostItsKind(value))
+    }
+    if (lostItsKind(value)) {
       refuse(text.trimEnd().length, {
         ...CUT_OFF,
         message: 'the list ends before its kind, so the file was cut off',
       });
+    }
   }
   unwrap(found, (item) => {
     if (taken-- <= 0) take(item);
   });
 }
 
-/** False when the document must be parsed whole: it is no list, or an item needs the others, as for an anchor. */
+/**
+ * False when the document must be parsed whole: it is no list, or an item needs the others, as for
+ * an anchor.
+ */
 function readItems(parser: YamlParser, text: string, line: number, take: Take): boolean {
   const items = ITEMS.exec(text);
   if (!items) return false;

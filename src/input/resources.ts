@@ -1,6 +1,9 @@
 /** What a command asks of a live cluster. Files are always read whole. */
 export type Need =
-  /** Controllers, autoscalers, RuntimeClasses and LimitRanges, and the pods of the namespace in scope. */
+  /**
+   * Controllers, autoscalers, RuntimeClasses and LimitRanges, and the pods of the namespace in
+   * scope.
+   */
   | 'workloads'
   /** The pods of every namespace, which all take room on nodes, and the namespaces' labels. */
   | 'pods'

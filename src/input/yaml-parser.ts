@@ -28,7 +28,10 @@ export class YamlParser {
     return found;
   }
 
-  /** Returns a syntax error instead of throwing it, for a piece that may make sense only in its document. */
+  /**
+   * Returns a syntax error instead of throwing it, for a piece that may make sense only in its
+   * document.
+   */
   public attempt(text: string, line: number): Found | YAMLException {
     const { file } = this;
     if (text.length > LIMITS.objectBytes) throw errorAt({ file, line }, PAST_LIMIT.objectBytes);
@@ -40,8 +43,9 @@ export class YamlParser {
       if (error.reason.includes(' exceeded max')) throw this.syntaxError(error, text, line);
       return error;
     }
-    if (text.includes('{{') || (text.includes('*') && text.includes('&')))
+    if (text.includes('{{') || (text.includes('*') && text.includes('&'))) {
       this.inspect(value, text, line);
+    }
     const start = /^[ \t]*(?!---\s*(#|$)|[#%])\S/m.exec(text)?.index ?? 0;
     return {
       value,
@@ -50,7 +54,10 @@ export class YamlParser {
     };
   }
 
-  /** Finds what parses but must not be read: aliases that expand without end, and `{{ }}`, which YAML takes for a mapping as a key. */
+  /**
+   * Finds what parses but must not be read: aliases that expand without end, and `{{ }}`, which
+   * YAML takes for a mapping as a key.
+   */
   private inspect(root: unknown, text: string, line: number): void {
     const refuse = (fault: Fault, linesOn: number = 0): never => {
       throw errorAt({ file: this.file, line: line + linesOn }, fault);
@@ -61,8 +68,9 @@ export class YamlParser {
       if (--left < 0) refuse(PAST_LIMIT.aliasedValues);
       if (typeof value !== 'object' || value === null) return;
       if (depth > LIMITS.depth) refuse(PAST_LIMIT.depth);
-      if (Object.hasOwn(value, '[object Object]'))
+      if (Object.hasOwn(value, '[object Object]')) {
         refuse(unrenderedTemplate(), countLines(text, 0, text.search(/(^|[:,[-])[ \t]*\{\{/m)));
+      }
       for (const child of Object.values(value)) visit(child, depth + 1);
     };
     visit(root, 0);
@@ -86,7 +94,8 @@ export class YamlParser {
   }
 }
 
-// js-yaml's own message shows the lines around the fault, which may hold a secret. So may the name of an alias or a tag.
+// js-yaml's own message shows the lines around the fault, which may hold a secret. So may the name
+// of an alias or a tag.
 function syntaxFault(reason: string, nearby: string): Fault {
   if (reason.includes('maxDepth')) return PAST_LIMIT.depth;
   if (reason.includes('maxTotalMergeKeys')) return PAST_LIMIT.aliasedValues;
@@ -96,16 +105,18 @@ function syntaxFault(reason: string, nearby: string): Fault {
       fix: `close it, or ${CUT_OFF.fix}`,
     };
   }
-  if (/^ *\t/m.test(nearby))
+  if (/^ *\t/m.test(nearby)) {
     return {
       message: 'is not valid YAML: the line is indented with a tab',
       fix: 'indent with spaces',
     };
-  if (nearby.includes('\u00a0'))
+  }
+  if (nearby.includes('\u00a0')) {
     return {
       message: 'is not valid YAML: a no-break space is in or just before this line',
       fix: 'use plain spaces',
     };
+  }
   if (/alias|tag/.test(reason)) {
     return {
       message: 'is not valid YAML: a value starts with * or !, but is no known alias or tag',

@@ -11,8 +11,9 @@ const DECIMAL = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 
 /** What kubectl makes of a scalar without quotes. Undefined when it stays a string. */
 function plainValue(text: string): boolean | number | null | undefined {
-  if (text.charCodeAt(0) > 0x39 /* 9 */ || text === '')
+  if (text.charCodeAt(0) > 0x39 /* 9 */ || text === '') {
     return text.length > 5 ? undefined : WORDS.get(text);
+  }
   if (!NUMERIC.test(text)) return undefined;
   const digits = text.replaceAll('_', '');
   const integer = INTEGER.exec(digits);

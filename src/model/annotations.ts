@@ -1,4 +1,7 @@
-/** What the constructs write on an object's own metadata, so that the command line agrees with synth. */
+/**
+ * What the constructs write on an object's own metadata, so that the command line agrees with
+ * synth.
+ */
 export const ANNOTATION = {
   /** Comma-separated `rule` or `rule:pool`. */
   acknowledged: 'cdk8s-placement/acknowledged',

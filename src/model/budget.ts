@@ -1,6 +1,6 @@
-import { Field } from './field-reader';
-import { readLabelSelector } from './read-affinity';
-import { readName, readNamespace } from './read-workload';
+import { readLabelSelector } from './read/affinity';
+import { Field } from './read/field';
+import { readName, readNamespace } from './read/workload';
 import { Selector } from './selector';
 
 /** A PodDisruptionBudget. */

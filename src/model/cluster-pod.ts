@@ -1,8 +1,8 @@
-import { Field } from './field-reader';
 import { Json } from './json';
 import { Pod } from './pod';
 import { Source } from './problem';
-import { readAccepted, readName, readNamespace, readOwner } from './read-workload';
+import { Field } from './read/field';
+import { readAccepted, readName, readNamespace, readOwner } from './read/workload';
 import { readPodAfter, Sibling } from './siblings';
 import { Owner, Workload } from './workload';
 
@@ -12,7 +12,9 @@ export interface ClusterPod {
   readonly name: string;
   readonly source?: Source;
   readonly owner?: Owner;
-  /** Its spec after admission. `nodeName` is absent here, since the scheduler wrote it: see `node`. */
+  /**
+   * Its spec after admission. `nodeName` is absent here, since the scheduler wrote it: see `node`.
+   */
   readonly pod: Pod;
   /** The node that it is bound to. */
   readonly node?: string;

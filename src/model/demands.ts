@@ -8,8 +8,8 @@ const sizeText = memoized((containers: readonly Container[]) =>
 );
 
 /**
- * Text that is equal for two pods that ask the same of a node. Their labels and the names of their claims are left out,
- * since a controller makes those differ from pod to pod.
+ * Text that is equal for two pods that ask the same of a node. Their labels and the names of their
+ * claims are left out, since a controller makes those differ from pod to pod.
  */
 export function demandsOf(pod: Pod): string {
   const {
@@ -41,6 +41,7 @@ export function demandsOf(pod: Pod): string {
     pod.schedulerName,
     pod.runtimeClassName,
     pod.priority,
+    pod.neverPreempts,
     pod.os,
   ];
   return `${sizeText(pod.containers)} ${lists.map((list) => (list.length === 0 ? '' : listText(list)))} ${toText(rest)}`;

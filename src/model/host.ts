@@ -18,7 +18,10 @@ export interface Host {
 
 /** What is known of the facts that a pool leaves open. */
 export interface OpenFacts {
-  /** Holds on every node. `In` lists values that the pool offers, so a pod may ask for any one of them. */
+  /**
+   * Holds on every node. `In` lists values that the pool offers, so a pod may ask for any one of
+   * them.
+   */
   readonly requirements: Selector;
   /** The names of all its nodes, where they are known. */
   readonly nodeNames?: readonly string[];

@@ -1,18 +1,17 @@
 import { Budget, readBudget } from './budget';
 import { ClusterPod, isClusterPod, readClusterPod } from './cluster-pod';
 import { append } from './collections';
-import { Field } from './field-reader';
 import { Node } from './host';
 import { formatPath, Json } from './json';
-import { apiGroup, guessPodSpec } from './pod-templates';
 import { Limits, readLimitRange, readRuntimeClass, RuntimeClass } from './policies';
 import { Problem, Source } from './problem';
-import { readNode } from './read-node';
-import { readName, readNamespace, readWorkloads } from './read-workload';
+import { Field } from './read/field';
+import { readNode } from './read/node';
+import { apiGroup, guessPodSpec } from './read/pod-templates';
+import { readName, readNamespace, readWorkloads } from './read/workload';
 import { Labels } from './selector';
 import { Sibling } from './siblings';
 import { Claim, readClaim, readVolume, Volume } from './storage';
-import { Twins } from './twins';
 import { objectId, Origin, Workload } from './workload';
 
 /** An object that may run pods, but that we could not read as a workload. */
@@ -45,12 +44,16 @@ export class Inventory {
   /** The fewest replicas that an autoscaler allows, by the `objectId` of its target. */
   public readonly minReplicas = new Map<string, number>();
   public readonly unread: Unread[] = [];
-  /** Kinds of which a cluster's every object is here, so that one that is missing does not exist. */
+  /**
+   * Kinds of which a cluster's every object is here, so that one that is missing does not exist.
+   */
   public readonly completeKinds = new Set<string>();
-  private readonly twins = new Twins();
   private lastPod?: Sibling;
 
-  /** Files one object, and returns what is wrong with it. Kinds that do not bear on placement are passed over. */
+  /**
+   * Files one object, and returns what is wrong with it. Kinds that do not bear on placement are
+   * passed over.
+   */
   public add(object: Json, origin: Origin = {}): readonly Problem[] {
     const problems: Problem[] = [];
     const root = Field.root(object, problems);
@@ -69,7 +72,7 @@ export class Inventory {
   }
 
   private addWorkloads(object: Json, origin: Origin): Problem[] {
-    const workloads = readWorkloads(object, origin, this.twins);
+    const workloads = readWorkloads(object, origin);
     this.workloads.push(...workloads);
     const field = workloads.length === 0 ? guessPodSpec(object) : undefined;
     if (field) {

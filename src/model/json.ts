@@ -8,12 +8,15 @@ export function isJson(value: unknown): value is Json {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** The value at a path, or undefined. Inherited properties such as `constructor` are never followed. */
+/**
+ * The value at a path, or undefined. Inherited properties such as `constructor` are never followed.
+ */
 export function valueAt(root: unknown, path: FieldPath): any {
   let value: any = root;
   for (const step of path) {
-    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, step))
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, step)) {
       return undefined;
+    }
     value = value[step];
   }
   return value;
@@ -29,21 +32,26 @@ export function formatPath(path: FieldPath): string {
     .join('');
 }
 
-/** A deep copy with sorted keys and no undefined values, so that equal data is written as equal bytes. */
+/**
+ * A deep copy with sorted keys and no undefined values, so that equal data is written as equal
+ * bytes.
+ */
 export function canonical<T>(value: T): T {
   if (Array.isArray(value)) return value.map(canonical) as T;
   if (!isJson(value)) return value;
   const copy: Json = {};
   for (const key of Object.keys(value).sort()) {
     if (value[key] === undefined) continue;
-    if (key === '__proto__')
+    if (key === '__proto__') {
       Object.defineProperty(copy, key, {
         value: canonical(value[key]),
         enumerable: true,
         writable: true,
         configurable: true,
       });
-    else copy[key] = canonical(value[key]);
+    } else {
+      copy[key] = canonical(value[key]);
+    }
   }
   return copy as T;
 }

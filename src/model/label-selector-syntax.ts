@@ -33,8 +33,9 @@ export function parseLabelSelector(text: string): Selector | Fault {
     const negated = take('!');
     const key = word();
     if (key === undefined) return expected('a label key');
-    if (negated || next === tokens.length || tokens[next] === ',')
+    if (negated || next === tokens.length || tokens[next] === ',') {
       return { key, operator: negated ? 'DoesNotExist' : 'Exists' };
+    }
     const operator = BINARY.get(tokens[next]) ?? SETS.get(tokens[next]);
     if (!operator) return expected('an operator');
     if (BINARY.has(tokens[next++])) return { key, operator, values: [word() ?? ''] };

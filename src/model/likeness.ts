@@ -9,7 +9,10 @@ export function mask(free: readonly string[], nested: Record<string, Mask> = {})
   ]);
 }
 
-/** Whether two pieces of JSON have the same keys, in the same order, and the same values, apart from what the mask leaves free. */
+/**
+ * Whether two pieces of JSON have the same keys, in the same order, and the same values, apart from
+ * what the mask leaves free.
+ */
 export function isAlike(a: any, b: any, within?: Mask): boolean {
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b;
   if (Array.isArray(a) !== Array.isArray(b)) return false;
@@ -28,7 +31,8 @@ export function isAlike(a: any, b: any, within?: Mask): boolean {
     if (
       key !== others[j] ||
       (a[key] !== b[key] && !isAlike(a[key], b[key], within?.get(key) ?? undefined))
-    )
+    ) {
       return false;
+    }
   }
 }

@@ -48,8 +48,9 @@ export function keyFault(what: string, key: unknown): Fault | undefined {
   if (isKey(key)) return undefined;
   const message = `the ${what} ${quote(key)} is not valid: a key is ${NAME_RULE}, after an optional lower-case DNS prefix and one "/"`;
   const [name, value] = key.split(/[=:]/);
-  if (key.includes('=') && isKey(name))
+  if (key.includes('=') && isKey(name)) {
     return { message, fix: `give the key ${quote(name)} and the value ${quote(value)} separately` };
+  }
   return { message, fix: 'write it like "dedicated" or "example.com/team"' };
 }
 

@@ -1,9 +1,8 @@
 import { append, compareText, groupBy, minBy, unique } from './collections';
 import { Host, isOpenLabel, Node } from './host';
-import { KARPENTER_POOL_LABEL } from './karpenter-pool';
 import { Pool } from './pool';
 import { formatTaint, Taint } from './taint';
-import { isPassingTaint, looksLikeStartupTaint } from './well-known';
+import { KARPENTER_POOL_LABEL, isTransientTaint, looksLikeStartupTaint } from './well-known';
 
 /** The labels by which platforms name a node's pool. Of several on one node, the first counts. */
 export const POOL_LABELS: readonly string[] = [
@@ -30,10 +29,13 @@ export function lastingTaints(host: Host, startupTaints: readonly Taint[] = []):
   const isStartup = (taint: Taint): boolean =>
     looksLikeStartupTaint(taint) ||
     startupTaints.some(({ key, effect }) => key === taint.key && effect === taint.effect);
-  return host.taints.filter((taint) => !isPassingTaint(taint) && !isStartup(taint));
+  return host.taints.filter((taint) => !isTransientTaint(taint) && !isStartup(taint));
 }
 
-/** Groups nodes by the declared pool that selects them, else by their platform's pool label, else by their lasting taints and roles. */
+/**
+ * Groups nodes by the declared pool that selects them, else by their platform's pool label, else by
+ * their lasting taints and roles.
+ */
 export function groupNodes(nodes: Iterable<Node>, declaredPools: readonly Pool[]): Pool[] {
   const all = [...nodes].sort((a, b) => compareText(a.name, b.name));
   const declaredOf = groupBy(all, (node) => declarationOf(node, declaredPools));
@@ -58,7 +60,10 @@ export function groupNodes(nodes: Iterable<Node>, declaredPools: readonly Pool[]
   return [...pools, ...undeclared.sort((a, b) => compareText(a.name, b.name))];
 }
 
-/** Adds where nodes may yet appear: a declared pool that has none, and a Karpenter pool, whose next node need not be like its others. */
+/**
+ * Adds where nodes may yet appear: a declared pool that has none, and a Karpenter pool, whose next
+ * node need not be like its others.
+ */
 export function withFutureNodes(
   nodePools: readonly Pool[],
   declaredPools: readonly Pool[],
@@ -91,11 +96,12 @@ function declarationOf(node: Node, pools: readonly Pool[]): Pool | undefined {
 function labelCounter(nodes: readonly Node[]): (label: Label) => number {
   const byKey = new Map<string, Map<string | undefined, Node[]>>();
   return ([key, value]) => {
-    if (!byKey.has(key))
+    if (!byKey.has(key)) {
       byKey.set(
         key,
         groupBy(nodes, ({ labels }) => labels.get(key)),
       );
+    }
     return byKey.get(key)!.get(value)?.length ?? 0;
   };
 }
@@ -138,7 +144,10 @@ function undeclaredPool(
   };
 }
 
-/** The value of a label that people chose, that is even within each group, and that sets this group apart from the others. */
+/**
+ * The value of a label that people chose, that is even within each group, and that sets this group
+ * apart from the others.
+ */
 function tellingValue(
   hosts: readonly Host[],
   groups: readonly (readonly Host[])[],

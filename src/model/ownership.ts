@@ -5,7 +5,9 @@ import { Inventory } from './inventory';
 import { Pod } from './pod';
 import { objectId, Owner, Workload } from './workload';
 
-/** The workloads that people wrote, with the pods and ReplicaSets that they own counted under them. */
+/**
+ * The workloads that people wrote, with the pods and ReplicaSets that they own counted under them.
+ */
 export interface Ownership {
   readonly workloads: readonly Workload[];
   /** Absent only for a finished pod whose owner is not in the inventory. */
@@ -14,7 +16,10 @@ export interface Ownership {
 
 const LONGEST_CHAIN = 8;
 
-/** Where a pod's owner is not in the inventory, the pod stands in for its template: one pod for each set of demands. */
+/**
+ * Where a pod's owner is not in the inventory, the pod stands in for its template: one pod for each
+ * set of demands.
+ */
 export function resolveOwnership(inventory: Inventory): Ownership {
   const byId = new Map<string, Workload[]>();
   for (const workload of inventory.workloads) append(byId, idOf(workload), workload);

@@ -64,7 +64,10 @@ export interface Pod {
   readonly spread: readonly Spread[];
   /** Names of the PersistentVolumeClaims that it mounts. */
   readonly volumeClaims: readonly string[];
-  /** Volumes whose claim is made for each pod: generic ephemeral ones, and a StatefulSet's templates. */
+  /**
+   * Volumes whose claim is made for each pod: generic ephemeral ones, and a StatefulSet's
+   * templates.
+   */
   readonly claimTemplates: readonly string[];
   /** Names in `spec.resourceClaims` (dynamic resource allocation). */
   readonly resourceClaims: readonly string[];
@@ -74,6 +77,8 @@ export interface Pod {
   readonly schedulerName?: string;
   readonly runtimeClassName?: string;
   readonly priority?: number;
+  /** Its `preemptionPolicy` is `Never`, so it waits for room whatever its priority. */
+  readonly neverPreempts: boolean;
   readonly os?: string;
 }
 

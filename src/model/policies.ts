@@ -1,7 +1,7 @@
-import { Field } from './field-reader';
-import { readLabelMap } from './read-affinity';
-import { readToleration } from './read-pod';
-import { readName } from './read-workload';
+import { readLabelMap } from './read/affinity';
+import { Field } from './read/field';
+import { readToleration } from './read/pod';
+import { readName } from './read/workload';
 import { Resources, withDefaults } from './resources';
 import { Selector } from './selector';
 import { Toleration } from './toleration';
@@ -11,7 +11,10 @@ export interface RuntimeClass {
   readonly nodeSelector: Selector;
   readonly tolerations: readonly Toleration[];
   readonly overhead: Resources;
-  /** It has `scheduling`, even an empty one, so admission drops the pod's tolerations that others cover. */
+  /**
+   * It has `scheduling`, even an empty one, so admission drops the pod's tolerations that others
+   * cover.
+   */
   readonly mergesTolerations?: boolean;
 }
 
@@ -36,7 +39,10 @@ export function readRuntimeClass(root: Field): RuntimeClass {
   };
 }
 
-/** Fills in the defaults as the API server does: the limit from `max`, and the request from the limit or `min`. */
+/**
+ * Fills in the defaults as the API server does: the limit from `max`, and the request from the
+ * limit or `min`.
+ */
 export function readLimitRange(root: Field): readonly Limits[] {
   return root
     .get('spec')

@@ -73,8 +73,9 @@ export function poolOf(declared: DeclaredPool, anyResource: boolean = false): Po
   }
   // A pool is serverless only if it says so. Other values of a cloud's own label stay open.
   for (const [key, value] of SERVERLESS_LABELS) {
-    if (key.includes('/') && !labels.has(key))
+    if (key.includes('/') && !labels.has(key)) {
       requirements.push({ key, operator: 'NotIn', values: [value] });
+    }
   }
   const host: Host = {
     name: declared.name,

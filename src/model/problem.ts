@@ -25,7 +25,10 @@ export const STANDARD_INPUT = '<stdin>';
 
 const USER_ERROR = Symbol.for('cdk8s-placement.UserError');
 
-/** A mistake in what the user gave us. It is shown as its message alone, since our stack would not help. */
+/**
+ * A mistake in what the user gave us. It is shown as its message alone, since our stack would not
+ * help.
+ */
 export class UserError extends Error {
   public static is(error: unknown): error is UserError {
     return typeof error === 'object' && error !== null && USER_ERROR in error;

@@ -75,8 +75,9 @@ export function formatQuantity(resource: string, amount: Quantity): string {
       // A round decimal amount such as 1G divides by 1024 too, but 976562.5Ki is nobody's spelling.
       if (base === 1024n && units % 1_000_000n === 0n && units % 1_048_576n !== 0n) continue;
       for (let power = suffixes.length; power > 0; power--) {
-        if (units % base ** BigInt(power) === 0n)
+        if (units % base ** BigInt(power) === 0n) {
           return `${units / base ** BigInt(power)}${suffixes[power - 1]}`;
+        }
       }
     }
   }

@@ -36,7 +36,10 @@ export function isExtendedResource(name: string): boolean {
   );
 }
 
-/** NVIDIA's, AMD's and Intel's GPUs, whole, shared or partitioned, and others that are named like them. */
+/**
+ * NVIDIA's, AMD's and Intel's GPUs, whole, shared or partitioned, and others that are named like
+ * them.
+ */
 export function isGpuResource(name: string): boolean {
   return /\/v?gpu([-.]|$)|^nvidia\.com\/mig-|^gpu\.intel\.com\//.test(name);
 }
@@ -103,8 +106,9 @@ function amountFault(name: string, request?: Quantity, limit?: Quantity): Fault 
   const show = (amount: Quantity): string => formatQuantity(name, amount);
   const extended = isExtendedResource(name);
   for (const amount of [request ?? 0n, limit ?? 0n]) {
-    if (amount < 0n)
+    if (amount < 0n) {
       return { message: `${name} is negative (${show(amount)})`, fix: 'ask for zero or more' };
+    }
     if (extended && amount % ONE !== 0n) {
       return {
         message: `${name} must be a whole number, but is ${Number(amount) / 1000}`,

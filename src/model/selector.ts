@@ -80,7 +80,9 @@ export function parseInt64(text: string | undefined): bigint | undefined {
   return BigInt.asIntN(64, value) === value ? value : undefined;
 }
 
-/** Whether the scheduler can read a requirement. The API server lets some through that it cannot. */
+/**
+ * Whether the scheduler can read a requirement. The API server lets some through that it cannot.
+ */
 export function isParsable({ operator, values = [] }: Requirement): boolean {
   return (
     values.every(isLabelValue) &&

@@ -8,7 +8,9 @@ export enum Severity {
   INFO = 'info',
 }
 
-/** How a cluster is checked. `pools.json` stores these, so that the command line agrees with synth. */
+/**
+ * How a cluster is checked. `pools.json` stores these, so that the command line agrees with synth.
+ */
 export interface CheckSettings {
   /** A workload that names no declared pool may have somewhere else to run. */
   readonly hasUndeclaredNodes: boolean;

@@ -1,10 +1,11 @@
-import { Field } from './field-reader';
 import { Json } from './json';
 import { isAlike, mask } from './likeness';
 import { Pod } from './pod';
-import { COMMON_FIELDS, readPod } from './read-pod';
+import { Field } from './read/field';
+import { COMMON_FIELDS, readPod } from './read/pod';
 
-// A cluster lists the pods of one controller in a row. Sharing what they have in common keeps a large dump quick and small.
+// A cluster lists the pods of one controller in a row. Sharing what they have in common keeps a
+// large dump quick and small.
 
 // Each pod mounts its token under a name of its own.
 const MASKS = new Map(['containers', 'initContainers'].map((key) => [key, mask(['volumeMounts'])]));

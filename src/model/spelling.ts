@@ -29,7 +29,9 @@ export function isNearMiss(a: string, b: string): boolean {
   return isSlip(short, long);
 }
 
-/** Whether two words differ only by a slip of the keyboard, and not as `name` and `namespace` do. */
+/**
+ * Whether two words differ only by a slip of the keyboard, and not as `name` and `namespace` do.
+ */
 export function isTypo(a: string, b: string): boolean {
   return isSlip(squash(a), squash(b));
 }
@@ -50,7 +52,10 @@ function squash(text: string): string {
   );
 }
 
-/** Whether so many insertions, deletions, replacements and swaps of neighbours turn `a` from `i` on into `b` from `j` on. */
+/**
+ * Whether so many insertions, deletions, replacements and swaps of neighbours turn `a` from `i` on
+ * into `b` from `j` on.
+ */
 function isWithin(edits: number, a: string, b: string, i: number = 0, j: number = 0): boolean {
   if (Math.abs(a.length - i - (b.length - j)) > edits) return false;
   for (; i < a.length && a[i] === b[j]; i++) j++;

@@ -1,9 +1,12 @@
-import { Field } from './field-reader';
-import { readTerms } from './read-affinity';
+import { readTerms } from './read/affinity';
+import { Field } from './read/field';
 import { intersectTerms, Labels, Requirement, Term } from './selector';
 import { LABEL } from './well-known';
 
-/** The labels that tie a volume to a zone or region, and for a deprecated one, the node label that can stand in for it. */
+/**
+ * The labels that tie a volume to a zone or region, and for a deprecated one, the node label that
+ * can stand in for it.
+ */
 const TOPOLOGY_LABELS: ReadonlyMap<string, string | undefined> = new Map([
   [LABEL.zone, undefined],
   [LABEL.region, undefined],
@@ -54,7 +57,8 @@ export function readVolume(root: Field): Volume {
 function zoneTerms(labels: Labels): Term[] | undefined {
   const absent = (key: string): Requirement => ({ key, operator: 'DoesNotExist' });
   const demands = [...TOPOLOGY_LABELS].flatMap(([key, successor]) => {
-    // A volume in several zones joins them with two underscores. The scheduler ignores a list that it cannot read.
+    // A volume in several zones joins them with two underscores. The scheduler ignores a list that
+    // it cannot read.
     const values = (labels.get(key) ?? '').split('__');
     if (values.includes('')) return [];
     const fallback = successor

@@ -1,7 +1,7 @@
-import { Field } from './field-reader';
 import { formatPath, Json, valueAt } from './json';
 import { Problem } from './problem';
-import { readToleration } from './read-pod';
+import { Field } from './read/field';
+import { readToleration } from './read/pod';
 import { parseTaint, Taint } from './taint';
 import { Toleration } from './toleration';
 
@@ -37,19 +37,18 @@ export function readCatalog(configMap: Field): CatalogEntry[] {
   }
   const problems: Problem[] = [];
   const entries = readEntries(Field.root(content, problems));
-  for (const { field, message, fix } of problems)
+  for (const { field, message, fix } of problems) {
     data.report({ message: `${formatPath(field)}: ${message}`, fix });
+  }
   return problems.length === 0 ? entries : [];
 }
 
 function readEntries(root: Field): CatalogEntry[] {
   if (root.get('formatVersion').integer() !== CATALOG_FORMAT_VERSION) {
-    root
-      .get('formatVersion')
-      .report({
-        message: `only version ${CATALOG_FORMAT_VERSION} is known`,
-        fix: 'upgrade cdk8s-placement',
-      });
+    root.get('formatVersion').report({
+      message: `only version ${CATALOG_FORMAT_VERSION} is known`,
+      fix: 'upgrade cdk8s-placement',
+    });
     return [];
   }
   return root

@@ -54,7 +54,10 @@ export function includes(wide: Toleration, narrow: Toleration): boolean {
   );
 }
 
-/** As `kubectl describe` prints it: `key=value:Effect`, then `op=Exists` and `for 300s` where they apply. */
+/**
+ * As `kubectl describe` prints it: `key=value:Effect`, then `op=Exists` and `for 300s` where they
+ * apply.
+ */
 export function formatToleration({
   key,
   operator,

@@ -30,14 +30,23 @@ export interface View {
   readonly scope: Scope;
   /** That of a manifest which names none: from `-n`, else the context's, else `default`. */
   readonly defaultNamespace: string;
-  /** The workloads in scope, by their own labels or their pods'. Beside a live cluster, only those of the files, if the files hold any. */
+  /**
+   * The workloads in scope, by their own labels or their pods'. Beside a live cluster, only those
+   * of the files, if the files hold any.
+   */
   readonly workloads: readonly Workload[];
   readonly poolsFile?: PoolsFile;
-  /** Those of `pools.json`, then the Karpenter NodePools that it does not name. Each has one open host. */
+  /**
+   * Those of `pools.json`, then the Karpenter NodePools that it does not name. Each has one open
+   * host.
+   */
   readonly declaredPools: readonly Pool[];
   /** The real nodes, each in one group. */
   readonly nodePools: readonly Pool[];
-  /** Everywhere that a pod may run: the groups of nodes, the declared pools with no node, and the next node of a Karpenter pool. */
+  /**
+   * Everywhere that a pod may run: the groups of nodes, the declared pools with no node, and the
+   * next node of a Karpenter pool.
+   */
   readonly pools: readonly Pool[];
   readonly settings: CheckSettings;
   /** The API server's, or else the newest kubelet's. */

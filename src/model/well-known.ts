@@ -52,7 +52,10 @@ export const FAILURE_KEYS: readonly string[] = [TAINT_KEY.notReady, TAINT_KEY.un
 
 export const CORDON_TAINT: Taint = { key: TAINT_KEY.unschedulable, effect: 'NoSchedule' };
 
-/** The node lifecycle controller sets these from a node's state, and removes one that was set by hand. */
+/**
+ * The node lifecycle controller sets these from a node's state, and removes one that was set by
+ * hand.
+ */
 export const CONDITION_KEYS: readonly string[] = [
   ...FAILURE_KEYS,
   ...PRESSURE_KEYS,
@@ -60,7 +63,7 @@ export const CONDITION_KEYS: readonly string[] = [
   TAINT_KEY.unschedulable,
 ];
 
-const PASSING_KEYS = new Set<string>([
+const TRANSIENT_KEYS = new Set<string>([
   ...CONDITION_KEYS,
   TAINT_KEY.outOfService,
   TAINT_KEY.uninitialized,
@@ -75,8 +78,10 @@ const PASSING_KEYS = new Set<string>([
 ]);
 
 /** Whether a taint tells of one node's present state, and not of what its pool is for. */
-export function isPassingTaint({ key }: Taint): boolean {
-  return PASSING_KEYS.has(key) || key.startsWith('status-taint.cluster-autoscaler.kubernetes.io/');
+export function isTransientTaint({ key }: Taint): boolean {
+  return (
+    TRANSIENT_KEYS.has(key) || key.startsWith('status-taint.cluster-autoscaler.kubernetes.io/')
+  );
 }
 
 /** Whether a taint's key marks it as one that an agent removes once the node is ready. */
@@ -87,3 +92,5 @@ export function looksLikeStartupTaint({ key }: Taint): boolean {
 }
 
 export const NVIDIA_GPU = 'nvidia.com/gpu';
+
+export const KARPENTER_POOL_LABEL = 'karpenter.sh/nodepool';

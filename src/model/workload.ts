@@ -31,7 +31,10 @@ export interface Progress {
   readonly failure?: string;
 }
 
-/** One pod template, and how many of it are wanted. An object with several templates gives several workloads. */
+/**
+ * One pod template, and how many of it are wanted. An object with several templates gives several
+ * workloads.
+ */
 export interface Workload {
   readonly kind: string;
   readonly namespace: string;
@@ -47,7 +50,10 @@ export interface Workload {
   readonly pod: Pod;
   /** The pod was read from a cluster, so admission has already changed it. */
   readonly admitted: boolean;
-  /** How many pods must run at the same time. A Job's pods can wait for each other, so it counts as one. */
+  /**
+   * How many pods must run at the same time. A Job's pods can wait for each other, so it counts as
+   * one.
+   */
   readonly replicas: number;
   readonly rollout?: Rollout;
   /** A Deployment that does not act on changes to its template. */

@@ -1,6 +1,9 @@
 import { shellWord } from '../model/text';
 
-/** The flags by which the user named the cluster. A printed command carries them too, so that it cannot reach another. */
+/**
+ * The flags by which the user named the cluster. A printed command carries them too, so that it
+ * cannot reach another.
+ */
 export interface ClusterFlags {
   readonly context?: string;
   readonly kubeconfig?: string;

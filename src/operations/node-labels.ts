@@ -18,8 +18,8 @@ export function commonLabels([first, ...others]: readonly Host[]): Label[] {
 }
 
 /**
- * Returns the test for a label that a pool would declare: one that people chose, and not for a single node.
- * `import` writes those that `audit` expects.
+ * Returns the test for a label that a pool would declare: one that people chose, and not for a
+ * single node. `import` writes those that `audit` expects.
  */
 export function poolLabelTest({ inventory }: View): (label: Label) => boolean {
   const perNode = new Set<string>();
@@ -28,8 +28,9 @@ export function poolLabelTest({ inventory }: View): (label: Label) => boolean {
       if (
         hosts.every(({ labels }) => labels.has(key)) &&
         new Set(hosts.map(({ labels }) => labels.get(key))).size === hosts.length
-      )
+      ) {
         perNode.add(key);
+      }
     }
   }
   return ([key, value]) =>

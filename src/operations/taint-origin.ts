@@ -67,7 +67,10 @@ export function setterOf(key: string): string | undefined {
   );
 }
 
-/** @param pools the names of the pools in question. Where several share the taint, only their entries are given. */
+/**
+ * @param pools the names of the pools in question. Where several share the taint, only their
+ * entries are given.
+ */
 export function originOf(
   taint: Taint,
   pools: readonly string[],

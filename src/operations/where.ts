@@ -7,8 +7,8 @@ import { Workload } from '../model/workload';
 import { distance } from '../scheduling/distance';
 import { namesPool } from '../scheduling/intent';
 import { Fit, Reason, Verdict } from '../scheduling/reason';
-import { PoolFit, survey, Surveyed } from '../scheduling/survey';
 import { describeFit } from '../scheduling/wording';
+import { PoolFit, fitWorkloads, FittedWorkload } from '../simulation/fit-workloads';
 
 /** `required` is `allowed` for a pod that its selector or affinity holds there. */
 export type Standing = 'required' | 'allowed' | 'blocked' | 'unknown';
@@ -17,7 +17,9 @@ export type Standing = 'required' | 'allowed' | 'blocked' | 'unknown';
 export interface Cell {
   readonly pool: Pool;
   readonly standing: Standing;
-  /** It stands as required or allowed, but the pool does not declare a size that the pod asks for. */
+  /**
+   * It stands as required or allowed, but the pool does not declare a size that the pod asks for.
+   */
   readonly sizeNotJudged: boolean;
   /** The pool's verdict on each kind of host in it. */
   readonly fit: PoolFit;
@@ -44,30 +46,33 @@ export function placementMap(
     pools,
     settings: { extendedResourceToleration },
   } = view;
-  const rows = survey(workloads, pools, {
+  const rows = fitWorkloads(workloads, pools, {
     inventory,
     extendedResourceToleration,
     countAgents: false,
-  }).map((surveyed) => {
-    const held = isHeld(surveyed);
+  }).map((fitted) => {
+    const held = isHeld(fitted);
     const cellOf = (fit: PoolFit): Cell => {
       const { verdict, pool } = fit;
       const sizeNotJudged = verdict === 'unknown' && fit.classes.some(doubtsOnlySize);
-      if (verdict !== 'yes' && !sizeNotJudged)
+      if (verdict !== 'yes' && !sizeNotJudged) {
         return { pool, standing: verdict === 'no' ? 'blocked' : 'unknown', sizeNotJudged, fit };
+      }
       return {
         pool,
-        standing: held || namesPool(surveyed.pod, pool, pools) ? 'required' : 'allowed',
+        standing: held || namesPool(fitted.pod, pool, pools) ? 'required' : 'allowed',
         sizeNotJudged,
         fit,
       };
     };
-    return { workload: surveyed.workload, cells: surveyed.fits().map(cellOf) };
+    return { workload: fitted.workload, cells: fitted.fits().map(cellOf) };
   });
   return { pools, rows };
 }
 
-/** The sorted names of the nodes, and of the declared pools, on which a workload has this verdict. */
+/**
+ * The sorted names of the nodes, and of the declared pools, on which a workload has this verdict.
+ */
 export function hostNames({ cells }: PlacementRow, verdict: Verdict): string[] {
   const classes = cells.flatMap(({ fit }) => fit.classes).filter((fit) => fit.verdict === verdict);
   return classes.flatMap(({ on }) => on.hosts.map(({ name }) => name)).sort(compareText);
@@ -107,7 +112,7 @@ function doubtsOnlySize({ reasons, doubts }: Fit): boolean {
 }
 
 // Avoiding some nodes, or asking for Linux as nearly every pod does, is not choosing the others.
-function isHeld({ fits }: Surveyed): boolean {
+function isHeld({ fits }: FittedWorkload): boolean {
   const isChoice = (reason: Reason): boolean => {
     if (reason.kind !== 'label') return reason.kind === 'node-name';
     const { key, operator, values } = reason.requirement;

@@ -36,8 +36,9 @@ export function azureServiceOperator(given?: AzureServiceOperatorOptions): Forma
     options,
     *faults(pool) {
       yield* aksFaults(pool, options);
-      if (!options.clusterId)
+      if (!options.clusterId) {
         yield* clusterObjectFaults('ManagedCluster', sized(pool, options).clusterName);
+      }
     },
     draft: (pool) => draft(sized(pool, options), options.clusterId),
   };

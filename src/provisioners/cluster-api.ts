@@ -16,7 +16,10 @@ import { Fault } from '../model/problem';
 import { list } from '../model/text';
 import { LABEL } from '../model/well-known';
 
-/** Options of Cluster API. `overrides` has two keys, `machineDeployment` and `kubeadmConfigTemplate`, each merged into that object. */
+/**
+ * Options of Cluster API. `overrides` has two keys, `machineDeployment` and
+ * `kubeadmConfigTemplate`, each merged into that object.
+ */
 export interface ClusterApiOptions extends SizedPoolOptions, ClusterNameOptions {
   /** The nodes' Kubernetes version, such as `v1.34.0`. */
   readonly kubernetesVersion: string;
@@ -25,7 +28,8 @@ export interface ClusterApiOptions extends SizedPoolOptions, ClusterNameOptions 
   readonly machineTemplateKind: string;
 
   /**
-   * The name of your machine template, which holds the instance type and the image. It is referred to, not emitted.
+   * The name of your machine template, which holds the instance type and the image. It is referred
+   * to, not emitted.
    * @default - `<clusterName>-<platformName>`, so one for each pool
    */
   readonly machineTemplateName?: string;
@@ -126,7 +130,8 @@ function draft(pool: SizedPool, options: ClusterApiOptions): Draft {
         apiVersion: 'bootstrap.cluster.x-k8s.io/v1beta2',
         kind: 'KubeadmConfigTemplate',
         metadata: { name },
-        // The CRD refuses an empty map, so a pool with nothing to register states kubeadm's default.
+        // The CRD refuses an empty map, so a pool with nothing to register states kubeadm's
+        // default.
         spec: {
           template: {
             spec: {
@@ -201,7 +206,10 @@ function withHashedName(template: Json, deployment: Json): Json[] {
   return [template, deployment];
 }
 
-/** The sizes, and the node that the autoscaler imagines for an empty pool. That node is past its startup taints. */
+/**
+ * The sizes, and the node that the autoscaler imagines for an empty pool. That node is past its
+ * startup taints.
+ */
 function autoscalerAnnotations(pool: SizedPool): Record<string, string | undefined> {
   const capacity = {
     labels: labelWords({

@@ -89,7 +89,8 @@ function draft(pool: SizedPool, { location, projectId }: ConfigConnectorOptions)
       'spec.nodeConfig.machineType': 'instanceTypes',
       'spec.nodeConfig.sandboxConfig':
         'NodePool.fromAttributes with the taint that GKE gives a sandbox pool',
-      // A GPU pool may restate its accelerator, to share or partition it. Another pool would gain GKE's GPU taint.
+      // A GPU pool may restate its accelerator, to share or partition it. Another pool would gain
+      // GKE's GPU taint.
       ...(pool.gpus > 0
         ? { 'spec.nodeConfig.guestAccelerator.0.type': 'gpuType' }
         : { 'spec.nodeConfig.guestAccelerator': 'allocatable.gpus' }),

@@ -13,7 +13,8 @@ export interface PoolProblem {
 /** One pool in a provisioner's format. */
 export interface PoolOutput {
   /**
-   * Kubernetes objects, which go in the pool's chart. One without `metadata.namespace` takes the chart's.
+   * Kubernetes objects, which go in the pool's chart. One without `metadata.namespace` takes the
+   * chart's.
    * @default - none
    */
   readonly objects?: any[];
@@ -32,7 +33,8 @@ export interface PoolOutput {
   readonly files?: Record<string, string>;
 
   /**
-   * A sentence for each setting that the format cannot express. Each becomes an `unsupported-setting` finding.
+   * A sentence for each setting that the format cannot express. Each becomes an
+   * `unsupported-setting` finding.
    * @default - none
    */
   readonly unsupported?: string[];
@@ -44,7 +46,8 @@ export interface PoolOutput {
   readonly nodeNames?: string[];
 
   /**
-   * The most nodes that the config allows, which the check uses for a pool that has no `maxNodes` of its own.
+   * The most nodes that the config allows, which the check uses for a pool that has no `maxNodes`
+   * of its own.
    * @default - the pool's `maxNodes`
    */
   readonly maxNodes?: number;
@@ -52,7 +55,9 @@ export interface PoolOutput {
 
 /** Writes a pool in the format of the tool that makes its nodes. */
 export interface IProvisioner {
-  /** Where the nodes run, which decides the labels and taints that they get besides the pool's own. */
+  /**
+   * Where the nodes run, which decides the labels and taints that they get besides the pool's own.
+   */
   readonly platform: Platform;
 
   /** Every reason why the target would refuse the pool. Any one fails the pool's constructor. */

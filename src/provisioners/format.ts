@@ -14,7 +14,10 @@ export interface Draft {
   readonly config: Json;
   readonly guards: Guards;
   readonly sharedList?: SharedList;
-  /** The path of the field that names the nodes' image. An override may choose another, for the same operating system. */
+  /**
+   * The path of the field that names the nodes' image. An override may choose another, for the same
+   * operating system.
+   */
   readonly image?: string;
   /** Wraps the config, once the overrides are in it. */
   output(config: Json): PoolOutput;

@@ -15,16 +15,21 @@ import { Json } from '../model/json';
 import { Requirement } from '../model/selector';
 import { LABEL } from '../model/well-known';
 
-/** Options of Karpenter and of the products built on it. `overrides` merge into the `NodePool`, and add to its requirements. */
+/**
+ * Options of Karpenter and of the products built on it. `overrides` merge into the `NodePool`, and
+ * add to its requirements.
+ */
 export interface KarpenterOptions extends ProvisionerOptions {
   /**
-   * The name of your node class, which holds the image, the role and the subnets. It is referred to, not emitted.
+   * The name of your node class, which holds the image, the role and the subnets. It is referred
+   * to, not emitted.
    * @default "default"
    */
   readonly nodeClassName?: string;
 
   /**
-   * Allow any label under `kubernetes.io` and `k8s.io`, such as `node-role.kubernetes.io/gpu`. It needs Karpenter 1.9 or later.
+   * Allow any label under `kubernetes.io` and `k8s.io`, such as `node-role.kubernetes.io/gpu`. It
+   * needs Karpenter 1.9 or later.
    * @default false
    */
   readonly allowKubernetesLabels?: boolean;

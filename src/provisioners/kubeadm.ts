@@ -17,7 +17,10 @@ export enum KubeadmApiVersion {
   V1BETA4 = 'v1beta4',
 }
 
-/** Options of kubeadm. `overrides` merge into the `JoinConfiguration`, and add to its `kubeletExtraArgs`. */
+/**
+ * Options of kubeadm. `overrides` merge into the `JoinConfiguration`, and add to its
+ * `kubeletExtraArgs`.
+ */
 export interface KubeadmOptions extends ProvisionerOptions {
   /**
    * The format's version.
@@ -26,7 +29,8 @@ export interface KubeadmOptions extends ProvisionerOptions {
   readonly apiVersion?: KubeadmApiVersion;
 
   /**
-   * The path, on the node, of a kubeconfig with the API server's address and credentials, so that no secret is synthesized.
+   * The path, on the node, of a kubeconfig with the API server's address and credentials, so that
+   * no secret is synthesized.
    * @default - `/etc/kubernetes/discovery.conf`, unless `overrides` give `discovery.bootstrapToken`
    */
   readonly discoveryFile?: string;

@@ -3,8 +3,9 @@ import { labelWords, taintWords } from './spelling';
 import { shellWord } from '../model/text';
 
 /**
- * The part that is the same for every pool. A mark is a label `key=value` or a taint `key=value:Effect`, and its
- * slot is the mark without the value. Only a taint has a colon, and no mark has a space.
+ * The part that is the same for every pool. A mark is a label `key=value` or a taint
+ * `key=value:Effect`, and its slot is the mark without the value. Only a taint has a colon, and no
+ * mark has a space.
  */
 const BODY = `fail() { echo "$pool: $1" >&2; exit 1; }
 has() { case " $1 " in *" $2 "*) return 0 ;; *) return 1 ;; esac; }
@@ -75,7 +76,10 @@ for node in $nodes; do
 done
 `;
 
-/** A POSIX script that gives existing nodes the pool's taints and labels, and notes on each node what it added. */
+/**
+ * A POSIX script that gives existing nodes the pool's taints and labels, and notes on each node
+ * what it added.
+ */
 export function kubectlScript(
   pool: PoolSpec,
   nodes: string[],

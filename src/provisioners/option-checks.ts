@@ -5,7 +5,10 @@ import { Fault, refuse } from '../model/problem';
 import { didYouMean } from '../model/spelling';
 import { list, quote } from '../model/text';
 
-/** What an option's value must be. The compiler does not hold JavaScript callers, or unset environment variables, to it. */
+/**
+ * What an option's value must be. The compiler does not hold JavaScript callers, or unset
+ * environment variables, to it.
+ */
 interface OptionKind {
   readonly wanted: string;
   readonly accepts: (value: unknown) => boolean;

@@ -1,8 +1,9 @@
 /** What every provisioner with a structured format takes. */
 export interface ProvisionerOptions {
   /**
-   * Fields in the target's own format, merged into every pool's config before the pool's own `overrides`.
-   * Maps merge, lists replace and `null` removes. A field that a pool's prop sets, such as its taints, is refused.
+   * Fields in the target's own format, merged into every pool's config before the pool's own
+   * `overrides`. Maps merge, lists replace and `null` removes. A field that a pool's prop sets,
+   * such as its taints, is refused.
    * @default - none
    */
   readonly overrides?: Record<string, any>;

@@ -2,7 +2,10 @@ import { FieldPath, fingerprint, formatPath, isJson, Json, valueAt } from '../mo
 import { Fault } from '../model/problem';
 import { quote } from '../model/text';
 
-/** Fields that the check relies on, as paths like `spec.taints` or `annotations[a.b/c]`, and the pool's prop that sets each one. */
+/**
+ * Fields that the check relies on, as paths like `spec.taints` or `annotations[a.b/c]`, and the
+ * pool's prop that sets each one.
+ */
 export type Guards = Readonly<Record<string, string>>;
 
 /** A list that the pool's props and the overrides share, so that an override adds to it. */
@@ -25,11 +28,13 @@ export function* dataFaults(value: unknown, path: FieldPath = ['overrides']): It
   if (isTooDeep(value, DEEPEST)) {
     yield fault(`is nested more than ${DEEPEST} deep, or contains itself`, 'give plain data');
   } else if (Array.isArray(value)) {
-    for (const [index, item] of value.entries())
+    for (const [index, item] of value.entries()) {
       yield* dataFaults(item === undefined ? NaN : item, [...path, index]);
+    }
   } else if (isPlainMap(value)) {
-    if (Object.hasOwn(value, '__proto__'))
+    if (Object.hasOwn(value, '__proto__')) {
       yield fault('has the key "__proto__"', 'remove it: no format has such a field');
+    }
     for (const [key, item] of Object.entries(value)) yield* dataFaults(item, [...path, key]);
   } else if (!(
     value === null ||
@@ -58,7 +63,10 @@ function isPlainMap(value: unknown): value is Json {
   );
 }
 
-/** A JSON merge patch (RFC 7386), but for the shared list. Neither argument is changed, and undefined fields are left out. */
+/**
+ * A JSON merge patch (RFC 7386), but for the shared list. Neither argument is changed, and
+ * undefined fields are left out.
+ */
 export function merge(base: unknown, patch: unknown, shared?: SharedList, path: string = ''): any {
   if (Array.isArray(patch)) {
     const items = patch.map((item) => merge(undefined, item));
@@ -69,9 +77,11 @@ export function merge(base: unknown, patch: unknown, shared?: SharedList, path: 
   if (!isJson(patch)) return patch;
   const fields = new Map(isJson(base) ? Object.entries(base) : []);
   for (const [key, value] of Object.entries(patch)) {
-    if (value === null) fields.delete(key);
-    else if (value !== undefined)
+    if (value === null) {
+      fields.delete(key);
+    } else if (value !== undefined) {
       fields.set(key, merge(fields.get(key), value, shared, path ? `${path}.${key}` : key));
+    }
   }
   return Object.fromEntries(fields);
 }

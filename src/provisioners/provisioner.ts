@@ -27,7 +27,10 @@ export class Provisioner {
     return new FormatProvisioner(karpenter('eksAutoMode', AUTO_MODE, options));
   }
 
-  /** AKS node auto-provisioning: a Karpenter `NodePool` in the pool's chart, which refers to an `AKSNodeClass`. */
+  /**
+   * AKS node auto-provisioning: a Karpenter `NodePool` in the pool's chart, which refers to an
+   * `AKSNodeClass`.
+   */
   public static aksKarpenter(options?: KarpenterOptions): IProvisioner {
     return new FormatProvisioner(karpenter('aksKarpenter', AKS_KARPENTER, options));
   }
@@ -47,32 +50,49 @@ export class Provisioner {
     return new FormatProvisioner(configConnector(options));
   }
 
-  /** An AKS node pool, as Azure Service Operator's `ManagedClustersAgentPool` in the pool's chart. */
+  /**
+   * An AKS node pool, as Azure Service Operator's `ManagedClustersAgentPool` in the pool's chart.
+   */
   public static azureServiceOperator(options?: AzureServiceOperatorOptions): IProvisioner {
     return new FormatProvisioner(azureServiceOperator(options));
   }
 
-  /** An Alibaba Cloud ACK node pool, as `<pool>.ack.json`, the body of a CreateClusterNodePool request. */
+  /**
+   * An Alibaba Cloud ACK node pool, as `<pool>.ack.json`, the body of a CreateClusterNodePool
+   * request.
+   */
   public static alibabaAck(options: AlibabaAckOptions): IProvisioner {
     return new FormatProvisioner(alibabaAck(options));
   }
 
-  /** An EKS managed node group, as an `aws_eks_node_group` for Terraform or OpenTofu in `<pool>.tf.json`. */
+  /**
+   * An EKS managed node group, as an `aws_eks_node_group` for Terraform or OpenTofu in
+   * `<pool>.tf.json`.
+   */
   public static terraformEks(options: TerraformEksOptions): IProvisioner {
     return new FormatProvisioner(terraformEks(options));
   }
 
-  /** A GKE node pool, as a `google_container_node_pool` for Terraform or OpenTofu in `<pool>.tf.json`. */
+  /**
+   * A GKE node pool, as a `google_container_node_pool` for Terraform or OpenTofu in
+   * `<pool>.tf.json`.
+   */
   public static terraformGke(options: TerraformGkeOptions): IProvisioner {
     return new FormatProvisioner(terraformGke(options));
   }
 
-  /** An AKS node pool, as an `azurerm_kubernetes_cluster_node_pool` for Terraform or OpenTofu in `<pool>.tf.json`. */
+  /**
+   * An AKS node pool, as an `azurerm_kubernetes_cluster_node_pool` for Terraform or OpenTofu in
+   * `<pool>.tf.json`.
+   */
   public static terraformAks(options: TerraformAksOptions): IProvisioner {
     return new FormatProvisioner(terraformAks(options));
   }
 
-  /** An Alibaba Cloud ACK node pool, as an `alicloud_cs_kubernetes_node_pool` for Terraform or OpenTofu in `<pool>.tf.json`. */
+  /**
+   * An Alibaba Cloud ACK node pool, as an `alicloud_cs_kubernetes_node_pool` for Terraform or
+   * OpenTofu in `<pool>.tf.json`.
+   */
   public static terraformAck(options: TerraformAckOptions): IProvisioner {
     return new FormatProvisioner(terraformAck(options));
   }
@@ -87,7 +107,10 @@ export class Provisioner {
     return new FormatProvisioner(kubeadm(options));
   }
 
-  /** Nodes that already exist, as the script `<pool>.sh`, which taints and labels them. Give each pool its own. */
+  /**
+   * Nodes that already exist, as the script `<pool>.sh`, which taints and labels them. Give each
+   * pool its own.
+   */
   public static kubectl(options?: KubectlOptions): IProvisioner {
     return new KubectlProvisioner(options);
   }

@@ -2,7 +2,9 @@ import { isJson } from '../model/json';
 import { refuse } from '../model/problem';
 import { quote } from '../model/text';
 
-/** A reference travels inside a string, so that every language can pass it where a string is wanted. */
+/**
+ * A reference travels inside a string, so that every language can pass it where a string is wanted.
+ */
 const TOKEN = /<terraform-(value|list):([0-9a-f]+)>/g;
 
 /**
@@ -47,13 +49,16 @@ export function hasReference(value: unknown): boolean {
   return JSON.stringify(value ?? null).search(TOKEN) >= 0;
 }
 
-/** Data as Terraform's JSON syntax wants it: references as expressions, and all other text escaped. */
+/**
+ * Data as Terraform's JSON syntax wants it: references as expressions, and all other text escaped.
+ */
 export function toTerraform(value: unknown): unknown {
   if (typeof value === 'string') return template(value);
-  if (isJson(value))
+  if (isJson(value)) {
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [template(key), toTerraform(item)]),
     );
+  }
   if (!Array.isArray(value)) return value;
   if (!value.some(isListReference)) return value.map(toTerraform);
   if (value.length === 1) return template(value[0]);
@@ -76,7 +81,8 @@ function template(text: string, spell: (literal: string) => string = (literal) =
   return pieces(text)
     .map((piece, i, all) => {
       if (i % 3 > 0) return i % 3 === 2 ? `\${${piece}}` : '';
-      // Doubling is the escape, so a sign next to another sign or to a reference has to be an expression of its own.
+      // Doubling is the escape, so a sign next to another sign or to a reference has to be an
+      // expression of its own.
       const escaped = spell(piece).replace(/[$%]+\{/g, (signs) =>
         signs.length === 2 ? signs[0] + signs : `\${"${signs.slice(0, -1)}"}{`,
       );

@@ -1,7 +1,9 @@
 import { PoolSpec, TaintSpec } from './pool-spec';
 import { formatTaint, plainTaint, Taint } from '../model/taint';
 
-/** The taints that a node registers with, on a target that has no separate list for startup taints. */
+/**
+ * The taints that a node registers with, on a target that has no separate list for startup taints.
+ */
 export function registeredTaints(pool: PoolSpec): Taint[] {
   return plainTaints([...pool.taints, ...pool.startupTaints]);
 }

@@ -28,7 +28,10 @@ export function gpuTypeNotWritten(pool: PoolSpec, platform: string): string[] {
   return notWritten(pool, ['gpuType'], `on ${platform} the instance type decides the GPU`);
 }
 
-/** A managed pool has one list of taints, and the autoscaler tells those that an agent removes by their keys. */
+/**
+ * A managed pool has one list of taints, and the autoscaler tells those that an agent removes by
+ * their keys.
+ */
 export function startupTaintsLookLasting(pool: SizedPool, platform: string): string[] {
   if (pool.minNodes === pool.maxNodes) return [];
   return taintWords(pool.startupTaints)

@@ -19,7 +19,10 @@ export interface SarifContext {
   readonly missing: readonly Gap[];
 }
 
-/** SARIF 2.1.0. An acknowledged finding is a suppressed result, and what was not judged is a notification. */
+/**
+ * SARIF 2.1.0. An acknowledged finding is a suppressed result, and what was not judged is a
+ * notification.
+ */
 export function formatCheckSarif(
   report: CheckReport,
   { version, homepage, root, missing }: SarifContext,
@@ -82,8 +85,9 @@ function messageOf(text: string): object {
 
 function uriOf(file: string, root: string): string {
   const path = isAbsolute(file) ? relative(root, file) : file;
-  if (isAbsolute(file) && (isAbsolute(path) || path.split(sep)[0] === '..'))
+  if (isAbsolute(file) && (isAbsolute(path) || path.split(sep)[0] === '..')) {
     return pathToFileURL(file).href;
+  }
   return path
     .split(sep)
     .filter((part) => part !== '.')

@@ -6,7 +6,10 @@ import { CheckReport, Finding } from '../rules/finding';
 
 type Paint = (severity: Severity, text: string) => string;
 
-/** The findings, what was acknowledged, what could not be judged, and one line of totals. It is safe for a terminal. */
+/**
+ * The findings, what was acknowledged, what could not be judged, and one line of totals. It is safe
+ * for a terminal.
+ */
 export function formatCheckReport(report: CheckReport, paint: Paint = (_, text) => text): string {
   const blocks = report.findings.map((finding) => formatFinding(finding, paint));
   if (report.acknowledged.length > 0) {
@@ -54,8 +57,9 @@ function formatFinding(
 // Most workloads share their reasons, so each reason is given once.
 function unjudgedLines({ unjudged }: CheckReport): string[] {
   const pathsByReason = new Map<string, string[]>();
-  for (const { path, reasons } of unjudged)
+  for (const { path, reasons } of unjudged) {
     reasons.forEach((reason) => append(pathsByReason, reason, path));
+  }
   return [...pathsByReason].map(([reason, paths]) => `${someOf(paths)}: ${reason}`);
 }
 

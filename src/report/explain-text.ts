@@ -13,12 +13,13 @@ export function explainText(
   namespace: string | undefined,
   paint: Paint,
 ): string[] {
-  if (explanations.length === 0)
+  if (explanations.length === 0) {
     return [
       namespace === undefined
         ? 'No pod is Pending.'
         : `No pod is Pending in the namespace ${safeLine(namespace)}. Use -A for every namespace.`,
     ];
+  }
   const blocks = explanations.flatMap((explanation) => [...block(explanation, paint), '']);
   const pods = (all: readonly Explanation[]): number =>
     all.reduce((sum, each) => sum + each.pods.length, 0);
@@ -70,7 +71,8 @@ function block(explanation: Explanation, paint: Paint): string[] {
   const { namespace, workload, pods, state, stuck, summary, notes, groups, fixes } = explanation;
   const shown = groups.slice(0, MOST_GROUPS);
   const rest = groups.slice(MOST_GROUPS).reduce((sum, { nodeCount }) => sum + nodeCount, 0);
-  // An owner is someone to ask for room. Who sets a well-known taint matters only on the nearest miss.
+  // An owner is someone to ask for room. Who sets a well-known taint matters only on the nearest
+  // miss.
   const taints = explanation.taints.filter(({ taint, owners }) =>
     shown
       .slice(0, owners ? undefined : 1)

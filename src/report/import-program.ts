@@ -13,8 +13,9 @@ const HEADER = `// The node pools of a cluster, from "cdk8s-placement import". E
 // workloads and is checked, but emits nothing. Sizes are those of each pool's largest node.
 //
 // To take a pool over, give the Cluster a provisioner, and turn NodePool.fromAttributes(...) into
-// new NodePool(...), or new DedicatedNodePool(...) if it has taints. Remove the labels and the selector
-// that its platform sets, and compare what synth writes with the pool's present config before you apply it.`;
+// new NodePool(...), or new DedicatedNodePool(...) if it has taints. Remove the labels and the
+// selector that its platform sets, and compare what synth writes with the pool's present config
+// before you apply it.`;
 
 const MEBIBYTE = 1024n * 1024n * ONE;
 const ENUMS: ReadonlyMap<string | undefined, string> = new Map([

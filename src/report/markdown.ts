@@ -23,7 +23,10 @@ export function markdownBlock(lines: readonly string[], language: string = 'text
   return [`${fence}${language}`, ...lines.map(safeLine), fence];
 }
 
-/** The lines of a table whose first row is its heading. Every cell is escaped, and a line break in one is kept. */
+/**
+ * The lines of a table whose first row is its heading. Every cell is escaped, and a line break in
+ * one is kept.
+ */
 export function markdownTable([heading, ...rows]: readonly (readonly string[])[]): string[] {
   const line = (cells: readonly string[]): string =>
     `| ${cells.map((cell) => cell.split('\n').map(markdownText).join('<br>')).join(' | ')} |`;

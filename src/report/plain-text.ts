@@ -8,7 +8,10 @@ export type Paint = (style: Style, text: string) => string;
 
 export const NO_PAINT: Paint = (_, text) => text;
 
-/** One line in which control characters and escapes show as text, so that a name cannot drive the terminal. */
+/**
+ * One line in which control characters and escapes show as text, so that a name cannot drive the
+ * terminal.
+ */
 export function safeLine(text: string): string {
   return text.replace(
     UNSAFE,
@@ -21,7 +24,10 @@ export function safeText(text: string): string {
   return text.split('\n').map(safeLine).join('\n');
 }
 
-/** Indented JSON with a final line break. What `JSON.stringify` leaves unsafe for a terminal is escaped too. */
+/**
+ * Indented JSON with a final line break. What `JSON.stringify` leaves unsafe for a terminal is
+ * escaped too.
+ */
 export function formatJson(value: unknown): string {
   return `${JSON.stringify(value, undefined, 2).replace(UNSAFE, (character) => (character === '\n' ? character : safeLine(character)))}\n`;
 }
@@ -36,10 +42,11 @@ export function table(
 ): string[] {
   const cells = rows.map((row) => row.map(safeLine));
   const widths: number[] = [];
-  for (const row of cells)
+  for (const row of cells) {
     row.forEach((cell, column) => {
       widths[column] = Math.max(widths[column] ?? 0, cell.length);
     });
+  }
   return cells.map((row, index) =>
     row
       .map(

@@ -197,11 +197,13 @@ function verdictOf({ findings, commands, partial }: Plan): string {
   const [errors, warnings] = [Severity.ERROR, Severity.WARNING].map(
     (level) => findings.filter(({ severity }) => severity === level).length,
   );
-  if (errors > 0)
+  if (errors > 0) {
     return `Not safe as it is: ${count(errors, 'error')}, ${count(warnings, 'warning')}.`;
+  }
   if (commands.do.length === 0) return 'Nothing would change.';
-  if (partial)
+  if (partial) {
     return `No errors in what was seen, but the view is partial: ${count(warnings, 'warning')}.`;
+  }
   return warnings > 0
     ? `No errors, ${count(warnings, 'warning')}.`
     : 'Nothing is lost, and nothing stays Pending.';

@@ -31,7 +31,10 @@ export interface WhereReport {
   readonly missing: readonly Gap[];
 }
 
-/** A table, lists that explain its rows, and a line of totals. Text and Markdown only lay these out differently. */
+/**
+ * A table, lists that explain its rows, and a line of totals. Text and Markdown only lay these out
+ * differently.
+ */
 interface Layout {
   readonly rows: string[][];
   readonly notes: (readonly [heading: string, lines: string[]])[];

@@ -1,6 +1,6 @@
 import { Rule } from './rule';
+import { addTolerations, listTaints } from '../advice/phrases';
 import { Severity } from '../model/settings';
-import { addTolerations, listTaints } from './support/advice';
 import { blockingTaints } from './support/agents';
 import { gpuVendorOf, hasGpus, isDevicePlugin } from './support/gpu';
 import { isServerless, isWindows } from '../model/host';

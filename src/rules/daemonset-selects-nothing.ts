@@ -1,11 +1,14 @@
 import { Rule } from './rule';
-import { Severity } from '../model/settings';
-import { meantLabel } from './support/near-miss';
+import { meantLabel } from '../advice/near-miss';
 import { isOpenLabel } from '../model/host';
 import { formatRequirement } from '../model/selector';
+import { Severity } from '../model/settings';
 import { isSelection } from '../scheduling/reason';
 
-/** Charts ship agents for nodes that a cluster may lack, so matching no node is a finding only with a likely misspelling. */
+/**
+ * Charts ship agents for nodes that a cluster may lack, so matching no node is a finding only with
+ * a likely misspelling.
+ */
 export const daemonsetSelectsNothing: Rule = {
   id: 'daemonset-selects-nothing',
   severity: Severity.WARNING,
@@ -24,8 +27,9 @@ export const daemonsetSelectsNothing: Rule = {
             : [];
         }),
       );
-      if (hint)
+      if (hint) {
         yield { workload, message: 'gets no pod at all: its selector matches no pool', fix: hint };
+      }
     }
   },
 };

@@ -9,12 +9,12 @@ export const evictionLoop: Rule = {
   severity: Severity.WARNING,
   summary: 'A pod has a timer on a taint that its pool always has.',
   *check({ workloads }) {
-    for (const surveyed of workloads) {
-      for (const { pool, host } of surveyed.reachable) {
-        const eviction = evictionOf(surveyed.pod.tolerations, guardingTaints(host));
+    for (const fitted of workloads) {
+      for (const { pool, host } of fitted.reachable) {
+        const eviction = evictionOf(fitted.pod.tolerations, guardingTaints(host));
         if (eviction) {
           yield {
-            workload: surveyed.workload,
+            workload: fitted.workload,
             pool,
             message: `is evicted from ${pool.name} ${eviction.afterSeconds} s after each start, as that pool always has ${formatTaint(eviction.taint)}`,
             fix: 'remove evictAfter (tolerationSeconds); a timer suits a taint that comes and goes',

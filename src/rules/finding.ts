@@ -8,10 +8,15 @@ export interface Finding {
   /** Its severity, after the cluster's overrides. */
   readonly severity: Severity;
 
-  /** The workload or pool: a construct path, or `Kind/namespace/name` for an object read from a file or a cluster. */
+  /**
+   * The workload or pool: a construct path, or `Kind/namespace/name` for an object read from a file
+   * or a cluster.
+   */
   readonly path: string;
 
-  /** What is wrong. It reads as a sentence after `path`. Further lines, if any, give one pool each. */
+  /**
+   * What is wrong. It reads as a sentence after `path`. Further lines, if any, give one pool each.
+   */
   readonly message: string;
 
   /** What to change. */

@@ -1,6 +1,6 @@
 import { Rule } from './rule';
+import { addTolerations, listTaints, withCall } from '../advice/phrases';
 import { Severity } from '../model/settings';
-import { addTolerations, listTaints, withCall } from './support/advice';
 import { blockingTaints } from './support/agents';
 import { gpuVendorOf, hasGpus, isDevicePlugin } from './support/gpu';
 import { minBy } from '../model/collections';
@@ -8,7 +8,10 @@ import { distance } from '../scheduling/distance';
 import { isReachable } from '../scheduling/reason';
 import { describeFit } from '../scheduling/wording';
 
-/** Only a plugin that is among the workloads can be judged: one installed elsewhere may tolerate anything. */
+/**
+ * Only a plugin that is among the workloads can be judged: one installed elsewhere may tolerate
+ * anything.
+ */
 export const gpuPluginBlocked: Rule = {
   id: 'gpu-plugin-blocked',
   severity: Severity.WARNING,
@@ -28,7 +31,8 @@ export const gpuPluginBlocked: Rule = {
       const nearest = minBy(tries, ({ fit }) => distance(fit));
       if (!nearest || isReachable(nearest.fit)) continue;
       const taints = blockingTaints(nearest.fit);
-      // Nodes that exist or are made elsewhere may have a plugin of their own, which this one's selector leaves alone.
+      // Nodes that exist or are made elsewhere may have a plugin of their own, which this one's
+      // selector leaves alone.
       if (taints.length === 0 && (!nearest.fit.host.open || pool.declared?.external)) continue;
       yield {
         workload: nearest.workload,

@@ -6,7 +6,10 @@ export const UNUSED_ACKNOWLEDGEMENT = 'unused-acknowledgement';
 /** Reported by synth alone, as only it sees what `place` was meant to reach. */
 export const UNPLACED_CUSTOM_RESOURCE = 'unplaced-custom-resource';
 
-/** The rules that need real nodes. An app may still acknowledge them or set their severity, which `audit` reads from its output. */
+/**
+ * The rules that need real nodes. An app may still acknowledge them or set their severity, which
+ * `audit` reads from its output.
+ */
 export const AUDIT_ONLY_IDS: readonly string[] = [
   'drift-taint-missing',
   'drift-taint-undeclared',

@@ -1,6 +1,6 @@
 import { Rule } from './rule';
+import { listTaints, selectPool, withCall } from '../advice/phrases';
 import { Severity } from '../model/settings';
-import { listTaints, selectPool, withCall } from './support/advice';
 import { isTolerated } from '../model/toleration';
 import { guardingTaints } from '../scheduling/intent';
 
@@ -9,11 +9,11 @@ export const nodeNameBypassesTaint: Rule = {
   severity: Severity.WARNING,
   summary: 'A pod names its node, and so slips past a NoSchedule taint.',
   *check({ workloads }) {
-    for (const surveyed of workloads) {
-      const { workload, pod } = surveyed;
+    for (const fitted of workloads) {
+      const { workload, pod } = fitted;
       // A static pod belongs to its node.
       if (pod.nodeName === undefined || workload.admitted) continue;
-      const reachable = surveyed.reachable;
+      const reachable = fitted.reachable;
       const known = reachable.filter(
         ({ doubts }) => !doubts.some(({ kind }) => kind === 'node-name'),
       );

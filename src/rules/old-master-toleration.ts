@@ -1,6 +1,6 @@
 import { Rule } from './rule';
+import { addTolerations } from '../advice/phrases';
 import { Severity } from '../model/settings';
-import { addTolerations } from './support/advice';
 import { Taint } from '../model/taint';
 import { isTolerated } from '../model/toleration';
 import { TAINT_KEY } from '../model/well-known';

@@ -1,5 +1,5 @@
 import { Rule, RuleContext } from './rule';
-import { growPool } from './support/advice';
+import { growPool } from '../advice/phrases';
 import { Demand, demandByPool, mayRunUndeclared, SERVICES } from './support/demand';
 import { groupBy, unique } from '../model/collections';
 import { Pool } from '../model/pool';
@@ -8,7 +8,7 @@ import { formatResource } from '../model/resources';
 import { Severity } from '../model/settings';
 import { count, someOf } from '../model/text';
 import { onlyPool, poolSlots, wantedReplicas } from '../scheduling/capacity';
-import { Surveyed } from '../scheduling/survey';
+import { FittedWorkload } from '../simulation/fit-workloads';
 
 /** One workload alone is for replicas-do-not-fit to report. */
 export const poolTooSmall: Rule = {
@@ -22,18 +22,16 @@ export const poolTooSmall: Rule = {
       if (message) yield { pool, message, fix: `${growPool(pool)}, or run fewer replicas` };
     }
     // Jobs can wait for each other, but not for pods that never end.
-    for (const surveyed of demands.size > 0 ? context.workloads : []) {
+    for (const fitted of demands.size > 0 ? context.workloads : []) {
       const pool =
-        surveyed.daemon ||
-        SERVICES.has(surveyed.workload.kind) ||
-        mayRunUndeclared(surveyed, context)
+        fitted.daemon || SERVICES.has(fitted.workload.kind) || mayRunUndeclared(fitted, context)
           ? undefined
-          : onlyPool(surveyed);
+          : onlyPool(fitted);
       const demand = pool && demands.get(pool);
-      const lacking = demand?.lacking(surveyed.requests);
+      const lacking = demand?.lacking(fitted.requests);
       if (!demand || !lacking) continue;
       yield {
-        workload: surveyed.workload,
+        workload: fitted.workload,
         pool,
         message: `would wait for ever: it asks for ${formatResource(...lacking)}, and ${pathsOf(demand.tenants)} leave too little of ${pool.name}`,
         fix: `${growPool(pool)}, or run fewer replicas there`,
@@ -48,12 +46,12 @@ function* shortages(
   { inventory }: RuleContext,
 ): Iterable<string> {
   if (tenants.length < 2) return;
-  const podsOf = (some: readonly Surveyed[]): number =>
+  const podsOf = (some: readonly FittedWorkload[]): number =>
     some.reduce((sum, { workload }) => sum + wantedReplicas(workload, inventory), 0);
   const sizes = unique(tenants.map(({ requests }) => requests));
 
   for (const [resource, offered] of supply) {
-    const asking = (least: bigint): Surveyed[] =>
+    const asking = (least: bigint): FittedWorkload[] =>
       tenants.filter(
         ({ requests }) => resource === 'pods' || (requests.get(resource) ?? 0n) >= least,
       );
@@ -88,6 +86,6 @@ function* shortages(
   }
 }
 
-function pathsOf(tenants: readonly Surveyed[]): string {
+function pathsOf(tenants: readonly FittedWorkload[]): string {
   return someOf(tenants.map(({ workload }) => workload.path));
 }

@@ -1,6 +1,6 @@
 import { Rule } from './rule';
+import { growPool, isInCode } from '../advice/phrases';
 import { Severity } from '../model/settings';
-import { growPool, isInCode } from './support/advice';
 import { mayRunUndeclared } from './support/demand';
 import { list } from '../model/text';
 import { objectId } from '../model/workload';
@@ -11,15 +11,15 @@ export const replicasDoNotFit: Rule = {
   severity: Severity.ERROR,
   summary: 'Some replicas would stay Pending, even with every pool at its largest.',
   *check(context) {
-    for (const surveyed of context.workloads) {
-      const { workload } = surveyed;
+    for (const fitted of context.workloads) {
+      const { workload } = fitted;
       const replicas = wantedReplicas(workload, context.inventory);
       const capacity =
-        replicas > 1 && !surveyed.daemon && !mayRunUndeclared(surveyed, context)
-          ? capacityOf(surveyed)
+        replicas > 1 && !fitted.daemon && !mayRunUndeclared(fitted, context)
+          ? capacityOf(fitted)
           : undefined;
       if (!capacity || capacity.pods >= replicas) continue;
-      const pools = surveyed.reachable.map(({ pool }) => pool);
+      const pools = fitted.reachable.map(({ pool }) => pool);
       const { limit, pods } = capacity;
       const isScaled = context.inventory.minReplicas.has(
         objectId(workload.kind, workload.namespace, workload.name),

@@ -1,8 +1,8 @@
 import { Rule } from './rule';
+import { listTaints } from '../advice/phrases';
 import { Severity } from '../model/settings';
-import { listTaints } from './support/advice';
 import { list } from '../model/text';
-import { couldEnter, isAdmitted, labelKnowledge } from '../scheduling/reservation';
+import { couldEnter, isAdmitted, labelKnowledge } from '../scheduling/admission/reservation';
 
 export const reservedPool: Rule = {
   id: 'reserved-pool',
@@ -25,8 +25,9 @@ export const reservedPool: Rule = {
           !byName &&
           !couldEnter(pod, reservation, knowledge) &&
           !couldEnter(workload.pod, reservation, knowledge)
-        )
+        ) {
           continue;
+        }
         yield {
           workload,
           pool,

@@ -1,6 +1,6 @@
 import { Rule } from './rule';
+import { growPool } from '../advice/phrases';
 import { Severity } from '../model/settings';
-import { growPool } from './support/advice';
 import { demandByPool, mayRunUndeclared } from './support/demand';
 import { scaled } from '../model/budget';
 import { list } from '../model/text';
@@ -12,24 +12,25 @@ export const rolloutWouldStick: Rule = {
   summary: 'A rolling update needs room for one more pod, and there is none.',
   *check(context) {
     const demands = demandByPool(context);
-    for (const surveyed of context.workloads) {
-      const { workload, requests } = surveyed;
+    for (const fitted of context.workloads) {
+      const { workload, requests } = fitted;
       const replicas = wantedReplicas(workload, context.inventory);
-      if (!workload.rollout || replicas === 0 || mayRunUndeclared(surveyed, context)) continue;
+      if (!workload.rollout || replicas === 0 || mayRunUndeclared(fitted, context)) continue;
       // With no surge, the controller takes one pod down first, whatever maxUnavailable rounds to.
       const { maxSurge, maxUnavailable } = workload.rollout;
       if (
         scaled(maxUnavailable, replicas, Math.floor) > 0 ||
         scaled(maxSurge, replicas, Math.ceil) === 0
-      )
+      ) {
         continue;
+      }
 
-      const pool = onlyPool(surveyed);
+      const pool = onlyPool(fitted);
       const demand = pool && demands.get(pool);
       const fullTogether = demand !== undefined && demand.lacking(requests) !== undefined;
-      const { pods: room = Infinity, limit } = capacityOf(surveyed) ?? {};
+      const { pods: room = Infinity, limit } = capacityOf(fitted) ?? {};
       if (room < replicas || (room > replicas && !fullTogether)) continue;
-      const pools = surveyed.reachable.map((fit) => fit.pool);
+      const pools = fitted.reachable.map((fit) => fit.pool);
       yield {
         workload,
         pool,

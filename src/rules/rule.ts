@@ -2,11 +2,11 @@ import { Inventory } from '../model/inventory';
 import { Pool } from '../model/pool';
 import { CheckSettings, Severity } from '../model/settings';
 import { Workload } from '../model/workload';
-import { Surveyed } from '../scheduling/survey';
+import { FittedWorkload } from '../simulation/fit-workloads';
 
 export interface RuleContext {
   /** Each workload, with its admitted pod and its fit on every pool. */
-  readonly workloads: readonly Surveyed[];
+  readonly workloads: readonly FittedWorkload[];
   readonly pools: readonly Pool[];
   readonly inventory: Inventory;
   readonly settings: CheckSettings;

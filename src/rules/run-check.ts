@@ -9,8 +9,8 @@ import { Inventory } from '../model/inventory';
 import { Pool } from '../model/pool';
 import { CheckSettings, Severity } from '../model/settings';
 import { Workload } from '../model/workload';
-import { survey, Surveyed } from '../scheduling/survey';
 import { describeDoubt } from '../scheduling/wording';
+import { fitWorkloads, FittedWorkload } from '../simulation/fit-workloads';
 
 /** An acknowledgement where it was written in code. */
 export interface DeclaredAcknowledgement {
@@ -25,7 +25,10 @@ export interface CheckSubject {
   readonly workloads: readonly Workload[];
   readonly pools: readonly Pool[];
   readonly settings: CheckSettings;
-  /** One that matches no finding is reported. An annotation cannot tell, since a whole scope inherits it. */
+  /**
+   * One that matches no finding is reported. An annotation cannot tell, since a whole scope
+   * inherits it.
+   */
   readonly declaredAcknowledgements?: readonly DeclaredAcknowledgement[];
   /** Findings that only the construct tree shows, each with the acknowledgements over it. */
   readonly treeFindings?: readonly (readonly [Finding, readonly Acknowledgement[]])[];
@@ -40,7 +43,7 @@ export function ruleContext({ inventory, workloads, pools, settings }: CheckSubj
     extendedResourceToleration: settings.extendedResourceToleration,
     countAgents: true,
   };
-  return { workloads: survey(workloads, pools, options), pools, inventory, settings };
+  return { workloads: fitWorkloads(workloads, pools, options), pools, inventory, settings };
 }
 
 export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES): CheckReport {
@@ -55,11 +58,13 @@ export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES):
       ({ rule, pool }) => rule === finding.rule && (!pool || pool === finding.pool),
     );
     accepted.forEach((acknowledgement) => used.add(acknowledgement));
-    if (accepted.length === 0) findings.push(finding);
-    else
+    if (accepted.length === 0) {
+      findings.push(finding);
+    } else {
       acknowledged.push(
         accepted[0].reason === undefined ? finding : { ...finding, reason: accepted[0].reason },
       );
+    }
   };
 
   for (const rule of rules) {
@@ -83,8 +88,9 @@ export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES):
     if (
       used.has(acknowledgement) ||
       [UNUSED_ACKNOWLEDGEMENT, ...AUDIT_ONLY_IDS].includes(acknowledgement.rule)
-    )
+    ) {
       continue;
+    }
     record(
       {
         rule: UNUSED_ACKNOWLEDGEMENT,
@@ -118,12 +124,13 @@ function severityOf(
   return warnOnly && chosen === Severity.ERROR ? Severity.WARNING : chosen;
 }
 
-function unjudged(surveyed: Surveyed, context: RuleContext): UnjudgedWorkload[] {
-  const { workload, possible, refusals, daemon } = surveyed;
+function unjudged(fitted: FittedWorkload, context: RuleContext): UnjudgedWorkload[] {
+  const { workload, possible, refusals, daemon } = fitted;
   if (refusals.length > 0 || possible.some(({ verdict }) => verdict === 'yes')) return [];
   const reasons = unique(possible.flatMap(({ doubts }) => doubts.map(describeDoubt)));
-  if (reasons.length === 0 && !daemon && mayRunUndeclared(surveyed, context))
+  if (reasons.length === 0 && !daemon && mayRunUndeclared(fitted, context)) {
     reasons.push('it fits no declared pool, and the other nodes are not known');
+  }
   return reasons.length > 0 ? [{ path: workload.path, reasons }] : [];
 }
 

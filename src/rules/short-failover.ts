@@ -19,8 +19,9 @@ export const shortFailover: Rule = {
       if (
         refusals.length > 0 ||
         (workload.admitted && !pod.tolerations.some(({ key }) => key && FAILURE_KEYS.includes(key)))
-      )
+      ) {
         continue;
+      }
       const eviction = failoverOf(pod);
       if (eviction && eviction.afterSeconds < SHORTEST_SECONDS) {
         yield {

@@ -1,6 +1,6 @@
 import { Rule } from './rule';
+import { listTaints, selectPool, withCall } from '../advice/phrases';
 import { Severity } from '../model/settings';
-import { listTaints, selectPool, withCall } from './support/advice';
 import { mayRunUndeclared } from './support/demand';
 import { ANNOTATION } from '../model/annotations';
 import { sameTaint } from '../model/taint';
@@ -22,10 +22,10 @@ export const tolerationWithoutAffinity: Rule = {
   summary: 'A workload may enter a dedicated pool, but nothing holds it there.',
   *check(context) {
     const { pools } = context;
-    for (const surveyed of context.workloads) {
-      const { workload, pod } = surveyed;
-      if (surveyed.daemon || pod.nodeName !== undefined) continue;
-      const reachable = surveyed.reachable;
+    for (const fitted of context.workloads) {
+      const { workload, pod } = fitted;
+      if (fitted.daemon || pod.nodeName !== undefined) continue;
+      const reachable = fitted.reachable;
       if (reachable.length < 2 && !context.settings.hasUndeclaredNodes) continue;
       for (const { pool, host } of reachable) {
         const taints = guardingTaints(host).filter(
@@ -39,8 +39,9 @@ export const tolerationWithoutAffinity: Rule = {
           taints.length === 0 ||
           workload.allowedPools.includes(pool.name) ||
           prefersHost(pod, host, pools)
-        )
+        ) {
           continue;
+        }
         const elsewhere = reachable
           .filter(
             (other) =>
@@ -48,8 +49,9 @@ export const tolerationWithoutAffinity: Rule = {
           )
           .filter((other) => !mayNotSelect(pod, other.doubts) && !namesPool(pod, other.pool, pools))
           .map((other) => other.pool.name);
-        if (mayRunUndeclared(surveyed, context) && !namesPool(pod, pool, pools))
+        if (mayRunUndeclared(fitted, context) && !namesPool(pod, pool, pools)) {
           elsewhere.push('undeclared nodes');
+        }
         if (elsewhere.length === 0) continue;
         const allow = pool.declared
           ? 'call allow()'

@@ -2,7 +2,10 @@ import { Rule } from './rule';
 import { formatRequirement, isParsable } from '../model/selector';
 import { Severity } from '../model/settings';
 
-/** The API server accepts such a preference, and the scheduler then fails whenever it has two nodes to rank. */
+/**
+ * The API server accepts such a preference, and the scheduler then fails whenever it has two nodes
+ * to rank.
+ */
 export const unreadablePreference: Rule = {
   id: 'unreadable-preference',
   severity: Severity.ERROR,

@@ -2,15 +2,15 @@ import { Rule, RuleContext, Violation } from './rule';
 import { Severity } from '../model/settings';
 import { isTargeted } from './support/agents';
 import { mayRunUndeclared } from './support/demand';
-import { meantLabel } from './support/near-miss';
+import { meantLabel } from '../advice/near-miss';
 import { remedy } from './support/remedy';
 import { minBy, uniqueBy } from '../model/collections';
 import { isServerless } from '../model/host';
 import { Pool } from '../model/pool';
 import { missRank } from '../scheduling/distance';
 import { guardingTaints, isHeldToDeclaredPools } from '../scheduling/intent';
-import { PoolFit, Surveyed } from '../scheduling/survey';
 import { describeFit } from '../scheduling/wording';
+import { PoolFit, FittedWorkload } from '../simulation/fit-workloads';
 
 /** A few pools are all listed. Of many, only the nearest tell anything. */
 const FEW_POOLS = 6;
@@ -23,42 +23,45 @@ export const unschedulable: Rule = {
   severity: Severity.ERROR,
   summary: 'A pod would stay Pending, because no pool fits it.',
   *check(context) {
-    for (const surveyed of context.workloads) {
-      if (surveyed.refusals.length > 0) continue;
-      if (surveyed.daemon) yield* pendingAgent(surveyed);
-      else if (surveyed.possible.length === 0 && !mayRunUndeclared(surveyed, context))
-        yield fitsNowhere(surveyed, context);
+    for (const fitted of context.workloads) {
+      if (fitted.refusals.length > 0) continue;
+      if (fitted.daemon) {
+        yield* pendingAgent(fitted);
+      } else if (fitted.possible.length === 0 && !mayRunUndeclared(fitted, context)) {
+        yield fitsNowhere(fitted, context);
+      }
     }
   },
 };
 
 /** The controller makes a pod for every node that it targets, whether or not there is room. */
-function* pendingAgent(surveyed: Surveyed): Iterable<Violation> {
-  for (const fit of surveyed.fits()) {
+function* pendingAgent(fitted: FittedWorkload): Iterable<Violation> {
+  for (const fit of fitted.fits()) {
     const stuck = fit.classes.find(
-      (c) => c.verdict === 'no' && !isServerless(c.on.hosts[0]) && isTargeted(surveyed, c),
+      (c) => c.verdict === 'no' && !isServerless(c.on.hosts[0]) && isTargeted(fitted, c),
     );
     if (stuck) {
       yield {
-        workload: surveyed.workload,
+        workload: fitted.workload,
         pool: fit.pool,
         message: `would stay Pending on ${fit.pool.name}: ${describeFit(stuck).join('; ')}`,
-        fix: remedy(surveyed, { ...fit, ...stuck, host: stuck.on.hosts[0] }),
+        fix: remedy(fitted, { ...fit, ...stuck, host: stuck.on.hosts[0] }),
       };
     }
   }
 }
 
-function fitsNowhere(surveyed: Surveyed, { pools }: RuleContext): Violation {
-  const { workload, pod } = surveyed;
-  if (pools.length === 0)
+function fitsNowhere(fitted: FittedWorkload, { pools }: RuleContext): Violation {
+  const { workload, pod } = fitted;
+  if (pools.length === 0) {
     return {
       workload,
       message: 'would stay Pending: no pool is declared',
       fix: `declare a NodePool. ${UNDECLARED}`,
     };
+  }
 
-  const shown = nearestPools(surveyed, pools);
+  const shown = nearestPools(fitted, pools);
   const width = shown.reduce((widest, { pool }) => Math.max(widest, pool.name.length), 0);
   const lines = shown.map(
     (fit) => `${fit.pool.name.padEnd(width)}  ${describeFit(fit).join('; ')}`,
@@ -66,12 +69,13 @@ function fitsNowhere(surveyed: Surveyed, { pools }: RuleContext): Violation {
   lines.unshift(
     `would stay Pending: ${pools.length === 1 ? 'its only pool does not fit' : `none of ${pools.length} pools fits`}`,
   );
-  if (pools.length > shown.length)
+  if (pools.length > shown.length) {
     lines.push(`and ${pools.length - shown.length} more pools, none of them nearer`);
+  }
   const noOpenPool = pools.every(
     (pool) => pool.declared && guardingTaints(pool.hosts[0]).length > 0,
   );
-  const fix = remedy(surveyed, shown[0]);
+  const fix = remedy(fitted, shown[0]);
   return {
     workload,
     pool: shown[0].pool,
@@ -84,7 +88,7 @@ function fitsNowhere(surveyed: Surveyed, { pools }: RuleContext): Violation {
 }
 
 /** A pod that selects no pool was meant for the one whose label it misspells. */
-function nearestPools({ nearest, fits }: Surveyed, pools: readonly Pool[]): PoolFit[] {
+function nearestPools({ nearest, fits }: FittedWorkload, pools: readonly Pool[]): PoolFit[] {
   const most = pools.length <= FEW_POOLS ? pools.length : NEAREST_POOLS;
   const shown = nearest(most);
   const missed = shown[0].reasons.find((reason) => reason.kind === 'label');

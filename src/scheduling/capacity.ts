@@ -1,7 +1,6 @@
-import { termSelects } from './inter-pod';
-import { matchesNodeAffinity } from './node-affinity';
+import { termSelects } from './filters/inter-pod-affinity';
+import { matchesNodeAffinity } from './filters/node-affinity';
 import { isReachable } from './reason';
-import { HostClass, Surveyed } from './survey';
 import { memoized, minBy } from '../model/collections';
 import { Host } from '../model/host';
 import { Inventory } from '../model/inventory';
@@ -12,6 +11,7 @@ import { addResources, NO_RESOURCES, Resources } from '../model/resources';
 import { NO_LABELS, selects } from '../model/selector';
 import { LABEL } from '../model/well-known';
 import { objectId, Workload } from '../model/workload';
+import { HostClass, FittedWorkload } from '../simulation/fit-workloads';
 
 /** What keeps the count of a workload's pods down. */
 export type Limit =
@@ -36,19 +36,20 @@ export function wantedReplicas(
 }
 
 /** By the list that twins share. */
-const capacities = new WeakMap<Surveyed['reachable'], Capacity | undefined>();
+const capacities = new WeakMap<FittedWorkload['reachable'], Capacity | undefined>();
 
 /** Undefined when there is no known limit. */
-export function capacityOf(surveyed: Surveyed): Capacity | undefined {
-  if (!capacities.has(surveyed.reachable))
-    capacities.set(surveyed.reachable, findCapacity(surveyed));
-  return capacities.get(surveyed.reachable);
+export function capacityOf(fitted: FittedWorkload): Capacity | undefined {
+  if (!capacities.has(fitted.reachable)) {
+    capacities.set(fitted.reachable, findCapacity(fitted));
+  }
+  return capacities.get(fitted.reachable);
 }
 
-function findCapacity(surveyed: Surveyed): Capacity | undefined {
-  if (surveyed.possible.length > surveyed.reachable.length) return undefined;
-  const { pod } = surveyed;
-  const classes = surveyed.reachable.flatMap((fit) =>
+function findCapacity(fitted: FittedWorkload): Capacity | undefined {
+  if (fitted.possible.length > fitted.reachable.length) return undefined;
+  const { pod } = fitted;
+  const classes = fitted.reachable.flatMap((fit) =>
     fit.classes.filter(isReachable).map(({ on }) => on),
   );
   const apart = pod.antiAffinity
@@ -58,7 +59,7 @@ function findCapacity(surveyed: Surveyed): Capacity | undefined {
   const bounds: Capacity[] = [];
   const perClass = classes.map((on) => ({
     nodes: mostNodes(on),
-    room: roomOn(surveyed, on, apart),
+    room: roomOn(fitted, on, apart),
   }));
   if (perClass.length > 0 && perClass.every(({ room }) => room)) {
     bounds.push({
@@ -79,18 +80,20 @@ function findCapacity(surveyed: Surveyed): Capacity | undefined {
       topologyKey === LABEL.hostname ||
       !selector?.length ||
       !selects(selector, pod.labels)
-    )
+    ) {
       continue;
+    }
     // Pools that the pod cannot enter may still count as domains.
-    const everywhere = surveyed.fits().flatMap((fit) => fit.classes.map(({ on }) => on));
+    const everywhere = fitted.fits().flatMap((fit) => fit.classes.map(({ on }) => on));
     if (
       domainCount(
         { ...pod, nodeSelector: [], requiredTerms: undefined },
         topologyKey,
         everywhere,
       ) >= minDomains
-    )
+    ) {
       continue;
+    }
     bounds.push({
       pods: domainCount(pod, topologyKey, classes) * maxSkew,
       limit: { kind: 'spread', topologyKey },
@@ -103,11 +106,14 @@ function findCapacity(surveyed: Surveyed): Capacity | undefined {
 }
 
 /** The one pool that a workload can run on, if it has no other. */
-export function onlyPool({ possible, reachable }: Surveyed): Pool | undefined {
+export function onlyPool({ possible, reachable }: FittedWorkload): Pool | undefined {
   return possible.length === 1 ? reachable[0]?.pool : undefined;
 }
 
-/** What a pool at its largest offers beside its agents. A resource that is not listed has no known limit. */
+/**
+ * What a pool at its largest offers beside its agents. A resource that is not listed has no known
+ * limit.
+ */
 export function poolSupply(classes: readonly HostClass[]): Resources {
   if (!classes.every((on) => Number.isFinite(mostNodes(on)))) return NO_RESOURCES;
   const known = (name: string): boolean =>
@@ -144,14 +150,16 @@ const freeOn = memoized(({ hosts, agents }: HostClass): Resources => {
 });
 
 function roomOn(
-  { pod, requests }: Surveyed,
+  { pod, requests }: FittedWorkload,
   on: HostClass,
   apart: readonly string[],
 ): Capacity | undefined {
-  if (apart.includes(LABEL.hostname))
+  if (apart.includes(LABEL.hostname)) {
     return { pods: 1, limit: { kind: 'anti-affinity', topologyKey: LABEL.hostname } };
-  if (pod.hostPorts.length > 0)
+  }
+  if (pod.hostPorts.length > 0) {
     return { pods: 1, limit: { kind: 'host-port', port: pod.hostPorts[0].port } };
+  }
   const rooms: Capacity[] = [];
   freeOn(on).forEach((free, resource) => {
     const each = resource === 'pods' ? ONE : requests.get(resource);

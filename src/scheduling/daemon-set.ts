@@ -1,6 +1,6 @@
-import { withTolerations } from './admission';
+import { withTolerations } from './admission/admit';
+import { checkNodeAffinity } from './filters/node-affinity';
 import { checkNodeName } from './fit';
-import { checkNodeAffinity } from './node-affinity';
 import { Objections } from './reason';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
@@ -37,14 +37,18 @@ export function checkTargeting(pod: Pod, host: Host): Objections {
   const found: Objections = { reasons: [], doubts: [] };
   checkNodeName(pod, host, found);
   for (const taint of host.taints) {
-    if (isHard(taint) && !isTolerated(pod.tolerations, taint))
+    if (isHard(taint) && !isTolerated(pod.tolerations, taint)) {
       found.reasons.push({ kind: 'taint', taint });
+    }
   }
   checkNodeAffinity(pod, host, found);
   return found;
 }
 
-/** Whether the controller leaves a pod that already runs on the host. Only a NoSchedule taint is forgiven. */
+/**
+ * Whether the controller leaves a pod that already runs on the host. Only a NoSchedule taint is
+ * forgiven.
+ */
 export function keepsRunning(pod: Pod, host: Host): boolean {
   return checkTargeting(pod, host).reasons.every(
     (reason) => reason.kind === 'taint' && reason.taint.effect === 'NoSchedule',

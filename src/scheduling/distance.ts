@@ -1,5 +1,5 @@
-import { Candidate } from './admission';
-import { isUndecided } from './node-affinity';
+import { AdmittedPod } from './admission/admit';
+import { isUndecided } from './filters/node-affinity';
 import { Fit, isSelection, Reason } from './reason';
 import { Host } from '../model/host';
 import { satisfies, Selector } from '../model/selector';
@@ -27,18 +27,20 @@ export function missRank(fit: Fit, host: Host): number {
 }
 
 /**
- * A quick lower bound on `missRank`, from plain taints and labels alone. Above zero, the verdict is a certain no.
- * Most pods are refused by most pools in one of these two ways, and never need the full answer there.
+ * A quick lower bound on `missRank`, from plain taints and labels alone. Above zero, the verdict is
+ * a certain no. Most pods are refused by most pools in one of these two ways, and never need the
+ * full answer there.
  */
-export function leastRank({ pod, doubts, refusals }: Candidate, host: Host): number {
+export function leastRank({ pod, doubts, refusals }: AdmittedPod, host: Host): number {
   if (doubts.length > 0 || refusals.length > 0 || pod.nodeName !== undefined) return 0;
   let sum = 0;
   for (let i = 0; i < host.taints.length; i++) {
     if (
       host.taints[i].effect !== 'PreferNoSchedule' &&
       !isTolerated(pod.tolerations, host.taints[i])
-    )
+    ) {
       sum += STEPS.refusal;
+    }
   }
   const welcome = sum === 0 && host.taints.length > 0 ? WELCOME : 0;
   sum += STEPS.choice * plainMisses(pod.nodeSelector, host);

@@ -1,47 +1,49 @@
-import { Admission, admit, Candidate, candidateOf } from './admission';
+import { Admission, admit, AdmittedPod, asAdmitted } from './admission/admit';
 import { checkTargeting, daemonPod } from './daemon-set';
 import { evictionOf } from './eviction';
+import { checkNodeAffinity } from './filters/node-affinity';
 import { checkHost, decide } from './fit';
 import { Load } from './load';
-import { checkNodeAffinity } from './node-affinity';
 import { Fit, Objections } from './reason';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
 import { isDaemonSet, Workload } from '../model/workload';
 
 /** A workload, and the pod that would come of it. */
-export interface Prepared extends Candidate {
+export interface AdmittedWorkload extends AdmittedPod {
   readonly workload: Workload;
   /** For a DaemonSet, the pod by which its controller picks nodes. */
   readonly daemon?: Pod;
 }
 
-export function prepare(workload: Workload, admission: Admission): Prepared {
+export function admitWorkload(workload: Workload, admission: Admission): AdmittedWorkload {
   const daemon = isDaemonSet(workload) ? daemonPod(workload.pod) : undefined;
   const template = daemon ?? workload.pod;
   const candidate = workload.admitted
-    ? candidateOf(template, admission.inventory)
+    ? asAdmitted(template, admission.inventory)
     : admit(template, admission, workload.problems);
   // A daemon pod has one node to choose from, so its preferences are never read.
   const doubts = daemon
     ? candidate.doubts.filter((doubt) => doubt.kind !== 'label' || !doubt.unreadable)
     : candidate.doubts;
-  // Spelled out: V8 gives each object its own hidden class when keys are added after a spread, which slows every later read.
+  // Spelled out: V8 gives each object its own hidden class when keys are added after a spread,
+  // which slows every later read.
   const { pod, requests, refusals, volumes } = candidate;
   return { pod, requests, refusals, doubts, volumes, workload, daemon };
 }
 
 /**
- * Whether one pod of a workload would be made for a host, be bound to it, and not be evicted at once.
- * The pod is alone there, but for the `load` given.
+ * Whether one pod of a workload would be made for a host, be bound to it, and not be evicted at
+ * once. The pod is alone there, but for the `load` given.
  */
-export function eligibility(prepared: Prepared, host: Host, load?: Load): Fit {
+export function eligibility(prepared: AdmittedWorkload, host: Host, load?: Load): Fit {
   const found = checkHost(prepared, host, load);
   if (prepared.refusals.length > 0) return decide(found);
   const { pod, daemon } = prepared;
 
-  if (pod.nodeName === undefined && pod.spread.length + pod.affinity.length > 0)
+  if (pod.nodeName === undefined && pod.spread.length + pod.affinity.length > 0) {
     checkTopology(pod, host, found);
+  }
   const eviction = evictionOf(pod.tolerations, host.taints);
   if (
     eviction?.afterSeconds === 0 &&
@@ -69,8 +71,9 @@ function checkTopology(pod: Pod, host: Host, into: Objections): void {
     return found.reasons.length > 0;
   };
   for (const constraint of pod.spread) {
-    if (lacks(constraint.topologyKey))
+    if (lacks(constraint.topologyKey)) {
       into.reasons.push({ kind: 'spread', constraint, missingLabel: true });
+    }
   }
   for (const term of pod.affinity) {
     if (lacks(term.topologyKey)) into.reasons.push({ kind: 'pod-affinity', term });

@@ -20,8 +20,9 @@ export function evictionOf(
     const toleration = tolerationFor(tolerations, taint);
     if (!toleration) return { afterSeconds: 0, taint };
     const seconds = toleration.tolerationSeconds;
-    if (seconds !== undefined && (!soonest || seconds < soonest.afterSeconds))
+    if (seconds !== undefined && (!soonest || seconds < soonest.afterSeconds)) {
       soonest = { afterSeconds: Math.max(seconds, 0), taint };
+    }
   }
   return soonest;
 }

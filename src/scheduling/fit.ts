@@ -1,8 +1,8 @@
-import { Candidate } from './admission';
+import { AdmittedPod } from './admission/admit';
+import { checkNodeAffinity } from './filters/node-affinity';
+import { checkVolumes } from './filters/volume-binding';
 import { Load, NO_LOAD } from './load';
-import { checkNodeAffinity } from './node-affinity';
 import { Doubt, Fit, Objections, Reason } from './reason';
-import { checkVolumes } from './volumes';
 import { Host } from '../model/host';
 import { HostPort, Pod } from '../model/pod';
 import { ONE, Quantity, roundUp } from '../model/quantity';
@@ -16,32 +16,36 @@ const ANY_ADDRESS = '0.0.0.0';
  * The filters that need only the pod, the host and what the host holds, in the scheduler's order.
  * For a pod with `nodeName`, which skips the scheduler, they are what the kubelet checks.
  */
-export function checkHost(candidate: Candidate, host: Host, load: Load = NO_LOAD): Objections {
+export function checkHost(candidate: AdmittedPod, host: Host, load: Load = NO_LOAD): Objections {
   const { pod } = candidate;
-  if (candidate.refusals.length > 0)
+  if (candidate.refusals.length > 0) {
     return {
       reasons: candidate.refusals.map((problem) => ({ kind: 'invalid', problem })),
       doubts: [],
     };
+  }
 
   const found: Objections = { reasons: [], doubts: [] };
   if (
     pod.nodeName === undefined &&
     host.unschedulable &&
     !isTolerated(pod.tolerations, CORDON_TAINT)
-  )
+  ) {
     found.reasons.push({ kind: 'cordon' });
+  }
   checkNodeName(pod, host, found);
   host.taints.forEach((taint) => {
     const applies =
       taint.effect === 'NoExecute' || (taint.effect === 'NoSchedule' && pod.nodeName === undefined);
-    if (applies && !isTolerated(pod.tolerations, taint))
+    if (applies && !isTolerated(pod.tolerations, taint)) {
       found.reasons.push({ kind: 'taint', taint });
+    }
   });
   checkNodeAffinity(pod, host, found);
   pod.hostPorts.forEach((port) => {
-    if (load.hostPorts.some((taken) => portsCollide(port, taken)))
+    if (load.hostPorts.some((taken) => portsCollide(port, taken))) {
       found.reasons.push({ kind: 'host-port', port });
+    }
   });
   checkResources(candidate.requests, host, load, found);
   if (candidate.volumes.length > 0) checkVolumes(pod, candidate.volumes, host, found);
@@ -58,25 +62,29 @@ export function checkNodeName({ nodeName }: Pod, host: Host, into: Objections): 
 
 /** Weighs what was found. Only a reason that no doubt could overturn gives a no. */
 export function decide({ reasons, doubts }: Objections): Fit {
-  if (reasons.length === 0)
+  if (reasons.length === 0) {
     return { verdict: doubts.length === 0 ? 'yes' : 'unknown', reasons, doubts };
+  }
   const certain =
     doubts.length === 0 ||
     reasons.some((reason) => !doubts.some((doubt) => overturns(doubt, reason)));
   return { verdict: certain ? 'no' : 'unknown', reasons, doubts };
 }
 
-// Another scheduler has its own rules, but cannot stop an eviction. A RuntimeClass that we have not seen may bring tolerations.
+// Another scheduler has its own rules, but cannot stop an eviction. A RuntimeClass that we have not
+// seen may bring tolerations.
 function overturns(doubt: Doubt, reason: Reason): boolean {
-  if (doubt.kind === 'scheduler')
+  if (doubt.kind === 'scheduler') {
     return reason.kind === 'taint'
       ? reason.taint.effect !== 'NoExecute'
       : reason.kind !== 'evicted';
-  if (doubt.kind === 'pod-affinity')
+  }
+  if (doubt.kind === 'pod-affinity') {
     return (
       doubt.unseenNamespace !== undefined &&
       (reason.kind === 'pod-affinity' || reason.kind === 'pod-anti-affinity')
     );
+  }
   return (
     doubt.kind === 'runtime-class' &&
     (reason.kind === 'taint' || reason.kind === 'cordon' || reason.kind === 'evicted')

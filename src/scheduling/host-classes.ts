@@ -1,4 +1,4 @@
-import { Candidate } from './admission';
+import { AdmittedPod } from './admission/admit';
 import { groupBy } from '../model/collections';
 import { Host } from '../model/host';
 import { Quantity } from '../model/quantity';
@@ -7,22 +7,23 @@ import { Selector } from '../model/selector';
 import { formatTaint } from '../model/taint';
 
 /**
- * Returns a function that groups hosts on which each of these pods gets the same answer, so that a thousand nodes cost
- * as much as the few kinds of node among them.
+ * Returns a function that groups hosts on which each of these pods gets the same answer, so that a
+ * thousand nodes cost as much as the few kinds of node among them.
  */
 export function hostClassifier(
-  candidates: readonly Candidate[],
+  candidates: readonly AdmittedPod[],
 ): (hosts: readonly Host[]) => Host[][] {
   const sort = hostSorter(candidates, new Map());
   return (hosts) => sort(hosts).flat();
 }
 
 /**
- * Like `hostClassifier`, and puts those groups together that differ only in a size that decides no fit.
+ * Like `hostClassifier`, and puts those groups together that differ only in a size that decides no
+ * fit.
  * @param agents the most that DaemonSets may take from a host
  */
 export function hostSorter(
-  candidates: readonly Candidate[],
+  candidates: readonly AdmittedPod[],
   agents: Resources,
 ): (hosts: readonly Host[]) => Host[][][] {
   const names = new Set<string>();
@@ -66,7 +67,8 @@ export function hostSorter(
   const signature = (host: Host): string => {
     let text = `${names.has(host.name) || host.open ? host.name : ''} ${host.unschedulable} ${host.taints.map(formatTaint)}`;
     text += ` ${host.allocatable.get('pods')}`;
-    // Nodes of one type differ by a few kilobytes, which no pod notices while there is enough for the largest.
+    // Nodes of one type differ by a few kilobytes, which no pod notices while there is enough for
+    // the largest.
     ample.forEach(
       (enough, name) =>
         (text +=
@@ -76,8 +78,9 @@ export function hostSorter(
     );
     host.labels.forEach((value, key) => {
       const known = labels.get(key);
-      if (known !== undefined)
+      if (known !== undefined) {
         text += `\n${key}${known === null || known.has(value) ? `=${value}` : ''}`;
+      }
     });
     return text;
   };

@@ -1,4 +1,4 @@
-import { Candidate } from './admission';
+import { AdmittedPod } from './admission/admit';
 import { podRequests } from './requests';
 import { HostPort, Pod } from '../model/pod';
 import { addResources, NO_RESOURCES, Resources } from '../model/resources';
@@ -12,7 +12,10 @@ export interface Load {
 
 export const NO_LOAD: Load = { pods: 0, requests: NO_RESOURCES, hostPorts: [] };
 
-export function withPod(load: Load, { pod, requests }: Pick<Candidate, 'pod' | 'requests'>): Load {
+export function withPod(
+  load: Load,
+  { pod, requests }: Pick<AdmittedPod, 'pod' | 'requests'>,
+): Load {
   return {
     pods: load.pods + 1,
     requests: addResources(load.requests, requests),

@@ -1,6 +1,6 @@
-import { interPodFilter, Neighbours } from './inter-pod';
+import { interPodFilter, Neighbours } from './filters/inter-pod-affinity';
+import { spreadFilter } from './filters/pod-topology-spread';
 import { Reason } from './reason';
-import { spreadFilter } from './spread';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
 

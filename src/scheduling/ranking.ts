@@ -1,4 +1,4 @@
-import { matchesTerm } from './node-affinity';
+import { matchesTerm } from './filters/node-affinity';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
 import { isHard } from '../model/taint';

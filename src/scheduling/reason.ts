@@ -14,7 +14,10 @@ export type Reason =
   /** `spec.nodeName` names another node. */
   | { readonly kind: 'node-name'; readonly nodeName: string }
   | { readonly kind: 'taint'; readonly taint: Taint }
-  /** `actual` is the host's value, or the values that a pool offers. `field` marks a `matchFields` requirement. */
+  /**
+   * `actual` is the host's value, or the values that a pool offers. `field` marks a `matchFields`
+   * requirement.
+   */
   | {
       readonly kind: 'label';
       readonly requirement: Requirement;
@@ -32,7 +35,10 @@ export type Reason =
       readonly allocatable: Quantity;
       readonly used: Quantity;
     }
-  /** The volume bound to this claim cannot be reached from the host. `byZoneLabel`: its zone or region label says so, not its affinity. */
+  /**
+   * The volume bound to this claim cannot be reached from the host. `byZoneLabel`: its zone or
+   * region label says so, not its affinity.
+   */
   | { readonly kind: 'volume'; readonly claim: string; readonly byZoneLabel?: boolean }
   /** `missingLabel`: the host has no label for the topology key. */
   | { readonly kind: 'spread'; readonly constraint: Spread; readonly missingLabel: boolean }
@@ -44,7 +50,10 @@ export type Reason =
 
 /** A point on which we cannot judge. */
 export type Doubt =
-  /** `unreadable`: a preference that the scheduler cannot parse, which leaves the pod Pending whenever it has two nodes to rank. */
+  /**
+   * `unreadable`: a preference that the scheduler cannot parse, which leaves the pod Pending
+   * whenever it has two nodes to rank.
+   */
   | { readonly kind: 'label'; readonly key: string; readonly unreadable?: Requirement }
   | { readonly kind: 'resource'; readonly resource: string }
   | { readonly kind: 'node-name'; readonly nodeName: string }
@@ -77,7 +86,9 @@ export function isReachable(fit: Fit): boolean {
   return fit.reasons.length === 0;
 }
 
-/** Whether a reason is about the pod's choice of nodes, rather than the host's refusal of the pod. */
+/**
+ * Whether a reason is about the pod's choice of nodes, rather than the host's refusal of the pod.
+ */
 export function isSelection({ kind }: Reason): boolean {
   return kind === 'label' || kind === 'dead-term' || kind === 'node-name';
 }

@@ -17,9 +17,11 @@ export function containerTotal(
   let peak = NO_RESOURCES;
   // Init containers come first, so for one of them `running` is just the sidecars before it.
   for (const container of containers) {
-    if (container.role === 'init')
+    if (container.role === 'init') {
       peak = maxResources(peak, addResources(running, share(container)));
-    else running = addResources(running, share(container));
+    } else {
+      running = addResources(running, share(container));
+    }
   }
   return maxResources(running, peak);
 }
@@ -29,11 +31,15 @@ export function containerRequests({ requests, limits }: Container): Resources {
   return withDefaults(requests, limits);
 }
 
-/** What the scheduler reserves for a pod: cpu in thousandths, and all else rounded up to whole units. */
+/**
+ * What the scheduler reserves for a pod: cpu in thousandths, and all else rounded up to whole
+ * units.
+ */
 export function podRequests(pod: Pod): Resources {
   let total = containerTotal(pod.containers, containerRequests);
-  if (pod.podResources)
+  if (pod.podResources) {
     total = withDefaults(withDefaults(pod.podResources.requests, total), pod.podResources.limits);
+  }
   total = addResources(total, pod.overhead);
   for (const [name, amount] of total) {
     if (name !== 'cpu' && amount % ONE !== 0n) total = new Map(total).set(name, roundUp(amount));

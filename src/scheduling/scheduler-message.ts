@@ -1,9 +1,9 @@
-import { Candidate } from './admission';
-import { NodeFit } from './cluster-state';
+import { AdmittedPod } from './admission/admit';
 import { Reason } from './reason';
 import { compareText } from '../model/collections';
 import { Pod } from '../model/pod';
 import { Taint } from '../model/taint';
+import { NodeFit } from '../simulation/snapshot';
 
 /** The `1.minor.patch` of a scheduler. Without a patch, the newest is meant. */
 export interface SchedulerVersion {
@@ -14,12 +14,13 @@ export interface SchedulerVersion {
 const NEWEST: SchedulerVersion = { minor: Infinity };
 
 /**
- * How many nodes the scheduler reports under each of its reasons. It stops at a node's first failing filter,
- * and only the resource filter gives several reasons. Nodes that fit are not counted.
- * @param fits from `ClusterState.fits`
+ * How many nodes the scheduler reports under each of its reasons. It stops at a node's first
+ * failing filter, and only the resource filter gives several reasons. Nodes that fit are not
+ * counted.
+ * @param fits from `Snapshot.fits`
  */
 export function schedulerCounts(
-  candidate: Candidate,
+  candidate: AdmittedPod,
   fits: readonly NodeFit[],
   version: SchedulerVersion = NEWEST,
 ): Map<string, number> {
@@ -39,9 +40,12 @@ export function schedulerCounts(
   return counts;
 }
 
-/** The first sentence of the FailedScheduling message. What follows it is about preemption, which we do not model. */
+/**
+ * The first sentence of the FailedScheduling message. What follows it is about preemption, which we
+ * do not model.
+ */
 export function schedulerSentence(
-  candidate: Candidate,
+  candidate: AdmittedPod,
   fits: readonly NodeFit[],
   version: SchedulerVersion = NEWEST,
 ): string {

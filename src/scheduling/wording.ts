@@ -88,12 +88,14 @@ export function describeProblem({ field, message }: Problem): string {
 
 function describeLabel({ requirement, actual, field }: Extract<Reason, { kind: 'label' }>): string {
   const { key, operator, values = [] } = requirement;
-  if (field)
+  if (field) {
     return operator === 'In'
       ? `is not the node ${values[0]}`
       : `is the node ${values[0]}, which the pod avoids`;
-  if (operator === 'NotIn' || operator === 'DoesNotExist')
+  }
+  if (operator === 'NotIn' || operator === 'DoesNotExist') {
     return `has the label ${key}${actual.length > 0 ? `=${list(actual, 'or')}` : ''}, which the pod avoids`;
+  }
   return `lacks the label ${formatRequirement(requirement)}`;
 }
 
@@ -104,10 +106,11 @@ function describeResource({
   used,
 }: Extract<Reason, { kind: 'resource' }>): string {
   const show = (amount: bigint): string => formatQuantity(resource, amount);
-  if (resource === 'pods')
+  if (resource === 'pods') {
     return allocatable === 0n
       ? 'has no room for pods'
       : `already holds its ${show(allocatable)} pods`;
+  }
   const has = allocatable === 0n ? 'none' : show(allocatable);
   const taken =
     used > 0n && requested <= allocatable

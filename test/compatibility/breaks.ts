@@ -21,17 +21,19 @@ const typeOf = (value) => (Array.isArray(value) ? 'array' : value === null ? 'nu
 /** How today's JSON fails someone who relies on the stored one. New fields do not. */
 export function breaks(stored, today, at = '$', field = '', wording = false): string[] {
   if (today === undefined) return [`${at} is gone`];
-  if (typeOf(stored) !== typeOf(today))
+  if (typeOf(stored) !== typeOf(today)) {
     return [`${at} was ${typeOf(stored)}, and is ${typeOf(today)}`];
+  }
   if (typeOf(stored) === 'object') {
     return Object.keys(stored).flatMap((key) =>
       breaks(stored[key], today[key], `${at}.${key}`, key, wording || WORDING.has(key)),
     );
   }
-  if (!Array.isArray(stored))
+  if (!Array.isArray(stored)) {
     return wording || stored === today
       ? []
       : [`${at} was ${JSON.stringify(stored)}, and is ${JSON.stringify(today)}`];
+  }
 
   const against = (index, item) => breaks(stored[index], item, `${at}[${index}]`, '', wording);
   if (wording || MAY_GROW.has(field)) {
@@ -43,7 +45,8 @@ export function breaks(stored, today, at = '$', field = '', wording = false): st
         : against(index, today[index]);
     });
   }
-  if (stored.length !== today.length)
+  if (stored.length !== today.length) {
     return [`${at} had ${stored.length} items, and has ${today.length}`];
+  }
   return stored.flatMap((_, index) => against(index, today[index]));
 }

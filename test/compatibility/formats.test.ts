@@ -1,6 +1,6 @@
 /**
- * Each `v<n>` folder holds what a release read and wrote. Never edit or regenerate one: if this test fails, mend the product.
- * To guard what is new, add a folder.
+ * Each `v<n>` folder holds what a release read and wrote. Never edit or regenerate one: if this
+ * test fails, mend the product. To guard what is new, add a folder.
  */
 import * as fs from 'node:fs';
 import * as path from 'node:path';

@@ -64,10 +64,11 @@ describe.each(['cdk8s', 'cdk8s-newest'])('on %s', (cdk8sPackage) => {
       let patched = false;
       charts[2].node.addValidation({
         validate: () => {
-          if (!patched)
+          if (!patched) {
             cdk8s.ApiObject.of(workloads[2]).addJsonPatch(
               cdk8s.JsonPatch.replace('/spec/replicas', 7),
             );
+          }
           patched = true;
           return [];
         },

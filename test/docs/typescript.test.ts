@@ -6,7 +6,10 @@ import * as library from '../../src';
 import { examplesIn } from '../support/examples';
 import { ROOT, scratch } from '../support/scratch';
 
-/** What a fragment may use without saying so: the quick start's names. A block that imports from our package stands alone. */
+/**
+ * What a fragment may use without saying so: the quick start's names. A block that imports from our
+ * package stands alone.
+ */
 const FRAGMENT_SETTING = `
 import { ApiObject, App, Chart, Duration, Helm, JsonPatch, Size } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';

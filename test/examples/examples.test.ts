@@ -4,6 +4,7 @@ test.each(examplesIn())('%s synthesizes with no finding, to the same output as b
   const { status, stderr, manifests, poolFiles } = synthExample(name);
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   expect(Object.keys(manifests)).not.toEqual([]);
-  for (const [file, text] of Object.entries({ ...manifests, ...poolFiles }))
+  for (const [file, text] of Object.entries({ ...manifests, ...poolFiles })) {
     expect(text).toMatchSnapshot(file);
+  }
 });

@@ -176,7 +176,8 @@ describe('properties', () => {
         fc.constantFrom(...'{}[]",:\\ 0e-x\n'),
         (json, at, character) => {
           const text = `[${json.slice(0, at % json.length)}${character}${json.slice((at % json.length) + 1)}]`;
-          // The search stops after one value, so the outer brackets are of another kind than those that the damage may close.
+          // The search stops after one value, so the outer brackets are of another kind than those
+          // that the damage may close.
           const wrapped = `{"a":[${text}]}`;
           if (outlineJson(wrapped).fault) expect(() => JSON.parse(wrapped)).toThrow();
           else expect(() => JSON.parse(wrapped)).not.toThrow();

@@ -1,6 +1,6 @@
 import { formatPath } from '../../src/model/json';
-import { PREFERRED, REQUIRED } from '../../src/model/read-affinity';
-import { readWorkloads } from '../../src/model/read-workload';
+import { PREFERRED, REQUIRED } from '../../src/model/read/affinity';
+import { readWorkloads } from '../../src/model/read/workload';
 import { podObject, requiring, workloadObject } from '../support/objects';
 
 const slips = (object) =>

@@ -77,8 +77,9 @@ test('an amount is rounded up to the next thousandth, in any spelling', () => {
   fc.assert(
     fc.property(fc.bigInt(0n, 10n ** 15n), (millionths) => {
       const decimal = `${millionths / 1_000_000n}.${String(millionths % 1_000_000n).padStart(6, '0')}`;
-      for (const text of [`${millionths}u`, `${millionths}000n`, `${millionths}e-6`, decimal])
+      for (const text of [`${millionths}u`, `${millionths}000n`, `${millionths}e-6`, decimal]) {
         expect(parseQuantity(text)).toBe((millionths + 999n) / 1000n);
+      }
     }),
     SEEDED,
   );

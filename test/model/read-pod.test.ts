@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { formatPath } from '../../src/model/json';
-import { readWorkloads } from '../../src/model/read-workload';
+import { readWorkloads } from '../../src/model/read/workload';
 import { Dice } from '../support/dice';
 import { asJson, prepared } from '../support/engine';
 import { asking, podObject, requiring } from '../support/objects';

@@ -1,4 +1,4 @@
-import { readWorkloads } from '../../src/model/read-workload';
+import { readWorkloads } from '../../src/model/read/workload';
 import { describeProblem } from '../../src/scheduling/wording';
 import { podObject, workloadObject } from '../support/objects';
 

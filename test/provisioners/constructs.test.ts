@@ -86,8 +86,9 @@ describe.each(Object.keys(TARGETS))('one app on %s', (name) => {
         .explain(workload)
         .filter(({ verdict }) => verdict !== 'no')
         .map(({ pool }) => pool);
-    for (const [pool, workload] of Object.entries(workloads))
+    for (const [pool, workload] of Object.entries(workloads)) {
       expect(poolsOf(workload)).toEqual([pool]);
+    }
     expect(poolsOf(agent).sort()).toEqual(['arm', 'general', 'gpu', 'spot']);
   });
 
@@ -111,8 +112,9 @@ describe.each(Object.keys(TARGETS))('one app on %s', (name) => {
       objects.length +
         Object.keys(cluster.renderFiles()).filter((file) => file !== 'pools.json').length,
     ).toBe(4);
-    for (const { kind, metadata } of objects)
+    for (const { kind, metadata } of objects) {
       expect(metadata.namespace).toBe(kind === 'NodePool' ? undefined : 'shop');
+    }
   });
 });
 

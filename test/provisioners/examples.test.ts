@@ -17,8 +17,9 @@ test('every platform has a page and an example, and the overview links to the pa
     .readdirSync(path.join(ROOT, 'docs', 'provisioners'))
     .map((file) => path.basename(file, '.md'));
   expect(pages.sort()).toEqual([...EXAMPLES, 'README', 'writing-a-provisioner'].sort());
-  for (const name of EXAMPLES)
+  for (const name of EXAMPLES) {
     expect(read('docs', 'provisioners', 'README.md')).toContain(`](${name}.md)`);
+  }
 });
 
 test.each(EXAMPLES)('%s synthesizes with no finding, to the output that its page shows', (name) => {

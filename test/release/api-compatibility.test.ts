@@ -10,8 +10,9 @@ const insideRepository = () => scratch(path.join(ROOT, '.scratch'));
 const compare = (folder) => run(ROOT, 'jsii-diff', [folder, '.', '--error-on=all']);
 
 /**
- * Every commit on main is a release, and each change to the API changes API.md. So the last released API is that of
- * main's newest such commit, or of the one before it when we are on that commit. The first release guards the gaps.
+ * Every commit on main is a release, and each change to the API changes API.md. So the last
+ * released API is that of main's newest such commit, or of the one before it when we are on that
+ * commit. The first release guards the gaps.
  */
 function releasedCommits() {
   const main = git('branch', '--remotes', '--list', 'origin/main')
@@ -40,8 +41,9 @@ test('a program written against a released commit still compiles', () => {
 
 test('the comparison notices a method that has gone', () => {
   const folder = insideRepository();
-  for (const name of ['package.json', '.jsii'])
+  for (const name of ['package.json', '.jsii']) {
     fs.copyFileSync(path.join(ROOT, name), path.join(folder, name));
+  }
   editJson(path.join(folder, '.jsii'), (assembly) => {
     assembly.types['cdk8s-placement.Cluster'].methods.push({
       name: 'onceOffered',

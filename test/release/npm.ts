@@ -7,7 +7,10 @@ import { ROOT, scratch } from '../support/scratch';
 
 export const BIN = path.join(ROOT, 'node_modules', '.bin');
 
-/** Our environment, less what `npm run` has told it about this repository, and with our own build tools on the path. */
+/**
+ * Our environment, less what `npm run` has told it about this repository, and with our own build
+ * tools on the path.
+ */
 export const CLEAN_ENV = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(
@@ -28,10 +31,11 @@ export function run(cwd, command, args, env = CLEAN_ENV) {
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
   });
-  if (status !== 0)
+  if (status !== 0) {
     throw new Error(
       `${command} ${args.join(' ')} failed in ${cwd}:\n${error ?? ''}${stdout}${stderr}`,
     );
+  }
   return stdout;
 }
 
@@ -50,7 +54,10 @@ export function editJson(file, edit) {
   fs.writeFileSync(file, JSON.stringify(edit(JSON.parse(fs.readFileSync(file, 'utf8')))));
 }
 
-/** Starts Verdaccio on loopback with no uplink, and gives an environment in which npm knows no other registry. */
+/**
+ * Starts Verdaccio on loopback with no uplink, and gives an environment in which npm knows no other
+ * registry.
+ */
 export async function startRegistry() {
   const folder = scratch();
   const [port] = await freePorts(1);

@@ -17,7 +17,10 @@ const kindsIn = ({ manifests }) =>
     .flatMap((text) => loadAll(text))
     .map(({ kind }: any) => kind);
 
-/** Copies an example out of the repository and installs it. Its build tools come from our own `node_modules`. */
+/**
+ * Copies an example out of the repository and installs it. Its build tools come from our own
+ * `node_modules`.
+ */
 function install(name, dependencies = {}) {
   const folder = scratch();
   fs.cpSync(path.join(ROOT, 'examples', 'internal-registry', name), folder, { recursive: true });
@@ -44,8 +47,9 @@ beforeAll(async () => {
   for (const tarball of [
     pack(ROOT),
     ...packInstalled('constructs', 'cdk8s', 'cdk8s-plus-28', 'cdk8s-plus-34'),
-  ])
+  ]) {
     npm(scratch(), 'publish', tarball);
+  }
   // Pinned, so that a later version in the app makes a second copy.
   platform = install('platform', { 'cdk8s-placement': version });
   npm(platform, 'run', 'build');

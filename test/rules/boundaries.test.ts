@@ -19,7 +19,8 @@ import {
 } from '../support/app';
 import { asking, requiring } from '../support/objects';
 
-// Where each rule starts and stops. docs/rules.md holds the plain case of each, and test/docs runs those.
+// Where each rule starts and stops. docs/rules.md holds the plain case of each, and test/docs runs
+// those.
 
 function world(props = {}) {
   const { chart, cluster } = newApp(props);

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import * as yaml from 'js-yaml';
 import { Inventory } from '../../src/model/inventory';
-import { eligibility, prepare } from '../../src/scheduling/eligibility';
+import { eligibility, admitWorkload } from '../../src/scheduling/eligibility';
 
 const CASES = path.join(__dirname, '../fixtures/cases');
 
@@ -19,7 +19,7 @@ test.each(fs.readdirSync(CASES))(
     }
 
     const eligible = inventory.workloads.map((workload) => {
-      const candidate = prepare(workload, { inventory, extendedResourceToleration: false });
+      const candidate = admitWorkload(workload, { inventory, extendedResourceToleration: false });
       const nodes = [...inventory.nodes.values()].filter(
         (node) => eligibility(candidate, node).verdict === 'yes',
       );

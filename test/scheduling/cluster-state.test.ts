@@ -1,5 +1,5 @@
 import { boundClaim, mounting } from './storage';
-import { ClusterState } from '../../src/scheduling/cluster-state';
+import { Snapshot } from '../../src/simulation/snapshot';
 import { inventoryOf, prepared } from '../support/engine';
 import { asking, nodeObject, podObject } from '../support/objects';
 import { namespaceObject, REQUIRED } from '../support/random-objects';
@@ -37,7 +37,7 @@ const ending = { deletionTimestamp: '2025-01-01T00:00:00Z' };
 /** The nodes that are not a no, with a question mark for unknown. */
 function where(spec, objects, nodes: object[] = NODES) {
   const inventory = inventoryOf([...nodes, ...objects]);
-  const fits = ClusterState.of(inventory).fits(prepared(podObject('pod', spec, WEB), inventory));
+  const fits = Snapshot.of(inventory).fits(prepared(podObject('pod', spec, WEB), inventory));
   return fits
     .filter(({ verdict }) => verdict !== 'no')
     .map(({ node, verdict }) => `${node.name}${verdict === 'yes' ? '' : '?'}`)
@@ -152,7 +152,7 @@ test.each([
 });
 
 test('unbinding a pod gives back all that binding it took', () => {
-  const state = ClusterState.of(inventoryOf(NODES));
+  const state = Snapshot.of(inventoryOf(NODES));
   const candidate = prepared(
     podObject('pod', { ...asking({ cpu: 5 }), ...apart(term('web')) }, WEB),
   );

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { Inventory } from '../../src/model/inventory';
 import { poolOf } from '../../src/model/pool';
 import { missRank } from '../../src/scheduling/distance';
-import { survey } from '../../src/scheduling/survey';
+import { fitWorkloads } from '../../src/simulation/fit-workloads';
 import { asking, nodeObject, requiring, workloadObject } from '../support/objects';
 
 const key = fc.constantFrom('a', 'b', 'topology.kubernetes.io/zone');
@@ -60,7 +60,7 @@ test('skipping the pools that are plainly out changes neither the possible pools
           } as any);
           return real ? { ...declared, hosts: [inventory.nodes.get(name)] } : declared;
         });
-        const [{ possible, nearest, fits }] = survey(inventory.workloads, pools, {
+        const [{ possible, nearest, fits }] = fitWorkloads(inventory.workloads, pools, {
           inventory,
           extendedResourceToleration: false,
           countAgents: true,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { boundClaim, mounting } from './storage';
 import { eligibility } from '../../src/scheduling/eligibility';
-import { survey } from '../../src/scheduling/survey';
+import { fitWorkloads } from '../../src/simulation/fit-workloads';
 import { Dice, times } from '../support/dice';
 import { inventoryOf } from '../support/engine';
 import { nodeObject, workloadObject } from '../support/objects';
@@ -54,17 +54,17 @@ test('judging one host of each class gives what judging every node gives', () =>
       const pool = { name: 'all', path: 'all', hosts: [...inventory.nodes.values()] };
       const summary = ({ verdict, reasons }) => `${verdict} ${reasons.map(({ kind }) => kind)}`;
 
-      for (const surveyed of survey(inventory.workloads, [pool], {
+      for (const fitted of fitWorkloads(inventory.workloads, [pool], {
         inventory,
         extendedResourceToleration: false,
         countAgents: false,
       })) {
-        const { classes } = surveyed.fits()[0];
+        const { classes } = fitted.fits()[0];
         const byClass = classes.flatMap((fit) =>
           fit.on.hosts.map(({ name }) => `${name} ${summary(fit)}`),
         );
         expect(byClass.sort()).toEqual(
-          pool.hosts.map((host) => `${host.name} ${summary(eligibility(surveyed, host))}`).sort(),
+          pool.hosts.map((host) => `${host.name} ${summary(eligibility(fitted, host))}`).sort(),
         );
         nodeCount += names.length;
         classCount += classes.length;

@@ -204,8 +204,9 @@ describe('a random pool, against every node that it could give', () => {
         const { verdict } = eligibility(candidate, poolHost(pool));
         seen[verdict]++;
         const possible = nodes.some((node) => eligibility(candidate, node).verdict === 'yes');
-        if (verdict !== 'unknown' && possible !== (verdict === 'yes'))
+        if (verdict !== 'unknown' && possible !== (verdict === 'yes')) {
           throw new Error(`${verdict} for ${inspect({ pool, candidate }, { depth: 9 })}`);
+        }
       }),
       { seed: 1, numRuns: 2000, endOnFailure: true },
     );

@@ -1,5 +1,5 @@
-import { ClusterState } from '../../src/scheduling/cluster-state';
 import { schedulerCounts, schedulerSentence } from '../../src/scheduling/scheduler-message';
+import { Snapshot } from '../../src/simulation/snapshot';
 import { times } from '../support/dice';
 import { inventoryOf, prepared } from '../support/engine';
 import { asking, nodeObject, podObject } from '../support/objects';
@@ -14,7 +14,7 @@ const TAINTED = nodeObject('tainted', {
 
 function judged(spec, nodes) {
   const candidate = prepared(podObject('pod', spec));
-  return [candidate, ClusterState.of(inventoryOf(nodes)).fits(candidate)] as const;
+  return [candidate, Snapshot.of(inventoryOf(nodes)).fits(candidate)] as const;
 }
 
 function naming(...names) {

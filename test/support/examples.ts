@@ -45,7 +45,10 @@ export function cdk8sSynth(folder, ...args) {
   };
 }
 
-/** Synthesizes a copy of an example. It stays inside the repository, where `cdk8s-placement` resolves to `lib`. */
+/**
+ * Synthesizes a copy of an example. It stays inside the repository, where `cdk8s-placement`
+ * resolves to `lib`.
+ */
 export function synthExample(name, edit = (source) => source) {
   const folder = scratch(path.join(ROOT, '.scratch'));
   fs.cpSync(path.join(ROOT, 'examples', name), folder, {

@@ -1,4 +1,7 @@
-/** Random values near the edge of what Kubernetes accepts: each choice is usually good, and now and then bad. */
+/**
+ * Random values near the edge of what Kubernetes accepts: each choice is usually good, and now and
+ * then bad.
+ */
 import { PREFERRED, REQUIRED } from './random-objects';
 
 const mostly = (dice, good, bad) => dice.pick(dice.chance(0.88) ? good : bad);
@@ -275,11 +278,12 @@ export function randomSelectorText(dice) {
   const tokens = dice
     .list(1, 2, requirement)
     .flatMap((item, index) => (index > 0 ? [',', ...item] : item));
-  if (dice.chance(0.25))
+  if (dice.chance(0.25)) {
     tokens.splice(
       dice.between(0, tokens.length),
       dice.between(0, 1),
       dice.pick(['', ',', '(', ')', '!', '=', '>', ' In ', 'a']),
     );
+  }
   return tokens.map((token) => token + dice.pick(['', '', '', ' ', '\t'])).join('');
 }

@@ -97,8 +97,9 @@ export function randomExpression(
   operators = ['In', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Lt'],
 ) {
   const operator = dice.pick(operators);
-  if (operator === 'Gt' || operator === 'Lt')
+  if (operator === 'Gt' || operator === 'Lt') {
     return { key: 'generation', operator, values: [dice.pick(LABELS.generation)] };
+  }
   const key = dice.pick(Object.keys(labels));
   return {
     key,
@@ -150,8 +151,9 @@ function randomResources(
     const exact = /gpu|hugepages/.test(name);
     if (name.startsWith('hugepages') && !('memory' in requests)) continue;
     if (dice.chance(0.7)) requests[name] = amounts[index];
-    if (exact || !(name in requests) || dice.chance(0.3))
+    if (exact || !(name in requests) || dice.chance(0.3)) {
       limits[name] = amounts[exact ? index : dice.between(index, amounts.length - 1)];
+    }
   }
   return { requests, limits };
 }
@@ -193,7 +195,8 @@ export function randomContainers(
       ),
     ),
   };
-  // The API server sums such amounts unrounded for a pod-level default, then refuses its own result. The engine does not follow it there.
+  // The API server sums such amounts unrounded for a pod-level default, then refuses its own
+  // result. The engine does not follow it there.
   const finerThanKept = /100u|\.\d{4}/.test(JSON.stringify(spec));
   return {
     ...spec,

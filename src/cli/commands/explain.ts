@@ -96,14 +96,16 @@ function requireScope(view: View): void {
   if (
     scope.selector.length === 0 &&
     (scope.namespace === undefined || inventory.namespaces.has(scope.namespace))
-  )
+  ) {
     return;
+  }
   if (
     ![...inventory.pods.values()].some(({ namespace, pod }) =>
       isInScope(scope, namespace, pod.labels),
     )
-  )
+  ) {
     requireWorkloads(view);
+  }
 }
 
 async function explainMessage(
@@ -132,11 +134,12 @@ async function readStandardInput(): Promise<string> {
   let size = 0;
   for await (const chunk of process.stdin) {
     size += chunk.length;
-    if (size > LONGEST_MESSAGE)
+    if (size > LONGEST_MESSAGE) {
       throw UserError.at('--message', {
         message: 'the text is longer than 1 MiB',
         fix: 'give only the events of the pod',
       });
+    }
     chunks.push(chunk);
   }
   const bytes = Buffer.concat(chunks);

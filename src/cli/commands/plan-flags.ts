@@ -66,22 +66,27 @@ export function addKubectlFlags(command: Command): Command {
   return command;
 }
 
-/** Refuses a flag that kubectl does not have for this verb, and a value that it could not read or that no command line can carry. */
+/**
+ * Refuses a flag that kubectl does not have for this verb, and a value that it could not read or
+ * that no command line can carry.
+ */
 export function checkKubectlFlags(command: Command, verb: Verb): void {
   for (const { syntax, verbs, form } of FLAGS) {
     const option = new Option(syntax);
     const value = command.getOptionValue(option.attributeName());
     if (value === undefined) continue;
-    if (!verbs.includes(verb))
+    if (!verbs.includes(verb)) {
       throw UserError.at(option.long!, {
         message: `is a flag of ${list(verbs)}, and not of ${verb}`,
         fix: 'leave it out',
       });
-    if (form && !form.pattern.test(value))
+    }
+    if (form && !form.pattern.test(value)) {
       throw UserError.at(option.long!, {
         message: `${quote(value)} is not allowed`,
         fix: `give ${form.name}`,
       });
+    }
   }
   for (const option of command.options) {
     const value = command.getOptionValue(option.attributeName());
@@ -105,16 +110,21 @@ function respell(args: readonly string[], options: readonly Option[]): string[] 
       name === undefined
         ? undefined
         : options.find(({ long, short }) => name === long || name === short);
-    if (option?.negate)
+    if (option?.negate) {
       throw UserError.at(name, {
         message: 'is not a flag of kubectl',
         fix: `write --${option.name().slice('no-'.length)}=false`,
       });
-    if (arg === '--dry-run') words.push('--dry-run=client');
-    else if (option?.required)
+    }
+    if (arg === '--dry-run') {
+      words.push('--dry-run=client');
+    } else if (option?.required) {
       words.push(name, ...(value === undefined ? args.slice(++index, index + 1) : [value]));
-    else if (option && value !== undefined) words.push(booleanWord(name, value));
-    else words.push(arg);
+    } else if (option && value !== undefined) {
+      words.push(booleanWord(name, value));
+    } else {
+      words.push(arg);
+    }
   }
   return words;
 }

@@ -30,8 +30,9 @@ export function define(command: Command): void {
     });
     requireNodes(view, { orPools: false });
     const plan = planChange(view, change);
-    if (plan.findings.some(({ severity }) => severity === Severity.ERROR))
+    if (plan.findings.some(({ severity }) => severity === Severity.ERROR)) {
       process.exitCode = EXIT.findings;
+    }
     const { output } = command.opts();
     print(
       output === 'json'

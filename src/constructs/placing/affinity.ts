@@ -1,7 +1,7 @@
 import { deepCopy, listAt, mappingAt, put } from './json-edits';
 import { memoized, uniqueBy } from '../../model/collections';
 import { canonical, fingerprint, Json } from '../../model/json';
-import { PREFERRED, REQUIRED } from '../../model/read-affinity';
+import { PREFERRED, REQUIRED } from '../../model/read/affinity';
 import { Selector, selectorOf } from '../../model/selector';
 import { PoolRecord } from '../records';
 
@@ -10,8 +10,9 @@ export const poolSelector = memoized(({ declared }: PoolRecord): Selector =>
 );
 
 /**
- * Requires one of some selectors as well as all that the pod required before. Terms are alternatives,
- * so each of them takes the new requirements: a term of its own would widen the choice instead.
+ * Requires one of some selectors as well as all that the pod required before. Terms are
+ * alternatives, so each of them takes the new requirements: a term of its own would widen the
+ * choice instead.
  */
 export function requireAnyOf(place: string, spec: Json, selectors: readonly Selector[]): void {
   const required = mappingAt(place, spec, 'affinity', 'nodeAffinity', REQUIRED);
@@ -37,6 +38,7 @@ export function prefer(place: string, spec: Json, selector: Selector, weight: nu
   const affinity = mappingAt(place, spec, 'affinity', 'nodeAffinity');
   const own = listAt(place, affinity, PREFERRED);
   const preference = { weight, preference: { matchExpressions: selector } };
-  if (!own.some((other) => fingerprint(other) === fingerprint(preference)))
+  if (!own.some((other) => fingerprint(other) === fingerprint(preference))) {
     put(affinity, PREFERRED, [...own, preference]);
+  }
 }

@@ -1,17 +1,20 @@
 import { poolSelector, requireAnyOf } from './affinity';
 import { poolTolerations } from './tolerations';
 import { compareText } from '../../model/collections';
-import { Field } from '../../model/field-reader';
 import { Json } from '../../model/json';
 import { nodeRequirements } from '../../model/pod';
-import { readPod } from '../../model/read-pod';
+import { Field } from '../../model/read/field';
+import { readPod } from '../../model/read/pod';
 import { NO_LABELS, Requirement } from '../../model/selector';
 import { Toleration } from '../../model/toleration';
 import { LABEL, SERVERLESS_LABELS, TAINT_KEY } from '../../model/well-known';
 import { controllerTolerations } from '../../scheduling/daemon-set';
 import { CoverDirective } from '../records';
 
-/** The controller adds some of these itself. They are spelled out so that the manifest tells the whole story. */
+/**
+ * The controller adds some of these itself. They are spelled out so that the manifest tells the
+ * whole story.
+ */
 export function agentTolerations(
   spec: Json,
   { cluster, tolerateEverything, excludePools, removesStartupTaints }: CoverDirective,
@@ -33,7 +36,10 @@ export function agentTolerations(
   ];
 }
 
-/** Keeps an agent to Linux unless it has chosen a system, and off serverless nodes and excluded pools. */
+/**
+ * Keeps an agent to Linux unless it has chosen a system, and off serverless nodes and excluded
+ * pools.
+ */
 export function confineAgent(place: string, spec: Json, { excludePools }: CoverDirective): void {
   const pod = readPod(Field.root(spec, []), '', NO_LABELS);
   const selectsOs = nodeRequirements(pod).some(({ key }) => key.endsWith(LABEL.os));

@@ -8,8 +8,8 @@ import { addTolerations, poolTolerations } from './tolerations';
 import { ANNOTATION, formatAcknowledgement } from '../../model/annotations';
 import { unique } from '../../model/collections';
 import { Json, valueAt } from '../../model/json';
-import { findPodTemplates } from '../../model/pod-templates';
-import { annotationList } from '../../model/read-workload';
+import { findPodTemplates } from '../../model/read/pod-templates';
+import { annotationList } from '../../model/read/workload';
 import { Toleration } from '../../model/toleration';
 import { FAILURE_KEYS } from '../../model/well-known';
 import { pathOf } from '../records';
@@ -25,11 +25,13 @@ export function applyDirectives(object: ApiObject, rendered: Json): Json {
     const spec = valueAt(target.item, target.template.specPath);
     addTolerations(place, spec, tolerationsFor(target, spec));
     if (cover) confineAgent(place, spec, cover);
-    if (placement?.weight !== undefined)
+    if (placement?.weight !== undefined) {
       prefer(place, spec, poolSelector(placement.pools[0]), placement.weight);
+    }
     if (required) requireAnyOf(place, spec, pools.map(poolSelector));
-    if (placement?.gpus)
+    if (placement?.gpus) {
       setGpuLimit(place, valueAt(target.item, target.template.path), spec, placement.gpus);
+    }
     annotate(place, target);
   }
   return json;
@@ -56,7 +58,7 @@ function tolerationsFor({ directives, placement, pools, cover }: Target, spec: J
 /** On the object's own metadata, since a change to the template's would roll the pods. */
 function annotate(place: string, { item, template, directives }: Target): void {
   const add = (key: string, values: readonly string[]): void => {
-    if (values.length > 0)
+    if (values.length > 0) {
       put(
         mappingAt(place, item, 'metadata', 'annotations'),
         key,
@@ -64,6 +66,7 @@ function annotate(place: string, { item, template, directives }: Target): void {
           .sort()
           .join(','),
       );
+    }
   };
   add(
     ANNOTATION.acknowledged,

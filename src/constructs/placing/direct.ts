@@ -4,7 +4,7 @@ import { UserError } from '../../model/problem';
 import { list, quote } from '../../model/text';
 import { describe, isConstruct } from '../arguments';
 import { Directive, DIRECTIVES, pathOf, PlaceDirective } from '../records';
-import { takePart } from '../synth/lifecycle';
+import { installHooks } from '../synth/lifecycle';
 
 /** The path of a scope that a caller passed. */
 export function scopePath(call: string, scope: IConstruct): string {
@@ -59,7 +59,7 @@ export function direct(scope: IConstruct, directive: Directive): void {
     });
   }
   earlier.push(directive);
-  takePart(scope);
+  installHooks(scope);
 }
 
 function goTogether(a: PlaceDirective, b: PlaceDirective): boolean {

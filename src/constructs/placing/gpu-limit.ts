@@ -29,7 +29,10 @@ export function setGpuLimit(place: string, template: Json, spec: Json, request: 
   put(mappingAt(place, resources, 'limits'), request.resource, String(request.count));
 }
 
-/** The one that was named, or else the first that asks for the GPU already, the pod's default container, or its first. */
+/**
+ * The one that was named, or else the first that asks for the GPU already, the pod's default
+ * container, or its first.
+ */
 export function gpuContainer(
   place: string,
   spec: Json,

@@ -2,7 +2,10 @@ import { canonical, isJson, Json } from '../../model/json';
 import { UserError } from '../../model/problem';
 import { quote } from '../../model/text';
 
-/** Unlike a round trip through text, it keeps an undefined value, which cdk8s writes as null and a rule must see. */
+/**
+ * Unlike a round trip through text, it keeps an undefined value, which cdk8s writes as null and a
+ * rule must see.
+ */
 export function deepCopy<T>(value: T): T {
   if (Array.isArray(value)) return value.map(deepCopy) as T;
   if (!isJson(value)) return value;
@@ -13,7 +16,10 @@ export function deepCopy<T>(value: T): T {
   return copy as T;
 }
 
-/** Sets a copy of a value, as one object used twice would come out as a YAML alias. A new key goes in sorted place. */
+/**
+ * Sets a copy of a value, as one object used twice would come out as a YAML alias. A new key goes
+ * in sorted place.
+ */
 export function put(json: Json, key: string, value: unknown): void {
   const later = Object.hasOwn(json, key)
     ? []
@@ -35,8 +41,9 @@ export function mappingAt(place: string, json: Json, ...path: string[]): Json {
 /** The mappings that a key lists. */
 export function listAt(place: string, json: Json | undefined, key: string): Json[] {
   const value = json?.[key] ?? [];
-  if (!Array.isArray(value) || !value.every(isJson))
+  if (!Array.isArray(value) || !value.every(isJson)) {
     throw malformed(place, key, value, 'a list of mappings');
+  }
   return value;
 }
 

@@ -1,7 +1,7 @@
 import { IConstruct } from 'constructs';
 import { ofKind, targetsOf } from './targets';
-import { guessPodSpec, listItems, pathPattern } from '../../model/pod-templates';
 import { Fault, UserError } from '../../model/problem';
+import { guessPodSpec, listItems, pathPattern } from '../../model/read/pod-templates';
 import { quote } from '../../model/text';
 import { Directive, DIRECTIVES, governingCluster, pathOf } from '../records';
 import { constructsIn, Manifests } from '../synth/hooks';
@@ -15,7 +15,10 @@ const CALLS = {
   path: 'addPodTemplatePath()',
 };
 
-/** Refuses the calls that only the whole tree shows to be wrong, such as one that reached no pod template. */
+/**
+ * Refuses the calls that only the whole tree shows to be wrong, such as one that reached no pod
+ * template.
+ */
 export function refuseMisplaced(app: IConstruct, manifests: Manifests): void {
   const errors = new Set<string>();
   const reached = new Map<Directive, number>();
@@ -70,11 +73,12 @@ function unreachedFault(
 ): Fault | undefined {
   if (directive.kind === 'acknowledge') return undefined;
   const call = CALLS[directive.kind];
-  if (directive.kind === 'cover')
+  if (directive.kind === 'cover') {
     return {
       message: `${call} found no DaemonSet here`,
       fix: 'pass the DaemonSet, or a scope that holds it',
     };
+  }
 
   const inside = [...manifests].filter(([object]) => object.node.scopes.includes(scope));
   const path = 'path' in directive ? directive.path : undefined;

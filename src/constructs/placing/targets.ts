@@ -2,8 +2,13 @@ import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { Acknowledgement, ANNOTATION } from '../../model/annotations';
 import { Json } from '../../model/json';
-import { findPodTemplates, listItems, PodTemplate, templatesAt } from '../../model/pod-templates';
-import { annotationList } from '../../model/read-workload';
+import {
+  findPodTemplates,
+  listItems,
+  PodTemplate,
+  templatesAt,
+} from '../../model/read/pod-templates';
+import { annotationList } from '../../model/read/workload';
 import { isDaemonSet } from '../../model/workload';
 import { CoverDirective, Directive, DIRECTIVES, PlaceDirective, PoolRecord } from '../records';
 
@@ -33,8 +38,9 @@ export function directivesOver(construct: IConstruct): Scoped[] {
   const found: Scoped[] = [];
   for (let scope: IConstruct | undefined = construct; scope; scope = scope.node.scope) {
     const own = DIRECTIVES.get(scope);
-    for (let i = own ? own.length - 1 : -1; i >= 0; i--)
+    for (let i = own ? own.length - 1 : -1; i >= 0; i--) {
       found.unshift({ directive: own![i], scope });
+    }
   }
   return found;
 }
@@ -100,14 +106,18 @@ function bearsOn(directive: Directive, item: Json, template: PodTemplate): boole
   );
 }
 
-/** Placing a chart leaves its cluster-wide agents alone. Only a placement made on the agent itself, or inside its cover, holds it. */
+/**
+ * Placing a chart leaves its cluster-wide agents alone. Only a placement made on the agent itself,
+ * or inside its cover, holds it.
+ */
 function skipsAgent({ directive, scope }: Scoped, covered: IConstruct, object: ApiObject): boolean {
   if (
     directive.kind !== 'place' ||
     scope === object ||
     (scope === object.node.scope && object.node.id === 'Resource')
-  )
+  ) {
     return false;
+  }
   return covered.node.scopes.includes(scope);
 }
 

@@ -6,7 +6,10 @@ import { Taint } from '../../model/taint';
 import { formatToleration, includes, Toleration, tolerationOf } from '../../model/toleration';
 import { PoolRecord } from '../records';
 
-/** What gets a pod into a pool. Platforms disagree on the value of the GPU taint, so the standard one is matched by key. */
+/**
+ * What gets a pod into a pool. Platforms disagree on the value of the GPU taint, so the standard
+ * one is matched by key.
+ */
 export function poolToleration({ gpuResource }: PoolRecord, taint: Taint): Toleration {
   return tolerationOf(
     taint.key === gpuResource && taint.value === 'present' ? { ...taint, value: undefined } : taint,
@@ -21,8 +24,8 @@ export function poolTolerations(pool: PoolRecord, evictAfterSeconds?: number): T
 }
 
 /**
- * Appends ours after the user's own, whose order sets the eviction timer. Ours have one order whatever the
- * order of the calls, with timers first so that none of ours hides one.
+ * Appends ours after the user's own, whose order sets the eviction timer. Ours have one order
+ * whatever the order of the calls, with timers first so that none of ours hides one.
  */
 export function addTolerations(place: string, spec: Json, ours: readonly Toleration[]): void {
   const timed = ours.filter(isTimed).sort(byText);

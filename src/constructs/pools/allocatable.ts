@@ -58,11 +58,12 @@ function resourceFault(
   props: Record<string, string>,
 ): Fault | undefined {
   const subject = `allocatable.resources has ${quote(name)}`;
-  if (Object.hasOwn(props, name))
+  if (Object.hasOwn(props, name)) {
     return {
       message: `${subject}, which has a prop of its own`,
       fix: `set allocatable.${props[name]}`,
     };
+  }
   const isCounted = name === 'pods' || isExtendedResource(name);
   if (!isKey(name) || !(isCounted || isBasicResource(name) || isHugePages(name))) {
     return {
@@ -71,8 +72,9 @@ function resourceFault(
     };
   }
   const quantity = parseQuantity(amount);
-  if (quantity !== undefined && quantity >= 0n && (!isCounted || quantity % ONE === 0n))
+  if (quantity !== undefined && quantity >= 0n && (!isCounted || quantity % ONE === 0n)) {
     return undefined;
+  }
   return {
     message: `${subject} at ${quote(amount)}`,
     fix: isCounted ? 'give a whole number' : 'give a quantity such as 100Gi',

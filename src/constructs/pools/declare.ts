@@ -137,8 +137,9 @@ function fileFault(
   others: readonly PoolRecord[],
 ): Fault | undefined {
   const rival = others.find(({ files }) => Object.hasOwn(files, name) && files[name] !== content);
-  if (isPlainFileName(name) && name !== POOLS_FILE_NAME && typeof content === 'string' && !rival)
+  if (isPlainFileName(name) && name !== POOLS_FILE_NAME && typeof content === 'string' && !rival) {
     return undefined;
+  }
   return {
     message: `its provisioner cannot write the file ${quote(name)}${rival ? `, which ${rival.declared.path} writes too` : ''}`,
     fix: "have it give text under a plain file name, with no folder, that starts with the pool's name",

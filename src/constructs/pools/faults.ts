@@ -10,7 +10,7 @@ import { Fault } from '../../model/problem';
 import { isExtendedResource } from '../../model/resources';
 import { formatTaint, Taint, taintSlot } from '../../model/taint';
 import { quote } from '../../model/text';
-import { CONDITION_KEYS, isPassingTaint, NVIDIA_GPU, TAINT_KEY } from '../../model/well-known';
+import { CONDITION_KEYS, isTransientTaint, NVIDIA_GPU, TAINT_KEY } from '../../model/well-known';
 import { IProvisioner } from '../../provisioners/contract';
 
 type Faults = (Fault | undefined)[];
@@ -27,8 +27,9 @@ export function provisionerFault(provisioner: IProvisioner | undefined): Fault |
   if (
     provisioner === undefined ||
     (typeof provisioner?.render === 'function' && typeof provisioner.validate === 'function')
-  )
+  ) {
     return undefined;
+  }
   return {
     message: `provisioner is ${quote(provisioner)}, but must be an IProvisioner`,
     fix: 'call a factory, such as Provisioner.karpenter()',
@@ -37,13 +38,14 @@ export function provisionerFault(provisioner: IProvisioner | undefined): Fault |
 
 export function labelFaults(prop: string, labels: Record<string, string> | undefined): Faults {
   if (labels === undefined) return [];
-  if (!isJson(labels))
+  if (!isJson(labels)) {
     return [
       {
         message: `${prop} is ${quote(labels)}, but must map keys to values`,
         fix: "write it like { team: 'ml' }",
       },
     ];
+  }
   return Object.entries(labels).map(
     ([key, value]) =>
       keyFault(`${prop} key`, key) ??
@@ -61,8 +63,9 @@ export function valueListFaults(what: string, values: readonly string[]): Faults
 }
 
 export function gpuResourceFault(name: string | undefined): Fault | undefined {
-  if (name === undefined || (typeof name === 'string' && isExtendedResource(name)))
+  if (name === undefined || (typeof name === 'string' && isExtendedResource(name))) {
     return undefined;
+  }
   return {
     message: `gpuResource ${quote(name)} is not the name of a device`,
     fix: `use the name that the device plugin advertises, such as ${NVIDIA_GPU}`,
@@ -77,7 +80,10 @@ export function namespaceFault(name: string): Fault | undefined {
   };
 }
 
-/** @param emitted whether we ask a provisioner to set them, as opposed to describing nodes that have them */
+/**
+ * @param emitted whether we ask a provisioner to set them, as opposed to describing nodes that have
+ * them
+ */
 export function taintFaults(
   taints: readonly Taint[],
   startupTaints: readonly Taint[],
@@ -95,16 +101,18 @@ export function taintFaults(
   });
   const reserved = all.map((taint): Fault | undefined => {
     const isRole = taint.key === TAINT_KEY.controlPlane || taint.key === TAINT_KEY.master;
-    // A node may start with a taint that a controller removes, but the node lifecycle controller strips its own at once.
+    // A node may start with a taint that a controller removes, but the node lifecycle controller
+    // strips its own at once.
     if (
       !emitted ||
       !(
         isRole ||
         CONDITION_KEYS.includes(taint.key) ||
-        (taints.includes(taint) && isPassingTaint(taint))
+        (taints.includes(taint) && isTransientTaint(taint))
       )
-    )
+    ) {
       return undefined;
+    }
     return {
       message: `the taint ${formatTaint(taint)} is one that only Kubernetes and its controllers may set`,
       fix: isRole

@@ -26,7 +26,10 @@ export interface INodePool extends IConstruct {
   /** The lasting taints of its nodes, with those that the platform adds. */
   readonly taints: Taint[];
 
-  /** Holds every pod template under `scope` to this pool, with tolerations and node affinity. The nearest scope's placement wins. */
+  /**
+   * Holds every pod template under `scope` to this pool, with tolerations and node affinity. The
+   * nearest scope's placement wins.
+   */
   place(scope: IConstruct, options?: PlaceOptions): void;
 
   /** Lets every pod template under `scope` into this pool, without holding it there. */
@@ -77,7 +80,9 @@ export class NodePool extends Construct implements INodePool {
   }
 }
 
-/** A pool that always has a taint, so that only pods which are placed or allowed there can enter. */
+/**
+ * A pool that always has a taint, so that only pods which are placed or allowed there can enter.
+ */
 export class DedicatedNodePool extends NodePool {
   constructor(scope: Construct, id: string, props: NodePoolProps) {
     super(scope, id, ofKind('dedicated', props));

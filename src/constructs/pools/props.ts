@@ -26,13 +26,15 @@ export interface Allocatable {
   readonly gpus?: number;
 
   /**
-   * The resource under which the device plugin advertises the GPUs, such as `amd.com/gpu` or `nvidia.com/mig-1g.10gb`.
+   * The resource under which the device plugin advertises the GPUs, such as `amd.com/gpu` or
+   * `nvidia.com/mig-1g.10gb`.
    * @default "nvidia.com/gpu"
    */
   readonly gpuResource?: string;
 
   /**
-   * Any other resource, as a number or a Kubernetes quantity: `pods`, `ephemeral-storage`, huge pages or a device.
+   * Any other resource, as a number or a Kubernetes quantity: `pods`, `ephemeral-storage`, huge
+   * pages or a device.
    * @default - no other device, and unknown amounts of the rest
    */
   readonly resources?: Record<string, string | number>;
@@ -71,7 +73,8 @@ export interface NodePoolOptions {
 
   /**
    * The taints of its nodes. `place` tolerates them all.
-   * @default - on a dedicated pool `dedicated=<name>:NoSchedule`, or with GPUs `<gpuResource>=present:NoSchedule`; otherwise none
+   * @default - on a dedicated pool `dedicated=<name>:NoSchedule`, or with GPUs
+   * `<gpuResource>=present:NoSchedule`; otherwise none
    */
   readonly taints?: Taint[];
 
@@ -169,7 +172,8 @@ export interface NodePoolProps extends NodePoolOptions {
   readonly overrides?: Record<string, any>;
 
   /**
-   * The only namespaces, besides `kube-system`, whose pods may enter. Emits admission policies, which need Kubernetes 1.30.
+   * The only namespaces, besides `kube-system`, whose pods may enter. Emits admission policies,
+   * which need Kubernetes 1.30.
    * @default - any pod with the right tolerations may enter
    */
   readonly reservedFor?: string[];
@@ -209,7 +213,8 @@ export interface GpuOptions {
 
   /**
    * The name of the container that gets them.
-   * @default - the one that the annotation `kubectl.kubernetes.io/default-container` names, or else the first
+   * @default - the one that the annotation `kubectl.kubernetes.io/default-container` names, or else
+   * the first
    */
   readonly container?: string;
 }
@@ -229,7 +234,8 @@ export interface PlaceOptions extends GpuOptions {
   readonly evictAfter?: Duration;
 
   /**
-   * Places only the pod templates at this path of a custom resource, such as `spec.workers.*.template`.
+   * Places only the pod templates at this path of a custom resource, such as
+   * `spec.workers.*.template`.
    * @default - every pod template that is found
    */
   readonly podTemplatePath?: string;

@@ -1,9 +1,10 @@
 import { canonical } from '../../model/json';
 import { Reservation } from '../../model/pool';
 import { Taint } from '../../model/taint';
-import { LabelKnowledge } from '../../scheduling/reservation';
+import { LabelKnowledge } from '../../scheduling/admission/reservation';
 
-// The expressions of a reservation's policies. `couldEnter` in the engine is their twin, and the cluster suite holds the two together.
+// The expressions of a reservation's policies. `couldEnter` in the engine is their twin, and the
+// cluster suite holds the two together.
 
 /** JSON's strings, lists and maps are CEL literals too, so a name can never become code. */
 function literal(value: unknown): string {
@@ -33,7 +34,8 @@ export function sharedVariables({ agents }: Reservation): Record<string, string>
       'variables.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue([])',
     daemonSets:
       "request.kind.kind == 'Pod' ? object.metadata.?ownerReferences.orValue([]).filter(o, o.kind == 'DaemonSet').map(o, o.name) : []",
-    // Anyone can write an owner reference, but only the DaemonSet controller, or an administrator, has this right.
+    // Anyone can write an owner reference, but only the DaemonSet controller, or an administrator,
+    // has this right.
     daemonPod:
       'size(variables.daemonSets) > 0' +
       " && authorizer.group('apps').resource('daemonsets').subresource('status').namespace('kube-system').check('update').allowed()",
@@ -42,7 +44,8 @@ export function sharedVariables({ agents }: Reservation): Record<string, string>
         ? 'false'
         : `request.kind.kind == 'DaemonSet' ? ${isAgent("object.metadata.?name.orValue('')")}` +
           ` : variables.daemonPod && variables.daemonSets.exists(name, ${isAgent('name')})`,
-    // What is already there must stay open to scaling, labels and the removal of finalizers. A bound pod cannot move.
+    // What is already there must stay open to scaling, labels and the removal of finalizers. A
+    // bound pod cannot move.
     unchanged:
       `request.operation == 'UPDATE' && (variables.spec == (${podSpecOf('oldObject')})` +
       " || (request.kind.kind == 'Pod' && variables.spec.?nodeName.orValue('') != ''))",

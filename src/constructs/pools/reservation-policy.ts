@@ -13,20 +13,24 @@ import { Json } from '../../model/json';
 import { Reservation } from '../../model/pool';
 import { formatTaint } from '../../model/taint';
 import { list } from '../../model/text';
-import { labelKnowledge, SYSTEM_NAMESPACE } from '../../scheduling/reservation';
+import { labelKnowledge, SYSTEM_NAMESPACE } from '../../scheduling/admission/reservation';
 import { PoolRecord } from '../records';
 import { reservationOf } from '../synth/declarations';
 
 const API_VERSION = 'admissionregistration.k8s.io/v1';
 
-// Pods are what counts. The rest are here so that `kubectl apply` fails, and not a controller, out of sight.
+// Pods are what counts. The rest are here so that `kubectl apply` fails, and not a controller, out
+// of sight.
 const RESOURCES = {
   '': ['pods'],
   apps: ['deployments', 'statefulsets', 'daemonsets'],
   batch: ['jobs', 'cronjobs'],
 };
 
-/** Emits two policies: one against tolerating the way in, and one against naming a node, which skips the scheduler. */
+/**
+ * Emits two policies: one against tolerating the way in, and one against naming a node, which skips
+ * the scheduler.
+ */
 export function emitReservation(scope: Construct, pool: PoolRecord): void {
   requireChart(scope);
   const { name, selector } = pool.declared;
@@ -126,7 +130,8 @@ function named(variables: Record<string, string>): Json[] {
   return Object.entries(variables).map(([name, expression]) => ({ name, expression }));
 }
 
-// A pool's name may hold characters that an object's may not. The digest keeps `a_b` apart from `a-b`.
+// A pool's name may hold characters that an object's may not. The digest keeps `a_b` apart from
+// `a-b`.
 function objectName(name: string): string {
   const plain = name.toLowerCase().replace(/[^a-z0-9]/g, '-');
   return plain === name

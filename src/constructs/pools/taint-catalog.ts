@@ -19,7 +19,10 @@ export interface TaintCatalogProps {
   readonly metadata?: ApiObjectMetadata;
 }
 
-/** A ConfigMap that says whose each taint is, what it is for, and how a pod gets past it. `audit` and `explain` read it. */
+/**
+ * A ConfigMap that says whose each taint is, what it is for, and how a pod gets past it. `audit`
+ * and `explain` read it.
+ */
 export class TaintCatalog extends Construct {
   constructor(scope: Construct, id: string, props: TaintCatalogProps) {
     super(scope, id);

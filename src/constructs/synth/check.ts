@@ -6,10 +6,10 @@ import { unplacedResources } from './unplaced';
 import { Inventory } from '../../model/inventory';
 import { Json } from '../../model/json';
 import { resolveOwnership } from '../../model/ownership';
-import { listItems } from '../../model/pod-templates';
 import { poolOf } from '../../model/pool';
 import { Fault, refuse } from '../../model/problem';
-import { readAccepted } from '../../model/read-workload';
+import { listItems } from '../../model/read/pod-templates';
+import { readAccepted } from '../../model/read/workload';
 import { didYouMean } from '../../model/spelling';
 import { quote } from '../../model/text';
 import { CheckReport } from '../../rules/finding';
@@ -19,7 +19,10 @@ import { CheckSubject, DeclaredAcknowledgement, runCheck } from '../../rules/run
 import { acknowledgementsOver, ofKind } from '../placing/targets';
 import { ClusterRecord, DIRECTIVES, governingCluster, pathOf, Slot } from '../records';
 
-/** On a workload: the construct that made it, and its manifest. A rule from another copy of the library reads this too. */
+/**
+ * On a workload: the construct that made it, and its manifest. A rule from another copy of the
+ * library reads this too.
+ */
 export const MADE_BY = new Slot<{ readonly object: ApiObject; readonly manifest: Json }>('made-by');
 
 export function checkCluster(cluster: ClusterRecord, manifests: Manifests): CheckReport {
@@ -30,8 +33,9 @@ export function checkCluster(cluster: ClusterRecord, manifests: Manifests): Chec
     pathOf(cluster.construct),
     ...Object.keys(cluster.settings.severities).map((id) => unknownRule('severities', id, ids)),
   );
-  for (const { path, acknowledgement } of declaredAcknowledgements)
+  for (const { path, acknowledgement } of declaredAcknowledgements) {
     refuse(path, unknownRule('acknowledge()', acknowledgement.rule, ids));
+  }
   // The app that emits a pool is the one that gets the findings about its config.
   const mayBeUnused = declaredAcknowledgements.filter(
     ({ path }) =>
@@ -52,10 +56,11 @@ export function ruleIds({ rules }: ClusterRecord): string[] {
 export function subjectOf(cluster: ClusterRecord, manifests: Manifests): CheckSubject {
   const inventory = new Inventory();
   manifests.forEach((json, object) => {
-    if (governingCluster(object) === cluster)
+    if (governingCluster(object) === cluster) {
       listItems(json).forEach((manifest) =>
         addManifest(inventory, object, manifest, manifest !== json),
       );
+    }
   });
   return {
     inventory,
@@ -82,7 +87,8 @@ function addManifest(
   for (let i = before; i < workloads.length; i++) MADE_BY.set(workloads[i], { object, manifest });
 }
 
-// One made above the scopes of several clusters may be needed by any of them, so no one cluster can call it unused.
+// One made above the scopes of several clusters may be needed by any of them, so no one cluster can
+// call it unused.
 function acknowledgementsIn(cluster: ClusterRecord): DeclaredAcknowledgement[] {
   const isOwn = (scope: IConstruct): boolean =>
     scope.node.findAll().every((inner) => governingCluster(inner) === cluster);

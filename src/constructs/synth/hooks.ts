@@ -1,11 +1,12 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { fingerprint, Json } from '../../model/json';
-import { REQUIRED } from '../../model/read-affinity';
+import { REQUIRED } from '../../model/read/affinity';
 import { Slot } from '../records';
 
-// The only file that hooks into cdk8s. cdk8s has no aspects, and applies patches and resolvers before the generated
-// serializers, which drop what they do not know. So we wrap `toJson` on each object, and `synth` on the app.
+// The only file that hooks into cdk8s. cdk8s has no aspects, and applies patches and resolvers
+// before the generated serializers, which drop what they do not know. So we wrap `toJson` on each
+// object, and `synth` on the app.
 
 /** Every object of an app, rendered. */
 export type Manifests = ReadonlyMap<ApiObject, Json>;
@@ -44,12 +45,16 @@ interface Hooks {
 const HOOKS = new Slot<Hooks>('hooks');
 const WRAPPED = new Slot<true>('wrapped');
 
-/** Hooks into the app of `scope`, once, and into the objects that `scope` already holds. Later ones are found at synth. */
+/**
+ * Hooks into the app of `scope`, once, and into the objects that `scope` already holds. Later ones
+ * are found at synth.
+ */
 export function hookInto(scope: IConstruct, lifecycle: Lifecycle): void {
   const app = scope.node.root;
   if (!HOOKS.get(app)) {
     const hooks = HOOKS.set(app, { lifecycle, watched: new WeakSet() });
-    // `Testing.synth` and `chart.toJson` validate outside a run, and the app may have changed since the last time.
+    // `Testing.synth` and `chart.toJson` validate outside a run, and the app may have changed since
+    // the last time.
     app.node.addValidation({
       validate: () => {
         if (!hooks.run) warn(hooks, lifecycle.verify(app, renderAll(app)).warnings);
@@ -110,7 +115,10 @@ function wrapRender(object: ApiObject, lifecycle: Lifecycle): void {
   object.toJson = () => lifecycle.edit(object, steady(render()));
 }
 
-/** With `spread: true`, cdk8s-plus repeats its anti-affinity terms on every render. This keeps each as often as it first came. */
+/**
+ * With `spread: true`, cdk8s-plus repeats its anti-affinity terms on every render. This keeps each
+ * as often as it first came.
+ */
 function steadyAntiAffinity(): (json: Json) => Json {
   let first: string[] | undefined;
   return (json) => {
@@ -156,8 +164,9 @@ function lastIn(scope: IConstruct): IConstruct {
 }
 
 /**
- * Verifies as the last validation of a run's first pass: after any validator that patches an object, and before cdk8s
- * writes a file. cdk8s validates again for each chart, and then gets the JSON that was verified, so each object renders once.
+ * Verifies as the last validation of a run's first pass: after any validator that patches an
+ * object, and before cdk8s writes a file. cdk8s validates again for each chart, and then gets the
+ * JSON that was verified, so each object renders once.
  */
 function verifyAfter(last: IConstruct, hooks: Hooks): void {
   if (hooks.watched.has(last)) return;

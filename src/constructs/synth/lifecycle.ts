@@ -12,7 +12,7 @@ import { refuseMisplaced } from '../placing/misplaced';
 import { CLUSTERS } from '../records';
 
 /** Makes a scope's app apply placements when it renders, and check them when it synthesizes. */
-export function takePart(scope: IConstruct): void {
+export function installHooks(scope: IConstruct): void {
   hookInto(scope, { edit: applyDirectives, verify });
 }
 
@@ -30,8 +30,9 @@ function verify(app: IConstruct, manifests: Manifests): Verified {
         `${clusters.length > 1 ? `In the cluster ${cluster.name}:\n\n` : ''}${formatCheckReport(report)}`,
     )
     .join('\n\n');
-  if (reports.some(({ report }) => has(report, Severity.ERROR)))
+  if (reports.some(({ report }) => has(report, Severity.ERROR))) {
     throw new UserError(`the placement check failed\n\n${text}\n`);
+  }
 
   return {
     warnings: text,

@@ -14,8 +14,8 @@ export function isPlainFileName(name: string): boolean {
 }
 
 /**
- * Checks that files can go in a folder, and returns the step that writes them and removes our stale ones.
- * A file that we did not write is never replaced or removed.
+ * Checks that files can go in a folder, and returns the step that writes them and removes our stale
+ * ones. A file that we did not write is never replaced or removed.
  */
 export function stageFolder(folder: string, files: Readonly<Record<string, string>>): () => void {
   const at = (name: string): string => path.join(folder, name);
@@ -57,11 +57,13 @@ export function stageFolder(folder: string, files: Readonly<Record<string, strin
       fs.mkdirSync(folder, { recursive: true });
       const draft = (name: string): string => at(`.${name}.${process.pid}.tmp`);
       try {
-        // All are written in full before any takes its place, so a full disk leaves the old set whole.
-        for (const [name, content] of writes)
+        // All are written in full before any takes its place, so a full disk leaves the old set
+        // whole.
+        for (const [name, content] of writes) {
           fs.writeFileSync(draft(name), content, {
             mode: content.startsWith('#!') ? 0o755 : 0o644,
           });
+        }
         for (const name of stale) fs.rmSync(at(name), { force: true });
         for (const [name] of writes) fs.renameSync(draft(name), at(name));
       } finally {

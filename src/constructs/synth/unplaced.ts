@@ -1,6 +1,6 @@
 import { Manifests } from './hooks';
 import { formatPath } from '../../model/json';
-import { guessPodSpec, listItems, pathPattern } from '../../model/pod-templates';
+import { guessPodSpec, listItems, pathPattern } from '../../model/read/pod-templates';
 import { Severity } from '../../model/settings';
 import { quote } from '../../model/text';
 import { UNPLACED_CUSTOM_RESOURCE } from '../../rules/ids';
@@ -20,8 +20,9 @@ export function unplacedResources(
       if (
         governingCluster(object) !== cluster ||
         !directivesOver(object).some(({ directive }) => directive.kind === 'place')
-      )
+      ) {
         return [];
+      }
       const reached = new Set(targetsOf(object, json).map(({ item }) => item));
       return listItems(json)
         .filter((item) => !reached.has(item))

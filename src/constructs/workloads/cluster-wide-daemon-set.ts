@@ -17,7 +17,8 @@ export interface CoverOptions {
   readonly cluster: Cluster;
 
   /**
-   * Tolerates every taint, even those that no pool declares and those that an operator sets to empty a node.
+   * Tolerates every taint, even those that no pool declares and those that an operator sets to
+   * empty a node.
    * @default false
    */
   readonly tolerateEverything?: boolean;
@@ -47,9 +48,15 @@ export interface ClusterWideDaemonSetProps extends kplus.DaemonSetProps, CoverOp
 
 const PRIORITY_CLASS = new Slot<string | undefined>('priority-class');
 
-/** A DaemonSet that reaches every Linux node: each pool, the control plane, and nodes that are cordoned or under pressure. */
+/**
+ * A DaemonSet that reaches every Linux node: each pool, the control plane, and nodes that are
+ * cordoned or under pressure.
+ */
 export class ClusterWideDaemonSet extends kplus.DaemonSet {
-  /** Gives the DaemonSets under `scope` the same reach. It changes only their tolerations and affinity. */
+  /**
+   * Gives the DaemonSets under `scope` the same reach. It changes only their tolerations and
+   * affinity.
+   */
   public static cover(scope: IConstruct, options: CoverOptions): void {
     const place = scopePath('cover()', scope);
     checkOptions(place, options, COVER_OPTIONS);

@@ -56,7 +56,8 @@ function authored(container: kplus.Container, rendered: kplus.k8s.Container): Au
       readOnlyRootFilesystem: props.securityContext?.readOnlyRootFilesystem !== undefined,
     };
   }
-  // An attached container was made elsewhere. A part of it counts as set when it differs from a bare container's.
+  // An attached container was made elsewhere. A part of it counts as set when it differs from a
+  // bare container's.
   const bare = new kplus.Container({
     image: container.image,
     portNumber: container.portNumber,

@@ -28,7 +28,8 @@ export interface GpuPodOptions extends GpuOptions {
   readonly priorityClassName?: string;
 
   /**
-   * The size of `/dev/shm` in the container that has the GPUs. PyTorch's loaders and NCCL need more than the default.
+   * The size of `/dev/shm` in the container that has the GPUs. PyTorch's loaders and NCCL need more
+   * than the default.
    * @default - the runtime's 64 MiB
    */
   readonly sharedMemory?: Size;
@@ -82,7 +83,10 @@ export function placeGpuPod(pod: kplus.AbstractPod, options: GpuPodOptions): voi
   options.pool.place(pod, { gpus, gpuResource, container });
 }
 
-/** Replaces those defaults of cdk8s-plus that a model server cannot start under. The user's patches still come after. */
+/**
+ * Replaces those defaults of cdk8s-plus that a model server cannot start under. The user's patches
+ * still come after.
+ */
 export function gpuPodSpec(pod: kplus.AbstractPod, plain: kplus.k8s.PodSpec): kplus.k8s.PodSpec {
   const { runtimeClassName, priorityClassName, sharedMemory, request } = GPU_POD.get(pod)!;
   const spec = {

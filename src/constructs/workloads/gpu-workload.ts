@@ -45,7 +45,8 @@ export class GpuWorkload extends kplus.Deployment {
 
   /** @internal */
   public _toKube(): kplus.k8s.DeploymentSpec {
-    // The count is set only now, because cdk8s-plus refuses an autoscaler for a Deployment that has one.
+    // The count is set only now, because cdk8s-plus refuses an autoscaler for a Deployment that has
+    // one.
     const spec = {
       ...super._toKube(),
       replicas: this.hasAutoscaler ? undefined : (this.replicas ?? 1),

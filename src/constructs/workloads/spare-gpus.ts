@@ -1,9 +1,9 @@
 import { GpuPod } from './gpu-pod';
 import { Json } from '../../model/json';
-import { listItems } from '../../model/pod-templates';
 import { poolOf } from '../../model/pool';
 import { ONE } from '../../model/quantity';
-import { readWorkloads } from '../../model/read-workload';
+import { listItems } from '../../model/read/pod-templates';
+import { readWorkloads } from '../../model/read/workload';
 import { Resources } from '../../model/resources';
 import { isDaemonSet } from '../../model/workload';
 import { checkTargeting } from '../../scheduling/daemon-set';
@@ -21,7 +21,10 @@ interface Tenant {
 /** On the app, while we render a pool's tenants. Their own strategies play no part in that. */
 const MEASURING = new Slot<boolean>('measuring');
 
-/** Whether one more such pod is sure to fit on its pool, however the scheduler has spread all that is placed there. */
+/**
+ * Whether one more such pod is sure to fit on its pool, however the scheduler has spread all that
+ * is placed there.
+ */
 export function hasSpareGpus({ pool, request }: GpuPod): boolean {
   const app = pool.construct.node.root;
   const { maxNodes, hosts } = poolOf(pool.declared);

@@ -2,7 +2,7 @@ import { AuditSubject } from './subject';
 import { compareText, unique } from '../../model/collections';
 import { isDaemonSet } from '../../model/workload';
 import { checkTargeting } from '../../scheduling/daemon-set';
-import { prepare } from '../../scheduling/eligibility';
+import { admitWorkload } from '../../scheduling/eligibility';
 import { hostClassifier } from '../../scheduling/host-classes';
 import { isSelection } from '../../scheduling/reason';
 import { describeReason } from '../../scheduling/wording';
@@ -31,7 +31,7 @@ export function agentCoverage({
 }: AuditSubject): AgentCoverage[] {
   const agents = [...workloads.keys()]
     .filter(isDaemonSet)
-    .map((workload) => prepare(workload, { inventory, ...settings }));
+    .map((workload) => admitWorkload(workload, { inventory, ...settings }));
   const classify = hostClassifier(agents);
   const classes = pools.map((pool) => ({ pool: pool.name, alike: classify(pool.hosts) }));
   const total = pools.reduce((sum, { hosts }) => sum + hosts.length, 0);

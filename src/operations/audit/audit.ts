@@ -36,7 +36,10 @@ export interface PoolSummary {
   readonly declared: boolean;
   readonly nodes: readonly string[];
   readonly taints: readonly { readonly taint: string; readonly nodeCount: number }[];
-  /** Those that all its nodes have: the ones that select it, that people chose, and that tell its kind of machine. */
+  /**
+   * Those that all its nodes have: the ones that select it, that people chose, and that tell its
+   * kind of machine.
+   */
   readonly labels: Readonly<Record<string, string>>;
 }
 

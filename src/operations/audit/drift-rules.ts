@@ -3,14 +3,13 @@ import { declaresLabel, holdersOf } from './node-rules';
 import { whichNodes } from './wording';
 import { unique } from '../../model/collections';
 import { Host, isControlPlane, isOpenLabel } from '../../model/host';
-import { KARPENTER_POOL_LABEL } from '../../model/karpenter-pool';
 import { lastingTaints } from '../../model/node-groups';
 import { DeclaredPool, Pool } from '../../model/pool';
 import { formatRequirement, formatSelector, satisfies, selectorOf } from '../../model/selector';
 import { Severity } from '../../model/settings';
 import { formatTaint, sameTaint, taintSlot } from '../../model/taint';
 import { count, someOf } from '../../model/text';
-import { isPassingTaint, LABEL } from '../../model/well-known';
+import { KARPENTER_POOL_LABEL, isTransientTaint, LABEL } from '../../model/well-known';
 import { commonLabels } from '../node-labels';
 
 function withDeclaration(pools: readonly Pool[]): [Pool, DeclaredPool][] {
@@ -25,7 +24,7 @@ export const driftTaintMissing: AuditRule = {
   summary: 'A node lacks a taint that its pool declares.',
   *check(subject) {
     for (const [pool, declared] of withDeclaration(subject.pools)) {
-      for (const taint of declared.taints.filter((each) => !isPassingTaint(each))) {
+      for (const taint of declared.taints.filter((each) => !isTransientTaint(each))) {
         const lacking = pool.hosts.filter(
           ({ taints }) => !taints.some((other) => sameTaint(other, taint)),
         );
@@ -79,7 +78,8 @@ export const driftLabelMissing: AuditRule = {
       const exact = selectorOf(Object.entries(declared.labels));
       for (const requirement of [...exact, ...declared.requirements]) {
         const { key } = requirement;
-        // Which of its own labels a platform sets changes with its version, so only a wrong value counts.
+        // Which of its own labels a platform sets changes with its version, so only a wrong value
+        // counts.
         const optional =
           (isOpenLabel(key) || key === LABEL.os || key === LABEL.arch) &&
           !Object.hasOwn(declared.selector, key);

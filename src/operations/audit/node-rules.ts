@@ -1,5 +1,6 @@
 import { AuditRule } from './audit-rule';
 import { whichNodes } from './wording';
+import { addTolerations, listTaints } from '../../advice/phrases';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { append, groupBy, unique } from '../../model/collections';
 import { gpuResources, Host, isControlPlane, Node } from '../../model/host';
@@ -13,7 +14,6 @@ import { isTolerated } from '../../model/toleration';
 import { TAINT_KEY } from '../../model/well-known';
 import { Workload } from '../../model/workload';
 import { gpuPoolUntainted } from '../../rules/gpu-pool-untainted';
-import { addTolerations, listTaints } from '../../rules/support/advice';
 import { guardingTaints } from '../../scheduling/intent';
 import { isNewNode, isStartupTaint, STARTUP_MINUTES } from '../node-startup';
 
@@ -129,8 +129,9 @@ export const unevenLabel: AuditRule = {
       .filter(({ selector }) => selector)
       .map((shown) => subject.whole(shown))) {
       const holders = new Map<string, Host[]>();
-      for (const node of pool.hosts)
+      for (const node of pool.hosts) {
         for (const key of node.labels.keys()) append(holders, key, node);
+      }
       for (const [key, nodes] of holders) {
         if (nodes.length === pool.hosts.length || declaresLabel(pool, key)) continue;
         const [value, ...others] = unique(nodes.map(({ labels }) => labels.get(key)!));
@@ -176,8 +177,9 @@ export const podInUntoleratedPool: AuditRule = {
       // The kubelet runs a static pod whatever the taints.
       if (!at || pod.mirror || pod.terminating || isFinished(pod)) continue;
       const taints = at.taints.filter((taint) => !isTolerated(pod.pod.tolerations, taint));
-      if (taints.length > 0 && workloads.has(workload))
+      if (taints.length > 0 && workloads.has(workload)) {
         append(strays, workload, { pod, pool: at.pool, taints });
+      }
     }
     for (const [workload, all] of strays) {
       for (const [pool, here] of groupBy(all, (stray) => stray.pool)) {

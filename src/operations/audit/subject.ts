@@ -6,7 +6,7 @@ import { sameTaint, Taint } from '../../model/taint';
 import { isTolerated, Toleration, tolerates } from '../../model/toleration';
 import { View } from '../../model/view';
 import { Workload } from '../../model/workload';
-import { prepare } from '../../scheduling/eligibility';
+import { admitWorkload } from '../../scheduling/eligibility';
 import { ClusterFlags, kubectlCommand } from '../kubectl-command';
 import { Label, poolLabelTest } from '../node-labels';
 
@@ -50,14 +50,15 @@ export class AuditSubject {
     }
     for (const workload of ownership.workloads) {
       if (scope.namespace !== undefined && workload.namespace !== scope.namespace) continue;
-      const prepared = prepare(workload, { inventory, ...settings });
+      const prepared = admitWorkload(workload, { inventory, ...settings });
       // A DaemonSet's controller picks nodes before admission has added anything.
       const tolerations = prepared.daemon?.tolerations ?? [
         ...prepared.pod.tolerations,
         ...(samples.get(workload)?.pod.tolerations ?? []),
       ];
-      if (!options.tolerating || isTolerated(tolerations, options.tolerating))
+      if (!options.tolerating || isTolerated(tolerations, options.tolerating)) {
         this.workloads.set(workload, tolerations);
+      }
     }
   }
 

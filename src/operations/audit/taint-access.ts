@@ -2,7 +2,7 @@ import { AuditSubject } from './subject';
 import { append, compareText, groupBy, unique } from '../../model/collections';
 import { formatTaint, Taint, taintSlot } from '../../model/taint';
 import { tolerationFor } from '../../model/toleration';
-import { isPassingTaint } from '../../model/well-known';
+import { isTransientTaint } from '../../model/well-known';
 import { Workload } from '../../model/workload';
 import { originOf, TaintOrigin } from '../taint-origin';
 
@@ -26,7 +26,10 @@ export interface TaintAccess extends TaintOrigin {
   readonly toleratedBy: readonly Passer[];
 }
 
-/** A taint's spelling. The autoscaler's hold the time, which would give each node a taint of its own. */
+/**
+ * A taint's spelling. The autoscaler's hold the time, which would give each node a taint of its
+ * own.
+ */
 export function taintName(taint: Taint): string {
   return taint.key.endsWith('ClusterAutoscaler') ? taintSlot(taint) : formatTaint(taint);
 }
@@ -40,8 +43,9 @@ export function taintAccess(subject: AuditSubject): TaintAccess[] {
     options: { tolerating },
   } = subject;
   const byKey = new Map<string, Workload[]>();
-  for (const [workload, tolerations] of workloads)
+  for (const [workload, tolerations] of workloads) {
     unique(tolerations.map(({ key }) => key ?? '')).forEach((key) => append(byKey, key, workload));
+  }
   const passers = (taint: Taint): Passer[] =>
     unique([...(byKey.get(taint.key) ?? []), ...(byKey.get('') ?? [])])
       .flatMap((workload) => {
@@ -59,7 +63,7 @@ export function taintAccess(subject: AuditSubject): TaintAccess[] {
       .sort((a, b) => Number(a.wildcard) - Number(b.wildcard) || compareText(a.path, b.path));
   const access = (taint: Taint, holders: readonly string[]): TaintAccess => ({
     taint: taintName(taint),
-    passing: isPassingTaint(taint),
+    passing: isTransientTaint(taint),
     nodeCount: holders.length,
     pools: unique(holders),
     ...originOf(taint, unique(holders), view),

@@ -8,7 +8,10 @@ import { quote, someOf } from '../../model/text';
 import { Toleration, tolerates } from '../../model/toleration';
 import { View } from '../../model/view';
 
-/** Refuses a filter that matches nothing, whose report would look healthy. `--tolerating` is not one: it may name a taint that no node has yet. */
+/**
+ * Refuses a filter that matches nothing, whose report would look healthy. `--tolerating` is not
+ * one: it may name a taint that no node has yet.
+ */
 export function refuseUnmatched(view: View, taints: readonly Toleration[]): void {
   const {
     scope: { namespace, selector },
@@ -42,8 +45,9 @@ export function refuseUnmatched(view: View, taints: readonly Toleration[]): void
       fix: 'compare it with "kubectl get nodes --show-labels"',
     });
   }
-  for (const pattern of taints)
+  for (const pattern of taints) {
     requireTaint(pattern, nodes, selector.length > 0 ? 'node with those labels' : 'node');
+  }
 }
 
 function requireTaint(pattern: Toleration, nodes: readonly Node[], what: string): void {

@@ -18,7 +18,10 @@ export function onOwnNodes(
   });
 }
 
-/** One template serves every node of a DaemonSet. This gives a lack of room as each of its Pending pods meets it, the worst first. */
+/**
+ * One template serves every node of a DaemonSet. This gives a lack of room as each of its Pending
+ * pods meets it, the worst first.
+ */
 export function worstFirst(reason: Reason, siblings: readonly Subject[], scene: Scene): Reason[] {
   if (reason.kind !== 'resource') return [reason];
   const lacks = onOwnNodes(siblings, scene)

@@ -38,9 +38,10 @@ export function deliver(
   const remake = kubectl('delete', ...pods.map((pod) => `pod/${pod}`));
 
   if (!actual) return { commands: [], cautions: [] };
-  if (Object.keys(patch).length === 0)
+  if (Object.keys(patch).length === 0) {
     return { commands: REPLACING.includes(kind) ? [remake] : [], cautions: [] };
-  if (ROLLING.includes(kind))
+  }
+  if (ROLLING.includes(kind)) {
     return {
       commands: [
         kubectl('patch', target, '-p', JSON.stringify(template)),
@@ -48,11 +49,13 @@ export function deliver(
       ],
       cautions: managed,
     };
-  if (REPLACING.includes(kind))
+  }
+  if (REPLACING.includes(kind)) {
     return {
       commands: [kubectl('patch', target, '-p', JSON.stringify(template)), remake],
       cautions: managed,
     };
+  }
 
   // Tolerations are all that may be added to a pod that exists.
   const added: Json[] =
@@ -95,7 +98,10 @@ export function deliver(
   return { commands: [], cautions: [byHand] };
 }
 
-/** The command without which a paused Deployment would not act on a change. None for any other workload. */
+/**
+ * The command without which a paused Deployment would not act on a change. None for any other
+ * workload.
+ */
 export function resume({ paused, namespace, name }: Workload, flags: ClusterFlags): string[] {
   return paused
     ? [kubectlCommand(flags, ['-n', namespace, 'rollout', 'resume', `deployment/${name}`])]

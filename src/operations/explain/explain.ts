@@ -1,10 +1,10 @@
 import { Answer, Explanation } from './explanation';
 import { FixRequest } from './fixes';
 import { growth, startingNodes } from './growth';
-import { holdOf, unmade } from './holds';
 import { decodeMessages } from './message';
 import { groupMisses, Miss, signature, telling } from './misses';
 import { patterns } from './patterns';
+import { preSchedulingCheck, unmade } from './pre-scheduling';
 import { remedies } from './remedies';
 import { NOT_ALL_SEEN, pinnedNode, Scene } from './scene';
 import { namedSubjects, pendingSubjects, Subject } from './subjects';
@@ -12,11 +12,11 @@ import { groupBy, unique, uniqueBy } from '../../model/collections';
 import { formatTaint } from '../../model/taint';
 import { count, list, someOf } from '../../model/text';
 import { View } from '../../model/view';
-import { NodeFit } from '../../scheduling/cluster-state';
 import { checkHost } from '../../scheduling/fit';
 import { isReachable } from '../../scheduling/reason';
 import { schedulerSentence } from '../../scheduling/scheduler-message';
 import { describeDoubt, describeReason } from '../../scheduling/wording';
+import { NodeFit } from '../../simulation/snapshot';
 import { ClusterFlags } from '../kubectl-command';
 import { originOf } from '../taint-origin';
 
@@ -60,7 +60,7 @@ export function explain(view: View, options: ExplainOptions): Explanation[] {
         taints = [],
         fixes = [],
         ...answer
-      }: Details = holdOf(subject, scene) ??
+      }: Details = preSchedulingCheck(subject, scene) ??
       scene.withNominees(subject, () => judge({ subject, alike, siblings, scene, flags: options }));
       const nodes = unique(alike.flatMap((each) => each.actual?.node ?? pinnedNode(each) ?? []));
       const spread =
@@ -88,14 +88,18 @@ export function explain(view: View, options: ExplainOptions): Explanation[] {
   ];
 }
 
-/** Equal for pods of one workload that get the same answer. A DaemonSet's are alike when their nodes refuse them alike. */
+/**
+ * Equal for pods of one workload that get the same answer. A DaemonSet's are alike when their nodes
+ * refuse them alike.
+ */
 function likeness(subject: Subject, scene: Scene): string {
   const { actual, candidate } = subject;
-  const hold = holdOf(subject, scene);
-  if (hold)
+  const hold = preSchedulingCheck(subject, scene);
+  if (hold) {
     return hold.state === 'bound' || hold.state === 'not-pending'
       ? `${hold.state} ${hold.stuck} ${actual?.phase} ${actual?.terminating}`
       : hold.summary;
+  }
   const node = scene.view.inventory.nodes.get(pinnedNode(subject) ?? '');
   const { labels, requiredTerms, ...rest } = candidate.pod;
   const where = node
@@ -146,8 +150,9 @@ function judge(request: FixRequest): Details {
     ...(pinned === undefined ? patterns(candidate.pod, misses) : []),
     ...growable.notes,
   ];
-  if (fixes.length === 0 && onRollout.length === 0 && growable.pools.length === 0)
+  if (fixes.length === 0 && onRollout.length === 0 && growable.pools.length === 0) {
     notes.push('No small change to the pod or to one node would let it in.');
+  }
   const verb = actual ? 'fits' : 'has no pod, and one would fit';
   const summary =
     pinned !== undefined
@@ -185,8 +190,9 @@ function fitting(
     reported
       ?.filter(({ kind }) => kind === 'other' || kind === 'storage')
       .map(({ text }) => `the scheduler reports "${text}"`) ?? [];
-  if (reported?.length === 0 && actual?.schedulerMessage)
+  if (reported?.length === 0 && actual?.schedulerMessage) {
     unmodelled.push('the scheduler reports something that we do not know');
+  }
   const unseen =
     unseenPods ?? (live || reported === undefined || hasBoundPod(inventory) ? [] : NOT_ALL_SEEN);
   const open = [...unjudged, ...unmodelled].concat(unseen);
@@ -199,13 +205,14 @@ function fitting(
       notes: [`What is open: ${list(open)}.`],
     };
   }
-  if (!actual)
+  if (!actual) {
     return {
       state: 'fits',
       stuck: false,
       summary: `has no pod, but one would fit ${where}`,
       notes: ['If it should have pods, its events tell why they are not made.'],
     };
+  }
   const note =
     reported === undefined
       ? 'The scheduler has not tried it yet. If that lasts, see whether the scheduler runs.'

@@ -14,8 +14,8 @@ import { Pool } from '../../model/pool';
 import { list } from '../../model/text';
 import { FAILURE_KEYS, LABEL } from '../../model/well-known';
 import { Workload } from '../../model/workload';
-import { candidateOf, DEFAULT_FAILOVER_SECONDS } from '../../scheduling/admission';
-import { prepare } from '../../scheduling/eligibility';
+import { asAdmitted, DEFAULT_FAILOVER_SECONDS } from '../../scheduling/admission/admit';
+import { admitWorkload } from '../../scheduling/eligibility';
 import { describeDoubt } from '../../scheduling/wording';
 import { ClusterFlags, kubectlCommand } from '../kubectl-command';
 
@@ -141,14 +141,15 @@ function proven(
   const podEdits = steps.flatMap((step) => step.pod ?? []);
   const edited = (pod: Pod): Pod => podEdits.reduce((result, edit) => edit(result), pod);
   const changed = steps.reduce((host, step) => step.node?.edit(host) ?? host, node);
-  if (!scene.accepts(candidateOf(edited(candidate.pod), inventory), node, changed))
+  if (!scene.accepts(asAdmitted(edited(candidate.pod), inventory), node, changed)) {
     return undefined;
+  }
 
   const agents = onOwnNodes(alike, scene);
   const freed = agents.filter(
     (each) =>
       each.node === node ||
-      scene.accepts(candidateOf(edited(each.subject.candidate.pod), inventory), each.node),
+      scene.accepts(asAdmitted(edited(each.subject.candidate.pod), inventory), each.node),
   ).length;
   const unseen = candidate.requests.size > 0 ? scene.unseenPods : undefined;
   const fix = {
@@ -168,9 +169,10 @@ function proven(
   if (podEdits.length === 0) return fix;
   if (!workload) return undefined;
 
-  // The next pod comes from the template and through admission, where a LimitRange or a RuntimeClass may undo the edit.
+  // The next pod comes from the template and through admission, where a LimitRange or a
+  // RuntimeClass may undo the edit.
   const template = templateOf(workload, subject);
-  const next = prepare({ ...workload, pod: edited(template) }, { inventory, ...settings });
+  const next = admitWorkload({ ...workload, pod: edited(template) }, { inventory, ...settings });
   if (!workload.admitted && !scene.accepts(next, node, changed)) return undefined;
   const patch = podSpecPatch(template, edited(template));
   const idle = podEdits.filter(
@@ -183,13 +185,14 @@ function proven(
     alike.flatMap(({ actual }) => actual?.name ?? []),
     flags,
   );
-  if (idle === 0)
+  if (idle === 0) {
     return {
       ...fix,
       podSpecPatch: patch,
       commands: [...fix.commands, ...commands],
       cautions: [...fix.cautions, ...cautions],
     };
+  }
   if (idle < podEdits.length || commands.length === 0) return undefined;
   return {
     ...fix,

@@ -5,12 +5,11 @@ import { pinnedNode, Scene } from './scene';
 import { Subject } from './subjects';
 import { unique } from '../../model/collections';
 import { Node } from '../../model/host';
-import { KARPENTER_POOL_LABEL } from '../../model/karpenter-pool';
 import { Pool } from '../../model/pool';
 import { isExtendedResource } from '../../model/resources';
 import { formatTaint } from '../../model/taint';
 import { count, list, someOf } from '../../model/text';
-import { LABEL, TAINT_KEY } from '../../model/well-known';
+import { KARPENTER_POOL_LABEL, LABEL, TAINT_KEY } from '../../model/well-known';
 import { checkHost } from '../../scheduling/fit';
 import { mayNotSelect } from '../../scheduling/intent';
 import { Reason } from '../../scheduling/reason';
@@ -42,7 +41,10 @@ export function startingNodes(misses: readonly Miss[], scene: Scene): Answer | u
   };
 }
 
-/** What the declared pools could do for a pod that fits no node: a sentence on each that bears on it, and those that could add its node. */
+/**
+ * What the declared pools could do for a pod that fits no node: a sentence on each that bears on
+ * it, and those that could add its node.
+ */
 export function growth(
   subject: Subject,
   misses: readonly Miss[],
@@ -91,7 +93,8 @@ export function growth(
   return found;
 }
 
-// No new node holds the pod that this one must run beside, and no node at all is near a pod that does not exist.
+// No new node holds the pod that this one must run beside, and no node at all is near a pod that
+// does not exist.
 function needsPartner({ candidate }: Subject, misses: readonly Miss[]): boolean {
   const lacking = misses.filter(({ fits }) =>
     fits[0].reasons.some(({ kind }) => kind === 'pod-affinity'),
@@ -105,10 +108,16 @@ function needsPartner({ candidate }: Subject, misses: readonly Miss[]): boolean 
 
 // A device appears only once its plugin has started.
 function passesWithTime(reason: Reason, pool: Pool, { view }: Scene): boolean {
-  if (reason.kind === 'taint')
+  if (reason.kind === 'taint') {
     return NOT_UP_YET.includes(reason.taint.key) || isStartupTaint(reason.taint, pool);
-  if (reason.kind !== 'resource' || reason.allocatable > 0n || !isExtendedResource(reason.resource))
+  }
+  if (
+    reason.kind !== 'resource' ||
+    reason.allocatable > 0n ||
+    !isExtendedResource(reason.resource)
+  ) {
     return false;
+  }
   const promised =
     view.declaredPools.find(({ declared }) => declared === pool.declared)?.hosts ?? [];
   return (

@@ -1,6 +1,6 @@
 import { Taint } from '../../model/taint';
 import { tolerationYaml } from '../../model/toleration';
-import { isPassingTaint, looksLikeStartupTaint } from '../../model/well-known';
+import { isTransientTaint, looksLikeStartupTaint } from '../../model/well-known';
 import { setterOf } from '../taint-origin';
 
 export type ReasonKind =
@@ -44,7 +44,8 @@ type Row = readonly [pattern: RegExp, kind: ReasonKind, meaning: string, advice:
 
 const MORE_ROOM = "lower the pod's requests, make room, or add a node";
 
-// The patterns are for text without white space or apostrophes, so that a line may be wrapped anywhere.
+// The patterns are for text without white space or apostrophes, so that a line may be wrapped
+// anywhere.
 const NAMED_TAINT = /^node\(s\)had(?:untolerated)?taint\{([^:{}]+):([^{}]*)\}/i;
 const KARPENTER_TAINT =
   /didnottolerate(?:taint\(taint=)?([\w./-]+)(?:=([\w.-]*))?:(NoSchedule|PreferNoSchedule|NoExecute)/;
@@ -231,7 +232,7 @@ export function readReason(squashed: string): Reading | undefined {
 function taintReading(taint: NonNullable<DecodedReason['taint']>): Reading {
   const { key, value, effect } = taint;
   const setter = setterOf(key);
-  const passing = isPassingTaint(taint as Taint) || looksLikeStartupTaint(taint as Taint);
+  const passing = isTransientTaint(taint as Taint) || looksLikeStartupTaint(taint as Taint);
   const toleration = tolerationYaml({ key, operator: value ? 'Equal' : 'Exists', value, effect });
   return {
     kind: 'taint',

@@ -55,16 +55,24 @@ const TAIL = new RegExp(
   `${wrapped('no new claims to deallocate', 'still not schedulable', 'preemption:')}|\\.[ \\t]+(?![.\\s])`,
   'i',
 );
-/** The next row of a table of events, or the next field of a YAML or JSON object, or the next object of a `kubectl describe`. */
+/**
+ * The next row of a table of events, or the next field of a YAML or JSON object, or the next object
+ * of a `kubectl describe`.
+ */
 const NEXT_RECORD =
   /\n(?=[ \t]*(?:\S+[ \t]+){0,5}(?:Warning|Normal)[ \t]|Name:\s|[ \t-]*"?(?:involvedObject|reportingComponent|reason|status|type|metadata|kind|lastProbeTime|lastTransitionTime|observedGeneration)"?:\s)/;
 /** The OBJECT column of a table of events, and Karpenter's log. */
 const POD_OF_ROW = /(?:^|\s)pod\/([a-z0-9][\w.-]*)|"Pod":\s*\{\s*"name":\s*"([\w.-]+)"/i;
-/** The head of a `kubectl describe`, and an event's object in YAML or JSON. Each holds for what follows it. */
+/**
+ * The head of a `kubectl describe`, and an event's object in YAML or JSON. Each holds for what
+ * follows it.
+ */
 const POD_OF_SECTION = /^Name:[ \t]+(\S+)|involvedObject"?:[^]{0,200}?\bname"?: "?([\w.-]+)/gm;
 const CUT = /(\.\.\.|…)[\s"',]*$/;
 
-/** Decodes each distinct event in some pasted text. A reason alone, without its sentence, will do. */
+/**
+ * Decodes each distinct event in some pasted text. A reason alone, without its sentence, will do.
+ */
 export function decodeMessages(pasted: string): DecodedMessage[] {
   const text = pasted
     .replace(/\\n/g, '\n')
@@ -94,11 +102,12 @@ export function decodeMessages(pasted: string): DecodedMessage[] {
     });
   });
   const equal = [...groupBy(events, ({ message }) => JSON.stringify(message)).values()];
-  if (equal.length > 0)
+  if (equal.length > 0) {
     return equal.map((all) => ({
       ...all[0].message,
       pods: unique(all.flatMap(({ pod }) => pod ?? [])),
     }));
+  }
   const bare = decode(
     /didnottolerate|incompatible|noinstancetype/.test(squash(text)) ? { karpenter: '' } : {},
     text,
@@ -117,7 +126,8 @@ function decode(
   const cutOff = end < 0 && CUT.test(rest.slice(-200));
   const body = end < 0 ? rest : rest.slice(0, end);
   const reasons = source === 'karpenter' ? karpenterReasons(body) : countedReasons(body);
-  // Half a reason may read as another whole one, as a resource's name or the start of a longer wording does.
+  // Half a reason may read as another whole one, as a resource's name or the start of a longer
+  // wording does.
   const last = reasons.at(-1);
   if (cutOff && last && !last.taint) reasons.pop();
   reasons.sort((a, b) => FILTERS.indexOf(b.kind) - FILTERS.indexOf(a.kind));

@@ -3,10 +3,10 @@ import { compareText } from '../../model/collections';
 import { isControlPlane } from '../../model/host';
 import { Pool } from '../../model/pool';
 import { sameTaint } from '../../model/taint';
-import { isPassingTaint, TAINT_KEY } from '../../model/well-known';
-import { NodeFit } from '../../scheduling/cluster-state';
+import { isTransientTaint, TAINT_KEY } from '../../model/well-known';
 import { distance } from '../../scheduling/distance';
 import { Reason } from '../../scheduling/reason';
+import { NodeFit } from '../../simulation/snapshot';
 
 /** Nodes of one pool that refuse a pod alike. */
 export interface Miss {
@@ -77,7 +77,7 @@ function detail(reason: Reason): string {
   switch (reason.kind) {
     // The autoscaler's taints hold the time.
     case 'taint':
-      return `${reason.taint.key} ${isPassingTaint(reason.taint) ? '' : reason.taint.value} ${reason.taint.effect}`;
+      return `${reason.taint.key} ${isTransientTaint(reason.taint) ? '' : reason.taint.value} ${reason.taint.effect}`;
     case 'label':
       return `${reason.requirement.key} ${reason.requirement.operator}`;
     case 'resource':
@@ -108,11 +108,12 @@ function nearestFirst(group: NodeFit[]): NodeFit[] {
 function shortfall({ reasons }: NodeFit): number {
   let sum = 0;
   for (const reason of reasons) {
-    if (reason.kind === 'resource')
+    if (reason.kind === 'resource') {
       sum += Math.min(
         Number(reason.requested + reason.used - reason.allocatable) / Number(reason.requested),
         1,
       );
+    }
   }
   return sum;
 }

@@ -1,10 +1,12 @@
 import { fingerprint, Json } from '../../model/json';
 import { Container, Pod } from '../../model/pod';
 import { formatQuantity } from '../../model/quantity';
-import { REQUIRED } from '../../model/read-affinity';
+import { REQUIRED } from '../../model/read/affinity';
 import { Requirements, Resources } from '../../model/resources';
 
-/** The strategic merge patch that turns one pod spec into the other, for the edits that steps make. */
+/**
+ * The strategic merge patch that turns one pod spec into the other, for the edits that steps make.
+ */
 export function podSpecPatch(before: Pod, after: Pod): Json {
   const differs = (key: 'tolerations' | 'requiredTerms'): boolean =>
     fingerprint(before[key]) !== fingerprint(after[key]);

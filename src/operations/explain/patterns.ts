@@ -1,4 +1,5 @@
 import { Miss } from './misses';
+import { tolerationHint } from '../../advice/near-miss';
 import { unique } from '../../model/collections';
 import { nodeRequirements, Pod } from '../../model/pod';
 import { formatQuantity } from '../../model/quantity';
@@ -6,8 +7,7 @@ import { formatResource } from '../../model/resources';
 import { formatRequirement, formatSelector } from '../../model/selector';
 import { formatTaint } from '../../model/taint';
 import { count, someOf } from '../../model/text';
-import { isPassingTaint } from '../../model/well-known';
-import { tolerationHint } from '../../rules/support/near-miss';
+import { isTransientTaint } from '../../model/well-known';
 import { isSelection, Reason } from '../../scheduling/reason';
 
 /** What the reasons of all the nodes say when they are read together. */
@@ -31,7 +31,7 @@ function isSelected(miss: Miss): boolean {
 
 function lastingTaintsOf(miss: Miss): string[] {
   return reasonsOf(miss).flatMap((reason) =>
-    reason.kind === 'taint' && !isPassingTaint(reason.taint) ? [formatTaint(reason.taint)] : [],
+    reason.kind === 'taint' && !isTransientTaint(reason.taint) ? [formatTaint(reason.taint)] : [],
   );
 }
 
@@ -49,8 +49,9 @@ function crossedSelection(misses: readonly Miss[]): string[] {
 }
 
 function selectsNothing(pod: Pod, misses: readonly Miss[]): string[] {
-  if (misses.length === 0 || misses.some(isSelected) || nodeRequirements(pod).length === 0)
+  if (misses.length === 0 || misses.some(isSelected) || nodeRequirements(pod).length === 0) {
     return [];
+  }
   const unmet = misses.map((miss) =>
     reasonsOf(miss).flatMap((reason) =>
       reason.kind === 'label' ? [formatRequirement(reason.requirement)] : [],
@@ -94,10 +95,11 @@ function fragmentation(misses: readonly Miss[]): string[] {
     });
   }
   const everywhere = [...totals].filter(([, { nodes }]) => nodes === roomless.length);
-  if (roomless.length > 0 && everywhere.length === 0)
+  if (roomless.length > 0 && everywhere.length === 0) {
     return [
       `Each node that it may use has room in one way, but none has enough ${[...totals.keys()].join(' and ')} at once.`,
     ];
+  }
   return everywhere.flatMap(([resource, { requested, free, most, largest, nodes }]) => {
     const [asked, inAll, atMost, size] = [requested, free, most, largest].map((amount) =>
       formatQuantity(resource, amount),

@@ -7,7 +7,7 @@ import { scaled } from '../../model/budget';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { someOf } from '../../model/text';
 import { isDaemonSet, Workload } from '../../model/workload';
-import { prepare } from '../../scheduling/eligibility';
+import { admitWorkload } from '../../scheduling/eligibility';
 import { isReachable } from '../../scheduling/reason';
 import { ClusterFlags, kubectlCommand } from '../kubectl-command';
 
@@ -75,7 +75,10 @@ export function deadlock(subject: Subject, scene: Scene, flags: ClusterFlags): A
   };
 }
 
-/** The pod that a Deployment's template would make now, if the Pending pod is from an older one and the nodes treat the two differently. */
+/**
+ * The pod that a Deployment's template would make now, if the Pending pod is from an older one and
+ * the nodes treat the two differently.
+ */
 export function successor(subject: Subject, scene: Scene): Subject | undefined {
   const { workload, actual } = subject;
   if (workload?.kind !== 'Deployment' || workload.admitted || !actual) return undefined;
@@ -83,7 +86,7 @@ export function successor(subject: Subject, scene: Scene): Subject | undefined {
     workload.paused || scene.podsOf(workload).some((pod) => pod.owner?.name !== actual.owner?.name);
   if (!isSuperseded) return undefined;
   const { inventory, settings } = scene.view;
-  const candidate = prepare(workload, { inventory, ...settings });
+  const candidate = admitWorkload(workload, { inventory, ...settings });
   if (candidate.refusals.length > 0) return undefined;
   const [before, after] = [subject.candidate, candidate].map((each) => scene.state.fits(each));
   // While it rolls, a template that fits no better is explained through its own pod.

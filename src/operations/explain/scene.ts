@@ -6,18 +6,18 @@ import { Pod } from '../../model/pod';
 import { Pool } from '../../model/pool';
 import { View } from '../../model/view';
 import { Workload } from '../../model/workload';
-import { Candidate } from '../../scheduling/admission';
-import { ClusterState } from '../../scheduling/cluster-state';
+import { AdmittedPod } from '../../scheduling/admission/admit';
+import { Neighbours, Resident } from '../../scheduling/filters/inter-pod-affinity';
 import { checkHost } from '../../scheduling/fit';
-import { Neighbours, Resident } from '../../scheduling/inter-pod';
 import { Load, totalLoad } from '../../scheduling/load';
 import { neighbourFilter } from '../../scheduling/neighbour-filter';
+import { Snapshot } from '../../simulation/snapshot';
 
 export const NOT_ALL_SEEN = 'the pods that run on the nodes were not all seen';
 
 /** The cluster as the scheduler sees it now, and as it would after a change to one node. */
 export class Scene {
-  public readonly state: ClusterState;
+  public readonly state: Snapshot;
   private readonly pools = new Map<Host, Pool>();
   private readonly nominees: ClusterPod[];
   private agentsByNode?: Map<string | undefined, ClusterPod[]>;
@@ -29,7 +29,7 @@ export class Scene {
     public readonly now: number,
   ) {
     // Pool by pool and then by name, so that a node is mostly refused as the one before it was.
-    this.state = ClusterState.of(
+    this.state = Snapshot.of(
       view.inventory,
       view.nodePools.flatMap(({ hosts }) => hosts),
     );
@@ -58,7 +58,10 @@ export class Scene {
     return !live && inventory.pods.size === 0 ? 'the input holds no pods' : undefined;
   }
 
-  /** Runs `work` with room kept for the pods that have been promised a node, unless the subject outranks them. */
+  /**
+   * Runs `work` with room kept for the pods that have been promised a node, unless the subject
+   * outranks them.
+   */
   public withNominees<T>({ actual, candidate }: Subject, work: () => T): T {
     const residents = this.nominees.flatMap((other) => {
       const node = this.view.inventory.nodes.get(other.nominatedNode!);
@@ -74,14 +77,14 @@ export class Scene {
   }
 
   /** Whether nothing keeps a pod off a node, once that node has become `changed`. */
-  public accepts(candidate: Candidate, node: Host, changed: Host = node): boolean {
+  public accepts(candidate: AdmittedPod, node: Host, changed: Host = node): boolean {
     return passes(candidate, changed, this.state.loadOf(node), () =>
       changed === node ? this.state : this.replacing(node, changed),
     );
   }
 
   /** Whether a pod would fit the node of another, once that one has gone. */
-  public acceptsInPlaceOf(candidate: Candidate, other: ClusterPod): boolean {
+  public acceptsInPlaceOf(candidate: AdmittedPod, other: ClusterPod): boolean {
     const resident = [...(this.state.byNamespace.get(other.namespace) ?? [])].find(
       ({ pod }) => pod === other.pod,
     );
@@ -95,7 +98,7 @@ export class Scene {
   }
 
   /** Whether a pod would fit a new node, beside the agents that run on the node `like`. */
-  public acceptsOnNew(candidate: Candidate, fresh: Host, like: Host): boolean {
+  public acceptsOnNew(candidate: AdmittedPod, fresh: Host, like: Host): boolean {
     this.agentsByNode ??= groupBy(
       [...this.view.inventory.pods.values()].filter(
         (pod) => pod.owner?.kind === 'DaemonSet' && !isFinished(pod),
@@ -109,12 +112,13 @@ export class Scene {
   private replacing(node: Host, changed: Host): Neighbours {
     const move = (residents: ReadonlySet<Resident>): ReadonlySet<Resident> => {
       for (const resident of residents) {
-        if (resident.node === node)
+        if (resident.node === node) {
           return new Set(
             Array.from(residents, (each) =>
               each.node === node ? { ...each, node: changed } : each,
             ),
           );
+        }
       }
       return residents;
     };
@@ -151,7 +155,7 @@ function nameIn({ requiredTerms }: Pod): string | undefined {
   return requiredTerms?.[0]?.matchFields.find(({ operator }) => operator === 'In')?.values?.[0];
 }
 
-function passes(candidate: Candidate, node: Host, load: Load, around: () => Neighbours): boolean {
+function passes(candidate: AdmittedPod, node: Host, load: Load, around: () => Neighbours): boolean {
   return (
     checkHost(candidate, node, load).reasons.length === 0 &&
     neighbourFilter(candidate.pod, around())(node).length === 0

@@ -1,5 +1,6 @@
 import { Scene } from './scene';
 import { Subject } from './subjects';
+import { meantLabel, tolerationHint } from '../../advice/near-miss';
 import { minBy } from '../../model/collections';
 import { Host, isControlPlane, isOpenLabel } from '../../model/host';
 import { isInDomain } from '../../model/names';
@@ -9,12 +10,11 @@ import { formatResource, isBasicResource, isExtendedResource } from '../../model
 import { formatRequirement, Requirement, Selector } from '../../model/selector';
 import { formatTaint, Taint, taintSlot } from '../../model/taint';
 import { isTolerated, tolerationOf } from '../../model/toleration';
-import { isPassingTaint, LABEL, LABEL_ALIASES, TAINT_KEY } from '../../model/well-known';
-import { meantLabel, tolerationHint } from '../../rules/support/near-miss';
+import { isTransientTaint, LABEL, LABEL_ALIASES, TAINT_KEY } from '../../model/well-known';
+import { isAdmitted } from '../../scheduling/admission/reservation';
 import { namesPool } from '../../scheduling/intent';
 import { Reason } from '../../scheduling/reason';
 import { containerRequests, containerTotal } from '../../scheduling/requests';
-import { isAdmitted } from '../../scheduling/reservation';
 import { isStartupTaint } from '../node-startup';
 
 /** One edit, to the pod or to the node, that removes one reason. */
@@ -123,7 +123,7 @@ function taintSteps(
   scene: Scene,
 ): Step[] {
   const pool = scene.poolOf(node);
-  if (isPassingTaint(taint)) return [];
+  if (isTransientTaint(taint)) return [];
   if (isStartupTaint(taint, pool)) {
     const edit = (host: Host): Host => ({
       ...host,
@@ -175,8 +175,9 @@ function labelSteps(
   if (
     [LABEL.os, LABEL.arch].some((own) => own === (LABEL_ALIASES.get(key) ?? key)) &&
     /^(linux|windows|amd64|arm64)$/.test(values[0])
-  )
+  ) {
     return [];
+  }
   const steps = [dropRequirement(requirement)];
   const meant = field ? undefined : meantLabel(requirement, node)?.split('=');
   // The next zone or machine size is a letter away too, but is no slip of the pen.
@@ -252,8 +253,9 @@ function resourceSteps(
   if (
     ofPod !== undefined &&
     after < (containerTotal(containers, containerRequests).get(resource) ?? 0n)
-  )
+  ) {
     return [];
+  }
 
   // A device's limit must equal its request.
   const lower = <T extends Pick<Container, 'requests' | 'limits'>>(own: T): T => ({
@@ -261,7 +263,8 @@ function resourceSteps(
     requests: new Map(own.requests).set(resource, after),
     limits: isExtendedResource(resource) ? new Map(own.limits).set(resource, after) : own.limits,
   });
-  // A template may leave the amount to a LimitRange, or may have been lowered since the pod was made.
+  // A template may leave the amount to a LimitRange, or may have been lowered since the pod was
+  // made.
   const isToLower = (each: Container): boolean =>
     each.name === largest!.name && (asked(each) > after || asked(each) === 0n);
   const whose =

@@ -5,11 +5,11 @@ import { didYouMean } from '../../model/spelling';
 import { quote, someOf } from '../../model/text';
 import { isInScope, View } from '../../model/view';
 import { Workload } from '../../model/workload';
-import { admit, Candidate, candidateOf } from '../../scheduling/admission';
+import { admit, AdmittedPod, asAdmitted } from '../../scheduling/admission/admit';
 
 /** A pod to explain: one that exists, or the one that a workload would make. */
 export interface Subject {
-  readonly candidate: Candidate;
+  readonly candidate: AdmittedPod;
   readonly workload?: Workload;
   readonly actual?: ClusterPod;
 }
@@ -24,7 +24,10 @@ const SHORT_KINDS: ReadonlyMap<string, string> = new Map([
   ['rc', 'replicationcontroller'],
 ]);
 
-/** The Pending pods in scope. A Pod's manifest counts too, as it has no node yet, and so does a pod that the API server refuses. */
+/**
+ * The Pending pods in scope. A Pod's manifest counts too, as it has no node yet, and so does a pod
+ * that the API server refuses.
+ */
 export function pendingSubjects(view: View): Subject[] {
   const pods = [...view.inventory.pods.values()].filter(
     (pod) => isPending(pod) && isInScope(view.scope, pod.namespace, pod.pod.labels),
@@ -66,8 +69,9 @@ export function namedSubjects(target: string, view: View): Subject[] {
   if (
     named.some(({ progress }) => progress?.pods === 'some') &&
     !view.inventory.completeKinds.has('Pod')
-  )
+  ) {
     throw unseenPods(target, view);
+  }
   if (named.length > 0) return named.map((workload) => unborn(workload, view));
 
   const elsewhere = unique([...pods, ...workloads].map(({ namespace }) => namespace)).filter(
@@ -129,7 +133,7 @@ function subjectsOf(pods: ClusterPod[], { inventory, ownership }: View): Subject
         ...actual.pod.volumeClaims,
         ...actual.pod.claimTemplates.map((volume) => `${actual.name}-${volume}`),
       ];
-      const candidate = candidateOf({ ...actual.pod, volumeClaims, claimTemplates: [] }, inventory);
+      const candidate = asAdmitted({ ...actual.pod, volumeClaims, claimTemplates: [] }, inventory);
       return { actual, candidate, workload: ownership.workloadOf.get(actual) };
     });
 }

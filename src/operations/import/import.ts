@@ -52,7 +52,10 @@ const SPOT_LABELS = [
 /** Leaves room for a number that makes it unique. */
 const LONGEST_NAME = 56;
 
-/** Describes every pool of a cluster, so that each node belongs to one and differs from it in nothing. */
+/**
+ * Describes every pool of a cluster, so that each node belongs to one and differs from it in
+ * nothing.
+ */
 export function importCluster(view: View): ImportedCluster {
   const isPoolLabel = poolLabelTest(view);
   const { parts, leftOut } = partition(view.nodePools, isPoolLabel);
@@ -206,9 +209,11 @@ function nameParts(parts: readonly Part[], nodes: readonly Host[]): Map<Part, st
     const stem = base.slice(0, LONGEST_NAME).replace(/[-_.]+$/, '');
     let text = isLabelValue(base) ? base : stem;
     if (captures(text)) text = `${stem}-rest`;
-    // A construct keeps its children in a plain object, so an id such as `constructor` counts as taken.
-    for (let n = 2; taken.has(text.toLowerCase()) || text in {} || captures(text); n++)
+    // A construct keeps its children in a plain object, so an id such as `constructor` counts as
+    // taken.
+    for (let n = 2; taken.has(text.toLowerCase()) || text in {} || captures(text); n++) {
       text = `${stem}-${n}`;
+    }
     taken.add(text.toLowerCase());
     return [part, text];
   };

@@ -1,11 +1,10 @@
 import { compareText, groupBy } from '../../model/collections';
 import { Host } from '../../model/host';
-import { KARPENTER_POOL_LABEL } from '../../model/karpenter-pool';
 import { isKey, isLabelValue, isWrittenAsNumber } from '../../model/names';
 import { lastingTaints, POOL_LABELS } from '../../model/node-groups';
 import { Pool } from '../../model/pool';
 import { formatTaint, Taint } from '../../model/taint';
-import { LABEL } from '../../model/well-known';
+import { KARPENTER_POOL_LABEL, LABEL } from '../../model/well-known';
 import { commonLabels, Label } from '../node-labels';
 
 /** Nodes that one declaration can describe: they agree in their taints, system and architecture. */
@@ -46,7 +45,10 @@ export function matches(selector: readonly Label[], { labels }: Host): boolean {
   return selector.every(([key, value]) => labels.get(key) === value);
 }
 
-/** Splits the groups of nodes until a selector tells each part from the others, as the longest selector that matches a node claims it. */
+/**
+ * Splits the groups of nodes until a selector tells each part from the others, as the longest
+ * selector that matches a node claims it.
+ */
 export function partition(
   groups: readonly Pool[],
   isPoolLabel: (label: Label) => boolean,
@@ -70,7 +72,8 @@ export function partition(
   };
   const singles = ({ nodes, group }: Part): Part[] => nodes.map((node) => select([node], group));
 
-  // Of parts that no label tells apart, the plainest keeps the loose selector, and the others go node by node.
+  // Of parts that no label tells apart, the plainest keeps the loose selector, and the others go
+  // node by node.
   const queue = groups
     .flatMap((group) => alike(group, isPoolLabel).map((nodes) => select(nodes, group)))
     .sort(
@@ -114,7 +117,8 @@ export function partition(
   };
 }
 
-// Karpenter's own NodePool says which taints are meant, so there a node that differs is drift and no pool.
+// Karpenter's own NodePool says which taints are meant, so there a node that differs is drift and
+// no pool.
 function alike(group: Pool, isPoolLabel: (label: Label) => boolean): Host[][] {
   const own = ({ labels }: Host): unknown[] =>
     OWN_KEYS.map(
@@ -155,7 +159,10 @@ function selectable(
     .map(({ label }) => label);
 }
 
-/** Few labels that together match none of the other nodes. Undefined when even all of them do not suffice. */
+/**
+ * Few labels that together match none of the other nodes. Undefined when even all of them do not
+ * suffice.
+ */
 function narrowest(labels: readonly Label[], others: readonly Host[]): Label[] | undefined {
   const excludes = (selector: readonly Label[]): boolean =>
     !others.some((node) => matches(selector, node));

@@ -10,7 +10,7 @@ import { isHard } from '../../model/taint';
 import { count } from '../../model/text';
 import { TAINT_KEY } from '../../model/well-known';
 import { objectId } from '../../model/workload';
-import { eligibility, prepare, Prepared } from '../../scheduling/eligibility';
+import { eligibility, admitWorkload, AdmittedWorkload } from '../../scheduling/eligibility';
 import { hostClassifier } from '../../scheduling/host-classes';
 import { isReachable } from '../../scheduling/reason';
 
@@ -19,7 +19,7 @@ export function accessFindings(impacts: readonly Impact[], scene: Scene): PlanFi
   if (scene.changed.length === 0) return [];
   const workloads = scene.view.ownership.workloads
     .filter(({ kind }) => kind !== 'Pod')
-    .map((workload) => prepare(workload, scene.admission));
+    .map((workload) => admitWorkload(workload, scene.admission));
   const classify = hostClassifier(workloads);
   const states = scene.changed.flatMap(({ before, after }) => [before, after]);
   const classOf = new Map(classify(states).flatMap((hosts, i) => hosts.map((host) => [host, i])));
@@ -30,9 +30,9 @@ export function accessFindings(impacts: readonly Impact[], scene: Scene): PlanFi
     ).values(),
   ].map(([first]) => first);
   const kindsOfNode = classify([...scene.nodes.values()]).map(([first]) => first);
-  const suits = (prepared: Prepared, host: Host): boolean =>
+  const suits = (prepared: AdmittedWorkload, host: Host): boolean =>
     isReachable(eligibility(prepared, host));
-  const idOf = ({ workload: { kind, namespace, name } }: Prepared): string =>
+  const idOf = ({ workload: { kind, namespace, name } }: AdmittedWorkload): string =>
     objectId(kind, namespace, name);
 
   const growth = new Growth(scene.view);

@@ -7,9 +7,9 @@ import { demandsOf } from '../../model/demands';
 import { Node } from '../../model/host';
 import { TAINT_KEY } from '../../model/well-known';
 import { isDaemonSet, objectId } from '../../model/workload';
-import { admit, Candidate, candidateOf } from '../../scheduling/admission';
+import { admit, AdmittedPod, asAdmitted } from '../../scheduling/admission/admit';
 import { checkTargeting, daemonPod } from '../../scheduling/daemon-set';
-import { prepare } from '../../scheduling/eligibility';
+import { admitWorkload } from '../../scheduling/eligibility';
 import { evictionOf } from '../../scheduling/eviction';
 import { Verdict } from '../../scheduling/reason';
 
@@ -46,21 +46,24 @@ export function comebackOf(pod: ClusterPod, scene: Scene): Comeback {
     if (
       !targeted ||
       (!template && node.labels !== scene.view.inventory.nodes.get(node.name)!.labels)
-    )
+    ) {
       return answer('no', 'its DaemonSet no longer covers the node');
+    }
     return { comesBack: 'yes' };
   }
   if (template?.replicas === 0) return answer('no', `its ${kind} wants no pod`);
-  if (kind === 'Job')
+  if (kind === 'Job') {
     return answer(
       'unknown',
       'its Job starts it over, unless this failure exceeds its backoffLimit',
     );
-  if (kind === 'StatefulSet' && isSilent(node))
+  }
+  if (kind === 'StatefulSet' && isSilent(node)) {
     return answer(
       'unknown',
       'its StatefulSet waits until the unreachable node confirms that it has stopped',
     );
+  }
   return hasUnknownController(pod)
     ? answer('unknown', `its ${kind} decides whether to make another`)
     : { comesBack: 'yes' };
@@ -70,7 +73,10 @@ export function hasUnknownController({ owner }: ClusterPod): boolean {
   return owner !== undefined && owner.kind !== 'DaemonSet' && !MAKES_COPIES.includes(owner.kind);
 }
 
-/** Whether no kubelet answers there, so that deleted pods stay Terminating. The out-of-service taint has them removed by force. */
+/**
+ * Whether no kubelet answers there, so that deleted pods stay Terminating. The out-of-service taint
+ * has them removed by force.
+ */
 export function isSilent({ conditions, taints }: Node): boolean {
   return (
     conditions.get('Ready') === 'Unknown' &&
@@ -106,7 +112,7 @@ export function arrivalsOf(impacts: readonly Impact[], scene: Scene): Arrival[] 
       whose: scene.whose(pods[0]),
       pods,
       count: pods.length,
-      candidate: candidateOf(pods[0].pod, scene.view.inventory),
+      candidate: asAdmitted(pods[0].pod, scene.view.inventory),
     })),
     ...alike(leavingAnyway(scene), hasTemplate).map((pods): Arrival => ({
       ...replacing(pods, scene),
@@ -118,7 +124,8 @@ export function arrivalsOf(impacts: readonly Impact[], scene: Scene): Arrival[] 
 
 /**
  * Only a controller that stamps out copies makes pods that can stand in for each other.
- * @param isRemade whether the pod will be made anew from a template that we have seen, whatever it asks for now
+ * @param isRemade whether the pod will be made anew from a template that we have seen, whatever it
+ * asks for now
  */
 function alike(
   pods: readonly ClusterPod[],
@@ -146,11 +153,12 @@ function replacing(pods: readonly ClusterPod[], scene: Scene): Omit<Arrival, 'ki
   };
 }
 
-function replacementOf(old: ClusterPod, scene: Scene): Candidate {
+function replacementOf(old: ClusterPod, scene: Scene): AdmittedPod {
   const template = scene.templateOf(old);
-  if (!template) return candidateOf(old.pod, scene.view.inventory);
+  if (!template) return asAdmitted(old.pod, scene.view.inventory);
   const { volumeClaims, claimTemplates, priority, labels } = old.pod;
-  // A StatefulSet's pod gets the claims of the one before it. Admission and the controller gave that one its priority and extra labels.
+  // A StatefulSet's pod gets the claims of the one before it. Admission and the controller gave
+  // that one its priority and extra labels.
   const claims = template.kind === 'StatefulSet' ? { volumeClaims, claimTemplates } : {};
   const pod = {
     ...template.pod,
@@ -165,7 +173,7 @@ function newDaemons(scene: Scene): Arrival[] {
   return scene.view.ownership.workloads
     .filter((workload) => isDaemonSet(workload) && !workload.admitted)
     .flatMap((workload) => {
-      const candidate = prepare(workload, scene.admission);
+      const candidate = admitWorkload(workload, scene.admission);
       const whose = {
         namespace: workload.namespace,
         workload: { kind: workload.kind, name: workload.name },
@@ -187,7 +195,8 @@ function newDaemons(scene: Scene): Arrival[] {
     });
 }
 
-// Pods on a timer elsewhere, and a StatefulSet's terminating ones: other controllers have replaced those already.
+// Pods on a timer elsewhere, and a StatefulSet's terminating ones: other controllers have replaced
+// those already.
 function leavingAnyway(scene: Scene): ClusterPod[] {
   return [...scene.view.inventory.pods.values()].filter((pod) => {
     const node = pod.node === undefined ? undefined : scene.nodes.get(pod.node);

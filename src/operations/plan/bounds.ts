@@ -5,9 +5,12 @@ import { Host } from '../../model/host';
 import { Spread } from '../../model/pod';
 import { isHard } from '../../model/taint';
 import { isTolerated } from '../../model/toleration';
-import { matchesNodeAffinity } from '../../scheduling/node-affinity';
+import { matchesNodeAffinity } from '../../scheduling/filters/node-affinity';
 
-/** What the other new pods must put on a node to leave no room for one more of ours: so many pods, and so large a share of all they ask for. */
+/**
+ * What the other new pods must put on a node to leave no room for one more of ours: so many pods,
+ * and so large a share of all they ask for.
+ */
 interface Price {
   readonly node: Host;
   readonly pods: number;
@@ -16,7 +19,10 @@ interface Price {
 
 const ROUNDING = 1e-9;
 
-/** Limits on how many pods of a batch find no node. They hold for any order of pods and any choice of nodes, but need not be reached. */
+/**
+ * Limits on how many pods of a batch find no node. They hold for any order of pods and any choice
+ * of nodes, but need not be reached.
+ */
 export function boundsOf(batch: Batch, floor: Floor, rivals: Rivals): Stranded {
   if (floor.reachOf(batch).nodes.length === 0) return { least: batch.count, most: batch.count };
   const sure = surelySeated(batch, floor, rivals);
@@ -42,10 +48,12 @@ export function possibleNodes(batch: Batch, floor: Floor, rivals: Rivals): Map<H
   const possible = new Map<Host, number>();
   for (const node of floor.reachOf(batch).nodes) {
     let room = pod.hostPorts.length > 0 ? 1 : Infinity;
-    for (const { amount, free } of needs)
+    for (const { amount, free } of needs) {
       room = Math.min(room, Math.floor(free.get(node)! / amount));
-    if (room > 0 && neighbours(node).every((reason) => lenient && isLiftable(reason)))
+    }
+    if (room > 0 && neighbours(node).every((reason) => lenient && isLiftable(reason))) {
       possible.set(node, room);
+    }
   }
   return possible;
 }
@@ -89,7 +97,8 @@ function mostSeated(batch: Batch, floor: Floor, rivals: Rivals): number {
   return Math.min(seats(possible), ...apart);
 }
 
-// A pod is stranded only once every node that is open to it has been closed, and the other new pods may be too few or too small for that.
+// A pod is stranded only once every node that is open to it has been closed, and the other new pods
+// may be too few or too small for that.
 function surelySeated(batch: Batch, floor: Floor, rivals: Rivals): number {
   if (followsOthers(batch, floor, rivals)) return 0;
   const demand = rivals.demandAround(batch);

@@ -27,7 +27,10 @@ export class Budgets {
     return this.byNamespace.get(pod.namespace)?.filter((budget) => covers(budget, pod)) ?? [];
   }
 
-  /** How many ready pods may go now. A budget from a manifest has no status, so its pods are counted. */
+  /**
+   * How many ready pods may go now. A budget from a manifest has no status, so its pods are
+   * counted.
+   */
   public allowed(budget: Budget): number {
     if (budget.disruptionsAllowed !== undefined) return budget.disruptionsAllowed;
     const { healthy, desired } = this.standing(budget);
@@ -37,24 +40,28 @@ export class Budgets {
   /** The ready pods among these, by each budget that counts them. */
   public charged(impacts: readonly Impact[]): Map<Budget, Impact[]> {
     const charges = new Map<Budget, Impact[]>();
-    for (const impact of impacts)
-      if (isHealthy(impact.pod))
+    for (const impact of impacts) {
+      if (isHealthy(impact.pod)) {
         this.of(impact.pod).forEach((budget) => append(charges, budget, impact));
+      }
+    }
     return charges;
   }
 
   /** Why the Eviction API would not let this pod go, even as the first. */
   public obstacle(pod: ClusterPod): Pick<Impact, 'fate' | 'reason'> | undefined {
     const budgets = isFinished(pod) || pod.phase === 'Pending' ? [] : this.of(pod);
-    if (budgets.length > 1)
+    if (budgets.length > 1) {
       return {
         fate: 'blocked',
         reason: `the Eviction API refuses a pod with several budgets: ${list(budgets.map(podId))}`,
       };
+    }
     const [budget] = budgets;
     if (!budget || this.allowed(budget) > 0) return undefined;
-    if (pod.ready)
+    if (pod.ready) {
       return { fate: 'blocked', reason: `the budget ${podId(budget)} allows no disruption` };
+    }
     const { healthy, desired } = this.standing(budget);
     if (desired > 0 && healthy >= desired) return undefined;
     return {

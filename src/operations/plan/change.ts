@@ -44,11 +44,13 @@ const NODE_TYPES = [/^nodes?(\.(v1\.)?)?$/i, /^no(\.(v1\.)?)?$/];
 
 /** Reads the words after the verb as kubectl does, and refuses what it refuses. */
 export function parseChange(verb: Verb, words: readonly string[], flags: ChangeFlags): Change {
-  if (flags.all && flags.selector)
+  if (flags.all && flags.selector) {
     throw UserError.at('--all', { message: 'cannot be used with -l', fix: 'keep one of them' });
+  }
   const selector = flags.selector?.trim() ? selectorOf('-l', flags.selector) : undefined;
-  if (flags.selector && !selector && verb !== 'label')
+  if (flags.selector && !selector && verb !== 'label') {
     throw UserError.at('-l', { message: 'is blank', fix: 'give a selector, or leave -l out' });
+  }
   const common = {
     verb,
     flags,
@@ -72,8 +74,9 @@ export function parseChange(verb: Verb, words: readonly string[], flags: ChangeF
     };
   }
   if (selector && words.length > 0) throw namesAndSelector();
-  if (!selector && words.length === 0)
+  if (!selector && words.length === 0) {
     throw UserError.at(`plan ${verb}`, { message: 'names no node', fix: 'give node names, or -l' });
+  }
   return { ...common, names: words.map(nameOf), selector, edit: cordonEdit(verb !== 'uncordon') };
 }
 
@@ -85,31 +88,35 @@ function split(
 ): [string[], string[]] {
   const usage = `write it like: plan ${verb} nodes NAME ${example}`;
   const first = words.findIndex((word) => isSpec.test(word));
-  if (first < 0)
+  if (first < 0) {
     throw UserError.at(`plan ${verb}`, {
       message: `names no ${verb} to add or remove`,
       fix: usage,
     });
-  if (first === 0)
+  }
+  if (first === 0) {
     throw UserError.at(`plan ${verb}`, {
       message: `needs the word "nodes" before ${quote(words[0])}`,
       fix: usage,
     });
+  }
   const stray = words.slice(first).find((word) => !isSpec.test(word));
-  if (stray !== undefined)
+  if (stray !== undefined) {
     throw UserError.at(quote(stray), {
       message: `is not a ${verb}, and nodes must come before the ${verb}s`,
       fix: usage,
     });
+  }
   return [words.slice(0, first), words.slice(first)];
 }
 
 function taintChoice([type, ...names]: readonly string[], selector?: Selector): Choice {
-  if (type.includes('/'))
+  if (type.includes('/')) {
     throw UserError.at(quote(type), {
       message: 'kubectl taint does not take TYPE/NAME first',
       fix: 'write: nodes NAME',
     });
+  }
   requireNodeType(type.toLowerCase());
   if (selector) return { names, selector };
   if (names.length === 0) throw noNodes('taint');
@@ -143,11 +150,12 @@ function nameOf(word: string): string {
 }
 
 function requireNodeType(type: string): void {
-  if (!NODE_TYPES.some((pattern) => pattern.test(type)))
+  if (!NODE_TYPES.some((pattern) => pattern.test(type))) {
     throw UserError.at(quote(type), {
       message: 'is not node, nodes or no',
       fix: 'plan previews changes to nodes: write "nodes" before their names',
     });
+  }
 }
 
 function selectorOf(flag: string, text: string): Selector {

@@ -58,8 +58,9 @@ export function doCommands({ change, targets, changed }: Scene): string[] {
 
 /** Nodes that had different values get different commands. */
 export function undoCommands({ change: { verb, flags }, changed }: Scene): string[] {
-  if (verb !== 'taint' && verb !== 'label')
+  if (verb !== 'taint' && verb !== 'label') {
     return kubectl([verb === 'uncordon' ? 'cordon' : 'uncordon'], changed, [], flags);
+  }
   return [...groupBy(changed, (target) => JSON.stringify(undoWords(target)))].flatMap(
     ([words, alike]) => kubectl([verb, 'nodes'], alike, JSON.parse(words), flags),
   );

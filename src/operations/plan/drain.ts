@@ -57,12 +57,14 @@ export function drainImpacts(scene: Scene, budgets: Budgets): Impact[] {
         reason: 'is drained',
       };
     });
-    // kubectl drains one node at a time. It retries a budget's refusal, but gives up on a pod with several budgets.
+    // kubectl drains one node at a time. It retries a budget's refusal, but gives up on a pod with
+    // several budgets.
     if (
       waitsForEver(scene) &&
       onNode.some(({ pod, fate }) => fate === 'blocked' && budgets.of(pod).length === 1)
-    )
+    ) {
       stuckOn ??= target.after.name;
+    }
     return onNode;
   });
   refuse('plan drain', ...[...obstacles].map(([flag, pods]) => obstacleFault(flag, pods)));
@@ -70,7 +72,8 @@ export function drainImpacts(scene: Scene, budgets: Budgets): Impact[] {
 }
 
 /**
- * A budget lets the next pod go only when a replacement is ready. Marks the pods that a drain may therefore never reach.
+ * A budget lets the next pod go only when a replacement is ready. Marks the pods that a drain may
+ * therefore never reach.
  * @param recovers whether a pod's replacement will certainly run
  */
 export function withStalls(
@@ -84,8 +87,9 @@ export function withStalls(
     impacts.filter(({ fate, by }) => fate === 'evicted' && by === 'eviction'),
   )) {
     const allowed = budgets.allowed(budget);
-    if (pods.length <= allowed || pods.filter(({ pod }) => !recovers(pod)).length < allowed)
+    if (pods.length <= allowed || pods.filter(({ pod }) => !recovers(pod)).length < allowed) {
       continue;
+    }
     const reason = `the budget ${podId(budget)} lets ${allowed} go, then waits for replacements that may not run`;
     for (const { pod } of pods) stalled.set(pod, reason);
   }
@@ -99,8 +103,9 @@ export function withStalls(
         ? { ...impact, fate: 'maybe-evicted', reason }
         : impact;
     });
-    if (waitsForEver(scene) && result.some(({ fate }) => fate === 'maybe-evicted'))
+    if (waitsForEver(scene) && result.some(({ fate }) => fate === 'maybe-evicted')) {
       stuckOn ??= node;
+    }
     return result;
   });
   return marked.some((impact, index) => impact !== impacts[index]) ? marked : impacts;

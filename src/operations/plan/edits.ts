@@ -41,8 +41,9 @@ export function taintEdit(specs: readonly string[], overwrite: boolean): Edit {
       const replaced = node.taints.filter((taint) =>
         added.some((other) => taintSlot(other) === taintSlot(taint)),
       );
-      if (replaced.length > 0 && !overwrite)
+      if (replaced.length > 0 && !overwrite) {
         return { message: `already has the taint ${formatTaint(replaced[0])}`, fix: OVERWRITE };
+      }
       let taints = [...added, ...node.taints.filter((taint) => !replaced.includes(taint))];
       for (const { name, matches } of removed) {
         if (!taints.some(matches)) {
@@ -72,14 +73,16 @@ export function labelEdit(specs: readonly string[], overwrite: boolean): Edit {
   }
   const removed = specs.filter((spec) => !spec.includes('=')).map((spec) => spec.slice(0, -1));
   const both = removed.find((key) => added.has(key));
-  if (both)
+  if (both) {
     refuse(both, {
       message: 'is both set and removed',
       fix: 'to change its value, give only the new label and --overwrite',
     });
+  }
 
   return {
-    // kubectl lets a removal name any key, even one that would read as a flag, but no node has such a label.
+    // kubectl lets a removal name any key, even one that would read as a flag, but no node has such
+    // a label.
     specs: [
       ...[...added].map(([key, value]) => `${key}=${value}`),
       ...removed.filter((key) => !keyFault('', key)).map((key) => `${key}-`),
@@ -87,11 +90,12 @@ export function labelEdit(specs: readonly string[], overwrite: boolean): Edit {
     apply(node) {
       const differing = [...added.keys()].filter((key) => node.labels.get(key) !== added.get(key));
       const taken = differing.find((key) => node.labels.has(key));
-      if (taken && !overwrite)
+      if (taken && !overwrite) {
         return {
           message: `already has the label ${taken}=${node.labels.get(taken)}`,
           fix: OVERWRITE,
         };
+      }
       if (differing.length === 0 && !removed.some((key) => node.labels.has(key))) return node;
       return {
         ...node,

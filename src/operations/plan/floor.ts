@@ -3,17 +3,17 @@ import { Host } from '../../model/host';
 import { Pod, PodTerm, Spread } from '../../model/pod';
 import { ONE } from '../../model/quantity';
 import { Labels, NO_LABELS, selects } from '../../model/selector';
-import { Candidate } from '../../scheduling/admission';
-import { ClusterState } from '../../scheduling/cluster-state';
+import { AdmittedPod } from '../../scheduling/admission/admit';
+import { termSelects } from '../../scheduling/filters/inter-pod-affinity';
 import { checkHost, decide } from '../../scheduling/fit';
 import { hostClassifier } from '../../scheduling/host-classes';
-import { termSelects } from '../../scheduling/inter-pod';
 import { neighbourFilter } from '../../scheduling/neighbour-filter';
 import { Reason } from '../../scheduling/reason';
+import { Snapshot } from '../../simulation/snapshot';
 
 /** Alike pods that want a node. */
 export interface Batch {
-  readonly candidate: Candidate;
+  readonly candidate: AdmittedPod;
   readonly count: number;
   /** They may never be made, so others can count neither on their coming nor on their absence. */
   readonly optional?: boolean;
@@ -27,7 +27,9 @@ export interface Stranded {
   readonly most: number;
 }
 
-/** The nodes that would take a pod if they were empty. Batches with the same nodes share one object. */
+/**
+ * The nodes that would take a pod if they were empty. Batches with the same nodes share one object.
+ */
 export interface Reach {
   readonly nodes: readonly Host[];
   /** Indexes into `Floor.classes`. */
@@ -45,9 +47,12 @@ export class Floor {
   private readonly freeByResource = new Map<string, Map<Host, number>>();
   private readonly leaving: ReadonlyMap<string, Pod[]>;
 
-  /** @param leaving the pods that `state` no longer holds. Each goes at its own moment, so a new pod may still meet the others. */
+  /**
+   * @param leaving the pods that `state` no longer holds. Each goes at its own moment, so a new pod
+   * may still meet the others.
+   */
   constructor(
-    public readonly state: ClusterState,
+    public readonly state: Snapshot,
     public readonly batches: readonly Batch[],
     leaving: readonly Pod[],
   ) {
@@ -64,11 +69,12 @@ export class Floor {
         ? [this.classOf.get(only)!].filter(() => takes(only))
         : [...this.classes.keys()].filter((i) => takes(this.classes[i][0]));
       const key = `${indexes} ${only?.name ?? ''}`;
-      if (!known.has(key))
+      if (!known.has(key)) {
         known.set(key, {
           classes: new Set(indexes),
           nodes: indexes.flatMap((i) => only ?? this.classes[i]),
         });
+      }
       this.reaches.set(batch, known.get(key)!);
       append(this.byReach, known.get(key)!, batch);
     }
@@ -95,7 +101,9 @@ export class Floor {
     return free;
   }
 
-  /** Returns what the pods now in `state` have against one more on a node, leaving resources aside. */
+  /**
+   * Returns what the pods now in `state` have against one more on a node, leaving resources aside.
+   */
   public neighbourFilter({ candidate }: Batch): (node: Host) => readonly Reason[] {
     const { pod } = candidate;
     const filters = pod.nodeName === undefined ? [neighbourFilter(pod, this.state)] : [];
@@ -118,9 +126,13 @@ export class Floor {
     );
   }
 
-  /** Whether a leaving pod, while it is still there, could let this batch past its spread or its pod affinity. */
+  /**
+   * Whether a leaving pod, while it is still there, could let this batch past its spread or its pod
+   * affinity.
+   */
   public leansOnLeavers({ candidate: { pod } }: Batch): boolean {
-    // The pod that it replaces is terminating by then. Affinity counts such a pod, and a spread does not.
+    // The pod that it replaces is terminating by then. Affinity counts such a pod, and a spread
+    // does not.
     const nearby = this.leaving.get(pod.namespace) ?? [];
     const peers = (constraint: Spread): number =>
       nearby.filter((other) => spreadSelects(constraint, pod, other)).length;

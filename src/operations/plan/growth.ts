@@ -1,7 +1,7 @@
 import { Host } from '../../model/host';
 import { View } from '../../model/view';
 import { LABEL } from '../../model/well-known';
-import { Candidate } from '../../scheduling/admission';
+import { AdmittedPod } from '../../scheduling/admission/admit';
 import { checkHost } from '../../scheduling/fit';
 import { Load, NO_LOAD, withPod } from '../../scheduling/load';
 import { isReachable } from '../../scheduling/reason';
@@ -14,7 +14,7 @@ interface Growing {
   readonly host: Host;
   nodesLeft: number;
   /** What its newest node holds. */
-  last?: { readonly load: Load; readonly candidates: ReadonlySet<Candidate> };
+  last?: { readonly load: Load; readonly candidates: ReadonlySet<AdmittedPod> };
 }
 
 /** The nodes that declared and Karpenter pools may still add. */
@@ -38,12 +38,15 @@ export class Growth {
   }
 
   /** Whether any pool could add a node for this pod, were it the only one. */
-  public suits(candidate: Candidate): boolean {
+  public suits(candidate: AdmittedPod): boolean {
     return this.pools.some(({ host }) => takes(candidate, host, NO_LOAD));
   }
 
-  /** Books room for one pod on a new node, and names the pool. Undefined when every pool that suits it has reached its limit. */
-  public book(candidate: Candidate): string | undefined {
+  /**
+   * Books room for one pod on a new node, and names the pool. Undefined when every pool that suits
+   * it has reached its limit.
+   */
+  public book(candidate: AdmittedPod): string | undefined {
     for (const pool of this.pools) {
       const { last, host } = pool;
       const shares =
@@ -62,6 +65,6 @@ export class Growth {
   }
 }
 
-function takes(candidate: Candidate, host: Host, load: Load): boolean {
+function takes(candidate: AdmittedPod, host: Host, load: Load): boolean {
   return isReachable({ verdict: 'unknown', ...checkHost(candidate, host, load) });
 }

@@ -5,15 +5,16 @@ import { formatTaint } from '../../model/taint';
 import { isTolerated } from '../../model/toleration';
 import { checkTargeting, daemonPod, keepsRunning } from '../../scheduling/daemon-set';
 import { evictionOf } from '../../scheduling/eviction';
-import { matchesNodeAffinity } from '../../scheduling/node-affinity';
+import { matchesNodeAffinity } from '../../scheduling/filters/node-affinity';
 import { describeReason } from '../../scheduling/wording';
 
 type Ruling = Omit<Impact, 'pod'>;
 
 /** What Kubernetes' controllers do to a pod once its node has changed. */
 export function impactOn(pod: ClusterPod, target: Target, scene: Scene): Impact {
-  if (pod.mirror)
+  if (pod.mirror) {
     return { pod, fate: 'stays', reason: 'is a static pod, which only its kubelet can stop' };
+  }
   if (pod.terminating) return { pod, fate: 'terminating', reason: 'is being deleted already' };
   const byTaint = taintVerdict(pod, target);
   const byController =
@@ -30,13 +31,14 @@ function taintVerdict(
   const eviction = evictionOf(tolerations, after.taints);
   if (!eviction) return undefined;
   const { taint, afterSeconds } = eviction;
-  if (!isTolerated(tolerations, taint))
+  if (!isTolerated(tolerations, taint)) {
     return {
       fate: 'evicted',
       by: 'taint',
       afterSeconds,
       reason: `does not tolerate ${formatTaint(taint)}`,
     };
+  }
 
   // The controller neither shortens nor extends a timer that runs.
   const running = evictionOf(tolerations, before.taints);
@@ -88,10 +90,12 @@ function daemonVerdict(
 function staying(clusterPod: ClusterPod, target: Target): Ruling {
   const fate = 'stays';
   if (isFinished(clusterPod)) return { fate, reason: 'has finished' };
-  if (evictionOf(clusterPod.pod.tolerations, target.before.taints))
+  if (evictionOf(clusterPod.pod.tolerations, target.before.taints)) {
     return { fate, timerCancelled: true, reason: 'its eviction timer is cancelled' };
-  if (losesItsNode(clusterPod, target))
+  }
+  if (losesItsNode(clusterPod, target)) {
     return { fate, reason: 'runs on, though the node no longer matches its selector' };
+  }
   const evicting = target.after.taints.filter(({ effect }) => effect === 'NoExecute');
   return {
     fate,

@@ -71,22 +71,25 @@ export class Judge {
     return Array.from({ length: arrival.count }, (_, index): Landing => {
       if (index < arrival.count - most) return seated!;
       const certain = index >= arrival.count - least;
-      if (preempts)
+      if (preempts) {
         return {
           outcome: 'may-preempt',
           reason: 'the room that it needs is held by pods of lower priority',
         };
+      }
       const pool = grows ? this.growth.book(candidate) : undefined;
-      if (pool)
+      if (pool) {
         return {
           outcome: 'new-node',
           reason: `${certain ? 'the' : 'if others take its room, the'} pool ${pool} has to grow`,
         };
-      if (grows)
+      }
+      if (grows) {
         return {
           outcome: 'may-stay-pending',
           reason: 'the pools that suit it may reach their maximum size first',
         };
+      }
       return certain
         ? { outcome: 'pending', reason: why }
         : {
@@ -98,8 +101,9 @@ export class Judge {
 
   private seated(arrival: Arrival): Landing {
     const { pod, doubts } = arrival.candidate;
-    if (doubts.length > 0)
+    if (doubts.length > 0) {
       return { outcome: 'unknown', reason: unique(doubts.map(describeDoubt)).join('; ') };
+    }
     const drained = this.scene.change.verb === 'drain';
     const isTrap = (node: Host): boolean =>
       this.scene.targetNames.has(node.name) &&
@@ -137,8 +141,9 @@ export class Judge {
   }
 
   private whyNot(arrival: Arrival, least: number): string {
-    if (least < arrival.count)
+    if (least < arrival.count) {
       return `the nodes that are left take at most ${arrival.count - least} of these ${arrival.count}`;
+    }
     const { nodes } = this.floor.reachOf(arrival);
     const neighbours = this.floor.neighbourFilter(arrival);
     const samples = arrival.only

@@ -6,10 +6,13 @@ import { seat } from './seating';
 import { Impact, isLeaving, Landing, StartingPod } from './types';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { groupBy, minBy } from '../../model/collections';
-import { ClusterState } from '../../scheduling/cluster-state';
+import { Snapshot } from '../../simulation/snapshot';
 
 export interface Landings {
-  /** By the pod that is replaced. Alike pods share their outcomes out, the worst to the last by name. */
+  /**
+   * By the pod that is replaced. Alike pods share their outcomes out, the worst to the last by
+   * name.
+   */
   readonly replacements: ReadonlyMap<ClusterPod, Landing>;
   readonly starting: readonly StartingPod[];
   readonly leastPending: number;
@@ -24,7 +27,7 @@ export function landingsOf(impacts: readonly Impact[], scene: Scene): Landings {
   const staying = [...inventory.pods.values()].filter(
     (pod) => pod.node !== undefined && !leaving.has(pod) && !pod.terminating && !isFinished(pod),
   );
-  const state = ClusterState.of(inventory, scene.nodes.values(), staying);
+  const state = Snapshot.of(inventory, scene.nodes.values(), staying);
   const floor = new Floor(
     state,
     arrivals,
@@ -79,7 +82,8 @@ function ifEvicted(landing: Landing): Landing {
     : landing;
 }
 
-// Unless its policy is Parallel, a StatefulSet makes no pod while one with a lower number is not ready.
+// Unless its policy is Parallel, a StatefulSet makes no pod while one with a lower number is not
+// ready.
 function holdBackInOrder(replacements: Map<ClusterPod, Landing>, scene: Scene): void {
   const members = [...scene.view.inventory.pods.values()].filter(
     ({ owner }) => owner?.kind === 'StatefulSet',
@@ -96,8 +100,9 @@ function holdBackInOrder(replacements: Map<ClusterPod, Landing>, scene: Scene): 
       ordinal,
     );
     for (const pod of pods) {
-      if (!down || ordinal(pod) <= ordinal(down) || replacements.get(pod)?.outcome !== 'fits')
+      if (!down || ordinal(pod) <= ordinal(down) || replacements.get(pod)?.outcome !== 'fits') {
         continue;
+      }
       replacements.set(pod, {
         outcome: 'unknown',
         reason: `it has room, but waits for ${down.name} to be ready unless podManagementPolicy is Parallel`,

@@ -9,7 +9,7 @@ import { Severity } from '../../model/settings';
 import { formatTaint, sameTaint, Taint } from '../../model/taint';
 import {
   CONDITION_KEYS,
-  isPassingTaint,
+  isTransientTaint,
   LABEL,
   LABEL_ALIASES,
   TAINT_KEY,
@@ -54,8 +54,9 @@ export function revertFindings(scene: Scene): PlanFinding[] {
     ].filter((note) => note !== undefined);
     const lasting =
       taintsAdded.length + taintsLost.length + labelsAdded.length + labelsLost.length > 0;
-    if (notes.length === 0 && lasting && isProvisioned(before, pool))
+    if (notes.length === 0 && lasting && isProvisioned(before, pool)) {
       notes.push(replacedNote(pool));
+    }
     for (const note of notes) append(nodesByNote, JSON.stringify(note), before.name);
   }
   return [...nodesByNote].map(([note, subjects]) => ({ ...JSON.parse(note), subjects }));
@@ -74,7 +75,7 @@ function controllerNote(taint: Taint, action: 'removes' | 'puts back'): Note | u
       fix,
     );
   }
-  if (!isPassingTaint(taint) || taint.key === TAINT_KEY.outOfService) return undefined;
+  if (!isTransientTaint(taint) || taint.key === TAINT_KEY.outOfService) return undefined;
   return reverted(
     `${formatTaint(taint)} belongs to an autoscaler or a cloud controller, which may undo this`,
     'leave that taint to its controller',

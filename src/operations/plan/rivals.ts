@@ -11,7 +11,10 @@ export interface Demand {
   readonly largest: ReadonlyMap<string, number>;
 }
 
-/** So many other new pods can each shut a pod out of one domain of this key. With no key, out of one node. */
+/**
+ * So many other new pods can each shut a pod out of one domain of this key. With no key, out of one
+ * node.
+ */
 export interface Clash {
   readonly topologyKey?: string;
   readonly pods: number;
@@ -54,7 +57,7 @@ export class Rivals {
   public bulk(demand: Demand, resources: readonly string[]): number {
     const known = this.bulks.get(demand) ?? new Map<string, number>();
     const key = resources.join();
-    if (!known.has(key))
+    if (!known.has(key)) {
       known.set(
         key,
         demand.batches.reduce(
@@ -62,6 +65,7 @@ export class Rivals {
           0,
         ),
       );
+    }
     this.bulks.set(demand, known);
     return known.get(key)!;
   }
@@ -88,8 +92,9 @@ export class Rivals {
         ...theirs.antiAffinity.filter((term) => this.floor.termSelects(term, theirs, pod)),
       ];
       if (terms.length === 0) continue;
-      for (const key of new Set(terms.map((term) => term.topologyKey)))
+      for (const key of new Set(terms.map((term) => term.topologyKey))) {
         byKey.set(key, (byKey.get(key) ?? 0) + other.count - Number(other === batch));
+      }
     }
     const sharesPort = (other: Pod): boolean =>
       other.hostPorts.some((a) =>

@@ -6,7 +6,7 @@ import { compareText, groupBy } from '../../model/collections';
 import { Node } from '../../model/host';
 import { View } from '../../model/view';
 import { objectId, Workload } from '../../model/workload';
-import { Admission } from '../../scheduling/admission';
+import { Admission } from '../../scheduling/admission/admit';
 
 /** A cluster and a change to it, indexed for the questions that a plan asks. */
 export class Scene {

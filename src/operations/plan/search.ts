@@ -13,7 +13,8 @@ export interface Searched {
 }
 
 /**
- * Tries every order of the pods and every node that the scheduler could pick. Undefined when there are too many.
+ * Tries every order of the pods and every node that the scheduler could pick. Undefined when there
+ * are too many.
  * @param batches those that can land somewhere
  */
 export function search(
@@ -31,7 +32,10 @@ export function search(
   let least = Infinity;
   let verdicts = 0;
 
-  /** `open` nodes certainly pass the filters now. `possible` ones may, or may have at an earlier moment. */
+  /**
+   * `open` nodes certainly pass the filters now. `possible` ones may, or may have at an earlier
+   * moment.
+   */
   const choicesOf = (batch: Batch, index: number): { open: boolean; possible: Host[] } => {
     if (left[index] === 0) return { open: false, possible: [] };
     const neighbours = floor.neighbourFilter(batch);
@@ -76,8 +80,9 @@ export function search(
         });
         if (counted(batch)) together += left[i];
       });
-      if (batches.every((batch, i) => !counted(batch) || !choices[i].open))
+      if (batches.every((batch, i) => !counted(batch) || !choices[i].open)) {
         least = Math.min(least, together);
+      }
     }
     choices.forEach(({ possible }, i) =>
       possible.forEach((node) => {

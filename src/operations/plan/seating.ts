@@ -7,12 +7,17 @@ import { Host } from '../../model/host';
 
 export interface Seating {
   readonly stranded: ReadonlyMap<Batch, Stranded>;
-  /** The fewest pods of the counted batches that find no node, which can exceed the sum over each batch. */
+  /**
+   * The fewest pods of the counted batches that find no node, which can exceed the sum over each
+   * batch.
+   */
   readonly least: number;
   possibleNodes(batch: Batch): Host[];
 }
 
-/** Fits all the batches together: by bounds where those settle it, and else by trying every choice. */
+/**
+ * Fits all the batches together: by bounds where those settle it, and else by trying every choice.
+ */
 export function seat(floor: Floor, counted: (batch: Batch) => boolean): Seating {
   const rivals = new Rivals(floor);
   const stranded = new Map(floor.batches.map((batch) => [batch, boundsOf(batch, floor, rivals)]));

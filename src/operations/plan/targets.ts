@@ -31,10 +31,13 @@ export function targetsOf(change: Change, nodes: ReadonlyMap<string, Node>): Tar
     // kubectl changes a node once for each time that it is named.
     const twice =
       !selector && change.names.indexOf(before.name) < change.names.lastIndexOf(before.name);
-    if ('message' in after) refused.push([before, after]);
-    else if (twice && 'message' in edit.apply(after))
+    if ('message' in after) {
+      refused.push([before, after]);
+    } else if (twice && 'message' in edit.apply(after)) {
       refused.push([before, { message: 'is named twice', fix: 'name it once' }]);
-    else targets.push({ before, after });
+    } else {
+      targets.push({ before, after });
+    }
   }
   if (refused.length === 0) return targets;
 

@@ -8,13 +8,19 @@ import { Verdict } from '../../scheduling/reason';
 export const VERBS = ['taint', 'label', 'cordon', 'uncordon', 'drain'] as const;
 export type Verb = (typeof VERBS)[number];
 
-/** One node that a command names, as it is and as it would be. They are the same object when nothing changes. */
+/**
+ * One node that a command names, as it is and as it would be. They are the same object when nothing
+ * changes.
+ */
 export interface Target {
   readonly before: Node;
   readonly after: Node;
 }
 
-/** `blocked`: a drain wants the pod gone, and cannot evict it. `terminating`: it was leaving already. */
+/**
+ * `blocked`: a drain wants the pod gone, and cannot evict it. `terminating`: it was leaving
+ * already.
+ */
 export type Fate = 'evicted' | 'maybe-evicted' | 'blocked' | 'terminating' | 'stays';
 
 /** What becomes of one pod on a target. */
@@ -105,7 +111,9 @@ export interface Plan {
   /** Every pod on those nodes. */
   readonly pods: readonly PlannedPod[];
   readonly starting: readonly StartingPod[];
-  /** How many new pods find no room on today's nodes even if the scheduler makes the best choices. */
+  /**
+   * How many new pods find no room on today's nodes even if the scheduler makes the best choices.
+   */
   readonly leastPending: number;
   readonly findings: readonly PlanFinding[];
   readonly commands: PlanCommands;

@@ -18,7 +18,10 @@ const FACTS: Record<Platform, (pool: PoolSpec, origin: PoolOrigin) => Fact[]> = 
   [Platform.ACK]: ackFacts,
 };
 
-/** What the platform adds to a pool's nodes, apart from what we emit. It says nothing of a label that the pool declares. */
+/**
+ * What the platform adds to a pool's nodes, apart from what we emit. It says nothing of a label
+ * that the pool declares.
+ */
 export function platformFacts(
   platform: Platform,
   pool: PoolSpec,
@@ -37,7 +40,10 @@ export function platformFacts(
   };
 }
 
-/** Whether the platform's API server is known to give a pod that asks for a device the toleration of that name. */
+/**
+ * Whether the platform's API server is known to give a pod that asks for a device the toleration of
+ * that name.
+ */
 export function enablesExtendedResourceToleration(platform: Platform): boolean {
   return platform !== Platform.SELF_MANAGED && platform !== Platform.ACK;
 }

@@ -86,8 +86,9 @@ export function* gkeFaults(
 
 function* gpuFaults(pool: PoolSpec): Iterable<Fault> {
   if (pool.gpus > 0) {
-    if (!pool.gpuType)
+    if (!pool.gpuType) {
       yield { message: 'GKE needs the model of the GPUs', fix: 'set gpuType, such as "nvidia-l4"' };
+    }
     if (pool.gpuResource !== NVIDIA_GPU) {
       yield {
         message: `GKE offers every GPU as ${NVIDIA_GPU}, not as ${pool.gpuResource}`,
@@ -115,7 +116,10 @@ export function imageType(pool: PoolSpec): string | undefined {
   return pool.os === OperatingSystem.WINDOWS ? 'WINDOWS_LTSC_CONTAINERD' : undefined;
 }
 
-/** GKE counts the first nodes for each zone, and gives a regional cluster three zones unless told otherwise. */
+/**
+ * GKE counts the first nodes for each zone, and gives a regional cluster three zones unless told
+ * otherwise.
+ */
 export function initialNodesPerZone(pool: SizedPool, location: string): number {
   const zones = pool.zones.length || (GOOGLE.zone.test(location) ? 1 : 3);
   return Math.min(Math.ceil(pool.minNodes / zones), Math.floor(pool.maxNodes / zones));

@@ -5,10 +5,9 @@ import { KUBELET_OWN_LABELS, reservedLabel } from './kubelet';
 import { AWS, AZURE, Cloud, machineFaults } from './machines';
 import { nameFaults } from './naming';
 import { Platform } from './platform';
-import { KARPENTER_POOL_LABEL } from '../../model/karpenter-pool';
 import { Fault } from '../../model/problem';
 import { quote } from '../../model/text';
-import { LABEL } from '../../model/well-known';
+import { KARPENTER_POOL_LABEL, LABEL } from '../../model/well-known';
 import { OperatingSystem, PoolSpec } from '../pool-spec';
 
 export const CAPACITY_LABEL = 'karpenter.sh/capacity-type';
@@ -134,11 +133,12 @@ function* labelFaults(
   keys: string[],
   allowKubernetesLabels: boolean,
 ): Iterable<Fault> {
-  if (keys.length > 100)
+  if (keys.length > 100) {
     yield {
       message: `${flavour.name} takes at most 100 labels, but ${keys.length} are given`,
       fix: 'use fewer labels',
     };
+  }
   for (const key of keys) {
     // The CRD tests the end of the prefix, not whole DNS labels.
     const domain = flavour.reservedDomains.find((reserved) => key.split('/')[0].endsWith(reserved));

@@ -7,7 +7,10 @@ export interface Cloud {
   readonly name: string;
   readonly instanceType: RegExp;
   readonly exampleType: string;
-  /** Types that are surely Arm, and among the rest those that are surely not. A type that is neither is not judged. */
+  /**
+   * Types that are surely Arm, and among the rest those that are surely not. A type that is neither
+   * is not judged.
+   */
   readonly arm: RegExp;
   readonly x86: RegExp;
   /** The value of a node's zone label. */
@@ -60,7 +63,9 @@ function architectureOf(cloud: Cloud, type: string): Architecture | undefined {
   return cloud.x86.test(type) ? Architecture.AMD64 : undefined;
 }
 
-/** Instance types and zones that are another cloud's, or that contradict the pool's architecture. */
+/**
+ * Instance types and zones that are another cloud's, or that contradict the pool's architecture.
+ */
 export function* machineFaults(cloud: Cloud, pool: PoolSpec): Iterable<Fault> {
   for (const type of pool.instanceTypes) {
     const architecture = architectureOf(cloud, type) ?? pool.architecture;

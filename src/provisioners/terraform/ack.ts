@@ -12,7 +12,10 @@ import {
 import { Platform } from '../platforms/platform';
 import { sized, SizedPool } from '../sizing';
 
-/** Options of Terraform for Alibaba Cloud ACK. A string may be a `TerraformReference`. `overrides` merge into the resource. */
+/**
+ * Options of Terraform for Alibaba Cloud ACK. A string may be a `TerraformReference`. `overrides`
+ * merge into the resource.
+ */
 export interface TerraformAckOptions extends AlibabaAckOptions {
   /** The cluster's id. */
   readonly clusterId: string;

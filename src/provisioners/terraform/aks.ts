@@ -9,7 +9,10 @@ import { sized, SizedPool } from '../sizing';
 import { taintWords } from '../spelling';
 import { gpuTypeNotWritten } from '../unsupported';
 
-/** Options of Terraform for AKS. A string may be a `TerraformReference`. `overrides` merge into the resource. */
+/**
+ * Options of Terraform for AKS. A string may be a `TerraformReference`. `overrides` merge into the
+ * resource.
+ */
 export interface TerraformAksOptions extends ManagedPoolOptions {
   /** The cluster's Azure resource id. */
   readonly clusterId: string;

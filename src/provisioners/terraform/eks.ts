@@ -8,7 +8,10 @@ import { Platform } from '../platforms/platform';
 import { sized, SizedPool } from '../sizing';
 import { registeredTaints, upperCaseEffect } from '../spelling';
 
-/** Options of Terraform for EKS. A string may be a `TerraformReference`. `overrides` merge into the resource. */
+/**
+ * Options of Terraform for EKS. A string may be a `TerraformReference`. `overrides` merge into the
+ * resource.
+ */
 export interface TerraformEksOptions extends ManagedPoolOptions, ClusterNameOptions {
   /** The ARN of the nodes' IAM role. */
   readonly nodeRoleArn: string;

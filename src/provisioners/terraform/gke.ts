@@ -7,7 +7,10 @@ import { Platform } from '../platforms/platform';
 import { sized, SizedPool } from '../sizing';
 import { startupTaintsLookLasting } from '../unsupported';
 
-/** Options of Terraform for GKE. A string may be a `TerraformReference`. `overrides` merge into the resource. */
+/**
+ * Options of Terraform for GKE. A string may be a `TerraformReference`. `overrides` merge into the
+ * resource.
+ */
 export interface TerraformGkeOptions extends ManagedPoolOptions, ClusterNameOptions {
   /** The cluster's region or zone, such as `europe-west4`. */
   readonly location: string;

@@ -49,8 +49,9 @@ export function mapData({ map, changes }: WhereReport, { findings }: CheckReport
       reasons: reasonsOf(cell),
     };
     const key = `${data.standing} ${data.sizeNotJudged} ${data.share} ${data.reasons.join('\n')}`;
-    if (!indexes.has(key))
+    if (!indexes.has(key)) {
       indexes.set(key, cells.push({ ...data, reasons: data.reasons.map(safeLine) }) - 1);
+    }
     return indexes.get(key)!;
   };
   const rowOf = ({ workload, cells: own }: PlacementRow, change?: string): RowData => ({

@@ -15,7 +15,10 @@ const LEGEND = [
   ['unknown', 'cannot be judged'],
 ];
 
-/** One page that needs nothing else. Its policy lets only its own script and style run, and nothing be fetched. */
+/**
+ * One page that needs nothing else. Its policy lets only its own script and style run, and nothing
+ * be fetched.
+ */
 export function formatMapPage(report: WhereReport, check: CheckReport, cluster?: string): string {
   const title = html(cluster ? `Placement map of ${cluster}` : 'Placement map');
   const data = JSON.stringify(mapData(report, check)).replaceAll('<', '\\u003c');

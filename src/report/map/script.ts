@@ -1,6 +1,9 @@
 import { ROW_PIXELS } from './style';
 
-/** Runs in the browser, on `MapData`. Text goes into the page only as text nodes, and only the rows in sight are drawn. */
+/**
+ * Runs in the browser, on `MapData`. Text goes into the page only as text nodes, and only the rows
+ * in sight are drawn.
+ */
 export const SCRIPT = `
 'use strict';
 const ROW = ${ROW_PIXELS}, OVERSCAN = 6, FINDINGS_AT_ONCE = 100;

@@ -4,7 +4,7 @@ import { ONE, Quantity } from '../../model/quantity';
 import { Resources } from '../../model/resources';
 import { onlyPool, poolSupply, wantedReplicas } from '../../scheduling/capacity';
 import { isHeldToDeclaredPools } from '../../scheduling/intent';
-import { HostClass, Surveyed } from '../../scheduling/survey';
+import { HostClass, FittedWorkload } from '../../simulation/fit-workloads';
 import { RuleContext } from '../rule';
 
 /** Kinds whose pods all run at once, and keep running. */
@@ -16,30 +16,35 @@ export const SERVICES = new Set([
   'Rollout',
 ]);
 
-/** The long-running workloads that have only one pool to run on, against what that pool can offer. */
+/**
+ * The long-running workloads that have only one pool to run on, against what that pool can offer.
+ */
 export interface Demand {
-  readonly tenants: readonly Surveyed[];
+  readonly tenants: readonly FittedWorkload[];
   readonly asked: Resources;
   readonly supply: Resources;
   readonly classes: readonly HostClass[];
-  /** A request of one more pod for which the tenants leave too little, although they fit themselves. */
+  /**
+   * A request of one more pod for which the tenants leave too little, although they fit themselves.
+   */
   lacking(requests: Resources): [resource: string, amount: Quantity] | undefined;
 }
 
 /** Whether nodes that nobody declared could take the workload too. */
 export function mayRunUndeclared(
-  { pod }: Surveyed,
+  { pod }: FittedWorkload,
   { settings, pools }: Pick<RuleContext, 'settings' | 'pools'>,
 ): boolean {
   return settings.hasUndeclaredNodes && !isHeldToDeclaredPools(pod, pools);
 }
 
 export const demandByPool = memoized((context: RuleContext): ReadonlyMap<Pool, Demand> => {
-  const tenantsByPool = new Map<Pool, Surveyed[]>();
-  for (const surveyed of context.workloads) {
-    const pool = SERVICES.has(surveyed.workload.kind) ? onlyPool(surveyed) : undefined;
-    if (pool?.maxNodes !== undefined && !mayRunUndeclared(surveyed, context))
-      append(tenantsByPool, pool, surveyed);
+  const tenantsByPool = new Map<Pool, FittedWorkload[]>();
+  for (const fitted of context.workloads) {
+    const pool = SERVICES.has(fitted.workload.kind) ? onlyPool(fitted) : undefined;
+    if (pool?.maxNodes !== undefined && !mayRunUndeclared(fitted, context)) {
+      append(tenantsByPool, pool, fitted);
+    }
   }
   return new Map(
     [...tenantsByPool].map(([pool, tenants]) => {

@@ -16,7 +16,10 @@ function describedAs({ name, pod }: Workload): string {
     .toLowerCase();
 }
 
-/** The domain of the GPU resources that an agent serves: empty for any vendor's, undefined when it is no GPU agent. */
+/**
+ * The domain of the GPU resources that an agent serves: empty for any vendor's, undefined when it
+ * is no GPU agent.
+ */
 export function gpuVendorOf(workload: Workload): string | undefined {
   if (!isDaemonSet(workload)) return undefined;
   const text = describedAs(workload);
@@ -27,7 +30,10 @@ export function hasGpus(pool: Pool, vendor: string = ''): boolean {
   return pool.hosts.some((host) => gpuResources(host).some((name) => name.includes(vendor)));
 }
 
-/** Whether it is the agent that advertises a node's GPUs. Feature discovery ships in the same image, and is not. */
+/**
+ * Whether it is the agent that advertises a node's GPUs. Feature discovery ships in the same image,
+ * and is not.
+ */
 export function isDevicePlugin(workload: Workload): boolean {
   if (gpuVendorOf(workload) === undefined) return false;
   const text = describedAs(workload);

@@ -1,14 +1,14 @@
-import { addTolerations, isInCode, withCall } from './advice';
-import { meantLabel, tolerationHint } from './near-miss';
+import { meantLabel, tolerationHint } from '../../advice/near-miss';
+import { addTolerations, isInCode, withCall } from '../../advice/phrases';
 import { unique } from '../../model/collections';
 import { formatQuantity, ONE } from '../../model/quantity';
 import { isGpuResource } from '../../model/resources';
 import { formatRequirement } from '../../model/selector';
 import { Reason } from '../../scheduling/reason';
-import { PoolFit, Surveyed } from '../../scheduling/survey';
+import { PoolFit, FittedWorkload } from '../../simulation/fit-workloads';
 
 /** The changes that together would let a workload run on a pool that it misses. */
-export function remedy({ workload }: Surveyed, fit: PoolFit): string {
+export function remedy({ workload }: FittedWorkload, fit: PoolFit): string {
   const taints = fit.reasons.filter((reason) => reason.kind === 'taint').map(({ taint }) => taint);
   const hints = taints
     .map((taint) => tolerationHint(workload.pod.tolerations, taint))
@@ -16,10 +16,11 @@ export function remedy({ workload }: Surveyed, fit: PoolFit): string {
   const steps = fit.reasons
     .map((reason) => step(reason, fit, isInCode(workload)))
     .filter((text) => text !== undefined);
-  if (taints.length > 0)
+  if (taints.length > 0) {
     steps.unshift(
       hints.concat(withCall(fit.pool, 'place()', addTolerations(taints))).join(' To get in, '),
     );
+  }
   return unique(steps).join('; and ');
 }
 
@@ -73,8 +74,9 @@ function resourceStep(
       : `resources['${resource}']`;
   const free = allocatable - used;
   if (resource === 'pods') return `let the nodes of ${pool.name} take more pods`;
-  if (allocatable === 0n)
+  if (allocatable === 0n) {
     return `run it on a pool that has ${resource}${pool.declared ? `, or declare allocatable.${prop} on ${pool.path}` : ''}`;
+  }
   const larger = pool.declared
     ? `raise allocatable.${prop} on ${pool.path}`
     : `give ${pool.name} larger nodes`;

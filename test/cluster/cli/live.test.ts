@@ -52,8 +52,9 @@ beforeAll(async () => {
       metadata: { name: 'known', annotations: { 'cdk8s-placement/acknowledged': 'unschedulable' } },
     },
     workloadObject('Deployment', 'db', placedOn('db'), { namespace: 'shop', replicas: 2 }),
-  ])
+  ]) {
     await plane.api.create(object);
+  }
   await until('the pods', async () => (await plane.api.list('/api/v1/pods')).length === 4);
   plane.kubectl(['apply', '-f', RBAC]);
   plane.kubectl([
@@ -77,7 +78,8 @@ beforeAll(async () => {
   plane.kubectl(['create', 'clusterrolebinding', 'nodes', '--clusterrole=nodes', '--user=tenant']);
 });
 afterAll(() => plane?.stop());
-// While a command blocks this process, the server may close an idle connection without our noticing.
+// While a command blocks this process, the server may close an idle connection without our
+// noticing.
 afterEach(() => plane.api.close());
 
 test('check reads the cluster, honours a live annotation, and prints no environment value', () => {

@@ -25,8 +25,9 @@ function findChromium() {
     ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name)),
   );
   const found = process.env.PLACEMENT_CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
-  if (!found)
+  if (!found) {
     throw new Error('Chromium is not on the PATH. Install it, or set PLACEMENT_CHROMIUM.');
+  }
   return found;
 }
 
@@ -144,8 +145,9 @@ test.each(['light', 'dark'])(
           0.05,
         );
     expect(new Set(marks.map(({ sign }) => sign)).size).toBe(4);
-    for (const [a, b] of marks.map(({ colours }) => colours.map(luminance)))
+    for (const [a, b] of marks.map(({ colours }) => colours.map(luminance))) {
       expect(Math.max(a / b, b / a)).toBeGreaterThan(4.5);
+    }
     expect(luminance(marks[2].colours[1]) > 0.5).toBe(colorScheme === 'light');
   },
 );

@@ -29,12 +29,16 @@ beforeAll(async () => {
   fs.writeFileSync(path.join(bin, 'cdk8s-placement'), `#!/bin/sh\nexec node '${CLI}' "$@"\n`, {
     mode: 0o755,
   });
-  for (const name of ['cdk8s', 'tsx'])
+  for (const name of ['cdk8s', 'tsx']) {
     fs.symlinkSync(path.join(ROOT, 'node_modules', '.bin', name), path.join(bin, name));
+  }
 });
 afterAll(() => plane?.stop());
 
-/** Runs a job's commands until one fails, as its runner would, and gives the exit status and the two artifacts. */
+/**
+ * Runs a job's commands until one fails, as its runner would, and gives the exit status and the two
+ * artifacts.
+ */
 function runJob(commands, variables) {
   const temp = scratch();
   const env = {

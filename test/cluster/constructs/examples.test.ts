@@ -10,7 +10,10 @@ afterEach(() => plane?.stop());
 
 const poolsOf = (nodes) => [...new Set(nodes.map((node) => node.replace(/-\d+$/, '')))];
 
-/** Synthesizes an example, makes its nodes from the emitted config, and applies its workloads with strict validation. */
+/**
+ * Synthesizes an example, makes its nodes from the emitted config, and applies its workloads with
+ * strict validation.
+ */
 async function deploy(name, { existingNodes = [], edit = undefined } = {}) {
   const synthesized = synthExample(name, edit);
   expect(synthesized.status).toBe(0);
@@ -27,7 +30,10 @@ async function deploy(name, { existingNodes = [], edit = undefined } = {}) {
   return nodes.map(({ metadata }) => metadata.name).sort();
 }
 
-/** An ordinary pod is refused by each of these nodes because of its taint, even when it asks for that very node. */
+/**
+ * An ordinary pod is refused by each of these nodes because of its taint, even when it asks for
+ * that very node.
+ */
 async function expectClosed(...nodes) {
   for (const node of nodes) {
     await plane.api.create(

@@ -3,14 +3,20 @@ import * as path from 'node:path';
 import { load, loadAll } from 'js-yaml';
 import { nodeObject } from '../../support/objects';
 
-/** What the cloud, and not our output, decides: the GPUs of each instance type that the examples use. */
+/**
+ * What the cloud, and not our output, decides: the GPUs of each instance type that the examples
+ * use.
+ */
 const GPUS = { 'g5.xlarge': 1, 'g5.12xlarge': 4, 'p3.2xlarge': 1 };
 
 export function objectsOf({ manifests }) {
   return Object.values<string>(manifests).flatMap((text) => loadAll(text) as any[]);
 }
 
-/** Makes the nodes that Karpenter or eksctl would, from their config alone. Each is named `<pool>-<n>`. */
+/**
+ * Makes the nodes that Karpenter or eksctl would, from their config alone. Each is named
+ * `<pool>-<n>`.
+ */
 export function nodesFromConfig(synthesized) {
   const karpenter = objectsOf(synthesized)
     .filter(({ kind }) => kind === 'NodePool')

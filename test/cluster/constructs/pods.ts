@@ -33,7 +33,9 @@ export function refusalOf(plane, name) {
   );
 }
 
-/** Does once what kubelets would: reports bound pods as ready, and ends those that are terminating. */
+/**
+ * Does once what kubelets would: reports bound pods as ready, and ends those that are terminating.
+ */
 export async function actAsKubelets(plane) {
   const gone = (error) => (error.status === 404 ? undefined : Promise.reject(error));
   for (const { metadata, spec, status } of await plane.api.list(PODS)) {

@@ -129,14 +129,16 @@ test.each([
           ? (Object.keys(REFUSALS).find((name) => REFUSALS[name].test(refused)) ?? 'invalid')
           : 'admitted',
       );
-      if (!refused && pod.spec.tolerations.length > answers[index].spec.tolerations.length)
+      if (!refused && pod.spec.tolerations.length > answers[index].spec.tolerations.length) {
         tally.add('lost a toleration');
+      }
       if (
         !refused &&
         admittedParts(prepared(pod, inventory).pod).tolerations.join() !==
           admittedParts(candidate.pod).tolerations.join()
-      )
+      ) {
         tally.add('device toleration');
+      }
       return JSON.stringify(ours) === JSON.stringify(real)
         ? []
         : [JSON.stringify({ ours, real, refused, refusals: candidate.refusals, pod })];

@@ -101,8 +101,9 @@ test('the DaemonSet controller makes and keeps the pods that the engine expects'
   await expectDaemonPods(
     pairs.filter(({ id, made, kept }) => made || (kept && first.has(id))).map(({ id }) => id),
   );
-  for (const { made, kept } of pairs.filter(({ id }) => first.has(id)))
+  for (const { made, kept } of pairs.filter(({ id }) => first.has(id))) {
     tally.add(made ? 'still wanted' : kept ? 'only kept' : 'removed');
+  }
   tally.print('DaemonSets');
   expect(tally.scarce(['made', 'not made', 'still wanted', 'only kept', 'removed'], 30)).toEqual(
     [],
@@ -137,7 +138,8 @@ test('the taint controller evicts when the engine says: now, on a timer or never
   await createAll(plane.api, [...nodes, ...cases.map(({ pod }) => pod)]);
   plane.startControllers('taint-eviction-controller', ['--vmodule=timed_workers=4']);
 
-  // Long timers are read from the controller's log, which is exact on a machine of any speed. Short ones are also seen to fire.
+  // Long timers are read from the controller's log, which is exact on a machine of any speed. Short
+  // ones are also seen to fire.
   const doomed = cases.filter(({ ours }) => ours <= 2).map(({ name }) => name);
   const podNames = async () => (await plane.api.list(PODS)).map(({ metadata }) => metadata.name);
   const survivors = await settled(podNames, (left) => !left.some((name) => doomed.includes(name)));
@@ -186,7 +188,10 @@ function plain({ key, operator, value, effect, tolerationSeconds }: any) {
   return [key || '', operator || '', value || '', effect || '', tolerationSeconds];
 }
 
-/** Waits for a state that `isDone`, then a little longer for anything that should not happen. The caller's assertion shows what differs. */
+/**
+ * Waits for a state that `isDone`, then a little longer for anything that should not happen. The
+ * caller's assertion shows what differs.
+ */
 async function settled(read, isDone) {
   await until('the controller', async () => isDone(await read()), 90, 1000).catch(() => undefined);
   await sleep(3000);

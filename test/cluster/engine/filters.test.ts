@@ -54,7 +54,10 @@ const FEATURES = {
   },
 };
 
-/** @param newest whether to use what 1.29 lacks: pod-level resources, sidecars' host ports, and names of nodes that do not exist */
+/**
+ * @param newest whether to use what 1.29 lacks: pod-level resources, sidecars' host ports, and
+ * names of nodes that do not exist
+ */
 function randomWorld(dice, nodeCount, podCount, newest): World {
   const names = times(nodeCount, (index) => `node-${index}`);
   const classes = times(6, (index) => randomRuntimeClass(dice, `class-${index}`));

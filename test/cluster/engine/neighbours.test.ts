@@ -235,13 +235,15 @@ function randomWorld(dice, nodeCount, podCount, version): World {
       randomMetadata(dice),
     ),
   );
-  // nodeAffinityPolicy matters only to a pod that selects some of the domains over which it spreads.
+  // nodeAffinityPolicy matters only to a pod that selects some of the domains over which it
+  // spreads.
   pods.forEach(({ spec }, index) => {
     const key = spec.topologySpreadConstraints.find(
       (constraint) => constraint.nodeAffinityPolicy === 'Ignore',
     )?.topologyKey;
-    if (key in NODE_LABELS && index % 2 === 0)
+    if (key in NODE_LABELS && index % 2 === 0) {
       spec.nodeSelector = { [key]: NODE_LABELS[key][(index / 2) % 4] };
+    }
   });
   return { objects, residents, pods };
 }

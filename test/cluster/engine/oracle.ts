@@ -1,9 +1,9 @@
 import * as http from 'node:http';
 import { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { candidateOf } from '../../../src/scheduling/admission';
-import { ClusterState } from '../../../src/scheduling/cluster-state';
+import { asAdmitted } from '../../../src/scheduling/admission/admit';
 import { schedulerSentence } from '../../../src/scheduling/scheduler-message';
+import { Snapshot } from '../../../src/simulation/snapshot';
 import { inventoryOf, prepared } from '../../support/engine';
 import { ControlPlane } from '../support/control-plane';
 import { inParallel, until } from '../support/wait';
@@ -18,8 +18,9 @@ export interface World {
 }
 
 /**
- * Has the real scheduler filter every pod against every node, and compares the engine with it: the refusal by the API server,
- * the verdict on each node and the first sentence of the message. The engine judges each pod twice, as submitted and as stored.
+ * Has the real scheduler filter every pod against every node, and compares the engine with it: the
+ * refusal by the API server, the verdict on each node and the first sentence of the message. The
+ * engine judges each pod twice, as submitted and as stored.
  */
 export async function compareWithScheduler(version, world: World) {
   const plane = await ControlPlane.start({ version, scheduler: false, controllers: false });
@@ -68,13 +69,18 @@ async function populate(api, { objects, residents }: World) {
   await inParallel(residents, async ({ pod, fate }) => {
     const url = `/api/v1/namespaces/${pod.metadata.namespace}/pods/${pod.metadata.name}`;
     await api.create(pod);
-    if (fate === 'terminating') await api.request('DELETE', `${url}?gracePeriodSeconds=3600`);
-    else if (fate !== 'running')
+    if (fate === 'terminating') {
+      await api.request('DELETE', `${url}?gracePeriodSeconds=3600`);
+    } else if (fate !== 'running') {
       await api.request('PATCH', `${url}/status`, { status: { phase: fate } });
+    }
   });
 }
 
-/** An extender is shown the nodes that passed every built-in filter. Ours notes them and refuses them all, so nothing is bound. */
+/**
+ * An extender is shown the nodes that passed every built-in filter. Ours notes them and refuses
+ * them all, so nothing is bound.
+ */
 async function askScheduler(plane) {
   const feasible = new Map<string, Set<string>>();
   const extender = http.createServer((request, response) => {
@@ -117,7 +123,8 @@ async function askScheduler(plane) {
       600,
       3000,
     );
-    // Read while the extender still answers, or a retry would replace a pod's message with a connection error.
+    // Read while the extender still answers, or a retry would replace a pod's message with a
+    // connection error.
     return { feasible, stored: await plane.api.list('/api/v1/pods') };
   } finally {
     extender.close().closeAllConnections();
@@ -125,7 +132,7 @@ async function askScheduler(plane) {
 }
 
 function compare(pods, refusals, feasible, inventory, version) {
-  const state = ClusterState.of(inventory);
+  const state = Snapshot.of(inventory);
   const [judged, wrongRefusals, wrongVerdicts, wrongSentences] = [[], [], [], []];
   pods.forEach((pod, index) => {
     const { name, namespace } = pod.metadata;
@@ -139,12 +146,13 @@ function compare(pods, refusals, feasible, inventory, version) {
     const real = firstSentence(stored.schedulerMessage);
     for (const [form, candidate] of [
       ['submitted', submitted],
-      ['stored', candidateOf(stored.pod, inventory)],
+      ['stored', asAdmitted(stored.pod, inventory)],
     ] as const) {
       const fits = state.fits(candidate);
       for (const { node, verdict } of fits) {
-        if (verdict !== (feasible.get(name)?.has(node.name) ? 'yes' : 'no'))
+        if (verdict !== (feasible.get(name)?.has(node.name) ? 'yes' : 'no')) {
           wrongVerdicts.push(`${form} ${name} on ${node.name}: we say ${verdict}`);
+        }
       }
       const ours = schedulerSentence(candidate, fits, version);
       if (ours !== real) wrongSentences.push(JSON.stringify({ form, ours, real, pod }));

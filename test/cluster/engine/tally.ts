@@ -30,8 +30,10 @@ export class Tally {
 }
 
 /**
- * Counts the pairs that one thing alone decided, since a fault in any other pair could hide behind a second reason.
- * @param features by name, a function that takes the feature out of a pod. It counts where that changes the verdict.
+ * Counts the pairs that one thing alone decided, since a fault in any other pair could hide behind
+ * a second reason.
+ * @param features by name, a function that takes the feature out of a pod. It counts where that
+ * changes the verdict.
  */
 export function tallyPairs(
   { judged, state, inventory },
@@ -49,11 +51,12 @@ export function tallyPairs(
       remove(without);
       const candidate =
         JSON.stringify(without) === JSON.stringify(pod) ? undefined : prepared(without, inventory);
-      if (candidate?.refusals.length === 0)
+      if (candidate?.refusals.length === 0) {
         tally.add(
           feature,
           state.fits(candidate).filter(({ verdict }, i) => verdict !== fits[i].verdict).length,
         );
+      }
     }
   }
   return tally;

@@ -1,5 +1,5 @@
 import { ask, paste, podsOf, settled } from './live';
-import { readWorkloads } from '../../../src/model/read-workload';
+import { readWorkloads } from '../../../src/model/read/workload';
 import { cli } from '../../support/cli';
 import { asking, nodeObject, podObject, workloadObject } from '../../support/objects';
 import { ControlPlane } from '../support/control-plane';
@@ -105,10 +105,11 @@ test('a paused Deployment is patched, and then only resumed', async () => {
 });
 
 test('one patch binds every pod of a DaemonSet on unequal nodes', async () => {
-  for (const [i, memory] of ['16Gi', '12Gi', '14Gi'].entries())
+  for (const [i, memory] of ['16Gi', '12Gi', '14Gi'].entries()) {
     await plane.api.create(
       nodeObject(`w-${i}`, { labels: { agents: 'yes' }, allocatable: { memory } }),
     );
+  }
   await plane.api.create(
     workloadObject('DaemonSet', 'agent', {
       nodeSelector: { agents: 'yes' },

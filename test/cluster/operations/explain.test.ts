@@ -129,13 +129,14 @@ test('the printed fix binds the pod, for every kind of fix and of workload', asy
     fix,
     name: `s${String.fromCharCode(97 + i)}`,
   }));
-  for (const { name, node } of named)
+  for (const { name, node } of named) {
     await plane.api.create(
       nodeObject(`node-${name}`, {
         ...node,
         labels: { ...node.labels, scene: name, agentpool: name },
       }),
     );
+  }
   for (const { kind, name, spec } of named) {
     await plane.api.create(
       make(kind, name, { ...spec, nodeSelector: { ...spec.nodeSelector, scene: name } }),
@@ -185,8 +186,9 @@ test("on a random cluster with running pods, the counts are the scheduler's and 
       tolerationSeconds: undefined,
     }));
     const spec = { ...selection, tolerations, ...randomContainers(dice) };
-    if (!(await plane.api.dryRun(podObject('p', spec))).refused)
+    if (!(await plane.api.dryRun(podObject('p', spec))).refused) {
       valid.push(workloadObject('Deployment', `w${i}`, spec));
+    }
   }
   await inParallel(valid, (workload) => plane.api.create(workload));
   const refused = (await settled(plane, valid.length))
@@ -200,7 +202,8 @@ test("on a random cluster with running pods, the counts are the scheduler's and 
 
   const explanations = ask(plane, 'explain').explanations.filter(({ state }) => state !== 'bound');
   expect(explanations.length).toBe(stuck.length);
-  // The scheduler breaks ties at random, so the seed does not fix who is left without room: about 30 are.
+  // The scheduler breaks ties at random, so the seed does not fix who is left without room: about
+  // 30 are.
   expect(stuck.length).toBeGreaterThan(FEWEST_CASES);
   explanations.forEach(expectSameCounts);
 

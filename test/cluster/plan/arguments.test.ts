@@ -160,7 +160,7 @@ function randomArguments(dice) {
   const flags = dice.list(0, verb.endsWith('cordon') ? Number(dice.chance(0.2)) : 2, () => [
     part(edits ? 'editFlag' : 'drainFlag'),
   ]);
-  if (by === 'selector' || by === 'both')
+  if (by === 'selector' || by === 'both') {
     flags.push(
       dice.pick([
         ['-l', selector],
@@ -169,10 +169,11 @@ function randomArguments(dice) {
         [`-l=${selector || 'n'}`],
       ]),
     );
+  }
   if (by === 'all') flags.push(['--all']);
   const groups = words.map((word) => [word]);
   // Before the verb, kubectl takes the word after a bare flag for its value.
-  for (const flag of flags)
+  for (const flag of flags) {
     groups.splice(
       dice.between(
         flag.length > 1 || flag[0].includes('=')
@@ -183,6 +184,7 @@ function randomArguments(dice) {
       0,
       flag,
     );
+  }
   return groups.flat();
 }
 

@@ -8,7 +8,10 @@ const timed = (key, tolerationSeconds) => ({
   tolerationSeconds,
 });
 
-/** Two nodes, of which pods strongly prefer the first. `make` gets the name, and what to spread into a pod spec. */
+/**
+ * Two nodes, of which pods strongly prefer the first. `make` gets the name, and what to spread into
+ * a pod spec.
+ */
 function cluster(name, change, expected, make, taints = undefined) {
   const nodes = [
     nodeObject(`${name}-a`, { labels: { cluster: name }, taints }),
@@ -27,7 +30,10 @@ function cluster(name, change, expected, make, taints = undefined) {
 
 const app = (spec, replicas) => workloadObject('Deployment', 'app', spec, { replicas });
 
-/** What random clusters seldom or never hold. `expected` is the fate and outcome of each pod on the first node. */
+/**
+ * What random clusters seldom or never hold. `expected` is the fate and outcome of each pod on the
+ * first node.
+ */
 export const CHOSEN_CLUSTERS = [
   cluster('paced', 'drain NODE', ['evicted fits', 'evicted fits'], (here) => [
     app(here, 2),

@@ -33,7 +33,10 @@ const versions = async () =>
     .flat()
     .map((object) => `${idOf(object)} ${object.metadata.resourceVersion}`);
 
-/** Waits until every controller has made its pods, the scheduler has judged them, and the budgets have counted them. */
+/**
+ * Waits until every controller has made its pods, the scheduler has judged them, and the budgets
+ * have counted them.
+ */
 async function settle() {
   const all = (path) => plane.api.list(`/apis/${path}`);
   await until(
@@ -68,8 +71,9 @@ async function settle() {
 beforeAll(async () => {
   plane = await ControlPlane.start();
   await inParallel(clusters, async ({ name, nodes }) => {
-    for (const object of [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }, ...nodes])
+    for (const object of [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }, ...nodes]) {
       await plane.api.create(object);
+    }
   });
   await inParallel(clusters, async ({ objects }) => {
     for (const object of objects) await plane.api.create(object);
@@ -82,11 +86,12 @@ beforeAll(async () => {
   original = await nodeStates(plane);
   before = await tendPods(plane);
   view = await liveView(plane);
-  for (const cluster of clusters)
+  for (const cluster of clusters) {
     cluster.plan = planChange(
       view,
       changeFrom([...cluster.args, `--kubeconfig=${plane.kubeconfig}`, '--context=local']),
     );
+  }
 });
 afterAll(async () => {
   clusters.forEach(({ run }) => run?.child.kill());
@@ -178,10 +183,12 @@ test('the printed commands evict exactly the pods foreseen, and the new pods lan
           fresh.length >= forecast.least + forecast.pending &&
           fresh.every(isSettled);
         if (!forecast.met) awaited.push(`${forecast.least} of ${workload} to be bound`);
-        if (bound > forecast.most)
+        if (bound > forecast.most) {
           wrong.add(`${bound} of ${workload} were bound, not at most ${forecast.most}`);
+        }
       }
-      // What must not happen gets as long again as any timer, and as kubectl's pause between evictions.
+      // What must not happen gets as long again as any timer, and as kubectl's pause between
+      // evictions.
       metAt ??= awaited.length === 0 ? Date.now() : undefined;
       return wrong.size > 0 || Date.now() > metAt + (TIMER_SECONDS + 3) * 1000;
     },
@@ -237,7 +244,10 @@ test("the undo restores every node's taints, labels and cordon", async () => {
   expect(await nodeStates(plane)).toEqual(original);
 });
 
-/** For each `namespace/app` with new pods: the fewest and the most of them that the plans say are bound. */
+/**
+ * For each `namespace/app` with new pods: the fewest and the most of them that the plans say are
+ * bound.
+ */
 function forecastsOf(plans) {
   const forecasts = new Map();
   const add = ({ namespace, workload }, outcome, certain) => {
@@ -249,9 +259,11 @@ function forecastsOf(plans) {
     forecasts.set(key, forecast);
   };
   for (const { pods, starting } of plans) {
-    for (const pod of pods)
-      if (pod.replacement && !pod.timerRunning)
+    for (const pod of pods) {
+      if (pod.replacement && !pod.timerRunning) {
         add(pod, pod.replacement.outcome, pod.fate === 'evicted');
+      }
+    }
     for (const pod of starting) add(pod, pod.outcome, true);
   }
   return forecasts;

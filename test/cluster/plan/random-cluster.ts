@@ -18,7 +18,10 @@ const TOLERATIONS = [
   [{ key: 'dedicated', operator: 'Exists' }],
 ];
 
-/** A few nodes, the workloads that only they can hold, and a change to them. Many of these share one control plane. */
+/**
+ * A few nodes, the workloads that only they can hold, and a change to them. Many of these share one
+ * control plane.
+ */
 export function randomCluster(dice, name) {
   const nodes = dice.list(4, 5, (index) =>
     nodeObject(`${name}-n${index}`, {

@@ -2,7 +2,10 @@ import { spawn } from 'node:child_process';
 import { loadView } from '../../../src/input/load-view';
 import { inParallel } from '../support/wait';
 
-/** Each node's taints, labels and cordon, by name. The order of taints means nothing, so they are sorted. */
+/**
+ * Each node's taints, labels and cordon, by name. The order of taints means nothing, so they are
+ * sorted.
+ */
 export async function nodeStates(plane) {
   return Object.fromEntries(
     (await plane.api.list('/api/v1/nodes')).map(({ metadata, spec }) => [
@@ -72,7 +75,10 @@ export function setStatus(plane, { metadata }, status) {
     });
 }
 
-/** Lists the pods, and does the one thing that budgets need of a kubelet: it reports the bound ones ready. */
+/**
+ * Lists the pods, and does the one thing that budgets need of a kubelet: it reports the bound ones
+ * ready.
+ */
 export async function tendPods(plane) {
   const pods = await plane.api.list('/api/v1/pods');
   await inParallel(

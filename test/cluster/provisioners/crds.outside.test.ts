@@ -15,7 +15,10 @@ afterAll(() => plane?.stop());
 const CRDS = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 const installed = new Map();
 
-/** Karpenter's three files define one CRD, so each goes in under a group of its own. Its rules do not depend on the group. */
+/**
+ * Karpenter's three files define one CRD, so each goes in under a group of its own. Its rules do
+ * not depend on the group.
+ */
 async function install(file) {
   const crd: any = load(fs.readFileSync(outsideFile('schemas', `${file}.crd.yaml`), 'utf8'));
   const group =
@@ -43,8 +46,9 @@ async function install(file) {
 
 /** The server's reason for refusing an object under strict validation, or undefined. */
 async function refusal(files, object) {
-  for (const file of files.filter((name) => !installed.has(name)))
+  for (const file of files.filter((name) => !installed.has(name))) {
     installed.set(file, await install(file));
+  }
   const { plural, group, vendorGroup, namespaced } = files
     .map((file) => installed.get(file))
     .find(({ kind }) => kind === object.kind);

@@ -9,7 +9,8 @@ function validate(version, text) {
   const folder = scratch();
   const discovery = path.join(folder, 'discovery.conf');
   fs.writeFileSync(discovery, '');
-  // kubeadm wants the discovery file to exist, and without a socket's name it would look for this machine's container runtime.
+  // kubeadm wants the discovery file to exist, and without a socket's name it would look for this
+  // machine's container runtime.
   const socket = `nodeRegistration:\n  criSocket: unix://${folder}/cri.sock`;
   fs.writeFileSync(
     path.join(folder, 'join.yaml'),
@@ -56,7 +57,10 @@ const KEYS = [
   'node.k8s.io/a',
 ];
 
-/** The kubelet checks its flags before it reads its config, so with a missing config it always exits without starting. */
+/**
+ * The kubelet checks its flags before it reads its config, so with a missing config it always exits
+ * without starting.
+ */
 function startKubelet(version, keys) {
   const folder = scratch();
   const flags = [

@@ -10,7 +10,9 @@ import { tool, TOOLS } from '../../support/tools';
 
 const MIRROR = path.join(TOOLS, 'tofu', 'plugins');
 
-/** Writes a module, and returns a way to run tofu in it. Providers come only from the local mirror. */
+/**
+ * Writes a module, and returns a way to run tofu in it. Providers come only from the local mirror.
+ */
 function tofuModule(files) {
   const cwd = scratch();
   for (const [name, content] of Object.entries(files)) {

@@ -12,7 +12,9 @@ export function collectionOf({ apiVersion, kind, metadata }) {
   return `${apiVersion === 'v1' ? '/api' : '/apis'}/${apiVersion}${namespace}/${plural}`;
 }
 
-/** Talks to an API server on loopback. A refusal rejects with the server's `message` and `status`. */
+/**
+ * Talks to an API server on loopback. A refusal rejects with the server's `message` and `status`.
+ */
 export class ApiClient {
   private readonly agent;
 
@@ -42,13 +44,15 @@ export class ApiClient {
             .on('end', () => {
               const text = Buffer.concat(chunks).toString();
               const content = text.startsWith('{') ? JSON.parse(text) : text;
-              if (response.statusCode < 300) resolve(content);
-              else
+              if (response.statusCode < 300) {
+                resolve(content);
+              } else {
                 reject(
                   Object.assign(new Error(content.message ?? text), {
                     status: response.statusCode,
                   }),
                 );
+              }
             });
         },
       );
@@ -60,7 +64,9 @@ export class ApiClient {
     return this.request('POST', collectionOf(object), object);
   }
 
-  /** Resolves to the stored form, or to `{ refused: message }` when validation or admission says no. */
+  /**
+   * Resolves to the stored form, or to `{ refused: message }` when validation or admission says no.
+   */
   public dryRun(object) {
     return this.request(
       'POST',

@@ -21,15 +21,19 @@ export interface ControlPlaneOptions {
   readonly controllerFlags?: string[];
 }
 
-/** A real etcd, API server, scheduler and controller manager on loopback. With no kubelet, no container runs. */
+/**
+ * A real etcd, API server, scheduler and controller manager on loopback. With no kubelet, no
+ * container runs.
+ */
 export class ControlPlane {
   public static async start(options: ControlPlaneOptions = {}) {
     const plane = new ControlPlane(options.version ?? '1.34');
     try {
       await plane.startApiServer(options.apiServerFlags ?? []);
       if (options.scheduler !== false) plane.startScheduler(options.scheduler);
-      if (options.controllers !== false)
+      if (options.controllers !== false) {
         plane.startControllers(options.controllers, options.controllerFlags ?? []);
+      }
     } catch (error) {
       await plane.stop();
       throw error;
@@ -73,7 +77,10 @@ export class ControlPlane {
     return stdout;
   }
 
-  /** Call it yourself, after `scheduler: false`, for a scheduler that sees every object from its first cycle. */
+  /**
+   * Call it yourself, after `scheduler: false`, for a scheduler that sees every object from its
+   * first cycle.
+   */
   public startScheduler(config = {}, extraFlags = []) {
     const file = this.write('scheduler.json', {
       apiVersion: 'kubescheduler.config.k8s.io/v1',
@@ -87,8 +94,8 @@ export class ControlPlane {
 
   /** Call it yourself, after `controllers: false`, in the same way. */
   public startControllers(controllers = undefined, extraFlags = []) {
-    // The node lifecycle controller would taint every kubelet-less Node unreachable. Before 1.33 taint eviction
-    // does nothing without it, so there it runs with grace periods that never end.
+    // The node lifecycle controller would taint every kubelet-less Node unreachable. Before 1.33
+    // taint eviction does nothing without it, so there it runs with grace periods that never end.
     const old = this.version === '1.29';
     this.launch('kube-controller-manager', [
       `--kubeconfig=${this.kubeconfig}`,
@@ -134,7 +141,8 @@ export class ControlPlane {
     const child = spawn(this.program(name), flags, { stdio: ['ignore', log, log] });
     fs.closeSync(log);
     this.processes.set(name, child);
-    // Its input closes when we stop, and also when the test runner is killed, so no server is left behind.
+    // Its input closes when we stop, and also when the test runner is killed, so no server is left
+    // behind.
     this.watchdogs.push(
       spawn('sh', ['-c', 'read -r _; kill -9 "$0"', String(child.pid)], {
         stdio: ['pipe', 'ignore', 'ignore'],
@@ -198,8 +206,9 @@ export class ControlPlane {
     ]);
     await until('the API server', async () => {
       for (const [name, child] of this.processes) {
-        if (child.exitCode !== null)
+        if (child.exitCode !== null) {
           throw new Error(`${name} stopped:\n${this.log(name).slice(-2000)}`);
+        }
       }
       if (!fs.existsSync(path.join(this.folder, 'apiserver.key'))) return false;
       this.api ??= new ApiClient(port, token, fs.readFileSync(certificate));

@@ -16,8 +16,9 @@ export async function inParallel(items, action, width = 16) {
   const results = [];
   let next = 0;
   const worker = async () => {
-    for (let index = next++; index < items.length; index = next++)
+    for (let index = next++; index < items.length; index = next++) {
       results[index] = await action(items[index], index);
+    }
   };
   await Promise.all(Array.from({ length: width }, worker));
   return results;

@@ -285,8 +285,9 @@ test('any text is read without a crash', () => {
   );
   fc.assert(
     fc.property(fc.array(piece), (pieces) => {
-      for (const { reasons } of decodeMessages(pieces.join('')))
+      for (const { reasons } of decodeMessages(pieces.join(''))) {
         expect(reasons.filter(({ text }) => text === '')).toEqual([]);
+      }
     }),
     { seed: 5, numRuns: 500 },
   );

@@ -66,8 +66,9 @@ test.each(Object.keys(CLUSTERS))('the %s cluster synthesizes, and audits with no
 });
 
 test('so do 100 random clusters', () => {
-  for (let seed = 0; seed < 100; seed++)
+  for (let seed = 0; seed < 100; seed++) {
     expect({ seed, drift: driftOf(randomCluster(seed)) }).toEqual({ seed, drift: [] });
+  }
 }, 120_000);
 
 test('the programs pass strict tsc', () => {

@@ -3,8 +3,8 @@ import { boundsOf } from '../../../src/operations/plan/bounds';
 import { Floor } from '../../../src/operations/plan/floor';
 import { Rivals } from '../../../src/operations/plan/rivals';
 import { seat } from '../../../src/operations/plan/seating';
-import { candidateOf } from '../../../src/scheduling/admission';
-import { ClusterState } from '../../../src/scheduling/cluster-state';
+import { asAdmitted } from '../../../src/scheduling/admission/admit';
+import { Snapshot } from '../../../src/simulation/snapshot';
 import { Dice, times } from '../../support/dice';
 import { nodeObject, workloadObject } from '../../support/objects';
 import { apart, evenly, runningPod } from '../../support/plan';
@@ -61,11 +61,11 @@ function randomFloor(dice) {
     ...residents,
     ...apps.map((app) => workloadObject('ReplicaSet', app, spec(app))),
   ].forEach((object) => inventory.add(object));
-  const state = ClusterState.of(inventory);
+  const state = Snapshot.of(inventory);
   return new Floor(
     state,
     inventory.workloads.map(({ pod }) => ({
-      candidate: candidateOf(pod, inventory),
+      candidate: asAdmitted(pod, inventory),
       count: dice.between(1, 2),
     })),
     [],

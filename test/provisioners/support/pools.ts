@@ -82,7 +82,9 @@ export function problems(target, fields = {}, options = {}) {
     .map(({ message, fix }) => `${message}; fix: ${fix}`);
 }
 
-/** The output for an ordinary pool with these fields changed. A pool that is refused fails the test. */
+/**
+ * The output for an ordinary pool with these fields changed. A pool that is refused fails the test.
+ */
 export function render(target, fields = {}, options = {}) {
   expect(problems(target, fields, options)).toEqual([]);
   return TARGETS[target].make(options).render(poolFor(target, fields));

@@ -48,7 +48,10 @@ const object = (output) => output.objects[0];
 const file = (output): any => load(Object.values<string>(output.files)[0]);
 const resource = (output): any => Object.values(Object.values(file(output).resource)[0])[0];
 
-/** How each family of formats must spell `dedicated=gpu:NoSchedule`, `batch:PreferNoSchedule` and `example.com/drain=on:NoExecute`. */
+/**
+ * How each family of formats must spell `dedicated=gpu:NoSchedule`, `batch:PreferNoSchedule` and
+ * `example.com/drain=on:NoExecute`.
+ */
 const SPELLINGS = {
   kubernetes: [
     { key: 'dedicated', value: 'gpu', effect: 'NoSchedule' },
@@ -98,7 +101,10 @@ function kubeadm(apiVersion, labelsFlag) {
 const registration = (config) =>
   config.kubeadmConfigTemplate.spec.template.spec.joinConfiguration.nodeRegistration;
 
-/** Every provisioner, and how to read its output: `config` finds what overrides merge into, and `taints` and `labels` look in that. */
+/**
+ * Every provisioner, and how to read its output: `config` finds what overrides merge into, and
+ * `taints` and `labels` look in that.
+ */
 export const TARGETS: Record<string, any> = {
   karpenter: karpenter('karpenter', aws),
   eksAutoMode: karpenter('eksAutoMode', aws),

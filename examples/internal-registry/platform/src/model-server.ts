@@ -11,7 +11,10 @@ export interface ModelServerProps {
   readonly gpus?: number;
 }
 
-/** A model behind a Service, run the company's way: two replicas on the inference pool, with a quick failover. */
+/**
+ * A model behind a Service, run the company's way: two replicas on the inference pool, with a quick
+ * failover.
+ */
 export class ModelServer extends GpuWorkload {
   constructor(scope: Construct, id: string, { cluster, image, gpus }: ModelServerProps) {
     super(scope, id, {

@@ -1,11 +1,14 @@
-import { Field } from './field-reader';
-import { isDnsLabel, keyFault } from './names';
-import { PodTerm, Spread } from './pod';
-import { PREFERRED, readChoice, readLabelSelector, readWeight, REQUIRED } from './read-affinity';
-import { Labels, Requirement, Selector } from './selector';
-import { quote } from './text';
+import { Field } from './field';
+import { isDnsLabel, keyFault } from '../names';
+import { PodTerm, Spread } from '../pod';
+import { PREFERRED, readChoice, readLabelSelector, readWeight, REQUIRED } from './affinity';
+import { Labels, Requirement, Selector } from '../selector';
+import { quote } from '../text';
 
-/** Reads the required terms of a `podAffinity` or `podAntiAffinity`. The preferred ones are only checked. */
+/**
+ * Reads the required terms of a `podAffinity` or `podAntiAffinity`. The preferred ones are only
+ * checked.
+ */
 export function readPodTerms(field: Field, podLabels: Labels): readonly PodTerm[] {
   field.get(PREFERRED).list((item) => {
     readWeight(item);
@@ -21,17 +24,16 @@ export function readSpreads(field: Field, podLabels: Labels): readonly (Spread |
     const when = readChoice(item.get('whenUnsatisfiable'), ['DoNotSchedule', 'ScheduleAnyway']);
     const spread = readSpread(item, podLabels);
     const slot = `${spread.topologyKey} with ${when}`;
-    if (seen.includes(slot))
+    if (seen.includes(slot)) {
       item.report({ message: `two constraints spread over ${slot}`, fix: 'keep one of them' });
+    }
     seen.push(slot);
     if (when !== 'ScheduleAnyway') return spread;
     if (spread.minDomains !== undefined) {
-      item
-        .get('minDomains')
-        .report({
-          message: 'minDomains needs whenUnsatisfiable: DoNotSchedule',
-          fix: 'remove minDomains',
-        });
+      item.get('minDomains').report({
+        message: 'minDomains needs whenUnsatisfiable: DoNotSchedule',
+        fix: 'remove minDomains',
+      });
     }
     return undefined;
   });
@@ -44,11 +46,12 @@ function readPodTerm(field: Field, podLabels: Labels): PodTerm {
     selector: readPodSelector(field, podLabels),
     namespaces: field.get('namespaces').list((item) => {
       const name = item.string() ?? '';
-      if (!isDnsLabel(name))
+      if (!isDnsLabel(name)) {
         item.report({
           message: `${quote(name)} is not the name of a namespace`,
           fix: 'list names, or use namespaceSelector',
         });
+      }
       return name;
     }),
     namespaceSelector: readLabelSelector(field.get('namespaceSelector')),
@@ -72,7 +75,10 @@ function readSpread(field: Field, podLabels: Labels): Spread {
   };
 }
 
-/** The `labelSelector`, with the pod's own values for `matchLabelKeys` and `mismatchLabelKeys` merged in. */
+/**
+ * The `labelSelector`, with the pod's own values for `matchLabelKeys` and `mismatchLabelKeys`
+ * merged in.
+ */
 function readPodSelector(field: Field, podLabels: Labels): Selector | undefined {
   const selector = readLabelSelector(field.get('labelSelector'));
   const [same, different] = [
@@ -128,9 +134,10 @@ function readLabelKeys(field: Field): readonly string[] {
 
 function readCount(parent: Field, key: string): number {
   const count = parent.get(key).integer() ?? 0;
-  if (count < 1)
+  if (count < 1) {
     parent
       .get(key)
       .report({ message: `${key} is ${count}, but must be above zero`, fix: 'use 1 or more' });
+  }
   return count;
 }

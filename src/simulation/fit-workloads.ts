@@ -1,31 +1,33 @@
-import { Admission } from './admission';
-import { checkTargeting } from './daemon-set';
-import { distance, leastRank, missRank } from './distance';
-import { eligibility, prepare, Prepared } from './eligibility';
-import { hostSorter } from './host-classes';
-import { Load, NO_LOAD, withPod } from './load';
-import { Fit, isReachable } from './reason';
-import { minBy, uniqueBy } from '../model/collections';
+import { minBy } from '../model/collections';
 import { Host, isServerless } from '../model/host';
 import { Pool } from '../model/pool';
-import { originalOf } from '../model/twins';
-import { isDaemonSet, Workload } from '../model/workload';
+import { Workload } from '../model/workload';
+import { Admission } from '../scheduling/admission/admit';
+import { checkTargeting } from '../scheduling/daemon-set';
+import { distance, leastRank, missRank } from '../scheduling/distance';
+import { eligibility, admitWorkload, AdmittedWorkload } from '../scheduling/eligibility';
+import { hostSorter } from '../scheduling/host-classes';
+import { Load, NO_LOAD, withPod } from '../scheduling/load';
+import { Fit, isReachable } from '../scheduling/reason';
 
-/** Hosts of one pool that no surveyed pod can tell apart. */
+/** Hosts of one pool that no fitted pod can tell apart. */
 export interface HostClass {
   readonly pool: Pool;
   readonly hosts: readonly Host[];
   /** What the DaemonSets that certainly run on such a host take from it. */
   readonly agents: Load;
   /** The agents that find no room there, each with what those before it have taken. */
-  readonly crowdedOut: ReadonlyMap<Prepared, Load>;
+  readonly crowdedOut: ReadonlyMap<AdmittedWorkload, Load>;
 }
 
 export interface ClassFit extends Fit {
   readonly on: HostClass;
 }
 
-/** A workload on a pool. The verdict and reasons are those of the pool's best hosts, or its nearest miss. */
+/**
+ * A workload on a pool. The verdict and reasons are those of the pool's best hosts, or its nearest
+ * miss.
+ */
 export interface PoolFit extends Fit {
   readonly pool: Pool;
   /** The host that the verdict is about. */
@@ -33,8 +35,11 @@ export interface PoolFit extends Fit {
   readonly classes: readonly ClassFit[];
 }
 
-/** A workload, judged on every pool. Twins share all but `workload`, so take labels and images from there. */
-export interface Surveyed extends Prepared {
+/**
+ * A workload, judged on every pool. Twins share all but `workload`, so take labels and images from
+ * there.
+ */
+export interface FittedWorkload extends AdmittedWorkload {
   /** The pools where the verdict is not no. */
   readonly possible: readonly PoolFit[];
   /** Those of them that nothing known keeps it out of. */
@@ -45,21 +50,18 @@ export interface Surveyed extends Prepared {
   nearest(count: number): PoolFit[];
 }
 
-export interface SurveyOptions extends Admission {
+export interface FitOptions extends Admission {
   /** Count DaemonSets' pods against each host's size. Without it, every pod is judged alone. */
   readonly countAgents: boolean;
 }
 
 /** Judges every workload on every pool. */
-export function survey(
+export function fitWorkloads(
   workloads: readonly Workload[],
   pools: readonly Pool[],
-  options: SurveyOptions,
-): Surveyed[] {
-  // Agents take room from each other, so even twins among them get different answers.
-  const likeness = (workload: Workload): object =>
-    isDaemonSet(workload) || workload.problems.length > 0 ? workload : originalOf(workload.pod);
-  const all = uniqueBy(workloads, likeness).map((workload) => prepare(workload, options));
+  options: FitOptions,
+): FittedWorkload[] {
+  const all = workloads.map((workload) => admitWorkload(workload, options));
   const agents = options.countAgents
     ? all.filter(({ daemon, refusals }) => daemon && refusals.length === 0)
     : [];
@@ -73,26 +75,21 @@ export function survey(
       }),
     );
 
-  const surveyed = new Map(
-    all.map((prepared) => [likeness(prepared.workload), surveyOne(prepared, classes)]),
-  );
-  return workloads.map((workload) => {
-    const first = surveyed.get(likeness(workload))!;
-    return first.workload === workload ? first : { ...first, workload };
-  });
+  return all.map((admitted) => surveyOne(admitted, classes));
 }
 
 /** A pool's classes, in groups that differ only in a size that decides no fit. */
 type Kinds = readonly (readonly HostClass[])[];
 
-function surveyOne(prepared: Prepared, pools: readonly Kinds[]): Surveyed {
+function surveyOne(prepared: AdmittedWorkload, pools: readonly Kinds[]): FittedWorkload {
   const known: PoolFit[] = [];
   const fitAt = (index: number): PoolFit => (known[index] ??= poolFit(prepared, pools[index]));
   const possible: PoolFit[] = [];
   const bounds = pools.map((kinds, index) => {
     let least = Infinity;
-    for (let i = 0; i < kinds.length && least > 0; i++)
+    for (let i = 0; i < kinds.length && least > 0; i++) {
       least = Math.min(least, leastRank(prepared, kinds[i][0].hosts[0]));
+    }
     if (least === 0 && fitAt(index).verdict !== 'no') possible.push(fitAt(index));
     return least;
   });
@@ -132,7 +129,7 @@ function nearestFits(ranks: number[], count: number, fitAt: (index: number) => P
   return found;
 }
 
-function poolFit(prepared: Prepared, kinds: Kinds): PoolFit {
+function poolFit(prepared: AdmittedWorkload, kinds: Kinds): PoolFit {
   const byKind = kinds.map((sizes) => {
     const { hosts, agents, crowdedOut } = sizes[0];
     const { verdict, reasons, doubts } = eligibility(
@@ -151,10 +148,10 @@ function poolFit(prepared: Prepared, kinds: Kinds): PoolFit {
 }
 
 function seatAgents(
-  agents: readonly Prepared[],
+  agents: readonly AdmittedWorkload[],
   host: Host,
 ): Pick<HostClass, 'agents' | 'crowdedOut'> {
-  const crowdedOut = new Map<Prepared, Load>();
+  const crowdedOut = new Map<AdmittedWorkload, Load>();
   let load = NO_LOAD;
   // A serverless node runs no agent, although the controller may make a pod for it.
   for (const agent of isServerless(host) ? [] : agents) {

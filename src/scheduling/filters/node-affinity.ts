@@ -1,7 +1,6 @@
-import { Objections } from './reason';
-import { memoized, minBy } from '../model/collections';
-import { Host, isOpenLabel, OpenFacts } from '../model/host';
-import { Pod } from '../model/pod';
+import { memoized, minBy } from '../../model/collections';
+import { Host, isOpenLabel, OpenFacts } from '../../model/host';
+import { Pod } from '../../model/pod';
 import {
   isEmptyTerm,
   isParsable,
@@ -10,12 +9,16 @@ import {
   satisfies,
   Selector,
   Term,
-} from '../model/selector';
-import { LABEL_ALIASES } from '../model/well-known';
+} from '../../model/selector';
+import { LABEL_ALIASES } from '../../model/well-known';
+import { Objections } from '../reason';
 
 type Selection = Pick<Pod, 'nodeSelector' | 'requiredTerms' | 'nodeName'>;
 
-/** Adds why a host fails a node selector and required affinity. Of several terms, the nearest miss is reported. */
+/**
+ * Adds why a host fails a node selector and required affinity. Of several terms, the nearest miss
+ * is reported.
+ */
 export function checkNodeAffinity(selection: Selection, host: Host, into: Objections): void {
   const { nodeSelector, requiredTerms } = selection;
   if (!requiredTerms) return checkLabels(nodeSelector, host, into);
@@ -70,7 +73,10 @@ function checkTerm(
   if (term.matchFields.length > 0) checkFields(term.matchFields, nodeName, host, into);
 }
 
-/** One node of the host has to meet all of a term's requirements on its name, and the pod's `nodeName` too. */
+/**
+ * One node of the host has to meet all of a term's requirements on its name, and the pod's
+ * `nodeName` too.
+ */
 function checkFields(
   fields: Selector,
   nodeName: string | undefined,
@@ -113,7 +119,9 @@ export function isUndecided(key: string, open: OpenFacts): boolean {
   return isOpenLabel(key) || open.requirements.some((requirement) => requirement.key === key);
 }
 
-/** Judges all of a pod's requirements on one key together, since a node has only one value for it. */
+/**
+ * Judges all of a pod's requirements on one key together, since a node has only one value for it.
+ */
 function checkOpenLabel(wanted: Selector, open: OpenFacts, into: Objections): void {
   const { key } = wanted[0];
   const known = open.requirements.filter((requirement) => sameLabel(requirement.key, key));
@@ -128,14 +136,18 @@ function checkOpenLabel(wanted: Selector, open: OpenFacts, into: Objections): vo
     const hopeless = wanted.filter(
       (requirement) => !possible.some((value) => satisfies(requirement, value)),
     );
-    for (const requirement of hopeless.length > 0 ? hopeless : wanted)
+    for (const requirement of hopeless.length > 0 ? hopeless : wanted) {
       into.reasons.push({ kind: 'label', requirement, actual: offered ?? [] });
+    }
   } else if (!offered && matching.length < possible.length) {
     into.doubts.push({ kind: 'label', key });
   }
 }
 
-/** One value from each class that the requirements can tell apart: absent, named, next to a number, and any other. */
+/**
+ * One value from each class that the requirements can tell apart: absent, named, next to a number,
+ * and any other.
+ */
 function representativeValues(requirements: Selector): (string | undefined)[] {
   const named = requirements.flatMap(({ values = [] }) => values);
   const numbers = named.map(parseInt64).filter((number) => number !== undefined);

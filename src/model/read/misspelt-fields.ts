@@ -1,14 +1,16 @@
-import { Field } from './field-reader';
-import { FieldPath, isJson } from './json';
-import { PREFERRED, REQUIRED } from './read-affinity';
-import { isNearMiss, nearestWord } from './spelling';
-import { quote } from './text';
+import { Field } from './field';
+import { FieldPath, isJson } from '../json';
+import { PREFERRED, REQUIRED } from './affinity';
+import { isNearMiss, nearestWord } from '../spelling';
+import { quote } from '../text';
 
 /** The placement fields of one level of a pod spec. A list has the shape of its items. */
 interface Shape {
   /** Null for a field that we do not look into. */
   readonly fields: ReadonlyMap<string, Shape | null>;
-  /** What each other key that was met misspells, if anything. The same few come up in every object. */
+  /**
+   * What each other key that was met misspells, if anything. The same few come up in every object.
+   */
   readonly meant: Map<string, string | null>;
 }
 
@@ -69,7 +71,10 @@ const POD_SPEC = shape(
   },
 );
 
-/** Reports each key that nearly spells a placement field. Any other may be a field of a newer Kubernetes. */
+/**
+ * Reports each key that nearly spells a placement field. Any other may be a field of a newer
+ * Kubernetes.
+ */
 export function checkSpelling(spec: Field): void {
   visit(spec.value, POD_SPEC, [], spec);
 }
@@ -84,13 +89,12 @@ function visit(value: unknown, level: Shape, path: FieldPath[number][], spec: Fi
     path.push(key);
     if (inner === undefined) {
       const meant = meantBy(key, level);
-      if (meant)
-        spec
-          .at(path)
-          .report({
-            message: `is not a field (did you mean ${quote(meant)}?)`,
-            fix: `spell it ${meant}`,
-          });
+      if (meant) {
+        spec.at(path).report({
+          message: `is not a field (did you mean ${quote(meant)}?)`,
+          fix: `spell it ${meant}`,
+        });
+      }
     } else if (Array.isArray(child)) {
       for (let i = 0; i < child.length; i++) {
         path.push(i);
@@ -104,7 +108,8 @@ function visit(value: unknown, level: Shape, path: FieldPath[number][], spec: Fi
   }
 }
 
-// A key that lengthens a field's name, as hostnameOverride does hostname, is how new fields are named.
+// A key that lengthens a field's name, as hostnameOverride does hostname, is how new fields are
+// named.
 function meantBy(key: string, { fields, meant }: Shape): string | null {
   let word = meant.get(key);
   if (word === undefined) {

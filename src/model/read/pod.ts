@@ -1,6 +1,6 @@
-import { Field } from './field-reader';
-import { isDnsSubdomain, keyFault } from './names';
-import { Container, HostPort, Pod } from './pod';
+import { Field } from './field';
+import { isDnsSubdomain, keyFault } from '../names';
+import { Container, HostPort, Pod } from '../pod';
 import {
   PREFERRED,
   readChoice,
@@ -8,17 +8,26 @@ import {
   readPreference,
   readTerms,
   REQUIRED,
-} from './read-affinity';
-import { readHostPorts } from './read-ports';
-import { readPodTerms, readSpreads } from './read-topology';
-import { isHugePages, requirementFaults, Requirements, Resources, withDefaults } from './resources';
-import { Labels } from './selector';
-import { quote } from './text';
-import { Toleration, tolerationFault } from './toleration';
+} from './affinity';
+import { readHostPorts } from './ports';
+import { readPodTerms, readSpreads } from './topology';
+import {
+  isHugePages,
+  requirementFaults,
+  Requirements,
+  Resources,
+  withDefaults,
+} from '../resources';
+import { Labels } from '../selector';
+import { quote } from '../text';
+import { Toleration, tolerationFault } from '../toleration';
 
 const NONE: readonly never[] = [];
 
-/** The parts of a pod spec that cost most to read, and that the pods of one controller have in common. */
+/**
+ * The parts of a pod spec that cost most to read, and that the pods of one controller have in
+ * common.
+ */
 export type CommonParts = Pick<
   Pod,
   'hostNetwork' | 'hostPorts' | 'containers' | 'tolerations' | 'nodeSelector'
@@ -64,7 +73,10 @@ function readCommonParts(spec: Field): CommonParts {
   };
 }
 
-/** Reads a pod spec, and reports what the API server would refuse among the fields that bear on placement. */
+/**
+ * Reads a pod spec, and reports what the API server would refuse among the fields that bear on
+ * placement.
+ */
 export function readPod(
   spec: Field,
   namespace: string,
@@ -107,6 +119,7 @@ export function readPod(
       schedulerName && schedulerName !== 'default-scheduler' ? schedulerName : undefined,
     runtimeClassName: spec.get('runtimeClassName').string() || undefined,
     priority: spec.get('priority').integer(),
+    neverPreempts: spec.get('preemptionPolicy').string() === 'Never',
     os: spec.get('os').isSet
       ? readChoice(spec.get('os').get('name'), ['linux', 'windows'])
       : undefined,
@@ -173,11 +186,12 @@ function readGates(field: Field, nodeName: string | undefined): readonly string[
         : undefined;
     field.at([index]).report(keyFault('scheduling gate', name) ?? repeated);
   });
-  if (nodeName && names.length > 0)
+  if (nodeName && names.length > 0) {
     field.report({
       message: 'a pod with a nodeName cannot have scheduling gates',
       fix: 'remove one of the two',
     });
+  }
   return names;
 }
 

@@ -1,14 +1,14 @@
-import { Candidate } from './admission';
-import { checkHost, decide } from './fit';
-import { Neighbours, Resident } from './inter-pod';
-import { Load, totalLoad } from './load';
-import { neighbourFilter } from './neighbour-filter';
-import { Doubt, Fit } from './reason';
 import { ClusterPod, isFinished } from '../model/cluster-pod';
 import { Host } from '../model/host';
 import { Inventory } from '../model/inventory';
 import { Pod, PodTerm } from '../model/pod';
 import { Labels, selects } from '../model/selector';
+import { AdmittedPod } from '../scheduling/admission/admit';
+import { Neighbours, Resident } from '../scheduling/filters/inter-pod-affinity';
+import { checkHost, decide } from '../scheduling/fit';
+import { Load, totalLoad } from '../scheduling/load';
+import { neighbourFilter } from '../scheduling/neighbour-filter';
+import { Doubt, Fit } from '../scheduling/reason';
 
 const NAME_LABEL = 'kubernetes.io/metadata.name';
 
@@ -17,7 +17,7 @@ export interface NodeFit extends Fit {
 }
 
 /** Real nodes with pods on them, as the scheduler sees them at one moment. */
-export class ClusterState implements Neighbours {
+export class Snapshot implements Neighbours {
   /**
    * @param nodes stand in for the inventory's, to ask what a change to them would do
    * @param pods those to count, where they are bound and have not ended
@@ -26,8 +26,8 @@ export class ClusterState implements Neighbours {
     inventory: Inventory,
     nodes: Iterable<Host> = inventory.nodes.values(),
     pods: Iterable<ClusterPod> = inventory.pods.values(),
-  ): ClusterState {
-    const state = new ClusterState([...nodes], inventory.namespaces, !isBefore(34, inventory));
+  ): Snapshot {
+    const state = new Snapshot([...nodes], inventory.namespaces, !isBefore(34, inventory));
     const byName = new Map(state.nodes.map((node) => [node.name, node]));
     for (const pod of pods) {
       const node = pod.node === undefined ? undefined : byName.get(pod.node);
@@ -80,7 +80,7 @@ export class ClusterState implements Neighbours {
   }
 
   /** The scheduler's verdict on each node, with every reason in the order of its filters. */
-  public fits(candidate: Candidate): NodeFit[] {
+  public fits(candidate: AdmittedPod): NodeFit[] {
     const filter = meetsScheduler(candidate) ? neighbourFilter(candidate.pod, this) : undefined;
     const unseen = this.namespaceDoubt(candidate);
     return this.nodes.map((node) => {
@@ -92,8 +92,11 @@ export class ClusterState implements Neighbours {
     });
   }
 
-  /** A `namespaceSelector` that bears on the pod cannot be judged without the labels of the namespaces. */
-  public namespaceDoubt(candidate: Candidate): Doubt | undefined {
+  /**
+   * A `namespaceSelector` that bears on the pod cannot be judged without the labels of the
+   * namespaces.
+   */
+  public namespaceDoubt(candidate: AdmittedPod): Doubt | undefined {
     if (!meetsScheduler(candidate)) return undefined;
     const { pod } = candidate;
     const needsLabels = ({ namespaceSelector = [] }: PodTerm): boolean =>
@@ -106,18 +109,22 @@ export class ClusterState implements Neighbours {
     if (
       needed.length > 0 ||
       [...this.withAntiAffinity].some((other) => other.pod.antiAffinity.some(repels))
-    )
+    ) {
       needed.push(pod.namespace);
+    }
     const unseenNamespace = needed.find((name) => !this.namespaces.has(name));
     return unseenNamespace === undefined ? undefined : { kind: 'pod-affinity', unseenNamespace };
   }
 }
 
-function meetsScheduler({ pod, refusals }: Candidate): boolean {
+function meetsScheduler({ pod, refusals }: AdmittedPod): boolean {
   return pod.nodeName === undefined && refusals.length === 0;
 }
 
-/** Whether the kubelets show a cluster older than `1.minor`. They are all that a dump tells of the scheduler's version. */
+/**
+ * Whether the kubelets show a cluster older than `1.minor`. They are all that a dump tells of the
+ * scheduler's version.
+ */
 function isBefore(minor: number, { nodes }: Inventory): boolean {
   const minors = [...nodes.values()].flatMap(
     ({ kubeletVersion = '' }) => /^v?1\.(\d+)/.exec(kubeletVersion)?.[1] ?? [],

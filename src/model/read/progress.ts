@@ -1,5 +1,5 @@
-import { isJson, Json } from './json';
-import { Progress } from './workload';
+import { isJson, Json } from '../json';
+import { Progress } from '../workload';
 
 /** What the controller of a built-in workload that was read from a cluster reports. */
 export function readProgress({ kind, spec, status }: Json, replicas: number): Progress | undefined {

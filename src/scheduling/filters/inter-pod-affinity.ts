@@ -1,7 +1,7 @@
-import { Reason } from './reason';
-import { Host } from '../model/host';
-import { Pod, PodTerm } from '../model/pod';
-import { Labels, NO_LABELS, selects } from '../model/selector';
+import { Host } from '../../model/host';
+import { Pod, PodTerm } from '../../model/pod';
+import { Labels, NO_LABELS, selects } from '../../model/selector';
+import { Reason } from '../reason';
 
 const NO_REASONS: readonly Reason[] = [];
 
@@ -17,7 +17,10 @@ export interface Neighbours {
   readonly nodes: readonly Host[];
   readonly byNamespace: ReadonlyMap<string, ReadonlySet<Resident>>;
   readonly withAntiAffinity: ReadonlySet<Resident>;
-  /** From 1.34, the scheduler also tries the incoming pod's `namespaceSelector` on no labels, so a purely negative one selects every namespace. */
+  /**
+   * From 1.34, the scheduler also tries the incoming pod's `namespaceSelector` on no labels, so a
+   * purely negative one selects every namespace.
+   */
   readonly widensNamespaces?: boolean;
   namespaceLabels(namespace: string): Labels;
 }
@@ -94,12 +97,14 @@ export function interPodFilter(
     for (const { term, domains } of wanted) {
       if (
         firstOfItsGroup ? !labels.has(term.topologyKey) : !domains.has(labels.get(term.topologyKey))
-      )
+      ) {
         reasons.push({ kind: 'pod-affinity', term });
+      }
     }
     for (const { term, domains } of avoided) {
-      if (domains.has(labels.get(term.topologyKey)))
+      if (domains.has(labels.get(term.topologyKey))) {
         reasons.push({ kind: 'pod-anti-affinity', term, existing: false });
+      }
     }
     for (const [key, terms] of forbidden) {
       const term = terms.get(labels.get(key));

@@ -1,10 +1,13 @@
-import { containerRequests, containerTotal } from './requests';
-import { Pod } from '../model/pod';
-import { Fault } from '../model/problem';
-import { formatQuantity } from '../model/quantity';
-import { isHugePages, requirementFaults, Resources, withDefaults } from '../model/resources';
+import { Pod } from '../../model/pod';
+import { Fault } from '../../model/problem';
+import { formatQuantity } from '../../model/quantity';
+import { isHugePages, requirementFaults, Resources, withDefaults } from '../../model/resources';
+import { containerRequests, containerTotal } from '../requests';
 
-/** Fills in `spec.resources` as the API server does when it decodes a pod, which is before a LimitRange applies, and again when it stores it. */
+/**
+ * Fills in `spec.resources` as the API server does when it decodes a pod, which is before a
+ * LimitRange applies, and again when it stores it.
+ */
 export function withPodLevelDefaults(pod: Pod): Pod {
   const { podResources, containers } = pod;
   if (!podResources || podResources.requests.size + podResources.limits.size === 0) return pod;
@@ -31,13 +34,15 @@ export function withPodLevelDefaults(pod: Pod): Pod {
 /** Why the API server would refuse `spec.resources`, once it has its defaults. */
 export function* podLevelFaults({ podResources, containers, os }: Pod): Iterable<Fault> {
   if (!podResources) return;
-  if (os === 'windows')
+  if (os === 'windows') {
     yield {
       message: 'a Windows pod cannot have pod-level resources',
       fix: 'move spec.resources to the containers',
     };
-  for (const { message, fix } of requirementFaults(podResources))
+  }
+  for (const { message, fix } of requirementFaults(podResources)) {
     yield { message: `at pod level, ${message}`, fix };
+  }
   for (const [name, needed] of containerTotal(containers, containerRequests)) {
     const given = podResources.requests.get(name);
     if (given !== undefined && given < needed) {
@@ -51,11 +56,12 @@ export function* podLevelFaults({ podResources, containers, os }: Pod): Iterable
     const above = containers.find(
       (container) => container.role === 'main' && (container.limits.get(name) ?? 0n) > limit,
     );
-    if (above)
+    if (above) {
       yield {
         message: `container ${above.name} has a ${name} limit above the pod's`,
         fix: `raise the ${name} limit in spec.resources`,
       };
+    }
   }
 }
 

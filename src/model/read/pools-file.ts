@@ -1,18 +1,21 @@
-import { Acknowledgement } from './annotations';
-import { Field } from './field-reader';
-import { DeclaredPool, Reservation } from './pool';
-import { POOLS_FORMAT_VERSION, PoolsFile } from './pools-file';
-import { readLabelMap, readRequirement } from './read-affinity';
-import { readTaint } from './read-node';
-import { Requirement, requirementFault } from './selector';
-import { CheckSettings, Severity } from './settings';
-import { didYouMean } from './spelling';
-import { Taint } from './taint';
-import { list, quote } from './text';
+import { Acknowledgement } from '../annotations';
+import { Field } from './field';
+import { DeclaredPool, Reservation } from '../pool';
+import { POOLS_FORMAT_VERSION, PoolsFile } from '../pools-file';
+import { readLabelMap, readRequirement } from './affinity';
+import { readTaint } from './node';
+import { Requirement, requirementFault } from '../selector';
+import { CheckSettings, Severity } from '../settings';
+import { didYouMean } from '../spelling';
+import { Taint } from '../taint';
+import { list, quote } from '../text';
 
 const REGENERATE = 'run cdk8s synth to write the file again';
 
-/** Reads `pools.json`. An unknown field is a problem, since passing over a misspelt `taints` would approve pods that cannot run. */
+/**
+ * Reads `pools.json`. An unknown field is a problem, since passing over a misspelt `taints` would
+ * approve pods that cannot run.
+ */
 export function readPoolsFile(root: Field): PoolsFile | undefined {
   const version = required(root, 'formatVersion');
   const number = version.integer();
@@ -28,10 +31,11 @@ export function readPoolsFile(root: Field): PoolsFile | undefined {
   const names = new Set<string>();
   const pools = required(root, 'pools').list((field) => {
     const pool = readPool(field);
-    if (names.has(pool.name))
+    if (names.has(pool.name)) {
       field
         .get('name')
         .report({ message: `two pools are named ${quote(pool.name)}`, fix: 'rename one' });
+    }
     names.add(pool.name);
     return pool;
   });
@@ -140,17 +144,19 @@ function readAcknowledgement(field: Field): Acknowledgement {
 
 function readCount(field: Field): number | undefined {
   const number = field.integer();
-  if (number !== undefined && number < 0)
+  if (number !== undefined && number < 0) {
     field.report({ message: `is ${number}, but cannot be negative`, fix: 'give zero or more' });
+  }
   return number;
 }
 
 function oneOf<T extends string>(field: Field, allowed: readonly T[]): T {
-  if (!allowed.includes(field.value as T))
+  if (!allowed.includes(field.value as T)) {
     field.report({
       message: `${quote(field.value)} is not allowed`,
       fix: `use ${list(allowed, 'or')}`,
     });
+  }
   return field.value as T;
 }
 
@@ -162,11 +168,9 @@ function required(parent: Field, key: string): Field {
 
 function allowOnly(field: Field, known: readonly string[]): void {
   for (const key of field.keys().filter((name) => !known.includes(name))) {
-    field
-      .get(key)
-      .report({
-        message: `is not a known field${didYouMean(key, known)}`,
-        fix: `remove it, or ${REGENERATE}`,
-      });
+    field.get(key).report({
+      message: `is not a known field${didYouMean(key, known)}`,
+      fix: `remove it, or ${REGENERATE}`,
+    });
   }
 }

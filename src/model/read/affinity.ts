@@ -1,6 +1,6 @@
-import { Field } from './field-reader';
-import { keyFault, valueFault } from './names';
-import { Preference } from './pod';
+import { Field } from './field';
+import { keyFault, valueFault } from '../names';
+import { Preference } from '../pod';
 import {
   fieldRequirementFault,
   Operator,
@@ -10,9 +10,9 @@ import {
   requirementValuesFault,
   Selector,
   Term,
-} from './selector';
-import { didYouMean } from './spelling';
-import { list, quote } from './text';
+} from '../selector';
+import { didYouMean } from '../spelling';
+import { list, quote } from '../text';
 
 export const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 export const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
@@ -34,12 +34,10 @@ export function readTerms(field: Field): readonly Term[] | undefined {
   if (!field.isSet) return undefined;
   const terms = field.get('nodeSelectorTerms').list((term) => readTerm(term, true));
   if (terms.length === 0) {
-    field
-      .get('nodeSelectorTerms')
-      .report({
-        message: 'required node affinity needs at least one term',
-        fix: 'add a term, or remove the affinity',
-      });
+    field.get('nodeSelectorTerms').report({
+      message: 'required node affinity needs at least one term',
+      fix: 'add a term, or remove the affinity',
+    });
   }
   return terms;
 }
@@ -50,14 +48,18 @@ export function readPreference(field: Field): Preference {
 
 export function readWeight(preference: Field): number {
   const weight = preference.get('weight').integer() ?? 0;
-  if (weight < 1 || weight > 100)
+  if (weight < 1 || weight > 100) {
     preference
       .get('weight')
       .report({ message: `the weight ${weight} is out of range`, fix: 'use 1 to 100' });
+  }
   return weight;
 }
 
-/** Reads a `LabelSelector`. Absent stays absent, as it selects nothing while an empty one selects everything. */
+/**
+ * Reads a `LabelSelector`. Absent stays absent, as it selects nothing while an empty one selects
+ * everything.
+ */
 export function readLabelSelector(field: Field): Selector | undefined {
   if (!field.isSet) return undefined;
   return [

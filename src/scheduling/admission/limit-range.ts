@@ -1,9 +1,9 @@
-import { containerRequests, containerTotal } from './requests';
-import { Container, Pod } from '../model/pod';
-import { Limits } from '../model/policies';
-import { Fault } from '../model/problem';
-import { formatQuantity, ONE } from '../model/quantity';
-import { requirementFaults, Requirements, withDefaults } from '../model/resources';
+import { Container, Pod } from '../../model/pod';
+import { Limits } from '../../model/policies';
+import { Fault } from '../../model/problem';
+import { formatQuantity, ONE } from '../../model/quantity';
+import { requirementFaults, Requirements, withDefaults } from '../../model/resources';
+import { containerRequests, containerTotal } from '../requests';
 
 /** Gives containers the default requests and limits of their namespace. */
 export function withLimitDefaults(pod: Pod, ranges: readonly Limits[]): Pod {
@@ -29,8 +29,9 @@ export function* limitFaults(pod: Pod, ranges: readonly Limits[]): Iterable<Faul
   }
   for (const range of ranges) {
     if (range.type === 'Container') {
-      for (const container of pod.containers)
+      for (const container of pod.containers) {
         yield* boundFaults(`container ${container.name}`, container, range);
+      }
     } else if (range.type === 'Pod') {
       const total = (key: keyof Requirements): Requirements['limits'] =>
         withDefaults(
@@ -63,12 +64,14 @@ function* boundFaults(
   }
   for (const [name, most] of max) {
     const limit = limits.get(name);
-    if (limit === undefined || limit > most || (requests.get(name) ?? 0n) > most)
+    if (limit === undefined || limit > most || (requests.get(name) ?? 0n) > most) {
       yield fault(name, `at most ${formatQuantity(name, most)} ${name}`);
+    }
   }
   for (const [name, ratio] of maxRatio) {
     const [request, limit] = [requests.get(name), limits.get(name)];
-    if (!request || !limit || limit * ONE > request * ratio)
+    if (!request || !limit || limit * ONE > request * ratio) {
       yield fault(name, `a ${name} limit of at most ${Number(ratio) / 1000} times the request`);
+    }
   }
 }

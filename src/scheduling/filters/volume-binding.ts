@@ -1,9 +1,9 @@
 import { checkNodeAffinity } from './node-affinity';
-import { Doubt, isSelection, Objections } from './reason';
-import { Host } from '../model/host';
-import { Inventory } from '../model/inventory';
-import { Pod } from '../model/pod';
-import { intersectTerms, Term } from '../model/selector';
+import { Host } from '../../model/host';
+import { Inventory } from '../../model/inventory';
+import { Pod } from '../../model/pod';
+import { intersectTerms, Term } from '../../model/selector';
+import { Doubt, isSelection, Objections } from '../reason';
 
 /** The nodes that can reach the volume bound to a claim. */
 export interface VolumeReach {
@@ -16,7 +16,10 @@ export interface VolumeReach {
 /** Far above what real volumes need. Past it, a pool's volumes are a doubt. */
 const MOST_JOINT_TERMS = 256;
 
-/** What a pod's bound volumes ask of a node, in the order of the scheduler's filters. Any other claim is a doubt. */
+/**
+ * What a pod's bound volumes ask of a node, in the order of the scheduler's filters. Any other
+ * claim is a doubt.
+ */
 export function volumeReaches(pod: Pod, inventory: Inventory, doubts: Doubt[]): VolumeReach[] {
   const byAffinity: VolumeReach[] = [];
   const byLabel: VolumeReach[] = [];
@@ -27,8 +30,9 @@ export function volumeReaches(pod: Pod, inventory: Inventory, doubts: Doubt[]): 
       claim?.volumeName === undefined ? undefined : inventory.volumes.get(claim.volumeName);
     if (!volume || claim?.singlePod) doubts.push({ kind: 'volume-claim', name });
     if (volume?.nodeTerms) byAffinity.push({ claim: name, terms: volume.nodeTerms });
-    if (volume?.zoneTerms)
+    if (volume?.zoneTerms) {
       byLabel.push({ claim: name, terms: volume.zoneTerms, byZoneLabel: true });
+    }
   }
   return byAffinity.concat(byLabel);
 }
@@ -46,13 +50,15 @@ export function checkVolumes(
     const requiredTerms = joint?.requiredTerms ? intersectTerms(joint.requiredTerms, terms) : terms;
     const reach: Objections = { reasons: [], doubts: [] };
     checkNodeAffinity({ nodeSelector: joint?.nodeSelector ?? [], requiredTerms }, host, reach);
-    if (reach.reasons.length > 0)
+    if (reach.reasons.length > 0) {
       into.reasons.push(
         byZoneLabel ? { kind: 'volume', claim, byZoneLabel } : { kind: 'volume', claim },
       );
-    else if (reach.doubts.length > 0 || requiredTerms.length > MOST_JOINT_TERMS)
+    } else if (reach.doubts.length > 0 || requiredTerms.length > MOST_JOINT_TERMS) {
       into.doubts.push({ kind: 'volume-claim', name: claim });
-    if (joint && reach.reasons.length === 0 && requiredTerms.length <= MOST_JOINT_TERMS)
+    }
+    if (joint && reach.reasons.length === 0 && requiredTerms.length <= MOST_JOINT_TERMS) {
       joint = { ...joint, requiredTerms };
+    }
   }
 }

@@ -1,9 +1,9 @@
-import { FieldPath, isJson, Json } from './json';
-import { Fault, Problem } from './problem';
-import { parseQuantity, Quantity } from './quantity';
-import { NO_RESOURCES, Resources } from './resources';
-import { Labels, NO_LABELS } from './selector';
-import { quote } from './text';
+import { FieldPath, isJson, Json } from '../json';
+import { Fault, Problem } from '../problem';
+import { parseQuantity, Quantity } from '../quantity';
+import { NO_RESOURCES, Resources } from '../resources';
+import { Labels, NO_LABELS } from '../selector';
+import { quote } from '../text';
 
 const NO_ITEMS: readonly never[] = [];
 const EMPTY: Json = Object.freeze({});
@@ -97,8 +97,9 @@ export class Field {
     if (!this.isSet) return NO_LABELS;
     const labels = new Map<string, string>();
     const json = this.json();
-    for (const key in json)
+    for (const key in json) {
       labels.set(key, typeof json[key] === 'string' ? json[key] : (this.get(key).string() ?? ''));
+    }
     return labels;
   }
 
@@ -114,12 +115,14 @@ export class Field {
         continue;
       }
       const field = this.get(name);
-      if (typeof field.value === 'object') field.mismatch('a quantity');
-      else if (field.isSet)
+      if (typeof field.value === 'object') {
+        field.mismatch('a quantity');
+      } else if (field.isSet) {
         field.report({
           message: `${quote(field.value)} is not a quantity`,
           fix: 'write it like 2, 500m, 1.5Gi or 128M',
         });
+      }
     }
     return resources;
   }

@@ -1,8 +1,8 @@
-import { Field } from './field-reader';
-import { Node } from './host';
-import { Source } from './problem';
-import { readName } from './read-workload';
-import { Effect, plainTaint, Taint, taintFault } from './taint';
+import { Field } from './field';
+import { Node } from '../host';
+import { Source } from '../problem';
+import { readName } from './workload';
+import { Effect, plainTaint, Taint, taintFault } from '../taint';
 
 export function readNode(root: Field, source?: Source): Node {
   const metadata = root.get('metadata');

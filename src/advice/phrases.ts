@@ -1,11 +1,11 @@
-import { Pool } from '../../model/pool';
-import { formatSelector, selectorOf } from '../../model/selector';
-import { formatTaint, Taint } from '../../model/taint';
-import { list } from '../../model/text';
-import { tolerationOf, tolerationYaml } from '../../model/toleration';
-import { LABEL } from '../../model/well-known';
-import { objectId, Workload } from '../../model/workload';
-import { Limit } from '../../scheduling/capacity';
+import { Pool } from '../model/pool';
+import { formatSelector, selectorOf } from '../model/selector';
+import { formatTaint, Taint } from '../model/taint';
+import { list } from '../model/text';
+import { tolerationOf, tolerationYaml } from '../model/toleration';
+import { LABEL } from '../model/well-known';
+import { objectId, Workload } from '../model/workload';
+import { Limit } from '../scheduling/capacity';
 
 export function listTaints(taints: readonly Taint[]): string {
   return list(taints.map(formatTaint));
@@ -29,8 +29,9 @@ export function selectPool(pool: Pool): string {
 
 /** How to lift the limit on a pool's pods: `raise maxNodes on shop/gpu`, or the like. */
 export function growPool(pool: Pool, limit?: Limit): string {
-  if (limit && 'topologyKey' in limit && limit.topologyKey !== LABEL.hostname)
+  if (limit && 'topologyKey' in limit && limit.topologyKey !== LABEL.hostname) {
     return `give ${pool.path} nodes with more values of ${limit.topologyKey}`;
+  }
   return pool.declared?.maxNodes === undefined
     ? `add nodes to ${pool.name}`
     : `raise maxNodes on ${pool.path}`;

@@ -1,13 +1,12 @@
-import { ANNOTATION, parseAcknowledgement, splitAnnotation } from './annotations';
-import { Field } from './field-reader';
-import { formatPath, Json, valueAt } from './json';
+import { ANNOTATION, parseAcknowledgement, splitAnnotation } from '../annotations';
+import { Field } from './field';
+import { formatPath, Json, valueAt } from '../json';
 import { checkSpelling } from './misspelt-fields';
 import { findPodTemplates, PodTemplate } from './pod-templates';
-import { Problem } from './problem';
-import { readPod } from './read-pod';
-import { readProgress } from './read-progress';
-import { twinPod, Twins } from './twins';
-import { objectId, Origin, Owner, Rollout, Workload } from './workload';
+import { Problem } from '../problem';
+import { readPod } from './pod';
+import { readProgress } from './progress';
+import { objectId, Origin, Owner, Rollout, Workload } from '../workload';
 import { builtInKind, checkShape } from './workload-shape';
 
 /** What is read from a pod template and its update strategy. */
@@ -16,17 +15,8 @@ type Content = Pick<Workload, 'template' | 'pod' | 'rollout' | 'paused' | 'probl
 const NOTHING_ACCEPTED = { acknowledgements: [], allowedPools: [] };
 
 /** One workload for each pod template of an object. */
-export function readWorkloads(object: Json, origin: Origin = {}, twins?: Twins): Workload[] {
+export function readWorkloads(object: Json, origin: Origin = {}): Workload[] {
   const builtIn = builtInKind(object);
-  if (twins && builtIn && builtIn.kind !== 'Pod' && builtIn.kind !== 'CronJob') {
-    return [
-      twins.read(
-        object,
-        (twin) =>
-          readTwin(object, origin, twin) ?? readWorkload(object, builtIn.template, false, origin),
-      ),
-    ];
-  }
   const templates = builtIn
     ? [builtIn.template]
     : findPodTemplates(object, annotationList(object, ANNOTATION.podTemplates));
@@ -66,27 +56,6 @@ export function readAccepted(object: Json): Pick<Workload, 'acknowledgements' | 
     acknowledgements: annotationList(object, ANNOTATION.acknowledged).map(parseAcknowledgement),
     allowedPools: annotationList(object, ANNOTATION.allowedPools),
   };
-}
-
-/** Reads only what sets an object apart from its twin. Undefined when there is none, or that part has a problem. */
-function readTwin(object: Json, origin: Origin, twin: Workload | undefined): Workload | undefined {
-  if (!twin) return undefined;
-  const problems: Problem[] = [];
-  const root = Field.root(object, problems);
-  const spec = root.get('spec');
-  const pod = twinPod(
-    twin.pod,
-    object,
-    spec.get('template').get('metadata').get('labels').labels(),
-  );
-  const workload = withIdentity(
-    { template: undefined, pod, rollout: twin.rollout, paused: twin.paused, problems },
-    root,
-    spec,
-    origin,
-    true,
-  );
-  return problems.length === 0 && workload.name !== '' ? workload : undefined;
 }
 
 /** @param parent holds the template, its count and its update strategy */
@@ -180,10 +149,11 @@ function readReplicas(parent: Field, strict: boolean): number {
     (strict || Number.isInteger(valueAt(parent.value, ['replicas']))
       ? parent.get('replicas').integer()
       : undefined) ?? 1;
-  if (strict && replicas < 0)
+  if (strict && replicas < 0) {
     parent
       .get('replicas')
       .report({ message: `is negative (${replicas})`, fix: 'ask for zero or more' });
+  }
   return replicas;
 }
 

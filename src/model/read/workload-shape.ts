@@ -1,9 +1,9 @@
-import { Field } from './field-reader';
-import { FieldPath, formatPath, isJson, Json } from './json';
+import { Field } from './field';
+import { FieldPath, formatPath, isJson, Json } from '../json';
 import { apiGroup, PodTemplate } from './pod-templates';
-import { isBasicResource, isHugePages } from './resources';
-import { isTypo } from './spelling';
-import { quote } from './text';
+import { isBasicResource, isHugePages } from '../resources';
+import { isTypo } from '../spelling';
+import { quote } from '../text';
 
 /** A workload kind of Kubernetes itself, whose shape we know in full. */
 export interface BuiltInKind {
@@ -35,7 +35,10 @@ const POD_FIELDS = new Set([
 ]);
 const AFFINITIES = new Set(['nodeAffinity', 'podAffinity', 'podAntiAffinity']);
 
-/** The kind that an object is meant to be, even misspelt or under a wrong `apiVersion`. A custom resource's group always has a dot. */
+/**
+ * The kind that an object is meant to be, even misspelt or under a wrong `apiVersion`. A custom
+ * resource's group always has a dot.
+ */
 export function builtInKind(object: Json): BuiltInKind | undefined {
   const group = apiGroup(object);
   const kind = String(object.kind);
@@ -48,7 +51,10 @@ export function builtInKind(object: Json): BuiltInKind | undefined {
   );
 }
 
-/** Reports what is missing or in the wrong place, which would otherwise read as a pod that asks for nothing. */
+/**
+ * Reports what is missing or in the wrong place, which would otherwise read as a pod that asks for
+ * nothing.
+ */
 export function checkShape(
   root: Field,
   { kind, apiVersion, template: { specPath } }: BuiltInKind,
@@ -79,11 +85,12 @@ export function checkShape(
 }
 
 function checkServed(field: Field, expected: string): void {
-  if (field.value !== expected)
+  if (field.value !== expected) {
     field.report({
       message: field.isSet ? `${quote(field.string())} is not served` : 'is missing',
       fix: `use ${expected}`,
     });
+  }
 }
 
 /** Reports each of `keys` that stands in `parent`, and not under `home`. */
@@ -100,8 +107,9 @@ function checkResourceLevels(container: Field): void {
     if (key === 'requests' || key === 'limits') reportLevel(container.get(key), 'resources');
   }
   for (const key of resources.keys()) {
-    if (isBasicResource(key) || isHugePages(key) || key.includes('/'))
+    if (isBasicResource(key) || isHugePages(key) || key.includes('/')) {
       reportLevel(resources.get(key), 'resources.requests or resources.limits');
+    }
   }
 }
 

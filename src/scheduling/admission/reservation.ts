@@ -1,15 +1,21 @@
-import { alternatives } from './intent';
-import { isOpenLabel } from '../model/host';
-import { Pod } from '../model/pod';
-import { DeclaredPool, Reservation } from '../model/pool';
-import { Requirement } from '../model/selector';
-import { isTolerated } from '../model/toleration';
-import { isDaemonSet, Workload } from '../model/workload';
+import { isOpenLabel } from '../../model/host';
+import { Pod } from '../../model/pod';
+import { DeclaredPool, Reservation } from '../../model/pool';
+import { Requirement } from '../../model/selector';
+import { isTolerated } from '../../model/toleration';
+import { isDaemonSet, Workload } from '../../model/workload';
+import { alternatives } from '../intent';
 
-/** Whoever may write here already controls the cluster, and its network and storage agents live here. */
+/**
+ * Whoever may write here already controls the cluster, and its network and storage agents live
+ * here.
+ */
 export const SYSTEM_NAMESPACE = 'kube-system';
 
-/** What a reservation's policy knows of the pool's labels, by which it sees that a pod is bound for another pool. */
+/**
+ * What a reservation's policy knows of the pool's labels, by which it sees that a pod is bound for
+ * another pool.
+ */
 export interface LabelKnowledge {
   /** On every node of the pool. */
   readonly own: Readonly<Record<string, string>>;
@@ -38,15 +44,19 @@ export function isAdmitted(workload: Workload, { namespaces, agents }: Reservati
   );
 }
 
-/** Whether a pod tolerates its way into a reserved pool without being held elsewhere. The policy's CEL says the same. */
+/**
+ * Whether a pod tolerates its way into a reserved pool without being held elsewhere. The policy's
+ * CEL says the same.
+ */
 export function couldEnter(
   pod: Pod,
   { taints }: Reservation,
   { own, foreign }: LabelKnowledge,
 ): boolean {
   const rulesOut = ({ key, operator, values = [] }: Requirement): boolean => {
-    if (!Object.hasOwn(own, key))
+    if (!Object.hasOwn(own, key)) {
       return operator === 'In' && values.every((value) => foreign.includes(`${key}=${value}`));
+    }
     return (
       operator === 'DoesNotExist' ||
       (operator === 'In' && !values.includes(own[key])) ||

@@ -1,10 +1,10 @@
-import { fingerprint } from '../model/json';
-import { Pod } from '../model/pod';
-import { RuntimeClass } from '../model/policies';
-import { Fault } from '../model/problem';
-import { Resources } from '../model/resources';
-import { formatRequirement } from '../model/selector';
-import { Toleration } from '../model/toleration';
+import { fingerprint } from '../../model/json';
+import { Pod } from '../../model/pod';
+import { RuntimeClass } from '../../model/policies';
+import { Fault } from '../../model/problem';
+import { Resources } from '../../model/resources';
+import { formatRequirement } from '../../model/selector';
+import { Toleration } from '../../model/toleration';
 
 export function withRuntimeClass(
   pod: Pod,
@@ -46,15 +46,19 @@ function sameAmounts(a: Resources, b: Resources | undefined): boolean {
   return a.size === b?.size && [...a].every(([name, amount]) => b.get(name) === amount);
 }
 
-/** Drops each toleration that another one covers, the pod's own included. Of identical ones, the first stays. */
+/**
+ * Drops each toleration that another one covers, the pod's own included. Of identical ones, the
+ * first stays.
+ */
 function mergeTolerations(all: readonly Toleration[]): Toleration[] {
   const merged: Toleration[] = [];
   all.forEach((toleration, index) => {
     const coveredLater = all
       .slice(index + 1)
       .some((other) => !identical(other, toleration) && covers(other, toleration));
-    if (!coveredLater && !merged.some((other) => covers(other, toleration)))
+    if (!coveredLater && !merged.some((other) => covers(other, toleration))) {
       merged.push(toleration);
+    }
   });
   return merged;
 }
@@ -77,7 +81,8 @@ function covers(a: Toleration, b: Toleration): boolean {
   if (
     a.effect === 'NoExecute' &&
     (b.tolerationSeconds ?? Infinity) > (a.tolerationSeconds ?? Infinity)
-  )
+  ) {
     return false;
+  }
   return a.operator === 'Exists' || (b.operator === 'Equal' && (a.value ?? '') === (b.value ?? ''));
 }

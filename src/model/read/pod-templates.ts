@@ -1,10 +1,12 @@
-import { uniqueBy } from './collections';
-import { FieldPath, isJson, Json, valueAt } from './json';
+import { uniqueBy } from '../collections';
+import { FieldPath, isJson, Json, valueAt } from '../json';
 
 const TEMPLATE = 'spec.template';
 const RAY = ['headGroupSpec.template', 'workerGroupSpecs.*.template'];
 
-/** Where each kind keeps its pod templates, by `group/Kind`. A `*` stands for every key or index. */
+/**
+ * Where each kind keeps its pod templates, by `group/Kind`. A `*` stands for every key or index.
+ */
 const TEMPLATE_PATHS: ReadonlyMap<string, readonly string[]> = new Map([
   ['/Pod', ['']],
   ['/ReplicationController', [TEMPLATE]],
@@ -55,8 +57,9 @@ export function listItems(object: Json): Json[] {
 }
 
 /**
- * The pod templates of a known kind, of a custom resource with one at `spec.template` (such as an Argo Rollout),
- * and at the dotted `extraPaths`, each of which may lead to a template or straight to a pod spec.
+ * The pod templates of a known kind, of a custom resource with one at `spec.template` (such as an
+ * Argo Rollout), and at the dotted `extraPaths`, each of which may lead to a template or straight
+ * to a pod spec.
  */
 export function findPodTemplates(object: Json, extraPaths: readonly string[] = []): PodTemplate[] {
   const group = apiGroup(object);
@@ -78,24 +81,29 @@ export function findPodTemplates(object: Json, extraPaths: readonly string[] = [
 /** The pod templates, or bare pod specs, that a dotted path leads to. */
 export function templatesAt(object: Json, pattern: string): PodTemplate[] {
   return expand(object, splitPath(pattern)).flatMap((path) => {
-    if (isPodSpec(valueAt(object, [...path, 'spec'])))
+    if (isPodSpec(valueAt(object, [...path, 'spec']))) {
       return [{ path, specPath: [...path, 'spec'] }];
+    }
     if (!isPodSpec(valueAt(object, path))) return [];
     return [{ path: path[path.length - 1] === 'spec' ? path.slice(0, -1) : path, specPath: path }];
   });
 }
 
-/** Where a custom resource seems to hold a pod spec, for telling the user that it was not judged. */
+/**
+ * Where a custom resource seems to hold a pod spec, for telling the user that it was not judged.
+ */
 export function guessPodSpec(object: Json): FieldPath | undefined {
   // Policies hold patterns of pods, and revisions hold copies of them. Neither runs one.
   if (
     apiGroup(object) === '' ||
     /Polic(y|ies)$|^CustomResourceDefinition$|^ControllerRevision$/.test(String(object.kind))
-  )
+  ) {
     return undefined;
+  }
   const search = (value: unknown, path: FieldPath): FieldPath | undefined => {
-    if (typeof value !== 'object' || value === null || path.length > DEEPEST_SEARCH)
+    if (typeof value !== 'object' || value === null || path.length > DEEPEST_SEARCH) {
       return undefined;
+    }
     if (isPodSpec(value)) return path;
     for (const [step, child] of children(value)) {
       const found = search(child, [...path, step]);

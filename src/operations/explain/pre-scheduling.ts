@@ -8,7 +8,7 @@ import { isDaemonSet, Workload } from '../../model/workload';
 import { describeProblem } from '../../scheduling/wording';
 
 /** The answer for a pod that the scheduler does not try on any node, or no longer has to. */
-export function holdOf(subject: Subject, scene: Scene): Answer | undefined {
+export function preSchedulingCheck(subject: Subject, scene: Scene): Answer | undefined {
   const {
     actual,
     workload,
@@ -89,7 +89,10 @@ export function holdOf(subject: Subject, scene: Scene): Answer | undefined {
   return undefined;
 }
 
-/** The answer for a workload whose controller wants pods and has made none, and keeps the reason in no condition. */
+/**
+ * The answer for a workload whose controller wants pods and has made none, and keeps the reason in
+ * no condition.
+ */
 export function unmade({ kind, name, paused }: Workload): Answer {
   const note = paused
     ? 'It is paused: "kubectl rollout resume" lets it make them.'
@@ -130,7 +133,9 @@ function bound(name: string, { nodes, completeKinds }: Inventory): Answer {
   };
 }
 
-/** What is wrong with a claim, and what to do next. One that waits for its pod's node is not wrong. */
+/**
+ * What is wrong with a claim, and what to do next. One that waits for its pod's node is not wrong.
+ */
 function claimTrouble(
   name: string,
   { namespace, schedulerMessage = '' }: ClusterPod,
@@ -150,11 +155,12 @@ function claimTrouble(
   }
   if (claim.volumeName) return undefined;
   const unbound = `the claim ${name} is not bound`;
-  if (!claim.storageClassName)
+  if (!claim.storageClassName) {
     return [
       unbound,
       `${name} has no storage class, so it waits for a volume made by hand, or for a default class.`,
     ];
+  }
   const mode = inventory.bindingModes.get(claim.storageClassName);
   if (mode === 'WaitForFirstConsumer') return undefined;
   if (mode === undefined && inventory.completeKinds.has('StorageClass')) {

@@ -1,17 +1,17 @@
 import { limitFaults, withLimitDefaults } from './limit-range';
 import { podLevelFaults, withPodLevelDefaults } from './pod-level';
-import { Doubt } from './reason';
-import { containerRequests, podRequests } from './requests';
 import { runtimeClassFaults, withRuntimeClass } from './runtime-class';
-import { VolumeReach, volumeReaches } from './volumes';
-import { Inventory } from '../model/inventory';
-import { Pod } from '../model/pod';
-import { Fault, Problem } from '../model/problem';
-import { isExtendedResource, Resources } from '../model/resources';
-import { isParsable } from '../model/selector';
-import { quote } from '../model/text';
-import { Toleration } from '../model/toleration';
-import { FAILURE_KEYS } from '../model/well-known';
+import { Inventory } from '../../model/inventory';
+import { Pod } from '../../model/pod';
+import { Fault, Problem } from '../../model/problem';
+import { isExtendedResource, Resources } from '../../model/resources';
+import { isParsable } from '../../model/selector';
+import { quote } from '../../model/text';
+import { Toleration } from '../../model/toleration';
+import { FAILURE_KEYS } from '../../model/well-known';
+import { VolumeReach, volumeReaches } from '../filters/volume-binding';
+import { Doubt } from '../reason';
+import { containerRequests, podRequests } from '../requests';
 
 /** What the API server knows when it admits a pod. */
 export interface Admission {
@@ -20,7 +20,7 @@ export interface Admission {
 }
 
 /** A pod as the scheduler would meet it. */
-export interface Candidate {
+export interface AdmittedPod {
   readonly pod: Pod;
   readonly requests: Resources;
   /** Why the API server would refuse it. */
@@ -44,7 +44,7 @@ export function admit(
   template: Pod,
   admission: Admission,
   problems: readonly Problem[] = [],
-): Candidate {
+): AdmittedPod {
   const { inventory } = admission;
   const faults: Fault[] = [];
   const doubts: Doubt[] = [];
@@ -75,7 +75,7 @@ export function admit(
   }
   faults.push(...podLevelFaults(pod));
 
-  const candidate = candidateOf(pod, inventory);
+  const candidate = asAdmitted(pod, inventory);
   const refusals =
     problems.length > 0 ? problems : faults.map((fault) => ({ ...fault, field: [] }));
   return {
@@ -88,10 +88,11 @@ export function admit(
 }
 
 /** For a pod that has already passed admission. */
-export function candidateOf(pod: Pod, inventory: Inventory): Candidate {
+export function asAdmitted(pod: Pod, inventory: Inventory): AdmittedPod {
   const doubts: Doubt[] = [];
-  if (pod.schedulerName && pod.nodeName === undefined)
+  if (pod.schedulerName && pod.nodeName === undefined) {
     doubts.push({ kind: 'scheduler', name: pod.schedulerName });
+  }
   for (const name of pod.schedulingGates) doubts.push({ kind: 'gate', name });
   for (const name of pod.resourceClaims) doubts.push({ kind: 'resource-claim', name });
   for (const { term } of pod.nodeName === undefined ? pod.preferences : []) {
@@ -102,7 +103,10 @@ export function candidateOf(pod: Pod, inventory: Inventory): Candidate {
   return { pod, requests: podRequests(pod), refusals: [], doubts, volumes };
 }
 
-/** Adds tolerations as controllers and admission do: one that differs only in its timer is replaced in place. */
+/**
+ * Adds tolerations as controllers and admission do: one that differs only in its timer is replaced
+ * in place.
+ */
 export function withTolerations(
   own: readonly Toleration[],
   added: readonly Toleration[],
@@ -118,7 +122,8 @@ export function withTolerations(
   ];
 }
 
-// The plugin looks at neither operator nor value, so a toleration that matches nothing can still suppress a default.
+// The plugin looks at neither operator nor value, so a toleration that matches nothing can still
+// suppress a default.
 function withDefaultTolerations(own: readonly Toleration[]): Toleration[] {
   return own.concat(
     DEFAULT_TOLERATIONS.filter(

@@ -1,14 +1,15 @@
-import { Field } from './field-reader';
-import { HostPort } from './pod';
-import { readChoice } from './read-affinity';
-import { quote } from './text';
+import { Field } from './field';
+import { HostPort } from '../pod';
+import { readChoice } from './affinity';
+import { quote } from '../text';
 
 const PROTOCOLS = ['TCP', 'UDP', 'SCTP'];
 const HIGHEST_PORT = 65535;
 
 /**
  * Reads the host ports of one container. With host networking, every container port is one.
- * @param mainPorts for a main container, the ports of those before it, which it may not repeat. Its own are added.
+ * @param mainPorts for a main container, the ports of those before it, which it may not repeat. Its
+ * own are added.
  */
 export function readHostPorts(
   ports: Field,
@@ -44,10 +45,11 @@ export function readHostPorts(
 
 function readPort(field: Field, lowest: number): number {
   const port = field.integer() ?? 0;
-  if (port < lowest || port > HIGHEST_PORT)
+  if (port < lowest || port > HIGHEST_PORT) {
     field.report({
       message: `${quote(field.value)} is not a port`,
       fix: `use 1 to ${HIGHEST_PORT}`,
     });
+  }
   return port;
 }

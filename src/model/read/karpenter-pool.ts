@@ -1,14 +1,12 @@
-import { ANNOTATION, parseAcknowledgement, splitAnnotation } from './annotations';
-import { Field } from './field-reader';
-import { DeclaredPool } from './pool';
-import { ONE, parseQuantity } from './quantity';
-import { readRequirement } from './read-affinity';
-import { readTaint } from './read-node';
-import { readName } from './read-workload';
-import { parseInt64, Requirement, requirementFault } from './selector';
-import { LABEL } from './well-known';
-
-export const KARPENTER_POOL_LABEL = 'karpenter.sh/nodepool';
+import { ANNOTATION, parseAcknowledgement, splitAnnotation } from '../annotations';
+import { Field } from './field';
+import { DeclaredPool } from '../pool';
+import { ONE, parseQuantity } from '../quantity';
+import { readRequirement } from './affinity';
+import { readTaint } from './node';
+import { readName } from './workload';
+import { parseInt64, Requirement, requirementFault } from '../selector';
+import { KARPENTER_POOL_LABEL, LABEL } from '../well-known';
 
 /** Karpenter sets these on every node, whether or not the pool constrains them. */
 const ALWAYS_SET = [LABEL.os, LABEL.arch];
@@ -51,10 +49,12 @@ export function readKarpenterPool(root: Field): DeclaredPool {
 function readPoolRequirement(field: Field): Requirement {
   let requirement = readRequirement(field);
   const [operator, bound] = [String(requirement.operator), parseInt64(requirement.values?.[0])];
-  if (operator === 'Gte' && bound !== undefined)
+  if (operator === 'Gte' && bound !== undefined) {
     requirement = { ...requirement, operator: 'Gt', values: [`${bound - 1n}`] };
-  if (operator === 'Lte' && bound !== undefined)
+  }
+  if (operator === 'Lte' && bound !== undefined) {
     requirement = { ...requirement, operator: 'Lt', values: [`${bound + 1n}`] };
+  }
   field.report(requirementFault(requirement));
   return requirement;
 }

@@ -1,11 +1,11 @@
-import { Neighbours } from './inter-pod';
+import { Neighbours } from './inter-pod-affinity';
 import { matchesNodeAffinity } from './node-affinity';
-import { Reason } from './reason';
-import { Host } from '../model/host';
-import { Pod, Spread } from '../model/pod';
-import { selects } from '../model/selector';
-import { isHard } from '../model/taint';
-import { isTolerated } from '../model/toleration';
+import { Host } from '../../model/host';
+import { Pod, Spread } from '../../model/pod';
+import { selects } from '../../model/selector';
+import { isHard } from '../../model/taint';
+import { isTolerated } from '../../model/toleration';
+import { Reason } from '../reason';
 
 /** Counts once how a pod's peers are spread, and returns the filter for one node. */
 export function spreadFilter(pod: Pod, neighbours: Neighbours): (node: Host) => Reason[] {

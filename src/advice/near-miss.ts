@@ -1,13 +1,16 @@
-import { memoized } from '../../model/collections';
-import { Host } from '../../model/host';
-import { Requirement } from '../../model/selector';
-import { isNearMiss, nearestWord } from '../../model/spelling';
-import { formatTaint, Taint } from '../../model/taint';
-import { quote } from '../../model/text';
-import { formatToleration, Toleration } from '../../model/toleration';
-import { FAILURE_KEYS } from '../../model/well-known';
+import { memoized } from '../model/collections';
+import { Host } from '../model/host';
+import { Requirement } from '../model/selector';
+import { isNearMiss, nearestWord } from '../model/spelling';
+import { formatTaint, Taint } from '../model/taint';
+import { quote } from '../model/text';
+import { formatToleration, Toleration } from '../model/toleration';
+import { FAILURE_KEYS } from '../model/well-known';
 
-/** A hint at the toleration that was most likely meant for this taint, and the one part of it that is off. */
+/**
+ * A hint at the toleration that was most likely meant for this taint, and the one part of it that
+ * is off.
+ */
 export function tolerationHint(
   tolerations: readonly Toleration[],
   taint: Taint,
@@ -20,8 +23,9 @@ export function tolerationHint(
       `it tolerates ${formatToleration(toleration)}, not ${formatTaint(taint)}: did you mean ${meant}?`;
     if (key !== taint.key) {
       const sameName = key.split('/').pop() === taint.key.split('/').pop();
-      if (sameName || isNearMiss(key, taint.key) || (value !== '' && valueMatches))
+      if (sameName || isNearMiss(key, taint.key) || (value !== '' && valueMatches)) {
         return hint(`the key ${quote(taint.key)}`);
+      }
     } else if (valueMatches) {
       if (effect !== taint.effect) return hint(`the effect ${taint.effect}`);
     } else if (!taint.value) {
@@ -42,10 +46,11 @@ export function meantLabel(
 ): string | undefined {
   if (operator !== 'In' && operator !== 'Exists') return undefined;
   const value = host.labels.get(key);
-  if (value !== undefined)
+  if (value !== undefined) {
     return values.some((wanted) => wanted !== value && isNearMiss(wanted, value))
       ? `${key}=${value}`
       : undefined;
+  }
   const offered = host.open?.requirements.find(
     (known) => known.key === key && known.operator === 'In',
   )?.values;
@@ -54,8 +59,9 @@ export function meantLabel(
     return meant && `${key}=${meant}`;
   }
   const { byValue, byKey } = labelIndex(host);
-  if (!byKey.has(key))
+  if (!byKey.has(key)) {
     byKey.set(key, [...host.labels].find(([other]) => isNearMiss(key, other))?.join('='));
+  }
   return byKey.get(key) ?? values.map((wanted) => byValue.get(wanted)).find(Boolean);
 }
 
