@@ -15,7 +15,7 @@ import { TAINT_KEY } from '../../model/well-known';
 import { Workload } from '../../model/workload';
 import { gpuPoolUntainted } from '../../rules/gpu-pool-untainted';
 import { guardingTaints } from '../../scheduling/intent';
-import { isNewNode, isStartupTaint, STARTUP_MINUTES } from '../node-startup';
+import { isNewNode, isStartupTaint, STARTUP_MINUTES } from '../../model/node-startup';
 
 /** The nodes of a pool that hold each taint, by the taint's key and effect. */
 export function holdersOf(

@@ -7,7 +7,7 @@ import { isTolerated, Toleration, tolerates } from '../../model/toleration';
 import { View } from '../../model/view';
 import { Workload } from '../../model/workload';
 import { admitWorkload } from '../../scheduling/eligibility';
-import { ClusterFlags, kubectlCommand } from '../kubectl-command';
+import { ClusterFlags, kubectlCommand } from '../../advice/kubectl-command';
 import { Label, poolLabelTest } from '../node-labels';
 
 export interface AuditOptions extends ClusterFlags {

@@ -1,7 +1,7 @@
 import { Subject } from './subjects';
 import { Json } from '../../model/json';
 import { Workload } from '../../model/workload';
-import { ClusterFlags, kubectlCommand } from '../kubectl-command';
+import { ClusterFlags, kubectlCommand } from '../../advice/kubectl-command';
 
 /** How a change to a pod spec reaches the cluster. */
 export interface Delivery {

@@ -17,7 +17,7 @@ import { isReachable } from '../../scheduling/reason';
 import { schedulerSentence } from '../../scheduling/scheduler-message';
 import { describeDoubt, describeReason } from '../../scheduling/wording';
 import { NodeFit } from '../../simulation/snapshot';
-import { ClusterFlags } from '../kubectl-command';
+import { ClusterFlags } from '../../advice/kubectl-command';
 import { originOf } from '../taint-origin';
 
 export interface ExplainOptions extends ClusterFlags {

@@ -17,7 +17,7 @@ import { Workload } from '../../model/workload';
 import { asAdmitted, DEFAULT_FAILOVER_SECONDS } from '../../scheduling/admission/admit';
 import { admitWorkload } from '../../scheduling/eligibility';
 import { describeDoubt } from '../../scheduling/wording';
-import { ClusterFlags, kubectlCommand } from '../kubectl-command';
+import { ClusterFlags, kubectlCommand } from '../../advice/kubectl-command';
 
 export const MOST_FIXES = 2;
 /** The nearest misses that are worth a try. */

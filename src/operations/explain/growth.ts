@@ -14,7 +14,7 @@ import { checkHost } from '../../scheduling/fit';
 import { mayNotSelect } from '../../scheduling/intent';
 import { Reason } from '../../scheduling/reason';
 import { describeDoubt, describeReason } from '../../scheduling/wording';
-import { isNewNode, isStartupTaint, STARTUP_MINUTES } from '../node-startup';
+import { isNewNode, isStartupTaint, STARTUP_MINUTES } from '../../model/node-startup';
 
 const NOT_UP_YET: readonly string[] = [TAINT_KEY.notReady, TAINT_KEY.networkUnavailable];
 

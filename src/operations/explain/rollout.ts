@@ -9,7 +9,7 @@ import { someOf } from '../../model/text';
 import { isDaemonSet, Workload } from '../../model/workload';
 import { admitWorkload } from '../../scheduling/eligibility';
 import { isReachable } from '../../scheduling/reason';
-import { ClusterFlags, kubectlCommand } from '../kubectl-command';
+import { ClusterFlags, kubectlCommand } from '../../advice/kubectl-command';
 
 /** What a workload's rollout has to do with a Pending pod. */
 export interface Advice {

@@ -15,7 +15,7 @@ import { isAdmitted } from '../../scheduling/admission/reservation';
 import { namesPool } from '../../scheduling/intent';
 import { Reason } from '../../scheduling/reason';
 import { containerRequests, containerTotal } from '../../scheduling/requests';
-import { isStartupTaint } from '../node-startup';
+import { isStartupTaint } from '../../model/node-startup';
 
 /** One edit, to the pod or to the node, that removes one reason. */
 export interface Step {

@@ -1,6 +1,6 @@
 import { Growth } from './growth';
 import { losesItsNode } from './impacts';
-import { isDaemonPod, Scene } from './scene';
+import { isDaemonPod, PlanContext } from './context';
 import { about, Impact, PlanFinding, podId, workloadId } from './types';
 import { isFinished } from '../../model/cluster-pod';
 import { groupBy } from '../../model/collections';
@@ -15,29 +15,31 @@ import { hostClassifier } from '../../scheduling/host-classes';
 import { isReachable } from '../../scheduling/reason';
 
 /** Who can use the nodes afterwards and could not before, and whose next pod has nowhere to go. */
-export function accessFindings(impacts: readonly Impact[], scene: Scene): PlanFinding[] {
-  if (scene.changed.length === 0) return [];
-  const workloads = scene.view.ownership.workloads
+export function accessFindings(impacts: readonly Impact[], context: PlanContext): PlanFinding[] {
+  if (context.changed.length === 0) return [];
+  const workloads = context.view.ownership.workloads
     .filter(({ kind }) => kind !== 'Pod')
-    .map((workload) => admitWorkload(workload, scene.admission));
+    .map((workload) => admitWorkload(workload, context.admission));
   const classify = hostClassifier(workloads);
-  const states = scene.changed.flatMap(({ before, after }) => [before, after]);
+  const states = context.changed.flatMap(({ before, after }) => [before, after]);
   const classOf = new Map(classify(states).flatMap((hosts, i) => hosts.map((host) => [host, i])));
   const kindsOfChange = [
     ...groupBy(
-      scene.changed,
+      context.changed,
       ({ before, after }) => `${classOf.get(before)} ${classOf.get(after)}`,
     ).values(),
   ].map(([first]) => first);
-  const kindsOfNode = classify([...scene.nodes.values()]).map(([first]) => first);
+  const kindsOfNode = classify([...context.nodes.values()]).map(([first]) => first);
   const suits = (prepared: AdmittedWorkload, host: Host): boolean =>
     isReachable(eligibility(prepared, host));
   const idOf = ({ workload: { kind, namespace, name } }: AdmittedWorkload): string =>
     objectId(kind, namespace, name);
 
-  const growth = new Growth(scene.view);
+  const growth = new Growth(context.view);
   const evicted = new Set(
-    impacts.filter(({ fate }) => fate === 'evicted').map(({ pod }) => workloadId(scene.whose(pod))),
+    impacts
+      .filter(({ fate }) => fate === 'evicted')
+      .map(({ pod }) => workloadId(context.whose(pod))),
   );
   const letIn = workloads.filter((prepared) =>
     kindsOfChange.some(({ before, after }) => suits(prepared, after) && !suits(prepared, before)),
@@ -50,7 +52,7 @@ export function accessFindings(impacts: readonly Impact[], scene: Scene): PlanFi
       !kindsOfNode.some((node) => suits(prepared, node)) &&
       !growth.suits(prepared),
   );
-  const targets = new Map(scene.changed.map((target) => [target.after.name, target]));
+  const targets = new Map(context.changed.map((target) => [target.after.name, target]));
   const mismatched = impacts.filter(
     ({ pod, fate }) =>
       fate === 'stays' &&
@@ -62,7 +64,7 @@ export function accessFindings(impacts: readonly Impact[], scene: Scene): PlanFi
   );
   const isGuarded = ({ taints }: Host): boolean =>
     taints.some((taint) => isHard(taint) && taint.key !== TAINT_KEY.unschedulable);
-  const opened = scene.changed.filter(
+  const opened = context.changed.filter(
     ({ before, after }) => isControlPlane(before) && isGuarded(before) && !isGuarded(after),
   );
 

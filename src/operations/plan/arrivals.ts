@@ -1,5 +1,5 @@
 import { Batch } from './floor';
-import { isDaemonPod, Scene } from './scene';
+import { isDaemonPod, PlanContext } from './context';
 import { Impact, isLeaving, podId, Owned } from './types';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { groupBy } from '../../model/collections';
@@ -30,7 +30,7 @@ export interface Comeback {
 const MAKES_COPIES = ['ReplicaSet', 'ReplicationController', 'StatefulSet', 'Job'];
 
 /** Whether a controller makes another pod when this one is deleted. */
-export function comebackOf(pod: ClusterPod, scene: Scene): Comeback {
+export function comebackOf(pod: ClusterPod, context: PlanContext): Comeback {
   const answer = (comesBack: Verdict, comesBackReason: string): Comeback => ({
     comesBack,
     comesBackReason,
@@ -38,14 +38,14 @@ export function comebackOf(pod: ClusterPod, scene: Scene): Comeback {
   if (isFinished(pod)) return answer('no', 'it has finished');
   if (!pod.owner) return answer('no', 'it has no controller');
   const { kind } = pod.owner;
-  if (scene.isOrphan(pod)) return answer('no', `its ${kind} is gone`);
-  const [template, node] = [scene.templateOf(pod), scene.nodes.get(pod.node!)!];
+  if (context.isOrphan(pod)) return answer('no', `its ${kind} is gone`);
+  const [template, node] = [context.templateOf(pod), context.nodes.get(pod.node!)!];
   if (kind === 'DaemonSet') {
     const targeted =
       checkTargeting(template ? daemonPod(template.pod) : pod.pod, node).reasons.length === 0;
     if (
       !targeted ||
-      (!template && node.labels !== scene.view.inventory.nodes.get(node.name)!.labels)
+      (!template && node.labels !== context.view.inventory.nodes.get(node.name)!.labels)
     ) {
       return answer('no', 'its DaemonSet no longer covers the node');
     }
@@ -85,37 +85,37 @@ export function isSilent({ conditions, taints }: Node): boolean {
 }
 
 /** Every pod that will compete for room once the change is made. */
-export function arrivalsOf(impacts: readonly Impact[], scene: Scene): Arrival[] {
+export function arrivalsOf(impacts: readonly Impact[], context: PlanContext): Arrival[] {
   const leaving = impacts.filter(
-    (impact) => isLeaving(impact) && comebackOf(impact.pod, scene).comesBack !== 'no',
+    (impact) => isLeaving(impact) && comebackOf(impact.pod, context).comesBack !== 'no',
   );
   const unsure = new Set(
     leaving
-      .filter(({ fate, pod }) => fate !== 'evicted' || comebackOf(pod, scene).comesBack !== 'yes')
+      .filter(({ fate, pod }) => fate !== 'evicted' || comebackOf(pod, context).comesBack !== 'yes')
       .map(({ pod }) => pod),
   );
-  const waiting = scene.podsOn(undefined).filter((pod) => !pod.terminating && !isFinished(pod));
-  const hasTemplate = (pod: ClusterPod): boolean => scene.templateOf(pod) !== undefined;
+  const waiting = context.podsOn(undefined).filter((pod) => !pod.terminating && !isFinished(pod));
+  const hasTemplate = (pod: ClusterPod): boolean => context.templateOf(pod) !== undefined;
   return [
     ...alike(
       leaving.map(({ pod }) => pod),
       hasTemplate,
     ).map((pods): Arrival => ({
-      ...replacing(pods, scene),
+      ...replacing(pods, context),
       kind: 'replacement',
       // A StatefulSet may hold a pod back until those before it are ready.
       optional: pods[0].owner!.kind === 'StatefulSet' || pods.some((pod) => unsure.has(pod)),
     })),
-    ...newDaemons(scene),
+    ...newDaemons(context),
     ...alike(waiting, () => false).map((pods): Arrival => ({
       kind: 'waiting',
-      whose: scene.whose(pods[0]),
+      whose: context.whose(pods[0]),
       pods,
       count: pods.length,
-      candidate: asAdmitted(pods[0].pod, scene.view.inventory),
+      candidate: asAdmitted(pods[0].pod, context.view.inventory),
     })),
-    ...alike(leavingAnyway(scene), hasTemplate).map((pods): Arrival => ({
-      ...replacing(pods, scene),
+    ...alike(leavingAnyway(context), hasTemplate).map((pods): Arrival => ({
+      ...replacing(pods, context),
       kind: 'bystander',
       optional: true,
     })),
@@ -141,21 +141,21 @@ function alike(
   ].map((group) => group.sort((a, b) => byNumber(a.name, b.name)));
 }
 
-function replacing(pods: readonly ClusterPod[], scene: Scene): Omit<Arrival, 'kind'> {
+function replacing(pods: readonly ClusterPod[], context: PlanContext): Omit<Arrival, 'kind'> {
   const [first] = pods;
-  const only = isDaemonPod(first) ? scene.nodes.get(first.node!) : undefined;
+  const only = isDaemonPod(first) ? context.nodes.get(first.node!) : undefined;
   return {
-    whose: scene.whose(first),
+    whose: context.whose(first),
     pods,
     count: pods.length,
-    candidate: replacementOf(first, scene),
+    candidate: replacementOf(first, context),
     only,
   };
 }
 
-function replacementOf(old: ClusterPod, scene: Scene): AdmittedPod {
-  const template = scene.templateOf(old);
-  if (!template) return asAdmitted(old.pod, scene.view.inventory);
+function replacementOf(old: ClusterPod, context: PlanContext): AdmittedPod {
+  const template = context.templateOf(old);
+  if (!template) return asAdmitted(old.pod, context.view.inventory);
   const { volumeClaims, claimTemplates, priority, labels } = old.pod;
   // A StatefulSet's pod gets the claims of the one before it. Admission and the controller gave
   // that one its priority and extra labels.
@@ -166,14 +166,14 @@ function replacementOf(old: ClusterPod, scene: Scene): AdmittedPod {
     priority,
     labels: new Map([...labels, ...template.pod.labels]),
   };
-  return admit(isDaemonSet(template) ? daemonPod(pod) : pod, scene.admission, template.problems);
+  return admit(isDaemonSet(template) ? daemonPod(pod) : pod, context.admission, template.problems);
 }
 
-function newDaemons(scene: Scene): Arrival[] {
-  return scene.view.ownership.workloads
+function newDaemons(context: PlanContext): Arrival[] {
+  return context.view.ownership.workloads
     .filter((workload) => isDaemonSet(workload) && !workload.admitted)
     .flatMap((workload) => {
-      const candidate = admitWorkload(workload, scene.admission);
+      const candidate = admitWorkload(workload, context.admission);
       const whose = {
         namespace: workload.namespace,
         workload: { kind: workload.kind, name: workload.name },
@@ -181,8 +181,8 @@ function newDaemons(scene: Scene): Arrival[] {
       const covers = (node: Node): boolean =>
         checkTargeting(candidate.daemon!, node).reasons.length === 0;
       const hasPod = ({ name }: Node): boolean =>
-        scene.podsOn(name).some((pod) => scene.view.ownership.workloadOf.get(pod) === workload);
-      return scene.changed
+        context.podsOn(name).some((pod) => context.view.ownership.workloadOf.get(pod) === workload);
+      return context.changed
         .filter(({ before, after }) => covers(after) && !covers(before) && !hasPod(after))
         .map(({ after }): Arrival => ({
           kind: 'daemon',
@@ -197,13 +197,13 @@ function newDaemons(scene: Scene): Arrival[] {
 
 // Pods on a timer elsewhere, and a StatefulSet's terminating ones: other controllers have replaced
 // those already.
-function leavingAnyway(scene: Scene): ClusterPod[] {
-  return [...scene.view.inventory.pods.values()].filter((pod) => {
-    const node = pod.node === undefined ? undefined : scene.nodes.get(pod.node);
+function leavingAnyway(context: PlanContext): ClusterPod[] {
+  return [...context.view.inventory.pods.values()].filter((pod) => {
+    const node = pod.node === undefined ? undefined : context.nodes.get(pod.node);
     if (!node || !pod.owner || pod.mirror || isDaemonPod(pod) || isFinished(pod)) return false;
     return pod.terminating
       ? pod.owner.kind === 'StatefulSet'
-      : !scene.targetNames.has(node.name) &&
+      : !context.targetNames.has(node.name) &&
           evictionOf(pod.pod.tolerations, node.taints) !== undefined;
   });
 }

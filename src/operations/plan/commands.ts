@@ -1,5 +1,5 @@
 import { ChangeFlags } from './change';
-import { Scene } from './scene';
+import { PlanContext } from './context';
 import { Target } from './types';
 import { groupBy } from '../../model/collections';
 import { Labels } from '../../model/selector';
@@ -44,7 +44,7 @@ export function differenceOf({ before, after }: Target): Difference {
 }
 
 /** The commands name each node, since a selector may match others by the time that they run. */
-export function doCommands({ change, targets, changed }: Scene): string[] {
+export function doCommands({ change, targets, changed }: PlanContext): string[] {
   const { verb, flags, edit } = change;
   if (verb === 'drain') return drainCommands(targets, flags);
   if (verb === 'cordon' || verb === 'uncordon') return kubectl([verb], changed, [], flags);
@@ -57,7 +57,7 @@ export function doCommands({ change, targets, changed }: Scene): string[] {
 }
 
 /** Nodes that had different values get different commands. */
-export function undoCommands({ change: { verb, flags }, changed }: Scene): string[] {
+export function undoCommands({ change: { verb, flags }, changed }: PlanContext): string[] {
   if (verb !== 'taint' && verb !== 'label') {
     return kubectl([verb === 'uncordon' ? 'cordon' : 'uncordon'], changed, [], flags);
   }

@@ -1,6 +1,6 @@
 import { Budgets } from './budgets';
 import { impactOn } from './impacts';
-import { isDaemonPod, Scene } from './scene';
+import { isDaemonPod, PlanContext } from './context';
 import { Impact, podId } from './types';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { append, groupBy } from '../../model/collections';
@@ -22,8 +22,8 @@ const OBSTACLES = {
 type Obstacle = keyof typeof OBSTACLES;
 
 /** What a drain does to each pod, as far as that is known before the replacements are fitted. */
-export function drainImpacts(scene: Scene, budgets: Budgets): Impact[] {
-  const { flags, podSelector } = scene.change;
+export function drainImpacts(context: PlanContext, budgets: Budgets): Impact[] {
+  const { flags, podSelector } = context.change;
   const given = {
     '--ignore-daemonsets': flags.ignoreDaemonsets,
     '--delete-emptydir-data': flags.deleteEmptydirData,
@@ -32,15 +32,15 @@ export function drainImpacts(scene: Scene, budgets: Budgets): Impact[] {
   const obstacles = new Map<Obstacle, ClusterPod[]>();
   let stuckOn: string | undefined;
 
-  const impacts = scene.targets.flatMap((target) => {
-    const onNode = scene.podsOn(target.after.name).map((pod): Impact => {
-      const undrained = impactOn(pod, target, scene);
+  const impacts = context.targets.flatMap((target) => {
+    const onNode = context.podsOn(target.after.name).map((pod): Impact => {
+      const undrained = impactOn(pod, target, context);
       const spared = (reason: string): Impact =>
         undrained.fate === 'stays' ? { pod, fate: 'stays', reason } : undrained;
       if (!selects(podSelector, pod.pod.labels)) return spared('does not match --pod-selector');
       if (pod.mirror) return undrained;
-      for (const flag of flagsNeeded(pod, scene)) if (!given[flag]) append(obstacles, flag, pod);
-      if (isKeptDaemon(pod, scene)) return spared("a drain leaves a DaemonSet's pod running");
+      for (const flag of flagsNeeded(pod, context)) if (!given[flag]) append(obstacles, flag, pod);
+      if (isKeptDaemon(pod, context)) return spared("a drain leaves a DaemonSet's pod running");
       if (pod.terminating) return undrained;
 
       const held = stuckOn
@@ -60,7 +60,7 @@ export function drainImpacts(scene: Scene, budgets: Budgets): Impact[] {
     // kubectl drains one node at a time. It retries a budget's refusal, but gives up on a pod with
     // several budgets.
     if (
-      waitsForEver(scene) &&
+      waitsForEver(context) &&
       onNode.some(({ pod, fate }) => fate === 'blocked' && budgets.of(pod).length === 1)
     ) {
       stuckOn ??= target.after.name;
@@ -78,7 +78,7 @@ export function drainImpacts(scene: Scene, budgets: Budgets): Impact[] {
  */
 export function withStalls(
   impacts: readonly Impact[],
-  scene: Scene,
+  context: PlanContext,
   budgets: Budgets,
   recovers: (pod: ClusterPod) => boolean,
 ): readonly Impact[] {
@@ -103,7 +103,7 @@ export function withStalls(
         ? { ...impact, fate: 'maybe-evicted', reason }
         : impact;
     });
-    if (waitsForEver(scene) && result.some(({ fate }) => fate === 'maybe-evicted')) {
+    if (waitsForEver(context) && result.some(({ fate }) => fate === 'maybe-evicted')) {
       stuckOn ??= node;
     }
     return result;
@@ -111,17 +111,17 @@ export function withStalls(
   return marked.some((impact, index) => impact !== impacts[index]) ? marked : impacts;
 }
 
-function waitsForEver({ change }: Scene): boolean {
+function waitsForEver({ change }: PlanContext): boolean {
   return !/[1-9]/.test(change.flags.timeout ?? '0');
 }
 
-function isKeptDaemon(pod: ClusterPod, scene: Scene): boolean {
-  return isDaemonPod(pod) && !isFinished(pod) && !scene.isOrphan(pod);
+function isKeptDaemon(pod: ClusterPod, context: PlanContext): boolean {
+  return isDaemonPod(pod) && !isFinished(pod) && !context.isOrphan(pod);
 }
 
-function flagsNeeded(pod: ClusterPod, scene: Scene): Obstacle[] {
+function flagsNeeded(pod: ClusterPod, context: PlanContext): Obstacle[] {
   if (isFinished(pod)) return [];
-  if (isKeptDaemon(pod, scene)) return ['--ignore-daemonsets'];
+  if (isKeptDaemon(pod, context)) return ['--ignore-daemonsets'];
   return [
     ...(pod.pod.hasEmptyDir ? ['--delete-emptydir-data' as const] : []),
     ...(!pod.owner || isDaemonPod(pod) ? ['--force' as const] : []),

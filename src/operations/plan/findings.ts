@@ -1,5 +1,5 @@
 import { hasUnknownController, isSilent } from './arrivals';
-import { isDaemonPod, Scene } from './scene';
+import { isDaemonPod, PlanContext } from './context';
 import {
   about,
   Impact,
@@ -28,19 +28,19 @@ export interface Row {
 }
 
 /** What the evictions themselves cost. */
-export function evictionFindings(rows: readonly Row[], scene: Scene): PlanFinding[] {
+export function evictionFindings(rows: readonly Row[], context: PlanContext): PlanFinding[] {
   const ids = (from: readonly Row[], test: (row: Row) => boolean): string[] =>
     from.filter(test).map(({ planned }) => podId(planned));
   const leaving = rows.filter(({ impact }) => isLeaving(impact) && !isFinished(impact.pod));
-  const isAgent = ({ impact: { pod } }: Row): boolean => isDaemonPod(pod) && !scene.isOrphan(pod);
+  const isAgent = ({ impact: { pod } }: Row): boolean => isDaemonPod(pod) && !context.isOrphan(pod);
   const silent = unique(leaving.map(({ planned }) => planned.node)).filter((name) =>
-    isSilent(scene.nodes.get(name)!),
+    isSilent(context.nodes.get(name)!),
   );
   return [
     ...about(
       ids(
         leaving,
-        (row) => !isAgent(row) && (!row.impact.pod.owner || scene.isOrphan(row.impact.pod)),
+        (row) => !isAgent(row) && (!row.impact.pod.owner || context.isOrphan(row.impact.pod)),
       ),
       (n) => ({
         rule: 'pod-lost',
@@ -121,7 +121,7 @@ export function landingFindings(
   pods: readonly PlannedPod[],
   starting: readonly StartingPod[],
   leastPending: number,
-  scene: Scene,
+  context: PlanContext,
 ): PlanFinding[] {
   const landings: (Landing & Owned)[] = [
     ...pods.flatMap(({ namespace, workload, replacement }) =>
@@ -149,7 +149,7 @@ export function landingFindings(
   const certain =
     leastPending - having('pending', 'new-node', 'may-preempt', 'unknown', 'returns').length;
   const room = 'add a node that suits them, or change fewer nodes at a time';
-  const drained = scene.change.verb === 'drain';
+  const drained = context.change.verb === 'drain';
   return [
     ...finding(['pending'], 'stays-pending', ERROR, (n) => `${n} will stay Pending`, room),
     ...finding(

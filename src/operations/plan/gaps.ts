@@ -1,4 +1,4 @@
-import { isDaemonPod, Scene } from './scene';
+import { isDaemonPod, PlanContext } from './context';
 import { about, Impact, isLeaving, PlanFinding } from './types';
 import { isFinished } from '../../model/cluster-pod';
 import { Severity } from '../../model/settings';
@@ -11,8 +11,8 @@ const CLAIMS = 'persistentvolumeclaims';
 const VOLUMES = 'persistentvolumes';
 
 /** What a plan needed and did not see. Files cannot show that a cluster has none of a kind. */
-export function gapsOf(impacts: readonly Impact[], scene: Scene): Gap[] {
-  const { live, missing, inventory } = scene.view;
+export function gapsOf(impacts: readonly Impact[], context: PlanContext): Gap[] {
+  const { live, missing, inventory } = context.view;
   if (live) return [...missing];
   const claims = movingClaims(impacts).map((id) => inventory.claims.get(id));
   const lacksVolume = (claim?: Claim): boolean =>
@@ -22,8 +22,8 @@ export function gapsOf(impacts: readonly Impact[], scene: Scene): Gap[] {
   const absent = [
     inventory.pods.size === 0 && 'pods',
     inventory.budgets.length === 0 && impacts.some(isLeaving) && BUDGETS,
-    scene.change.verb === 'label' &&
-      impacts.some(({ pod }) => isDaemonPod(pod) && !scene.templateOf(pod)) &&
+    context.change.verb === 'label' &&
+      impacts.some(({ pod }) => isDaemonPod(pod) && !context.templateOf(pod)) &&
       DAEMON_SETS,
     claims.includes(undefined) && CLAIMS,
     claims.some(lacksVolume) && VOLUMES,
@@ -40,7 +40,7 @@ export function gapsOf(impacts: readonly Impact[], scene: Scene): Gap[] {
 export function partialFindings(
   gaps: readonly Gap[],
   impacts: readonly Impact[],
-  { view, change }: Scene,
+  { view, change }: PlanContext,
 ): PlanFinding[] {
   const vital = [
     // A dump with the pods of one namespace may be whole, as a small test cluster's is.

@@ -1,4 +1,4 @@
-import { isDaemonPod, Scene } from './scene';
+import { isDaemonPod, PlanContext } from './context';
 import { Impact, Target } from './types';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { formatTaint } from '../../model/taint';
@@ -11,7 +11,7 @@ import { describeReason } from '../../scheduling/wording';
 type Ruling = Omit<Impact, 'pod'>;
 
 /** What Kubernetes' controllers do to a pod once its node has changed. */
-export function impactOn(pod: ClusterPod, target: Target, scene: Scene): Impact {
+export function impactOn(pod: ClusterPod, target: Target, context: PlanContext): Impact {
   if (pod.mirror) {
     return { pod, fate: 'stays', reason: 'is a static pod, which only its kubelet can stop' };
   }
@@ -20,7 +20,7 @@ export function impactOn(pod: ClusterPod, target: Target, scene: Scene): Impact 
   const byController =
     byTaint?.afterSeconds === 0 || !isDaemonPod(pod)
       ? undefined
-      : daemonVerdict(pod, target, scene);
+      : daemonVerdict(pod, target, context);
   return { pod, ...(byController ?? byTaint ?? staying(pod, target)) };
 }
 
@@ -61,10 +61,10 @@ function taintVerdict(
 function daemonVerdict(
   pod: ClusterPod,
   { before, after }: Target,
-  scene: Scene,
+  context: PlanContext,
 ): Ruling | undefined {
-  if (before === after || scene.isOrphan(pod)) return undefined;
-  const template = scene.templateOf(pod);
+  if (before === after || context.isOrphan(pod)) return undefined;
+  const template = context.templateOf(pod);
   // In the pod, the controller has replaced the template's affinity with the node's name.
   const daemon = template ? daemonPod(template.pod) : { ...pod.pod, requiredTerms: undefined };
   if (!keepsRunning(daemon, after)) {

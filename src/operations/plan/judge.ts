@@ -1,7 +1,7 @@
 import { Arrival } from './arrivals';
 import { Floor } from './floor';
 import { Growth } from './growth';
-import { Scene } from './scene';
+import { PlanContext } from './context';
 import { Seating } from './seating';
 import { Landing } from './types';
 import { ClusterPod } from '../../model/cluster-pod';
@@ -28,19 +28,19 @@ export class Judge {
   private readonly mayLackLabels: boolean;
 
   constructor(
-    private readonly scene: Scene,
+    private readonly context: PlanContext,
     private readonly floor: Floor,
     private readonly seating: Seating,
     staying: readonly ClusterPod[],
   ) {
-    this.growth = new Growth(scene.view);
+    this.growth = new Growth(context.view);
     this.residents = groupBy(staying, ({ node }) => node);
     this.lowestPriority = staying.reduce(
       (lowest, { pod }) => Math.min(lowest, pod.priority ?? 0),
       Infinity,
     );
     this.mayLackLabels =
-      !scene.view.inventory.completeKinds.has('Namespace') &&
+      !context.view.inventory.completeKinds.has('Namespace') &&
       [...staying, ...floor.batches.map(({ candidate }) => candidate)].some(({ pod }) =>
         selectsNamespaces(pod),
       );
@@ -54,7 +54,7 @@ export class Judge {
     if (
       arrival.kind === 'replacement' &&
       nodeName !== undefined &&
-      this.scene.targetNames.has(nodeName)
+      this.context.targetNames.has(nodeName)
     ) {
       return all({ outcome: 'returns', reason: `its template names the node ${nodeName}` });
     }
@@ -104,9 +104,9 @@ export class Judge {
     if (doubts.length > 0) {
       return { outcome: 'unknown', reason: unique(doubts.map(describeDoubt)).join('; ') };
     }
-    const drained = this.scene.change.verb === 'drain';
+    const drained = this.context.change.verb === 'drain';
     const isTrap = (node: Host): boolean =>
-      this.scene.targetNames.has(node.name) &&
+      this.context.targetNames.has(node.name) &&
       (drained || evictionOf(pod.tolerations, node.taints) !== undefined);
     const reach = this.floor.reachOf(arrival);
     const possible =

@@ -1,7 +1,7 @@
 import { arrivalsOf } from './arrivals';
 import { Batch, Floor } from './floor';
 import { Judge } from './judge';
-import { Scene } from './scene';
+import { PlanContext } from './context';
 import { seat } from './seating';
 import { Impact, isLeaving, Landing, StartingPod } from './types';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
@@ -19,15 +19,15 @@ export interface Landings {
 }
 
 /** Where the new pods end up, all together, with the leaving pods gone. */
-export function landingsOf(impacts: readonly Impact[], scene: Scene): Landings {
-  const arrivals = arrivalsOf(impacts, scene);
+export function landingsOf(impacts: readonly Impact[], context: PlanContext): Landings {
+  const arrivals = arrivalsOf(impacts, context);
   if (arrivals.length === 0) return { replacements: new Map(), starting: [], leastPending: 0 };
-  const { inventory } = scene.view;
+  const { inventory } = context.view;
   const leaving = new Set(impacts.filter(isLeaving).map(({ pod }) => pod));
   const staying = [...inventory.pods.values()].filter(
     (pod) => pod.node !== undefined && !leaving.has(pod) && !pod.terminating && !isFinished(pod),
   );
-  const state = Snapshot.of(inventory, scene.nodes.values(), staying);
+  const state = Snapshot.of(inventory, context.nodes.values(), staying);
   const floor = new Floor(
     state,
     arrivals,
@@ -43,7 +43,7 @@ export function landingsOf(impacts: readonly Impact[], scene: Scene): Landings {
     ),
   );
   const seating = seat(floor, (batch) => caused.has(batch));
-  const judge = new Judge(scene, floor, seating, staying);
+  const judge = new Judge(context, floor, seating, staying);
 
   const replacements = new Map<ClusterPod, Landing>();
   const starting: StartingPod[] = [];
@@ -59,7 +59,7 @@ export function landingsOf(impacts: readonly Impact[], scene: Scene): Landings {
       starting.push({ ...whose, node: only!.name, ...judge.landings(arrival)[0] });
     } else if (
       kind === 'waiting' &&
-      seating.possibleNodes(arrival).some(({ name }) => scene.targetNames.has(name))
+      seating.possibleNodes(arrival).some(({ name }) => context.targetNames.has(name))
     ) {
       const hopeful = judge
         .landings(arrival)
@@ -69,7 +69,7 @@ export function landingsOf(impacts: readonly Impact[], scene: Scene): Landings {
       );
     }
   }
-  holdBackInOrder(replacements, scene);
+  holdBackInOrder(replacements, context);
   return { replacements, starting, leastPending: seating.least };
 }
 
@@ -84,8 +84,8 @@ function ifEvicted(landing: Landing): Landing {
 
 // Unless its policy is Parallel, a StatefulSet makes no pod while one with a lower number is not
 // ready.
-function holdBackInOrder(replacements: Map<ClusterPod, Landing>, scene: Scene): void {
-  const members = [...scene.view.inventory.pods.values()].filter(
+function holdBackInOrder(replacements: Map<ClusterPod, Landing>, context: PlanContext): void {
+  const members = [...context.view.inventory.pods.values()].filter(
     ({ owner }) => owner?.kind === 'StatefulSet',
   );
   const ordinal = ({ name }: ClusterPod): number => Number(name.slice(name.lastIndexOf('-') + 1));

@@ -9,7 +9,7 @@ import { gapsOf, partialFindings } from './gaps';
 import { impactOn } from './impacts';
 import { Landings, landingsOf } from './landings';
 import { revertFindings } from './reverts';
-import { isDaemonPod, Scene } from './scene';
+import { isDaemonPod, PlanContext } from './context';
 import { about, Impact, isLeaving, Plan, PlanFinding } from './types';
 import { isFinished } from '../../model/cluster-pod';
 import { Severity } from '../../model/settings';
@@ -19,27 +19,27 @@ const SEVERITIES = [Severity.ERROR, Severity.WARNING, Severity.INFO];
 
 /** What a kubectl command would do to a cluster. A command that kubectl would refuse throws. */
 export function planChange(view: View, change: Change): Plan {
-  const scene = new Scene(view, change);
+  const context = new PlanContext(view, change);
   const budgets = new Budgets(view.inventory);
-  const { impacts, landings } = simulate(scene, budgets);
-  const rows = impacts.map((impact) => rowOf(impact, landings, scene));
+  const { impacts, landings } = simulate(context, budgets);
+  const rows = impacts.map((impact) => rowOf(impact, landings, context));
   const pods = rows.map(({ planned }) => planned);
   const { starting, leastPending } = landings;
-  const partial = gapsOf(impacts, scene);
+  const partial = gapsOf(impacts, context);
   const findings = [
-    ...partialFindings(partial, impacts, scene),
-    ...targetFindings(scene),
+    ...partialFindings(partial, impacts, context),
+    ...targetFindings(context),
     ...budgetFindings(impacts, budgets),
-    ...evictionFindings(rows, scene),
-    ...landingFindings(pods, starting, leastPending, scene),
-    ...accessFindings(impacts, scene),
-    ...revertFindings(scene),
+    ...evictionFindings(rows, context),
+    ...landingFindings(pods, starting, leastPending, context),
+    ...accessFindings(impacts, context),
+    ...revertFindings(context),
   ].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   const has = (rule: string): boolean => findings.some((finding) => finding.rule === rule);
 
   return {
     command: change.verb,
-    nodes: scene.targets.map(({ before, after }) => ({
+    nodes: context.targets.map(({ before, after }) => ({
       name: after.name,
       changed: before !== after,
     })),
@@ -49,9 +49,11 @@ export function planChange(view: View, change: Change): Plan {
     findings,
     commands: {
       instead:
-        change.verb === 'taint' && has('budget-broken') ? drainInstead(impacts, scene) : undefined,
-      do: doCommands(scene),
-      undo: undoCommands(scene),
+        change.verb === 'taint' && has('budget-broken')
+          ? drainInstead(impacts, context)
+          : undefined,
+      do: doCommands(context),
+      undo: undoCommands(context),
       notUndone: notUndone(rows, starting, has('lets-in')),
     },
     partial: partial.length > 0 ? partial : undefined,
@@ -59,31 +61,31 @@ export function planChange(view: View, change: Change): Plan {
 }
 
 function simulate(
-  scene: Scene,
+  context: PlanContext,
   budgets: Budgets,
 ): { impacts: readonly Impact[]; landings: Landings } {
-  if (scene.change.verb !== 'drain') {
-    const impacts = scene.targets.flatMap((target) =>
-      scene.podsOn(target.after.name).map((pod) => impactOn(pod, target, scene)),
+  if (context.change.verb !== 'drain') {
+    const impacts = context.targets.flatMap((target) =>
+      context.podsOn(target.after.name).map((pod) => impactOn(pod, target, context)),
     );
-    return { impacts, landings: landingsOf(impacts, scene) };
+    return { impacts, landings: landingsOf(impacts, context) };
   }
-  const hoped = drainImpacts(scene, budgets);
-  const landings = landingsOf(hoped, scene);
+  const hoped = drainImpacts(context, budgets);
+  const landings = landingsOf(hoped, context);
   const impacts = withStalls(
     hoped,
-    scene,
+    context,
     budgets,
     (pod) =>
-      comebackOf(pod, scene).comesBack === 'yes' &&
+      comebackOf(pod, context).comesBack === 'yes' &&
       ['fits', 'may-return', 'returns'].includes(landings.replacements.get(pod)!.outcome),
   );
-  return { impacts, landings: impacts === hoped ? landings : landingsOf(impacts, scene) };
+  return { impacts, landings: impacts === hoped ? landings : landingsOf(impacts, context) };
 }
 
-function rowOf(impact: Impact, { replacements }: Landings, scene: Scene): Row {
+function rowOf(impact: Impact, { replacements }: Landings, context: PlanContext): Row {
   const { pod, fate, reason, afterSeconds, timerRunning, timerCancelled } = impact;
-  const { namespace, workload } = scene.whose(pod);
+  const { namespace, workload } = context.whose(pod);
   const finished = isFinished(pod) || undefined;
   const planned = {
     namespace,
@@ -100,12 +102,12 @@ function rowOf(impact: Impact, { replacements }: Landings, scene: Scene): Row {
   return {
     impact,
     planned: isLeaving(impact)
-      ? Object.assign(planned, comebackOf(pod, scene), { replacement: replacements.get(pod) })
+      ? Object.assign(planned, comebackOf(pod, context), { replacement: replacements.get(pod) })
       : planned,
   };
 }
 
-function targetFindings({ targets, change }: Scene): PlanFinding[] {
+function targetFindings({ targets, change }: PlanContext): PlanFinding[] {
   const none = {
     rule: 'no-nodes',
     severity: Severity.WARNING,
@@ -125,12 +127,14 @@ function targetFindings({ targets, change }: Scene): PlanFinding[] {
 }
 
 // The drain gets just the flags without which kubectl would refuse it.
-function drainInstead(impacts: readonly Impact[], scene: Scene): string[] {
+function drainInstead(impacts: readonly Impact[], context: PlanContext): string[] {
   const running = impacts
     .map(({ pod }) => pod)
-    .filter((pod) => !pod.mirror && !isFinished(pod) && (!isDaemonPod(pod) || scene.isOrphan(pod)));
-  return drainCommands(scene.targets, {
-    ...scene.change.flags,
+    .filter(
+      (pod) => !pod.mirror && !isFinished(pod) && (!isDaemonPod(pod) || context.isOrphan(pod)),
+    );
+  return drainCommands(context.targets, {
+    ...context.change.flags,
     ignoreDaemonsets: true,
     deleteEmptydirData: running.some(({ pod }) => pod.hasEmptyDir),
     force: running.some((pod) => !pod.owner || isDaemonPod(pod)),

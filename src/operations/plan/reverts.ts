@@ -1,5 +1,5 @@
 import { differenceOf } from './commands';
-import { Scene } from './scene';
+import { PlanContext } from './context';
 import { PlanFinding } from './types';
 import { append } from '../../model/collections';
 import { Node } from '../../model/host';
@@ -25,13 +25,13 @@ const KUBELET_LABELS = new Set<string>([
 ]);
 
 /** The parts of a change that a controller, the kubelet or a pool's provisioner will take back. */
-export function revertFindings(scene: Scene): PlanFinding[] {
-  if (scene.change.verb !== 'taint' && scene.change.verb !== 'label') return [];
+export function revertFindings(context: PlanContext): PlanFinding[] {
+  if (context.change.verb !== 'taint' && context.change.verb !== 'label') return [];
   const poolOf = new Map(
-    scene.view.nodePools.flatMap((pool) => pool.hosts.map((host) => [host.name, pool])),
+    context.view.nodePools.flatMap((pool) => pool.hosts.map((host) => [host.name, pool])),
   );
   const nodesByNote = new Map<string, string[]>();
-  for (const target of scene.changed) {
+  for (const target of context.changed) {
     const { before } = target;
     const pool = poolOf.get(before.name)!;
     const { taintsAdded, taintsLost, labelsAdded, labelsLost } = differenceOf(target);

@@ -9,7 +9,7 @@ import { objectId, Workload } from '../../model/workload';
 import { Admission } from '../../scheduling/admission/admit';
 
 /** A cluster and a change to it, indexed for the questions that a plan asks. */
-export class Scene {
+export class PlanContext {
   public readonly targets: readonly Target[];
   /** The targets that differ afterwards. */
   public readonly changed: readonly Target[];

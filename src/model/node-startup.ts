@@ -1,7 +1,7 @@
-import { Node } from '../model/host';
-import { Pool } from '../model/pool';
-import { Taint, taintSlot } from '../model/taint';
-import { looksLikeStartupTaint, TAINT_KEY } from '../model/well-known';
+import { Node } from './host';
+import { Pool } from './pool';
+import { Taint, taintSlot } from './taint';
+import { looksLikeStartupTaint, TAINT_KEY } from './well-known';
 
 /** The cluster autoscaler and Karpenter both give up on a node after this long. */
 export const STARTUP_MINUTES = 15;
