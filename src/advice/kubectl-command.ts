@@ -18,14 +18,10 @@ export function kubectlCommand(
   words: readonly string[],
   operands: readonly string[] = [],
 ): string {
-  return [
-    'kubectl',
-    ...(context === undefined ? [] : [`--context=${context}`]),
-    ...(kubeconfig === undefined ? [] : [`--kubeconfig=${kubeconfig}`]),
-    ...words,
-    ...(operands.some((operand) => operand.startsWith('-')) ? ['--'] : []),
-    ...operands,
-  ]
-    .map(shellWord)
-    .join(' ');
+  const line = ['kubectl'];
+  if (context !== undefined) line.push(`--context=${context}`);
+  if (kubeconfig !== undefined) line.push(`--kubeconfig=${kubeconfig}`);
+  line.push(...words);
+  if (operands.some((operand) => operand.startsWith('-'))) line.push('--');
+  return [...line, ...operands].map(shellWord).join(' ');
 }

@@ -7,6 +7,9 @@ import { quote } from '../model/text';
 import { formatToleration, Toleration } from '../model/toleration';
 import { FAILURE_KEYS } from '../model/well-known';
 
+/** Values so common that they say nothing about which key was meant. */
+const COMMON_VALUES = ['true', 'false', ''];
+
 /**
  * A hint at the toleration that was most likely meant for this taint, and the one part of it that
  * is off.
@@ -16,27 +19,36 @@ export function tolerationHint(
   taint: Taint,
 ): string | undefined {
   for (const toleration of tolerations) {
-    const { key, operator, value = '', effect } = toleration;
-    if (!key || FAILURE_KEYS.includes(key)) continue;
-    const valueMatches = operator === 'Exists' || value === (taint.value ?? '');
-    const hint = (meant: string): string =>
-      `it tolerates ${formatToleration(toleration)}, not ${formatTaint(taint)}: did you mean ${meant}?`;
-    if (key !== taint.key) {
-      const sameName = key.split('/').pop() === taint.key.split('/').pop();
-      if (sameName || isNearMiss(key, taint.key) || (value !== '' && valueMatches)) {
-        return hint(`the key ${quote(taint.key)}`);
-      }
-    } else if (valueMatches) {
-      if (effect !== taint.effect) return hint(`the effect ${taint.effect}`);
-    } else if (!taint.value) {
-      return hint('no value');
-    } else {
-      return hint(
-        `the value ${quote(taint.value)}${value === '' ? ', or the operator Exists' : ''}`,
-      );
-    }
+    const meant = correctionOf(toleration, taint);
+    if (!meant) continue;
+    const mismatch = `it tolerates ${formatToleration(toleration)}, not ${formatTaint(taint)}`;
+    return `${mismatch}: did you mean ${meant}?`;
   }
   return undefined;
+}
+
+/** What to write in a toleration, if it seems to be meant for the taint. */
+function correctionOf(toleration: Toleration, taint: Taint): string | undefined {
+  const { key, operator, value = '', effect } = toleration;
+  // Admission gives every pod tolerations for node failures.
+  if (!key || FAILURE_KEYS.includes(key)) return undefined;
+
+  const valueMatches = operator === 'Exists' || value === (taint.value ?? '');
+  if (key !== taint.key) {
+    const keyIsClose =
+      withoutPrefix(key) === withoutPrefix(taint.key) || isNearMiss(key, taint.key);
+    const sharesValue = value !== '' && valueMatches;
+    return keyIsClose || sharesValue ? `the key ${quote(taint.key)}` : undefined;
+  }
+  if (valueMatches) return effect === taint.effect ? undefined : `the effect ${taint.effect}`;
+  if (!taint.value) return 'no value';
+
+  const theValue = `the value ${quote(taint.value)}`;
+  return value === '' ? `${theValue}, or the operator Exists` : theValue;
+}
+
+function withoutPrefix(key: string): string {
+  return key.slice(key.lastIndexOf('/') + 1);
 }
 
 /** The `key=value` of a host that a requirement most likely misspells. */
@@ -45,37 +57,50 @@ export function meantLabel(
   host: Host,
 ): string | undefined {
   if (operator !== 'In' && operator !== 'Exists') return undefined;
+
   const value = host.labels.get(key);
   if (value !== undefined) {
-    return values.some((wanted) => wanted !== value && isNearMiss(wanted, value))
-      ? `${key}=${value}`
-      : undefined;
+    const isMisspelt = values.some((wanted) => wanted !== value && isNearMiss(wanted, value));
+    return isMisspelt ? `${key}=${value}` : undefined;
   }
-  const offered = host.open?.requirements.find(
-    (known) => known.key === key && known.operator === 'In',
-  )?.values;
+
+  const offered = offeredValues(host, key);
   if (offered) {
     const meant = values.map((wanted) => nearestWord(wanted, offered)).find(Boolean);
     return meant && `${key}=${meant}`;
   }
-  const { byValue, byKey } = labelIndex(host);
-  if (!byKey.has(key)) {
-    byKey.set(key, [...host.labels].find(([other]) => isNearMiss(key, other))?.join('='));
+
+  // The host has no such key, so the key is what is wrong.
+  return labelWithSimilarKey(host, key) ?? labelWithValue(host, values);
+}
+
+/** The values among which a pool chooses for a label. */
+function offeredValues({ open }: Host, key: string): readonly string[] | undefined {
+  return open?.requirements.find((known) => known.key === key && known.operator === 'In')?.values;
+}
+
+/** A cache for each host: comparing spellings is slow, and many workloads ask about one key. */
+const similarKeyCache = memoized((_host: Host) => new Map<string, string | undefined>());
+
+function labelWithSimilarKey(host: Host, key: string): string | undefined {
+  const cache = similarKeyCache(host);
+  if (!cache.has(key)) {
+    const label = [...host.labels].find(([other]) => isNearMiss(key, other));
+    cache.set(key, label?.join('='));
   }
-  return byKey.get(key) ?? values.map((wanted) => byValue.get(wanted)).find(Boolean);
+  return cache.get(key);
 }
 
-interface LabelIndex {
-  readonly byValue: ReadonlyMap<string, string>;
-  /** What each key that was asked about misspells. */
-  readonly byKey: Map<string, string | undefined>;
+function labelWithValue(host: Host, values: readonly string[]): string | undefined {
+  const labels = labelsByValue(host);
+  return values.map((value) => labels.get(value)).find(Boolean);
 }
 
-const labelIndex = memoized((host: Host): LabelIndex => {
-  // A value as common as "true" says nothing about which key was meant.
-  const telling = [...host.labels].filter(([, value]) => !/^(true|false|)$/.test(value)).reverse();
-  return {
-    byValue: new Map(telling.map(([key, value]) => [value, `${key}=${value}`])),
-    byKey: new Map(),
-  };
+/** The first `key=value` with each value. */
+const labelsByValue = memoized((host: Host): ReadonlyMap<string, string> => {
+  const labels = new Map<string, string>();
+  for (const [key, value] of host.labels) {
+    if (!COMMON_VALUES.includes(value) && !labels.has(value)) labels.set(value, `${key}=${value}`);
+  }
+  return labels;
 });

@@ -14,13 +14,14 @@ export function evictionOf(
   taints: readonly Taint[],
 ): Eviction | undefined {
   let soonest: Eviction | undefined;
-  for (let i = 0; i < taints.length; i++) {
-    const taint = taints[i];
+  for (const taint of taints) {
     if (taint.effect !== 'NoExecute') continue;
     const toleration = tolerationFor(tolerations, taint);
     if (!toleration) return { afterSeconds: 0, taint };
-    const seconds = toleration.tolerationSeconds;
-    if (seconds !== undefined && (!soonest || seconds < soonest.afterSeconds)) {
+
+    const seconds = toleration.tolerationSeconds ?? Infinity;
+    if (seconds < (soonest?.afterSeconds ?? Infinity)) {
+      // A negative time means at once.
       soonest = { afterSeconds: Math.max(seconds, 0), taint };
     }
   }

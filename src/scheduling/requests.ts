@@ -36,13 +36,19 @@ export function containerRequests({ requests, limits }: Container): Resources {
  * units.
  */
 export function podRequests(pod: Pod): Resources {
-  let total = containerTotal(pod.containers, containerRequests);
-  if (pod.podResources) {
-    total = withDefaults(withDefaults(pod.podResources.requests, total), pod.podResources.limits);
-  }
-  total = addResources(total, pod.overhead);
-  for (const [name, amount] of total) {
-    if (name !== 'cpu' && amount % ONE !== 0n) total = new Map(total).set(name, roundUp(amount));
-  }
-  return total;
+  const total = addResources(requestsBeforeOverhead(pod), pod.overhead);
+  const fractional = [...total].filter(([name, amount]) => name !== 'cpu' && amount % ONE !== 0n);
+  if (fractional.length === 0) return total;
+
+  const rounded = new Map(total);
+  for (const [name, amount] of fractional) rounded.set(name, roundUp(amount));
+  return rounded;
+}
+
+/** A pod-level request comes first, then the containers' total, and last a pod-level limit. */
+function requestsBeforeOverhead({ containers, podResources }: Pod): Resources {
+  const ofContainers = containerTotal(containers, containerRequests);
+  if (!podResources) return ofContainers;
+  const requested = withDefaults(podResources.requests, ofContainers);
+  return withDefaults(requested, podResources.limits);
 }

@@ -1,4 +1,4 @@
-import { Pod } from '../../model/pod';
+import { Container, Pod } from '../../model/pod';
 import { Fault } from '../../model/problem';
 import { formatQuantity } from '../../model/quantity';
 import { isHugePages, requirementFaults, Resources, withDefaults } from '../../model/resources';
@@ -9,26 +9,18 @@ import { containerRequests, containerTotal } from '../requests';
  * LimitRange applies, and again when it stores it.
  */
 export function withPodLevelDefaults(pod: Pod): Pod {
-  const { podResources, containers } = pod;
-  if (!podResources || podResources.requests.size + podResources.limits.size === 0) return pod;
+  const { podResources: given, containers } = pod;
+  if (!given || given.requests.size + given.limits.size === 0) return pod;
+
   const containerLimits = containerTotal(containers, (container) => container.limits);
-  const limits = withDefaults(
-    podResources.limits,
-    only(containerLimits, (name) => isHugePages(name) && !podResources.requests.has(name)),
-  );
+  const hugePages = only(containerLimits, (name) => isHugePages(name) && !given.requests.has(name));
+  const limits = withDefaults(given.limits, hugePages);
   if (limits.size === 0) return pod;
+
   // Huge pages cannot be overcommitted, so their limit is the request whatever the containers ask.
-  const asked = only(
-    containerTotal(containers, containerRequests),
-    (name) => name === 'cpu' || name === 'memory',
-  );
-  return {
-    ...pod,
-    podResources: {
-      requests: withDefaults(withDefaults(podResources.requests, asked), limits),
-      limits,
-    },
-  };
+  const asked = only(containerTotal(containers, containerRequests), canBeOvercommitted);
+  const requests = withDefaults(withDefaults(given.requests, asked), limits);
+  return { ...pod, podResources: { requests, limits } };
 }
 
 /** Why the API server would refuse `spec.resources`, once it has its defaults. */
@@ -43,26 +35,38 @@ export function* podLevelFaults({ podResources, containers, os }: Pod): Iterable
   for (const { message, fix } of requirementFaults(podResources)) {
     yield { message: `at pod level, ${message}`, fix };
   }
+  yield* lowRequestFaults(podResources.requests, containers);
+  yield* lowLimitFaults(podResources.limits, containers);
+}
+
+function* lowRequestFaults(requests: Resources, containers: readonly Container[]): Iterable<Fault> {
   for (const [name, needed] of containerTotal(containers, containerRequests)) {
-    const given = podResources.requests.get(name);
-    if (given !== undefined && given < needed) {
-      yield {
-        message: `the pod-level ${name} (${formatQuantity(name, given)}) is below what its containers ask for (${formatQuantity(name, needed)})`,
-        fix: `raise ${name} in spec.resources`,
-      };
-    }
+    const given = requests.get(name);
+    if (given === undefined || given >= needed) continue;
+    yield {
+      message:
+        `the pod-level ${name} (${formatQuantity(name, given)}) ` +
+        `is below what its containers ask for (${formatQuantity(name, needed)})`,
+      fix: `raise ${name} in spec.resources`,
+    };
   }
-  for (const [name, limit] of podResources.limits) {
-    const above = containers.find(
-      (container) => container.role === 'main' && (container.limits.get(name) ?? 0n) > limit,
-    );
-    if (above) {
-      yield {
-        message: `container ${above.name} has a ${name} limit above the pod's`,
-        fix: `raise the ${name} limit in spec.resources`,
-      };
-    }
+}
+
+function* lowLimitFaults(limits: Resources, containers: readonly Container[]): Iterable<Fault> {
+  const mainContainers = containers.filter(({ role }) => role === 'main');
+  for (const [name, limit] of limits) {
+    const above = mainContainers.find((container) => (container.limits.get(name) ?? 0n) > limit);
+    if (!above) continue;
+    yield {
+      message: `container ${above.name} has a ${name} limit above the pod's`,
+      fix: `raise the ${name} limit in spec.resources`,
+    };
   }
+}
+
+/** Among the resources that `spec.resources` may name. */
+function canBeOvercommitted(name: string): boolean {
+  return name === 'cpu' || name === 'memory';
 }
 
 function only(resources: Resources, keep: (name: string) => boolean): Resources {

@@ -1,7 +1,8 @@
+import { unique } from '../../model/collections';
 import { isOpenLabel } from '../../model/host';
 import { Pod } from '../../model/pod';
 import { DeclaredPool, Reservation } from '../../model/pool';
-import { Requirement } from '../../model/selector';
+import { Requirement, Selector } from '../../model/selector';
 import { isTolerated } from '../../model/toleration';
 import { isDaemonSet, Workload } from '../../model/workload';
 import { alternatives } from '../intent';
@@ -24,47 +25,46 @@ export interface LabelKnowledge {
 }
 
 export function labelKnowledge(pool: DeclaredPool, all: readonly DeclaredPool[]): LabelKnowledge {
-  // A cloud may add an open label to this pool's nodes too, unless that label names a pool.
-  const isAbsent = (key: string): boolean =>
-    !Object.hasOwn(pool.labels, key) && (!isOpenLabel(key) || /pool|nodegroup/.test(key));
-  const pairs = all
+  const foreign = all
     .flatMap((other) => Object.entries(other.selector))
-    .filter(([key]) => isAbsent(key));
-  return {
-    own: pool.labels,
-    foreign: [...new Set(pairs.map(([key, value]) => `${key}=${value}`))].sort(),
-  };
+    .filter(([key]) => neverHasLabel(pool, key))
+    .map(([key, value]) => `${key}=${value}`);
+  return { own: pool.labels, foreign: unique(foreign).sort() };
 }
 
+function neverHasLabel(pool: DeclaredPool, key: string): boolean {
+  if (Object.hasOwn(pool.labels, key)) return false;
+  // A cloud may add an open label to this pool's nodes too, unless that label names a pool.
+  return !isOpenLabel(key) || /pool|nodegroup/.test(key);
+}
+
+/** Whether the reservation lets this workload use the pool. */
 export function isAdmitted(workload: Workload, { namespaces, agents }: Reservation): boolean {
-  return (
-    workload.namespace === SYSTEM_NAMESPACE ||
-    namespaces.includes(workload.namespace) ||
-    (isDaemonSet(workload) && agents.includes(`${workload.namespace}/${workload.name}`))
-  );
+  const { namespace, name } = workload;
+  if (namespace === SYSTEM_NAMESPACE || namespaces.includes(namespace)) return true;
+  return isDaemonSet(workload) && agents.includes(`${namespace}/${name}`);
 }
 
 /**
  * Whether a pod tolerates its way into a reserved pool without being held elsewhere. The policy's
  * CEL says the same.
  */
-export function couldEnter(
-  pod: Pod,
-  { taints }: Reservation,
+export function couldEnter(pod: Pod, { taints }: Reservation, labels: LabelKnowledge): boolean {
+  if (!taints.every((taint) => isTolerated(pod.tolerations, taint))) return false;
+  const avoidsPool = (selector: Selector): boolean =>
+    selector.some((requirement) => rulesOutPool(requirement, labels));
+  return !alternatives(pod).every(avoidsPool);
+}
+
+/** Whether no node of the pool can meet a requirement. The policy does not judge Gt and Lt. */
+function rulesOutPool(
+  { key, operator, values = [] }: Requirement,
   { own, foreign }: LabelKnowledge,
 ): boolean {
-  const rulesOut = ({ key, operator, values = [] }: Requirement): boolean => {
-    if (!Object.hasOwn(own, key)) {
-      return operator === 'In' && values.every((value) => foreign.includes(`${key}=${value}`));
-    }
-    return (
-      operator === 'DoesNotExist' ||
-      (operator === 'In' && !values.includes(own[key])) ||
-      (operator === 'NotIn' && values.includes(own[key]))
-    );
-  };
-  return (
-    taints.every((taint) => isTolerated(pod.tolerations, taint)) &&
-    !alternatives(pod).every((selector) => selector.some(rulesOut))
-  );
+  if (!Object.hasOwn(own, key)) {
+    return operator === 'In' && values.every((value) => foreign.includes(`${key}=${value}`));
+  }
+  if (operator === 'In') return !values.includes(own[key]);
+  if (operator === 'NotIn') return values.includes(own[key]);
+  return operator === 'DoesNotExist';
 }

@@ -1,4 +1,3 @@
-import { fingerprint } from '../../model/json';
 import { Pod } from '../../model/pod';
 import { RuntimeClass } from '../../model/policies';
 import { Fault } from '../../model/problem';
@@ -6,24 +5,25 @@ import { Resources } from '../../model/resources';
 import { formatRequirement } from '../../model/selector';
 import { Toleration } from '../../model/toleration';
 
-export function withRuntimeClass(
-  pod: Pod,
-  { nodeSelector, tolerations, overhead, mergesTolerations }: RuntimeClass,
-): Pod {
+/** Gives a pod the node selector, tolerations and overhead of its RuntimeClass. */
+export function withRuntimeClass(pod: Pod, runtimeClass: RuntimeClass): Pod {
+  const ownKeys = pod.nodeSelector.map(({ key }) => key);
+  const added = runtimeClass.nodeSelector.filter(({ key }) => !ownKeys.includes(key));
+  const tolerations = runtimeClass.mergesTolerations
+    ? mergeTolerations([...pod.tolerations, ...runtimeClass.tolerations])
+    : pod.tolerations;
   return {
     ...pod,
-    nodeSelector: [
-      ...pod.nodeSelector,
-      ...nodeSelector.filter(({ key }) => !pod.nodeSelector.some((own) => own.key === key)),
-    ],
-    tolerations: mergesTolerations
-      ? mergeTolerations([...pod.tolerations, ...tolerations])
-      : pod.tolerations,
-    overhead,
+    nodeSelector: [...pod.nodeSelector, ...added],
+    tolerations,
+    overhead: runtimeClass.overhead,
   };
 }
 
-/** @param runtimeClass absent when the pod names none */
+/**
+ * Why admission would refuse a pod for disagreeing with its RuntimeClass.
+ * @param runtimeClass absent when the pod names none
+ */
 export function* runtimeClassFaults(pod: Pod, runtimeClass?: RuntimeClass): Iterable<Fault> {
   if (pod.overhead.size > 0 && !sameAmounts(pod.overhead, runtimeClass?.overhead)) {
     yield {
@@ -33,12 +33,13 @@ export function* runtimeClassFaults(pod: Pod, runtimeClass?: RuntimeClass): Iter
   }
   for (const required of runtimeClass?.nodeSelector ?? []) {
     const own = pod.nodeSelector.find(({ key }) => key === required.key);
-    if (own && own.values?.[0] !== required.values?.[0]) {
-      yield {
-        message: `the pod selects ${formatRequirement(own)}, but its RuntimeClass selects ${formatRequirement(required)}`,
-        fix: `remove ${own.key} from the pod's nodeSelector`,
-      };
-    }
+    if (!own || own.values?.[0] === required.values?.[0]) continue;
+    yield {
+      message:
+        `the pod selects ${formatRequirement(own)}, ` +
+        `but its RuntimeClass selects ${formatRequirement(required)}`,
+      fix: `remove ${own.key} from the pod's nodeSelector`,
+    };
   }
 }
 
@@ -52,37 +53,33 @@ function sameAmounts(a: Resources, b: Resources | undefined): boolean {
  */
 function mergeTolerations(all: readonly Toleration[]): Toleration[] {
   const merged: Toleration[] = [];
-  all.forEach((toleration, index) => {
-    const coveredLater = all
-      .slice(index + 1)
-      .some((other) => !identical(other, toleration) && covers(other, toleration));
-    if (!coveredLater && !merged.some((other) => covers(other, toleration))) {
-      merged.push(toleration);
-    }
-  });
+  for (const [index, toleration] of all.entries()) {
+    const later = all.slice(index + 1).filter((other) => !identical(other, toleration));
+    const isCovered = [...merged, ...later].some((other) => covers(other, toleration));
+    if (!isCovered) merged.push(toleration);
+  }
   return merged;
 }
 
+/** An absent field is the same as an empty one. */
 function identical(a: Toleration, b: Toleration): boolean {
-  const fields = (t: Toleration): unknown => [
-    t.key ?? '',
-    t.operator ?? '',
-    t.value ?? '',
-    t.effect ?? '',
-    t.tolerationSeconds ?? null,
-  ];
-  return fingerprint(fields(a)) === fingerprint(fields(b));
+  const fields = ['key', 'operator', 'value', 'effect', 'tolerationSeconds'] as const;
+  return fields.every((field) => (a[field] ?? '') === (b[field] ?? ''));
 }
 
-function covers(a: Toleration, b: Toleration): boolean {
-  if (identical(a, b)) return true;
-  if ((a.key ?? '') !== (b.key ?? '') && (a.key || a.operator !== 'Exists')) return false;
-  if (a.effect && a.effect !== b.effect) return false;
-  if (
-    a.effect === 'NoExecute' &&
-    (b.tolerationSeconds ?? Infinity) > (a.tolerationSeconds ?? Infinity)
-  ) {
-    return false;
-  }
-  return a.operator === 'Exists' || (b.operator === 'Equal' && (a.value ?? '') === (b.value ?? ''));
+/** Whether `wide` makes `narrow` needless, by the API server's own test. */
+function covers(wide: Toleration, narrow: Toleration): boolean {
+  if (identical(wide, narrow)) return true;
+
+  const takesAnyKey = !wide.key && wide.operator === 'Exists';
+  if (!takesAnyKey && (wide.key ?? '') !== (narrow.key ?? '')) return false;
+  if (wide.effect && wide.effect !== narrow.effect) return false;
+  if (wide.effect === 'NoExecute' && secondsOf(narrow) > secondsOf(wide)) return false;
+  if (wide.operator === 'Exists') return true;
+  // The API server does not read an absent operator as Equal here.
+  return narrow.operator === 'Equal' && (wide.value ?? '') === (narrow.value ?? '');
+}
+
+function secondsOf({ tolerationSeconds }: Toleration): number {
+  return tolerationSeconds ?? Infinity;
 }
