@@ -4,6 +4,7 @@ import { isOpenLabel } from '../model/host';
 import { formatRequirement } from '../model/selector';
 import { Severity } from '../model/settings';
 import { isSelection } from '../scheduling/reason';
+import { PoolFit } from '../simulation/fit-workloads';
 
 /**
  * Charts ship agents for nodes that a cluster may lack, so matching no node is a finding only with
@@ -14,22 +15,32 @@ export const daemonsetSelectsNothing: Rule = {
   severity: Severity.WARNING,
   summary: 'An agent runs nowhere, and its selector looks misspelt.',
   *check({ workloads }) {
-    for (const { workload, daemon, fits } of workloads) {
-      if (!daemon || !fits().every(({ reasons }) => reasons.some(isSelection))) continue;
-      const [hint] = fits().flatMap(({ reasons, host }) =>
-        reasons.flatMap((reason) => {
-          const meant =
-            reason.kind === 'label' &&
-            !isOpenLabel(reason.requirement.key) &&
-            meantLabel(reason.requirement, host);
-          return meant
-            ? [`it selects ${formatRequirement(reason.requirement)}: did you mean ${meant}?`]
-            : [];
-        }),
-      );
-      if (hint) {
-        yield { workload, message: 'gets no pod at all: its selector matches no pool', fix: hint };
-      }
+    for (const fitted of workloads) {
+      if (!fitted.daemon || fitted.reachable.length > 0) continue;
+
+      const fits = fitted.fits();
+      const selectsNothing = fits.every(({ reasons }) => reasons.some(isSelection));
+      const hint = selectsNothing && spellingHint(fits);
+      if (!hint) continue;
+
+      yield {
+        workload: fitted.workload,
+        message: 'gets no pod at all: its selector matches no pool',
+        fix: hint,
+      };
     }
   },
 };
+
+function spellingHint(fits: readonly PoolFit[]): string | undefined {
+  for (const { reasons, host } of fits) {
+    for (const reason of reasons) {
+      if (reason.kind !== 'label' || isOpenLabel(reason.requirement.key)) continue;
+      const meant = meantLabel(reason.requirement, host);
+      if (meant) {
+        return `it selects ${formatRequirement(reason.requirement)}: did you mean ${meant}?`;
+      }
+    }
+  }
+  return undefined;
+}

@@ -11,13 +11,15 @@ export const gpuLimitNull: Rule = {
     for (const { workload } of workloads) {
       for (const { name, nullResources } of workload.pod.containers) {
         const resource = nullResources.find(isExtendedResource);
-        if (resource) {
-          yield {
-            workload,
-            message: `would run with no ${resource}: the amount in container ${name} is null`,
-            fix: 'use pool.place(workload, { gpus }) or GpuWorkload, not a JsonPatch; in YAML, write the number',
-          };
-        }
+        if (!resource) continue;
+
+        yield {
+          workload,
+          message: `would run with no ${resource}: the amount in container ${name} is null`,
+          fix:
+            'use pool.place(workload, { gpus }) or GpuWorkload, not a JsonPatch; ' +
+            'in YAML, write the number',
+        };
       }
     }
   },

@@ -1,12 +1,21 @@
-import { Rule } from './rule';
-import { addTolerations, listTaints, withCall } from '../advice/phrases';
-import { Severity } from '../model/settings';
+import { Rule, Violation } from './rule';
 import { blockingTaints } from './support/agents';
 import { gpuVendorOf, hasGpus, isDevicePlugin } from './support/gpu';
-import { minBy } from '../model/collections';
+import { addTolerations, listTaints, withCall } from '../advice/phrases';
+import { append, minBy } from '../model/collections';
+import { Pool } from '../model/pool';
+import { Severity } from '../model/settings';
+import { Workload } from '../model/workload';
 import { distance } from '../scheduling/distance';
 import { isReachable } from '../scheduling/reason';
 import { describeFit } from '../scheduling/wording';
+import { FittedWorkload, PoolFit } from '../simulation/fit-workloads';
+
+/** A device plugin, judged on a pool that has its vendor's GPUs. */
+interface PluginFit {
+  readonly workload: Workload;
+  readonly fit: PoolFit;
+}
 
 /**
  * Only a plugin that is among the workloads can be judged: one installed elsewhere may tolerate
@@ -17,36 +26,50 @@ export const gpuPluginBlocked: Rule = {
   severity: Severity.WARNING,
   summary: 'No device plugin reaches a GPU pool, so its GPUs never appear.',
   *check({ workloads, pools }) {
-    const plugins = workloads.filter(
-      ({ workload, refusals }) => refusals.length === 0 && isDevicePlugin(workload),
-    );
+    const plugins = pluginsByPool(workloads);
     for (const pool of pools) {
-      const tries = plugins
-        .filter(({ workload }) => hasGpus(pool, gpuVendorOf(workload)))
-        .flatMap(({ workload, fits }) =>
-          fits()
-            .filter((fit) => fit.pool === pool)
-            .map((fit) => ({ workload, fit })),
-        );
-      const nearest = minBy(tries, ({ fit }) => distance(fit));
+      const nearest = minBy(plugins.get(pool) ?? [], ({ fit }) => distance(fit));
       if (!nearest || isReachable(nearest.fit)) continue;
-      const taints = blockingTaints(nearest.fit);
-      // Nodes that exist or are made elsewhere may have a plugin of their own, which this one's
-      // selector leaves alone.
-      if (taints.length === 0 && (!nearest.fit.host.open || pool.declared?.external)) continue;
-      yield {
-        workload: nearest.workload,
-        pool,
-        message:
-          `cannot reach ${pool.name}, so its GPUs never appear: ` +
-          (taints.length > 0
-            ? `it does not tolerate ${listTaints(taints)}`
-            : `the pool ${describeFit(nearest.fit).join('; ')}`),
-        fix:
-          taints.length > 0
-            ? withCall(pool, 'allow()', addTolerations(taints))
-            : `let it select ${pool.name} too, as Placement.anyOf does`,
-      };
+
+      const violation = violationOf(nearest);
+      if (violation) yield violation;
     }
   },
 };
+
+function pluginsByPool(workloads: readonly FittedWorkload[]): Map<Pool, PluginFit[]> {
+  const plugins = new Map<Pool, PluginFit[]>();
+  for (const fitted of workloads) {
+    const { workload, refusals } = fitted;
+    if (refusals.length > 0 || !isDevicePlugin(workload)) continue;
+    const vendor = gpuVendorOf(workload);
+    for (const fit of fitted.fits()) {
+      if (hasGpus(fit.pool, vendor)) append(plugins, fit.pool, { workload, fit });
+    }
+  }
+  return plugins;
+}
+
+function violationOf({ workload, fit }: PluginFit): Violation | undefined {
+  const { pool, host } = fit;
+  const effect = `cannot reach ${pool.name}, so its GPUs never appear`;
+  const taints = blockingTaints(fit);
+  if (taints.length > 0) {
+    return {
+      workload,
+      pool,
+      message: `${effect}: it does not tolerate ${listTaints(taints)}`,
+      fix: withCall(pool, 'allow()', addTolerations(taints)),
+    };
+  }
+
+  // Nodes that exist or are made elsewhere may have a plugin of their own, which this one's
+  // selector leaves alone.
+  if (!host.open || pool.declared?.external) return undefined;
+  return {
+    workload,
+    pool,
+    message: `${effect}: the pool ${describeFit(fit).join('; ')}`,
+    fix: `let it select ${pool.name} too, as Placement.anyOf does`,
+  };
+}

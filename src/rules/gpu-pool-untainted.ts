@@ -3,27 +3,28 @@ import { gpuResources } from '../model/host';
 import { Severity } from '../model/settings';
 import { guardingTaints } from '../scheduling/intent';
 
+/** The scheduler does not save GPU nodes for the pods that ask for GPUs. */
 export const gpuPoolUntainted: Rule = {
   id: 'gpu-pool-untainted',
   severity: Severity.WARNING,
   summary: 'A GPU pool has no taint, so any pod may fill its nodes.',
   *check({ pools }) {
     for (const pool of pools) {
-      const [resource] = pool.hosts
-        .filter((host) => guardingTaints(host).length === 0)
-        .flatMap(gpuResources);
-      if (resource) {
-        const taint = `${resource}=present:NoSchedule`;
-        yield {
-          pool,
-          message:
-            'has GPUs but no taint, so pods that need none can fill its nodes and keep them from scaling down',
-          fix:
-            pool.declared && !pool.declared.external
-              ? `make it a DedicatedNodePool, whose default taint is ${taint}`
-              : `give its nodes the taint ${taint}`,
-        };
-      }
+      const untainted = pool.hosts.filter((host) => guardingTaints(host).length === 0);
+      const [resource] = untainted.flatMap(gpuResources);
+      if (!resource) continue;
+
+      const taint = `${resource}=present:NoSchedule`;
+      const isMadeHere = pool.declared && !pool.declared.external;
+      yield {
+        pool,
+        message:
+          'has GPUs but no taint, ' +
+          'so pods that need none can fill its nodes and keep them from scaling down',
+        fix: isMadeHere
+          ? `make it a DedicatedNodePool, whose default taint is ${taint}`
+          : `give its nodes the taint ${taint}`,
+      };
     }
   },
 };

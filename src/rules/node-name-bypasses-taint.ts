@@ -3,7 +3,9 @@ import { listTaints, selectPool, withCall } from '../advice/phrases';
 import { Severity } from '../model/settings';
 import { isTolerated } from '../model/toleration';
 import { guardingTaints } from '../scheduling/intent';
+import { PoolFit } from '../simulation/fit-workloads';
 
+/** Only the scheduler enforces NoSchedule, and a pod with `nodeName` never passes through it. */
 export const nodeNameBypassesTaint: Rule = {
   id: 'node-name-bypasses-taint',
   severity: Severity.WARNING,
@@ -13,22 +15,30 @@ export const nodeNameBypassesTaint: Rule = {
       const { workload, pod } = fitted;
       // A static pod belongs to its node.
       if (pod.nodeName === undefined || workload.admitted) continue;
-      const reachable = fitted.reachable;
-      const known = reachable.filter(
-        ({ doubts }) => !doubts.some(({ kind }) => kind === 'node-name'),
-      );
-      for (const { pool, host } of known.length > 0 ? known : reachable) {
+
+      const certain = fitted.reachable.filter(isKnownToHaveNode);
+      const isCertain = certain.length > 0;
+      for (const { pool, host } of isCertain ? certain : fitted.reachable) {
         const taints = guardingTaints(host).filter((taint) => !isTolerated(pod.tolerations, taint));
         if (taints.length === 0) continue;
+
+        const runs = isCertain
+          ? `it runs in ${pool.name}`
+          : `if that node is in ${pool.name}, it runs there`;
+        const place = withCall(pool, 'place()', `tolerate the taint and ${selectPool(pool)}`);
         yield {
           workload,
           pool,
           message:
             `names the node ${pod.nodeName}, which skips the scheduler: ` +
-            `${known.length > 0 ? `it runs in ${pool.name}` : `if that node is in ${pool.name}, it runs there`} despite ${listTaints(taints)}`,
-          fix: `remove assign() (nodeName), and ${withCall(pool, 'place()', `tolerate the taint and ${selectPool(pool)}`)}`,
+            `${runs} despite ${listTaints(taints)}`,
+          fix: `remove assign() (nodeName), and ${place}`,
         };
       }
     }
   },
 };
+
+function isKnownToHaveNode({ doubts }: PoolFit): boolean {
+  return !doubts.some(({ kind }) => kind === 'node-name');
+}

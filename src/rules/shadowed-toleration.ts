@@ -11,17 +11,17 @@ export const shadowedToleration: Rule = {
     for (const { workload } of workloads) {
       const { tolerations } = workload.pod;
       for (const [index, timed] of tolerations.entries()) {
-        const first =
-          timed.tolerationSeconds === undefined
-            ? undefined
-            : tolerations.slice(0, index).find((earlier) => includes(earlier, timed));
-        if (first && first.tolerationSeconds !== timed.tolerationSeconds) {
-          yield {
-            workload,
-            message: `has the toleration "${formatToleration(timed)}", whose timer never applies: "${formatToleration(first)}" comes first`,
-            fix: 'remove one of them, or put the timed one first',
-          };
-        }
+        if (timed.tolerationSeconds === undefined) continue;
+        const first = tolerations.slice(0, index).find((earlier) => includes(earlier, timed));
+        if (!first || first.tolerationSeconds === timed.tolerationSeconds) continue;
+
+        yield {
+          workload,
+          message:
+            `has the toleration "${formatToleration(timed)}", whose timer never applies: ` +
+            `"${formatToleration(first)}" comes first`,
+          fix: 'remove one of them, or put the timed one first',
+        };
       }
     }
   },

@@ -1,14 +1,14 @@
 import { Rule } from './rule';
-import { memoized } from '../model/collections';
 import { Pod } from '../model/pod';
 import { Severity } from '../model/settings';
+import { Taint } from '../model/taint';
 import { FAILURE_KEYS } from '../model/well-known';
 import { evictionOf } from '../scheduling/eviction';
 
 const SHORTEST_SECONDS = 30;
-const FAILURES = FAILURE_KEYS.map((key) => ({ key, effect: 'NoExecute' as const }));
-const failoverOf = memoized((pod: Pod) => evictionOf(pod.tolerations, FAILURES));
+const FAILURE_TAINTS = FAILURE_KEYS.map((key): Taint => ({ key, effect: 'NoExecute' }));
 
+/** A healthy node is not ready, or unreachable, for some seconds now and then. */
 export const shortFailover: Rule = {
   id: 'short-failover',
   severity: Severity.WARNING,
@@ -16,20 +16,25 @@ export const shortFailover: Rule = {
   *check({ workloads }) {
     for (const { workload, pod, refusals } of workloads) {
       // A pod read from a cluster has its default tolerations, unless the dump was trimmed.
-      if (
-        refusals.length > 0 ||
-        (workload.admitted && !pod.tolerations.some(({ key }) => key && FAILURE_KEYS.includes(key)))
-      ) {
-        continue;
-      }
-      const eviction = failoverOf(pod);
-      if (eviction && eviction.afterSeconds < SHORTEST_SECONDS) {
-        yield {
-          workload,
-          message: `is evicted ${eviction.afterSeconds} s after ${eviction.taint.key}, so a kubelet restart or a short network fault moves it`,
-          fix: `tolerate that taint, with the operator Exists, for ${SHORTEST_SECONDS} s or more, as failoverAfter(Duration.seconds(60)) does`,
-        };
-      }
+      const isTrimmed = workload.admitted && !namesFailureTaint(pod);
+      if (refusals.length > 0 || isTrimmed) continue;
+
+      const eviction = evictionOf(pod.tolerations, FAILURE_TAINTS);
+      if (!eviction || eviction.afterSeconds >= SHORTEST_SECONDS) continue;
+
+      yield {
+        workload,
+        message:
+          `is evicted ${eviction.afterSeconds} s after ${eviction.taint.key}, ` +
+          'so a kubelet restart or a short network fault moves it',
+        fix:
+          `tolerate that taint, with the operator Exists, for ${SHORTEST_SECONDS} s or more, ` +
+          'as failoverAfter(Duration.seconds(60)) does',
+      };
     }
   },
 };
+
+function namesFailureTaint({ tolerations }: Pod): boolean {
+  return tolerations.some(({ key = '' }) => FAILURE_KEYS.includes(key));
+}

@@ -1,12 +1,20 @@
 import { Rule } from './rule';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
+import { DeclaredPool } from '../model/pool';
 import { Severity } from '../model/settings';
 import { formatTaint, isHard, Taint } from '../model/taint';
-import { tolerates } from '../model/toleration';
+import { isTolerated } from '../model/toleration';
 import { checkTargeting } from '../scheduling/daemon-set';
 import { describeReason } from '../scheduling/wording';
 
+/** A DaemonSet, with the pod that its controller makes. */
+interface Agent {
+  readonly path: string;
+  readonly pod: Pod;
+}
+
+/** A node that keeps a startup taint never takes an ordinary pod. */
 export const startupTaintStuck: Rule = {
   id: 'startup-taint-stuck',
   severity: Severity.WARNING,
@@ -15,52 +23,55 @@ export const startupTaintStuck: Rule = {
     const agents = workloads.flatMap(({ workload, daemon }) =>
       daemon ? [{ path: workload.path, pod: daemon }] : [],
     );
-    // An agent that names the taint is its remover. Failing that, any one that gets past it may be.
-    const removersOf = (taint: Taint): typeof agents => {
-      const passing = agents.filter(({ pod }) =>
-        pod.tolerations.some((toleration) => tolerates(toleration, taint)),
-      );
-      const naming = passing.filter(({ pod }) =>
-        pod.tolerations.some(({ key }) => key === taint.key),
-      );
-      return naming.length > 0 ? naming : passing;
-    };
-
     for (const pool of pools) {
-      // The agents of a pool that is made elsewhere are installed elsewhere too.
-      let left =
-        pool.declared?.startupTaints.filter(
-          (taint) => isHard(taint) && (!pool.declared!.external || removersOf(taint).length > 0),
-        ) ?? [];
-      // One agent may have to wait until another has removed its own taint.
-      for (let before = Infinity; left.length < before;) {
-        const present = left;
-        before = left.length;
-        left = present.filter(
-          (taint) =>
-            !removersOf(taint).some(
-              ({ pod }) => obstacles(pod, pool.hosts[0], present).length === 0,
-            ),
-        );
-      }
-      for (const taint of left) {
-        const [remover] = removersOf(taint);
+      if (!pool.declared) continue;
+      const [host] = pool.hosts;
+      const stuck = neverRemoved(taintsToJudge(pool.declared, agents), host, agents);
+
+      for (const taint of stuck) {
+        const [remover] = removersOf(taint, agents);
+        const why = remover
+          ? `${remover.path} cannot reach them (${obstacles(remover, host, stuck).join('; ')})`
+          : 'no DaemonSet here tolerates it';
         yield {
           pool,
-          message: `starts its nodes with ${formatTaint(taint)}, which nothing would remove: ${
-            remover
-              ? `${remover.path} cannot reach them (${obstacles(remover.pod, pool.hosts[0], left).join('; ')})`
-              : 'no DaemonSet here tolerates it'
-          }`,
-          fix: 'give its remover removesStartupTaints, through ClusterWideDaemonSet or cover(); if that agent is installed elsewhere, acknowledge this',
+          message:
+            `starts its nodes with ${formatTaint(taint)}, ` + `which nothing would remove: ${why}`,
+          fix:
+            'give its remover removesStartupTaints, through ClusterWideDaemonSet or cover(); ' +
+            'if that agent is installed elsewhere, acknowledge this',
         };
       }
     }
   },
 };
 
-function obstacles(agent: Pod, host: Host, startupTaints: readonly Taint[]): string[] {
-  return checkTargeting(agent, { ...host, taints: [...host.taints, ...startupTaints] }).reasons.map(
-    describeReason,
-  );
+function taintsToJudge(pool: DeclaredPool, agents: readonly Agent[]): Taint[] {
+  const taints = pool.startupTaints.filter(isHard);
+  // The agents of a pool that is made elsewhere may be installed elsewhere too.
+  return pool.external ? taints.filter((taint) => removersOf(taint, agents).length > 0) : taints;
+}
+
+/**
+ * One agent may have to wait until another has removed its own taint, so this goes in rounds.
+ * Removing a taint never shuts an agent out, so the order does not matter, and what is left after a
+ * round that removes nothing is left for good.
+ */
+function neverRemoved(taints: Taint[], host: Host, agents: readonly Agent[]): Taint[] {
+  const canStart = (agent: Agent): boolean => obstacles(agent, host, taints).length === 0;
+  const left = taints.filter((taint) => !removersOf(taint, agents).some(canStart));
+  return left.length < taints.length ? neverRemoved(left, host, agents) : left;
+}
+
+/** An agent that names the taint is its remover. Failing that, any one that tolerates it may be. */
+function removersOf(taint: Taint, agents: readonly Agent[]): Agent[] {
+  const tolerant = agents.filter(({ pod }) => isTolerated(pod.tolerations, taint));
+  const naming = tolerant.filter(({ pod }) => pod.tolerations.some(({ key }) => key === taint.key));
+  return naming.length > 0 ? naming : tolerant;
+}
+
+/** What keeps an agent off a node that still has these startup taints. */
+function obstacles(agent: Agent, host: Host, startupTaints: readonly Taint[]): string[] {
+  const startingHost = { ...host, taints: [...host.taints, ...startupTaints] };
+  return checkTargeting(agent.pod, startingHost).reasons.map(describeReason);
 }

@@ -1,13 +1,18 @@
-import { Rule } from './rule';
-import { listTaints, selectPool, withCall } from '../advice/phrases';
-import { Severity } from '../model/settings';
+import { Rule, RuleContext, Violation } from './rule';
 import { mayRunUndeclared } from './support/demand';
+import { poolTaints, TaintIndex } from './support/taint-index';
+import { listTaints, selectPool, withCall } from '../advice/phrases';
 import { ANNOTATION } from '../model/annotations';
-import { sameTaint } from '../model/taint';
+import { Host } from '../model/host';
+import { Pod } from '../model/pod';
+import { Pool } from '../model/pool';
+import { Severity } from '../model/settings';
+import { sameTaint, Taint } from '../model/taint';
 import { list } from '../model/text';
-import { tolerates } from '../model/toleration';
+import { isTolerated } from '../model/toleration';
 import { TAINT_KEY } from '../model/well-known';
 import { guardingTaints, mayNotSelect, namesPool, prefersHost } from '../scheduling/intent';
+import { FittedWorkload } from '../simulation/fit-workloads';
 
 /** Tolerating these says "may run there too". The control plane has a rule of its own. */
 const PERMISSIVE_KEYS: readonly string[] = [
@@ -16,57 +21,86 @@ const PERMISSIVE_KEYS: readonly string[] = [
   TAINT_KEY.criticalAddonsOnly,
 ];
 
+/** A toleration lets a pod into a pool. Only a selector or an affinity keeps it there. */
 export const tolerationWithoutAffinity: Rule = {
   id: 'toleration-without-affinity',
   severity: Severity.WARNING,
   summary: 'A workload may enter a dedicated pool, but nothing holds it there.',
   *check(context) {
-    const { pools } = context;
+    const dedications = new TaintIndex(context.pools, (pool) => poolTaints(pool).filter(dedicates));
     for (const fitted of context.workloads) {
-      const { workload, pod } = fitted;
-      if (fitted.daemon || pod.nodeName !== undefined) continue;
-      const reachable = fitted.reachable;
-      if (reachable.length < 2 && !context.settings.hasUndeclaredNodes) continue;
-      for (const { pool, host } of reachable) {
-        const taints = guardingTaints(host).filter(
-          (taint) =>
-            !PERMISSIVE_KEYS.includes(taint.key) &&
-            workload.pod.tolerations.some(
-              (toleration) => toleration.key && tolerates(toleration, taint),
-            ),
-        );
-        if (
-          taints.length === 0 ||
-          workload.allowedPools.includes(pool.name) ||
-          prefersHost(pod, host, pools)
-        ) {
-          continue;
-        }
-        const elsewhere = reachable
-          .filter(
-            (other) =>
-              !taints.some((taint) => other.host.taints.some((theirs) => sameTaint(taint, theirs))),
-          )
-          .filter((other) => !mayNotSelect(pod, other.doubts) && !namesPool(pod, other.pool, pools))
-          .map((other) => other.pool.name);
-        if (mayRunUndeclared(fitted, context) && !namesPool(pod, pool, pools)) {
-          elsewhere.push('undeclared nodes');
-        }
-        if (elsewhere.length === 0) continue;
-        const allow = pool.declared
-          ? 'call allow()'
-          : `annotate it with ${ANNOTATION.allowedPools}: ${pool.name}`;
-        const hold =
-          (pod.requiredTerms?.length ?? 0) > 1
-            ? `its affinity terms are alternatives, as are calls of attract(): put every requirement in one, or ${withCall(pool, 'place()', `${selectPool(pool)} in each`)}`
-            : withCall(pool, 'place()', selectPool(pool));
-        yield {
-          workload,
-          pool,
-          message: `tolerates ${listTaints(taints)} and so may enter ${pool.name}, but can also land on ${list(elsewhere)}`,
-          fix: `${hold}; if either place will do, ${allow}`,
-        };
-      }
+      const { workload, pod, daemon } = fitted;
+      if (daemon || pod.nodeName !== undefined) continue;
+      if (dedications.hasMatch(workload.pod.tolerations)) yield* violationsOf(fitted, context);
     }
   },
 };
+
+function* violationsOf(fitted: FittedWorkload, context: RuleContext): Iterable<Violation> {
+  const { workload, pod } = fitted;
+  const { pools } = context;
+  // The template's own: one that admission adds, or a wildcard, shows no wish for this pool.
+  const keyed = workload.pod.tolerations.filter(({ key }) => key);
+  // Many pools may share their taints, and then have the same answer.
+  const strayPoolsByTaints = new Map<string, string[]>();
+
+  for (const { pool, host } of fitted.reachable) {
+    const taints = guardingTaints(host).filter(
+      (taint) => dedicates(taint) && isTolerated(keyed, taint),
+    );
+    if (taints.length === 0) continue;
+    if (workload.allowedPools.includes(pool.name) || prefersHost(pod, host, pools)) continue;
+
+    const tolerated = listTaints(taints);
+    if (!strayPoolsByTaints.has(tolerated)) {
+      strayPoolsByTaints.set(tolerated, strayPools(fitted, taints, pools));
+    }
+    const elsewhere = [...strayPoolsByTaints.get(tolerated)!];
+    if (mayRunUndeclared(fitted, context) && !namesPool(pod, pool, pools)) {
+      elsewhere.push('undeclared nodes');
+    }
+    if (elsewhere.length === 0) continue;
+
+    yield {
+      workload,
+      pool,
+      message:
+        `tolerates ${tolerated} and so may enter ${pool.name}, ` +
+        `but can also land on ${list(elsewhere)}`,
+      fix: `${howToHold(pod, pool)}; if either place will do, ${howToAllow(pool)}`,
+    };
+  }
+}
+
+function dedicates({ key }: Taint): boolean {
+  return !PERMISSIVE_KEYS.includes(key);
+}
+
+/** The names of the pools without these taints on which the pod can land without asking to. */
+function strayPools(
+  { pod, reachable }: FittedWorkload,
+  taints: readonly Taint[],
+  pools: readonly Pool[],
+): string[] {
+  return reachable
+    .filter(({ host }) => !taints.some((taint) => hasTaint(host, taint)))
+    .filter(({ pool, doubts }) => !mayNotSelect(pod, doubts) && !namesPool(pod, pool, pools))
+    .map(({ pool }) => pool.name);
+}
+
+function hasTaint(host: Host, taint: Taint): boolean {
+  return host.taints.some((own) => sameTaint(own, taint));
+}
+
+function howToHold({ requiredTerms = [] }: Pod, pool: Pool): string {
+  if (requiredTerms.length <= 1) return withCall(pool, 'place()', selectPool(pool));
+  const inEach = withCall(pool, 'place()', `${selectPool(pool)} in each`);
+  return (
+    'its affinity terms are alternatives, as are calls of attract(): ' +
+    `put every requirement in one, or ${inEach}`
+  );
+}
+
+function howToAllow({ declared, name }: Pool): string {
+  return declared ? 'call allow()' : `annotate it with ${ANNOTATION.allowedPools}: ${name}`;
+}

@@ -1,5 +1,6 @@
 import { Rule } from './rule';
 import { Severity } from '../model/settings';
+import { Toleration } from '../model/toleration';
 import { isDaemonSet } from '../model/workload';
 
 /** A pod that tolerates the cordon returns to the node being drained. */
@@ -9,21 +10,26 @@ export const universalToleration: Rule = {
   summary: 'A workload that is not a DaemonSet tolerates every taint.',
   *check({ workloads }) {
     for (const { workload } of workloads) {
-      const wildcard = workload.pod.tolerations.find(
-        ({ key, operator, effect }) =>
-          !key && operator === 'Exists' && effect !== 'PreferNoSchedule',
-      );
-      const isStatic = workload.admitted && workload.pod.nodeName !== undefined;
-      if (wildcard && !isDaemonSet(workload) && !isStatic) {
-        yield {
-          workload,
-          message:
-            wildcard.effect === 'NoExecute'
-              ? 'tolerates every NoExecute taint, so no pool can use one to keep it out, nor an operator to move it'
-              : `tolerates every ${wildcard.effect ? `${wildcard.effect} ` : ''}taint, so a drain cannot move it and no pool can keep it out`,
-          fix: 'name the taints that it needs, or place it with pool.place()',
-        };
-      }
+      const universal = workload.pod.tolerations.find(isUniversal);
+      const isStaticPod = workload.admitted && workload.pod.nodeName !== undefined;
+      if (!universal || isDaemonSet(workload) || isStaticPod) continue;
+
+      yield {
+        workload,
+        message: describeHarm(universal),
+        fix: 'name the taints that it needs, or place it with pool.place()',
+      };
     }
   },
 };
+
+function isUniversal({ key, operator, effect }: Toleration): boolean {
+  return !key && operator === 'Exists' && effect !== 'PreferNoSchedule';
+}
+
+function describeHarm({ effect }: Toleration): string {
+  const taints = effect ? `every ${effect} taint` : 'every taint';
+  return effect === 'NoExecute'
+    ? `tolerates ${taints}, so no pool can use one to keep it out, nor an operator to move it`
+    : `tolerates ${taints}, so a drain cannot move it and no pool can keep it out`;
+}

@@ -12,16 +12,19 @@ export const unreadablePreference: Rule = {
   summary: 'A preferred node affinity makes the scheduler fail.',
   *check({ workloads }) {
     for (const { workload, pod, refusals, daemon } of workloads) {
-      const requirement = pod.preferences
-        .flatMap(({ term }) => term.matchExpressions)
-        .find((expression) => !isParsable(expression));
-      if (requirement && refusals.length === 0 && !daemon) {
-        yield {
-          workload,
-          message: `would stay Pending: the scheduler cannot read its preference ${formatRequirement(requirement)}`,
-          fix: 'give Gt and Lt a whole number, and every other operator valid label values',
-        };
-      }
+      // A DaemonSet's pod has only one node, so nothing is ranked.
+      if (refusals.length > 0 || daemon) continue;
+
+      const requirements = pod.preferences.flatMap(({ term }) => term.matchExpressions);
+      const unreadable = requirements.find((requirement) => !isParsable(requirement));
+      if (!unreadable) continue;
+
+      const preference = formatRequirement(unreadable);
+      yield {
+        workload,
+        message: `would stay Pending: the scheduler cannot read its preference ${preference}`,
+        fix: 'give Gt and Lt a whole number, and every other operator valid label values',
+      };
     }
   },
 };
