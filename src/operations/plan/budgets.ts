@@ -1,30 +1,33 @@
 import { Impact, isLeaving, PlanFinding, podId } from './types';
 import { Budget, scaled } from '../../model/budget';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
-import { append, groupBy } from '../../model/collections';
+import { append, groupBy, memoized } from '../../model/collections';
 import { Inventory } from '../../model/inventory';
 import { selects } from '../../model/selector';
 import { Severity } from '../../model/settings';
 import { count, list } from '../../model/text';
 
-interface Standing {
-  readonly healthy: number;
-  readonly desired: number;
+/** As in a PodDisruptionBudget's status. */
+interface BudgetStatus {
+  readonly currentHealthy: number;
+  readonly desiredHealthy: number;
 }
 
 /** The PodDisruptionBudgets of a cluster, as the Eviction API applies them. */
 export class Budgets {
   private readonly byNamespace: ReadonlyMap<string, Budget[]>;
-  private readonly podsByNamespace: ReadonlyMap<string, ClusterPod[]>;
-  private readonly standings = new Map<Budget, Standing>();
+  private readonly statusOf: (budget: Budget) => BudgetStatus;
 
   constructor(inventory: Inventory) {
     this.byNamespace = groupBy(inventory.budgets, ({ namespace }) => namespace);
-    this.podsByNamespace = groupBy(inventory.pods.values(), ({ namespace }) => namespace);
+    const pods = groupBy(inventory.pods.values(), ({ namespace }) => namespace);
+    this.statusOf = memoized((budget) => countStatus(budget, pods.get(budget.namespace) ?? []));
   }
 
+  /** The budgets that select a pod. */
   public of(pod: ClusterPod): Budget[] {
-    return this.byNamespace.get(pod.namespace)?.filter((budget) => covers(budget, pod)) ?? [];
+    const inNamespace = this.byNamespace.get(pod.namespace) ?? [];
+    return inNamespace.filter((budget) => covers(budget, pod));
   }
 
   /**
@@ -33,24 +36,25 @@ export class Budgets {
    */
   public allowed(budget: Budget): number {
     if (budget.disruptionsAllowed !== undefined) return budget.disruptionsAllowed;
-    const { healthy, desired } = this.standing(budget);
-    return Math.max(healthy - desired, 0);
+    const { currentHealthy, desiredHealthy } = this.statusOf(budget);
+    return Math.max(currentHealthy - desiredHealthy, 0);
   }
 
   /** The ready pods among these, by each budget that counts them. */
   public charged(impacts: readonly Impact[]): Map<Budget, Impact[]> {
     const charges = new Map<Budget, Impact[]>();
     for (const impact of impacts) {
-      if (isHealthy(impact.pod)) {
-        this.of(impact.pod).forEach((budget) => append(charges, budget, impact));
-      }
+      if (!isHealthy(impact.pod)) continue;
+      for (const budget of this.of(impact.pod)) append(charges, budget, impact);
     }
     return charges;
   }
 
   /** Why the Eviction API would not let this pod go, even as the first. */
   public obstacle(pod: ClusterPod): Pick<Impact, 'fate' | 'reason'> | undefined {
-    const budgets = isFinished(pod) || pod.phase === 'Pending' ? [] : this.of(pod);
+    if (isFinished(pod) || pod.phase === 'Pending') return undefined;
+
+    const budgets = this.of(pod);
     if (budgets.length > 1) {
       return {
         fate: 'blocked',
@@ -62,71 +66,95 @@ export class Budgets {
     if (pod.ready) {
       return { fate: 'blocked', reason: `the budget ${podId(budget)} allows no disruption` };
     }
-    const { healthy, desired } = this.standing(budget);
-    if (desired > 0 && healthy >= desired) return undefined;
+
+    // A pod that is not ready may go as long as the others meet the budget.
+    const { currentHealthy, desiredHealthy } = this.statusOf(budget);
+    if (desiredHealthy > 0 && currentHealthy >= desiredHealthy) return undefined;
     return {
       fate: 'maybe-evicted',
-      reason: `is not ready, and goes only if the budget ${podId(budget)} has unhealthyPodEvictionPolicy: AlwaysAllow`,
+      reason:
+        `is not ready, and goes only if the budget ${podId(budget)} ` +
+        'has unhealthyPodEvictionPolicy: AlwaysAllow',
     };
   }
+}
 
-  private standing(budget: Budget): Standing {
-    let standing = this.standings.get(budget);
-    if (!standing) {
-      const pods =
-        this.podsByNamespace
-          .get(budget.namespace)
-          ?.filter((pod) => covers(budget, pod) && !pod.terminating && !isFinished(pod)) ?? [];
-      const desired =
-        budget.maxUnavailable === undefined
-          ? scaled(budget.minAvailable ?? 0, pods.length, Math.ceil)
-          : Math.max(pods.length - scaled(budget.maxUnavailable, pods.length, Math.ceil), 0);
-      standing = { healthy: pods.filter(isHealthy).length, desired };
-      this.standings.set(budget, standing);
-    }
-    return standing;
-  }
+function countStatus(budget: Budget, podsOfNamespace: readonly ClusterPod[]): BudgetStatus {
+  const pods = podsOfNamespace.filter((pod) => covers(budget, pod) && isActive(pod));
+  return {
+    currentHealthy: pods.filter(isHealthy).length,
+    desiredHealthy: healthyPodsWanted(budget, pods.length),
+  };
+}
+
+/** The disruption controller rounds a percentage up, in either field. */
+function healthyPodsWanted({ minAvailable, maxUnavailable }: Budget, total: number): number {
+  if (maxUnavailable === undefined) return scaled(minAvailable ?? 0, total, Math.ceil);
+  return Math.max(total - scaled(maxUnavailable, total, Math.ceil), 0);
 }
 
 /** The budgets that a plain delete breaks, and those that slow a drain down. */
 export function budgetFindings(impacts: readonly Impact[], budgets: Budgets): PlanFinding[] {
-  return [
-    ...budgets.charged(impacts.filter((impact) => isLeaving(impact) && !impact.timerRunning)),
-  ].flatMap(([budget, pods]): PlanFinding[] => {
+  // A pod whose timer runs already would have left without this change.
+  const leaving = impacts.filter((impact) => isLeaving(impact) && !impact.timerRunning);
+  const findings: PlanFinding[] = [];
+  for (const [budget, charged] of budgets.charged(leaving)) {
     const allowed = budgets.allowed(budget);
-    if (pods.length <= allowed) return [];
-    const subjects = pods.map(({ pod }) => podId(pod));
-    const name = `the budget ${podId(budget)} allows ${count(allowed, 'disruption')}`;
-    if (pods[0].by === 'eviction') {
-      const message = `${name}, so the drain waits for replacements to be ready`;
-      return pods.every(({ fate }) => fate === 'evicted')
-        ? [{ rule: 'budget-paces-drain', severity: Severity.INFO, message, subjects }]
-        : [];
+    if (charged.length <= allowed) continue;
+
+    if (charged[0].by !== 'eviction') {
+      findings.push(brokenBudget(budget, allowed, charged));
+    } else if (charged.every(({ fate }) => fate === 'evicted')) {
+      // A drain that may stall instead has a finding of its own.
+      findings.push(pacedDrain(budget, allowed, charged));
     }
-    const atOnce = [...groupBy(pods, ({ afterSeconds }) => afterSeconds).values()].some(
-      (together) => together.length > allowed,
-    );
-    return [
-      {
-        rule: 'budget-broken',
-        severity: Severity.ERROR,
-        message: `${name}, but this deletes ${count(pods.length, 'ready pod')}${atOnce ? '' : ', perhaps faster than they are replaced'}`,
-        subjects,
-        fix:
-          pods[0].by === 'delete'
-            ? 'leave out --disable-eviction'
-            : pods[0].by === 'taint'
-              ? 'drain first, which honours budgets'
-              : 'change fewer nodes at a time',
-      },
-    ];
-  });
+  }
+  return findings;
+}
+
+function pacedDrain(budget: Budget, allowed: number, evicted: readonly Impact[]): PlanFinding {
+  return {
+    rule: 'budget-paces-drain',
+    severity: Severity.INFO,
+    message:
+      `${describeAllowance(budget, allowed)}, ` + 'so the drain waits for replacements to be ready',
+    subjects: evicted.map(({ pod }) => podId(pod)),
+  };
+}
+
+function brokenBudget(budget: Budget, allowed: number, deleted: readonly Impact[]): PlanFinding {
+  const waves = [...groupBy(deleted, ({ afterSeconds }) => afterSeconds).values()];
+  const isCertain = waves.some((wave) => wave.length > allowed);
+  const doubt = isCertain ? '' : ', perhaps faster than they are replaced';
+  return {
+    rule: 'budget-broken',
+    severity: Severity.ERROR,
+    message:
+      `${describeAllowance(budget, allowed)}, ` +
+      `but this deletes ${count(deleted.length, 'ready pod')}${doubt}`,
+    subjects: deleted.map(({ pod }) => podId(pod)),
+    fix: howToKeepBudget(deleted[0]),
+  };
+}
+
+function describeAllowance(budget: Budget, allowed: number): string {
+  return `the budget ${podId(budget)} allows ${count(allowed, 'disruption')}`;
+}
+
+function howToKeepBudget({ by }: Impact): string {
+  if (by === 'delete') return 'leave out --disable-eviction';
+  if (by === 'taint') return 'drain first, which honours budgets';
+  return 'change fewer nodes at a time';
 }
 
 function covers({ selector }: Budget, { pod }: ClusterPod): boolean {
   return selector !== undefined && selects(selector, pod.labels);
 }
 
+function isActive(pod: ClusterPod): boolean {
+  return !pod.terminating && !isFinished(pod);
+}
+
 function isHealthy(pod: ClusterPod): boolean {
-  return pod.ready && !pod.terminating && !isFinished(pod);
+  return pod.ready && isActive(pod);
 }

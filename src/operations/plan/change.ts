@@ -25,14 +25,15 @@ export interface ChangeFlags {
   readonly kubeconfig?: string;
 }
 
-interface Choice {
+/** The nodes that a command asks for. */
+interface NodeChoice {
   readonly names: readonly string[];
   /** When present it picks the nodes, and kubectl ignores any names. */
   readonly selector?: Selector;
 }
 
 /** A kubectl command, understood. */
-export interface Change extends Choice {
+export interface Change extends NodeChoice {
   readonly verb: Verb;
   readonly edit: Edit;
   readonly podSelector: Selector;
@@ -42,75 +43,73 @@ export interface Change extends Choice {
 /** kubectl takes the full name in any case, and the short one in lower case only. */
 const NODE_TYPES = [/^nodes?(\.(v1\.)?)?$/i, /^no(\.(v1\.)?)?$/];
 
-/** Reads the words after the verb as kubectl does, and refuses what it refuses. */
+/** How kubectl tells a spec, which is a taint or label to add or remove, from a node's name. */
+const SPEC_SYNTAX = {
+  taint: { pattern: /[=:]|-$/, example: 'dedicated=gpu:NoSchedule' },
+  label: { pattern: /^[^=].*=|.-$/s, example: 'team=billing' },
+};
+
+const EVERY_NODE: Selector = [];
+
+/**
+ * Reads the words after the verb as kubectl does, and refuses what it refuses. Each verb has its
+ * own parser in kubectl, which is why they differ in small ways here.
+ */
 export function parseChange(verb: Verb, words: readonly string[], flags: ChangeFlags): Change {
-  if (flags.all && flags.selector) {
-    throw UserError.at('--all', { message: 'cannot be used with -l', fix: 'keep one of them' });
-  }
-  const selector = flags.selector?.trim() ? selectorOf('-l', flags.selector) : undefined;
-  if (flags.selector && !selector && verb !== 'label') {
-    throw UserError.at('-l', { message: 'is blank', fix: 'give a selector, or leave -l out' });
-  }
-  const common = {
-    verb,
-    flags,
-    podSelector: selectorOf('--pod-selector', flags.podSelector ?? ''),
-  };
+  const selector = nodeSelectorOf(verb, flags);
+  const podSelector = selectorOf('--pod-selector', flags.podSelector ?? '');
+  const { all = false, overwrite = false } = flags;
+  const common = { verb, flags, podSelector };
 
   if (verb === 'taint') {
-    const [resources, specs] = split(verb, words, /[=:]|-$/, 'dedicated=gpu:NoSchedule');
-    return {
-      ...common,
-      ...taintChoice(resources, flags.all ? [] : selector),
-      edit: taintEdit(specs, flags.overwrite === true),
-    };
+    const { resources, specs } = splitWords(verb, words);
+    const nodes = nodesToTaint(resources, all ? EVERY_NODE : selector);
+    return { ...common, ...nodes, edit: taintEdit(specs, overwrite) };
   }
   if (verb === 'label') {
-    const [resources, specs] = split(verb, words, /^[^=].*=|.-$/s, 'team=billing');
-    return {
-      ...common,
-      ...labelChoice(resources, selector, flags.all === true),
-      edit: labelEdit(specs, flags.overwrite === true),
-    };
+    const { resources, specs } = splitWords(verb, words);
+    const nodes = nodesToLabel(resources, selector, all);
+    return { ...common, ...nodes, edit: labelEdit(specs, overwrite) };
   }
-  if (selector && words.length > 0) throw namesAndSelector();
-  if (!selector && words.length === 0) {
-    throw UserError.at(`plan ${verb}`, { message: 'names no node', fix: 'give node names, or -l' });
-  }
-  return { ...common, names: words.map(nameOf), selector, edit: cordonEdit(verb !== 'uncordon') };
+  const nodes = nodesToCordon(verb, words, selector);
+  return { ...common, ...nodes, edit: cordonEdit(verb !== 'uncordon') };
 }
 
-function split(
-  verb: Verb,
+function nodeSelectorOf(verb: Verb, { all, selector }: ChangeFlags): Selector | undefined {
+  if (!selector) return undefined;
+  if (all) {
+    throw UserError.at('--all', { message: 'cannot be used with -l', fix: 'keep one of them' });
+  }
+  if (selector.trim() !== '') return selectorOf('-l', selector);
+  // Only `kubectl label` takes a blank selector for none.
+  if (verb === 'label') return undefined;
+  throw UserError.at('-l', { message: 'is blank', fix: 'give a selector, or leave -l out' });
+}
+
+/** The words that name nodes come first, and the specs after them. */
+function splitWords(
+  verb: keyof typeof SPEC_SYNTAX,
   words: readonly string[],
-  isSpec: RegExp,
-  example: string,
-): [string[], string[]] {
-  const usage = `write it like: plan ${verb} nodes NAME ${example}`;
-  const first = words.findIndex((word) => isSpec.test(word));
-  if (first < 0) {
-    throw UserError.at(`plan ${verb}`, {
-      message: `names no ${verb} to add or remove`,
-      fix: usage,
-    });
+): { resources: string[]; specs: string[] } {
+  const { pattern, example } = SPEC_SYNTAX[verb];
+  const misuse = (place: string, message: string): UserError =>
+    UserError.at(place, { message, fix: `write it like: plan ${verb} nodes NAME ${example}` });
+
+  const firstSpec = words.findIndex((word) => pattern.test(word));
+  if (firstSpec < 0) throw misuse(`plan ${verb}`, `names no ${verb} to add or remove`);
+  if (firstSpec === 0) {
+    throw misuse(`plan ${verb}`, `needs the word "nodes" before ${quote(words[0])}`);
   }
-  if (first === 0) {
-    throw UserError.at(`plan ${verb}`, {
-      message: `needs the word "nodes" before ${quote(words[0])}`,
-      fix: usage,
-    });
-  }
-  const stray = words.slice(first).find((word) => !isSpec.test(word));
+
+  const specs = words.slice(firstSpec);
+  const stray = specs.find((word) => !pattern.test(word));
   if (stray !== undefined) {
-    throw UserError.at(quote(stray), {
-      message: `is not a ${verb}, and nodes must come before the ${verb}s`,
-      fix: usage,
-    });
+    throw misuse(quote(stray), `is not a ${verb}, and nodes must come before the ${verb}s`);
   }
-  return [words.slice(0, first), words.slice(first)];
+  return { resources: words.slice(0, firstSpec), specs };
 }
 
-function taintChoice([type, ...names]: readonly string[], selector?: Selector): Choice {
+function nodesToTaint([type, ...names]: readonly string[], selector?: Selector): NodeChoice {
   if (type.includes('/')) {
     throw UserError.at(quote(type), {
       message: 'kubectl taint does not take TYPE/NAME first',
@@ -119,43 +118,62 @@ function taintChoice([type, ...names]: readonly string[], selector?: Selector): 
   }
   requireNodeType(type.toLowerCase());
   if (selector) return { names, selector };
-  if (names.length === 0) throw noNodes('taint');
-  return { names: names.map(nameOf) };
+  if (names.length === 0) throw noNodesError('taint');
+  return { names: names.map(nodeNameOf) };
 }
 
-function labelChoice(
+function nodesToLabel(
   resources: readonly string[],
   selector: Selector | undefined,
   all: boolean,
-): Choice {
-  const paired = resources.filter((word) => word.includes('/'));
-  if (paired.length > 0 && paired.length < resources.length) {
-    throw UserError.at(quote(paired[0]), {
+): NodeChoice {
+  const names = namesToLabel(resources);
+  if (names.length > 0 && selector) throw namesAndSelectorError();
+  if (names.length > 0) return { names };
+  if (!selector && !all) throw noNodesError('label');
+  return { names, selector: selector ?? EVERY_NODE };
+}
+
+/** Reads `nodes a b`, or `node/a node/b`. */
+function namesToLabel(resources: readonly string[]): string[] {
+  const typed = resources.filter((word) => word.includes('/'));
+  if (typed.length === 0) {
+    const [type, ...names] = resources;
+    requireNodeType(type);
+    return names;
+  }
+  if (typed.length < resources.length) {
+    throw UserError.at(quote(typed[0]), {
       message: 'cannot be mixed with words that have no "/"',
       fix: 'write "nodes a b", or "node/a node/b"',
     });
   }
-  if (paired.length === 0) requireNodeType(resources[0]);
-  const names = paired.length > 0 ? paired.map(nameOf) : resources.slice(1);
-  if (names.length > 0 && selector) throw namesAndSelector();
-  if (names.length > 0) return { names };
-  if (!selector && !all) throw noNodes('label');
-  return { names, selector: selector ?? [] };
+  return typed.map(nodeNameOf);
 }
 
-function nameOf(word: string): string {
+/** For cordon, uncordon and drain. */
+function nodesToCordon(verb: Verb, words: readonly string[], selector?: Selector): NodeChoice {
+  if (selector && words.length > 0) throw namesAndSelectorError();
+  if (!selector && words.length === 0) {
+    throw UserError.at(`plan ${verb}`, { message: 'names no node', fix: 'give node names, or -l' });
+  }
+  return { names: words.map(nodeNameOf), selector };
+}
+
+/** Reads `NAME`, or `node/NAME`. */
+function nodeNameOf(word: string): string {
   const slash = word.indexOf('/');
-  if (slash >= 0) requireNodeType(word.slice(0, slash));
+  if (slash < 0) return word;
+  requireNodeType(word.slice(0, slash));
   return word.slice(slash + 1);
 }
 
 function requireNodeType(type: string): void {
-  if (!NODE_TYPES.some((pattern) => pattern.test(type))) {
-    throw UserError.at(quote(type), {
-      message: 'is not node, nodes or no',
-      fix: 'plan previews changes to nodes: write "nodes" before their names',
-    });
-  }
+  if (NODE_TYPES.some((pattern) => pattern.test(type))) return;
+  throw UserError.at(quote(type), {
+    message: 'is not node, nodes or no',
+    fix: 'plan previews changes to nodes: write "nodes" before their names',
+  });
 }
 
 function selectorOf(flag: string, text: string): Selector {
@@ -164,13 +182,13 @@ function selectorOf(flag: string, text: string): Selector {
   return selector;
 }
 
-function noNodes(verb: Verb): UserError {
+function noNodesError(verb: Verb): UserError {
   return UserError.at(`plan ${verb}`, {
     message: 'names no node',
     fix: 'give node names, -l or --all',
   });
 }
 
-function namesAndSelector(): UserError {
+function namesAndSelectorError(): UserError {
   return UserError.at('-l', { message: 'cannot be used with node names', fix: 'keep one of them' });
 }

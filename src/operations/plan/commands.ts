@@ -1,16 +1,19 @@
 import { ChangeFlags } from './change';
 import { PlanContext } from './context';
+import { differenceOf } from './difference';
 import { Target } from './types';
 import { groupBy } from '../../model/collections';
-import { Labels } from '../../model/selector';
-import { formatTaint, sameTaint, Taint, taintSlot } from '../../model/taint';
+import { formatTaint, taintSlot } from '../../model/taint';
 import { shellWord } from '../../model/text';
+
+type FlagName = keyof ChangeFlags;
 
 /** Keeps a line well within every system's limit. */
 const NODES_PER_COMMAND = 100;
 
-const CONNECTION = ['kubeconfig', 'context', 'requestTimeout'] as const;
-const DRAIN = [
+const CONNECTION_FLAGS: readonly FlagName[] = ['kubeconfig', 'context', 'requestTimeout'];
+const EDIT_FLAGS: readonly FlagName[] = ['overwrite', 'fieldManager'];
+const DRAIN_FLAGS: readonly FlagName[] = [
   'ignoreDaemonsets',
   'deleteEmptydirData',
   'force',
@@ -20,99 +23,77 @@ const DRAIN = [
   'timeout',
   'skipWaitForDeleteTimeout',
   'chunkSize',
-] as const;
-
-/** A taint or label whose value changes is both lost and added. */
-export interface Difference {
-  readonly taintsAdded: readonly Taint[];
-  readonly taintsLost: readonly Taint[];
-  readonly labelsAdded: readonly [string, string][];
-  readonly labelsLost: readonly [string, string][];
-}
-
-export function differenceOf({ before, after }: Target): Difference {
-  const taints = (a: readonly Taint[], b: readonly Taint[]): Taint[] =>
-    a.filter((taint) => !b.some((other) => sameTaint(taint, other)));
-  const labels = (a: Labels, b: Labels): [string, string][] =>
-    a === b ? [] : [...a].filter(([key, value]) => b.get(key) !== value);
-  return {
-    taintsAdded: taints(after.taints, before.taints),
-    taintsLost: taints(before.taints, after.taints),
-    labelsAdded: labels(after.labels, before.labels),
-    labelsLost: labels(before.labels, after.labels),
-  };
-}
+];
 
 /** The commands name each node, since a selector may match others by the time that they run. */
 export function doCommands({ change, targets, changed }: PlanContext): string[] {
   const { verb, flags, edit } = change;
   if (verb === 'drain') return drainCommands(targets, flags);
-  if (verb === 'cordon' || verb === 'uncordon') return kubectl([verb], changed, [], flags);
-  return kubectl(
-    [verb, 'nodes'],
-    changed,
-    [...edit.specs, ...flagWords(flags, ['overwrite', 'fieldManager'])],
-    flags,
-  );
+  if (verb === 'cordon' || verb === 'uncordon') return kubectl(flags, [verb], changed);
+  const words = [...edit.specs, ...flagWords(flags, EDIT_FLAGS)];
+  return kubectl(flags, [verb, 'nodes'], changed, words);
 }
 
 /** Nodes that had different values get different commands. */
-export function undoCommands({ change: { verb, flags }, changed }: PlanContext): string[] {
-  if (verb !== 'taint' && verb !== 'label') {
-    return kubectl([verb === 'uncordon' ? 'cordon' : 'uncordon'], changed, [], flags);
-  }
-  return [...groupBy(changed, (target) => JSON.stringify(undoWords(target)))].flatMap(
-    ([words, alike]) => kubectl([verb, 'nodes'], alike, JSON.parse(words), flags),
+export function undoCommands({ change, changed }: PlanContext): string[] {
+  const { verb, flags } = change;
+  if (verb === 'uncordon') return kubectl(flags, ['cordon'], changed);
+  if (verb === 'cordon' || verb === 'drain') return kubectl(flags, ['uncordon'], changed);
+
+  const groups = groupBy(changed, (target) => JSON.stringify(undoWords(target)));
+  return [...groups.values()].flatMap((alike) =>
+    kubectl(flags, [verb, 'nodes'], alike, undoWords(alike[0])),
   );
 }
 
 export function drainCommands(targets: readonly Target[], flags: ChangeFlags): string[] {
+  const drains = kubectl(flags, ['drain'], targets, flagWords(flags, DRAIN_FLAGS));
+  if (drains.length <= 1) return drains;
   // One drain cordons all its nodes first. Several would push pods onto each other's.
-  const cordon = targets.length > NODES_PER_COMMAND ? kubectl(['cordon'], targets, [], flags) : [];
-  return [...cordon, ...kubectl(['drain'], targets, flagWords(flags, DRAIN), flags)];
+  return [...kubectl(flags, ['cordon'], targets), ...drains];
 }
 
 function undoWords(target: Target): string[] {
   const { taintsAdded, taintsLost, labelsAdded, labelsLost } = differenceOf(target);
-  const restored = [
-    ...taintsLost.map(formatTaint),
-    ...labelsLost.map(([key, value]) => `${key}=${value}`),
-  ].sort();
-  const removed = [
-    ...taintsAdded
-      .map(taintSlot)
-      .filter((slot) => !taintsLost.some((taint) => taintSlot(taint) === slot)),
-    ...labelsAdded.map(([key]) => key).filter((key) => !target.before.labels.has(key)),
-  ];
-  return [
-    ...restored,
-    ...removed.map((name) => `${name}-`),
-    ...(restored.length > 0 ? ['--overwrite'] : []),
-  ];
+  const lostLabels = labelsLost.map(([key, value]) => `${key}=${value}`);
+  const restorations = [...taintsLost.map(formatTaint), ...lostLabels].sort();
+
+  // What only changed its value is overwritten, and must not be removed as well.
+  const lostSlots = taintsLost.map(taintSlot);
+  const newSlots = taintsAdded.map(taintSlot).filter((slot) => !lostSlots.includes(slot));
+  const newKeys = labelsAdded.map(([key]) => key).filter((key) => !target.before.labels.has(key));
+  const removals = [...newSlots, ...newKeys].map((name) => `${name}-`);
+
+  return restorations.length > 0 ? [...restorations, ...removals, '--overwrite'] : removals;
 }
 
+/** `kubectl COMMAND NODE... ARGUMENTS`, on as many lines as the nodes need. */
 function kubectl(
-  start: readonly string[],
-  targets: readonly Target[],
-  end: readonly string[],
   flags: ChangeFlags,
+  command: readonly string[],
+  targets: readonly Target[],
+  args: readonly string[] = [],
 ): string[] {
-  return Array.from({ length: Math.ceil(targets.length / NODES_PER_COMMAND) }, (_, index) => {
-    const names = targets
-      .slice(index * NODES_PER_COMMAND, (index + 1) * NODES_PER_COMMAND)
-      .map(({ after }) => after.name);
-    return ['kubectl', ...flagWords(flags, CONNECTION), ...start, ...names, ...end]
-      .map(shellWord)
-      .join(' ');
+  const start = ['kubectl', ...flagWords(flags, CONNECTION_FLAGS), ...command];
+  const names = targets.map(({ after }) => after.name);
+  const lines: string[] = [];
+  while (names.length > 0) {
+    const batch = names.splice(0, NODES_PER_COMMAND);
+    lines.push([...start, ...batch, ...args].map(shellWord).join(' '));
+  }
+  return lines;
+}
+
+/** Those of the named flags that were given, as kubectl spells them. */
+function flagWords(flags: ChangeFlags, names: readonly FlagName[]): string[] {
+  return names.flatMap((name) => {
+    const value = flags[name];
+    if (!value) return [];
+    const flag = `--${kebabCase(name)}`;
+    return value === true ? flag : `${flag}=${value}`;
   });
 }
 
-function flagWords(flags: ChangeFlags, names: readonly (keyof ChangeFlags)[]): string[] {
-  return names.flatMap((name) => {
-    const [flag, value] = [
-      `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
-      flags[name],
-    ];
-    return value === true ? [flag] : value ? [`${flag}=${value}`] : [];
-  });
+function kebabCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }

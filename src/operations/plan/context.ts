@@ -18,6 +18,7 @@ export class PlanContext {
   public readonly targetNames: ReadonlySet<string>;
   public readonly admission: Admission;
   private readonly podsByNode: ReadonlyMap<string | undefined, ClusterPod[]>;
+  /** By `Kind/namespace/name`. One object may have several. */
   private readonly templates: ReadonlyMap<string, Workload[]>;
 
   constructor(
@@ -27,10 +28,9 @@ export class PlanContext {
     const { inventory, settings } = view;
     this.targets = targetsOf(change, inventory.nodes);
     this.changed = this.targets.filter(({ before, after }) => before !== after);
-    this.nodes = new Map([
-      ...inventory.nodes,
-      ...this.targets.map(({ after }) => [after.name, after] as const),
-    ]);
+    const nodes = new Map(inventory.nodes);
+    for (const { after } of this.targets) nodes.set(after.name, after);
+    this.nodes = nodes;
     this.targetNames = new Set(this.targets.map(({ after }) => after.name));
     this.admission = { inventory, extendedResourceToleration: settings.extendedResourceToleration };
     this.podsByNode = groupBy(inventory.pods.values(), (pod) => pod.node);
@@ -39,41 +39,46 @@ export class PlanContext {
     );
   }
 
-  /** With no node, the pods that wait for one. */
+  /** The pods on a node, by namespace and name. With no node, the pods that wait for one. */
   public podsOn(node: string | undefined): readonly ClusterPod[] {
-    return (
-      this.podsByNode
-        .get(node)
-        ?.sort((a, b) => compareText(a.namespace, b.namespace) || compareText(a.name, b.name)) ?? []
-    );
+    const pods = this.podsByNode.get(node) ?? [];
+    return pods.sort(byNamespaceAndName);
   }
 
   /** The template from which a pod's controller would make the next one, if we have seen it. */
   public templateOf(pod: ClusterPod): Workload | undefined {
-    const direct =
-      pod.owner && this.templates.get(objectId(pod.owner.kind, pod.namespace, pod.owner.name));
-    if (direct) return direct.length === 1 ? direct[0] : undefined;
-    const root = this.view.ownership.workloadOf.get(pod);
-    return root?.kind === 'Deployment' && !root.admitted ? root : undefined;
+    const templates = this.templatesOfOwner(pod);
+    // Of several, we cannot tell which one made this pod.
+    if (templates) return templates.length === 1 ? templates[0] : undefined;
+
+    // A Deployment stands in for its ReplicaSet, which a dump often leaves out.
+    const workload = this.view.ownership.workloadOf.get(pod);
+    return workload?.kind === 'Deployment' && !workload.admitted ? workload : undefined;
   }
 
   /** Whether a pod's controller is known to be gone. */
-  public isOrphan({ owner, namespace }: ClusterPod): boolean {
-    return (
-      owner !== undefined &&
-      this.view.inventory.completeKinds.has(owner.kind) &&
-      !this.templates.has(objectId(owner.kind, namespace, owner.name))
-    );
+  public isOrphan(pod: ClusterPod): boolean {
+    if (!pod.owner) return false;
+    const sawAllOfKind = this.view.inventory.completeKinds.has(pod.owner.kind);
+    return sawAllOfKind && !this.templatesOfOwner(pod);
   }
 
   /** What people call the pod's workload. */
   public whose(pod: ClusterPod): Owned {
-    const { kind, name } = this.view.ownership.workloadOf.get(pod) ??
-      pod.owner ?? { kind: 'Pod', name: pod.name };
+    const itself = { kind: 'Pod', name: pod.name };
+    const { kind, name } = this.view.ownership.workloadOf.get(pod) ?? pod.owner ?? itself;
     return { namespace: pod.namespace, workload: { kind, name } };
+  }
+
+  private templatesOfOwner({ owner, namespace }: ClusterPod): Workload[] | undefined {
+    return owner && this.templates.get(objectId(owner.kind, namespace, owner.name));
   }
 }
 
 export function isDaemonPod({ owner }: ClusterPod): boolean {
   return owner?.kind === 'DaemonSet';
+}
+
+function byNamespaceAndName(a: ClusterPod, b: ClusterPod): number {
+  return compareText(a.namespace, b.namespace) || compareText(a.name, b.name);
 }

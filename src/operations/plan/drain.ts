@@ -1,79 +1,104 @@
 import { Budgets } from './budgets';
-import { impactOn } from './impacts';
 import { isDaemonPod, PlanContext } from './context';
+import { impactOn } from './impacts';
 import { Impact, podId } from './types';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { append, groupBy } from '../../model/collections';
 import { Fault, refuse } from '../../model/problem';
 import { selects } from '../../model/selector';
-import { count, list } from '../../model/text';
+import { count, someOf } from '../../model/text';
 
-const MOST_NAMED = 3;
-
-/** The flag without which kubectl refuses a node, and the pods that call for it. */
-const OBSTACLES = {
-  '--ignore-daemonsets': { pods: 'of a DaemonSet', effect: 'to leave such pods running' },
-  '--delete-emptydir-data': {
+/** The flags without which kubectl refuses to drain a node that has certain pods. */
+const CONSENT_FLAGS = {
+  ignoreDaemonsets: {
+    spelling: '--ignore-daemonsets',
+    pods: 'of a DaemonSet',
+    effect: 'to leave such pods running',
+  },
+  deleteEmptydirData: {
+    spelling: '--delete-emptydir-data',
     pods: 'with an emptyDir',
     effect: 'to evict such pods and lose that data',
   },
-  '--force': { pods: 'with no controller', effect: 'to delete such pods for good' },
+  force: {
+    spelling: '--force',
+    pods: 'with no controller',
+    effect: 'to delete such pods for good',
+  },
 };
-type Obstacle = keyof typeof OBSTACLES;
+type ConsentFlag = keyof typeof CONSENT_FLAGS;
 
-/** What a drain does to each pod, as far as that is known before the replacements are fitted. */
+/**
+ * What a drain does to each pod, as far as that is known before the replacements are fitted.
+ * kubectl drains one node at a time, so a node that it never finishes holds up all the later ones.
+ */
 export function drainImpacts(context: PlanContext, budgets: Budgets): Impact[] {
-  const { flags, podSelector } = context.change;
-  const given = {
-    '--ignore-daemonsets': flags.ignoreDaemonsets,
-    '--delete-emptydir-data': flags.deleteEmptydirData,
-    '--force': flags.force,
-  };
-  const obstacles = new Map<Obstacle, ClusterPod[]>();
+  requireFlags(context);
+
+  const impacts: Impact[] = [];
   let stuckOn: string | undefined;
-
-  const impacts = context.targets.flatMap((target) => {
-    const onNode = context.podsOn(target.after.name).map((pod): Impact => {
+  for (const target of context.targets) {
+    const node = target.after.name;
+    const onNode = context.podsOn(node).map((pod) => {
       const undrained = impactOn(pod, target, context);
-      const spared = (reason: string): Impact =>
-        undrained.fate === 'stays' ? { pod, fate: 'stays', reason } : undrained;
-      if (!selects(podSelector, pod.pod.labels)) return spared('does not match --pod-selector');
-      if (pod.mirror) return undrained;
-      for (const flag of flagsNeeded(pod, context)) if (!given[flag]) append(obstacles, flag, pod);
-      if (isKeptDaemon(pod, context)) return spared("a drain leaves a DaemonSet's pod running");
-      if (pod.terminating) return undrained;
-
-      const held = stuckOn
-        ? { fate: 'blocked' as const, reason: `the drain does not get past ${stuckOn}` }
-        : flags.disableEviction
-          ? undefined
-          : budgets.obstacle(pod);
-      if (held) return undrained.fate === 'evicted' ? undrained : { pod, by: 'eviction', ...held };
-      return {
-        pod,
-        fate: 'evicted',
-        by: flags.disableEviction ? 'delete' : 'eviction',
-        afterSeconds: 0,
-        reason: 'is drained',
-      };
+      return drainedImpact(undrained, context, budgets, stuckOn);
     });
-    // kubectl drains one node at a time. It retries a budget's refusal, but gives up on a pod with
-    // several budgets.
-    if (
-      waitsForEver(context) &&
-      onNode.some(({ pod, fate }) => fate === 'blocked' && budgets.of(pod).length === 1)
-    ) {
-      stuckOn ??= target.after.name;
+    impacts.push(...onNode);
+    if (waitsForEver(context) && onNode.some((impact) => isRetried(impact, budgets))) {
+      stuckOn ??= node;
     }
-    return onNode;
-  });
-  refuse('plan drain', ...[...obstacles].map(([flag, pods]) => obstacleFault(flag, pods)));
+  }
   return impacts;
 }
 
 /**
+ * @param undrained what would become of the pod if its node were only cordoned
+ * @param stuckOn an earlier node that the drain never finishes
+ */
+function drainedImpact(
+  undrained: Impact,
+  context: PlanContext,
+  budgets: Budgets,
+  stuckOn: string | undefined,
+): Impact {
+  const { pod } = undrained;
+  const { disableEviction } = context.change.flags;
+  if (!isSelected(pod, context)) return skipped(undrained, 'does not match --pod-selector');
+  if (pod.mirror) return undrained;
+  if (isLiveDaemonPod(pod, context)) {
+    return skipped(undrained, "a drain leaves a DaemonSet's pod running");
+  }
+  if (pod.terminating) return undrained;
+
+  if (stuckOn) {
+    return heldUp(undrained, { fate: 'blocked', reason: `the drain does not get past ${stuckOn}` });
+  }
+  const obstacle = disableEviction ? undefined : budgets.obstacle(pod);
+  if (obstacle) return heldUp(undrained, obstacle);
+
+  const by = disableEviction ? 'delete' : 'eviction';
+  return { pod, fate: 'evicted', by, afterSeconds: 0, reason: 'is drained' };
+}
+
+/** The drain passes the pod over, though something else may still remove it. */
+function skipped(undrained: Impact, reason: string): Impact {
+  return undrained.fate === 'stays' ? { pod: undrained.pod, fate: 'stays', reason } : undrained;
+}
+
+/** The drain cannot evict the pod, though something else may still remove it. */
+function heldUp(undrained: Impact, obstacle: Pick<Impact, 'fate' | 'reason'>): Impact {
+  if (undrained.fate === 'evicted') return undrained;
+  return { pod: undrained.pod, by: 'eviction', ...obstacle };
+}
+
+/** kubectl retries a budget's refusal, but gives up on a pod with several budgets. */
+function isRetried({ pod, fate }: Impact, budgets: Budgets): boolean {
+  return fate === 'blocked' && budgets.of(pod).length === 1;
+}
+
+/**
  * A budget lets the next pod go only when a replacement is ready. Marks the pods that a drain may
- * therefore never reach.
+ * therefore never reach, and returns the same array if there are none.
  * @param recovers whether a pod's replacement will certainly run
  */
 export function withStalls(
@@ -82,59 +107,97 @@ export function withStalls(
   budgets: Budgets,
   recovers: (pod: ClusterPod) => boolean,
 ): readonly Impact[] {
-  const stalled = new Map<ClusterPod, string>();
-  for (const [budget, pods] of budgets.charged(
-    impacts.filter(({ fate, by }) => fate === 'evicted' && by === 'eviction'),
-  )) {
-    const allowed = budgets.allowed(budget);
-    if (pods.length <= allowed || pods.filter(({ pod }) => !recovers(pod)).length < allowed) {
-      continue;
+  const stalls = budgetStalls(impacts, budgets, recovers);
+  const marked: Impact[] = [];
+  let laterStall: string | undefined;
+  for (const [node, onNode] of groupBy(impacts, ({ pod }) => pod.node)) {
+    const updated = onNode.map((impact) => stalled(impact, stalls.get(impact.pod) ?? laterStall));
+    marked.push(...updated);
+    if (waitsForEver(context) && updated.some(({ fate }) => fate === 'maybe-evicted')) {
+      laterStall ??= `the drain may not get past ${node}`;
     }
-    const reason = `the budget ${podId(budget)} lets ${allowed} go, then waits for replacements that may not run`;
-    for (const { pod } of pods) stalled.set(pod, reason);
   }
-
-  let stuckOn: string | undefined;
-  const marked = [...groupBy(impacts, ({ pod }) => pod.node)].flatMap(([node, onNode]) => {
-    const result = onNode.map((impact): Impact => {
-      const reason =
-        stalled.get(impact.pod) ?? (stuckOn && `the drain may not get past ${stuckOn}`);
-      return reason && impact.fate === 'evicted' && impact.by === 'eviction'
-        ? { ...impact, fate: 'maybe-evicted', reason }
-        : impact;
-    });
-    if (waitsForEver(context) && result.some(({ fate }) => fate === 'maybe-evicted')) {
-      stuckOn ??= node;
-    }
-    return result;
-  });
   return marked.some((impact, index) => impact !== impacts[index]) ? marked : impacts;
 }
 
+/**
+ * The pods of each budget that may run out, with the reason. A pod whose replacement never runs
+ * uses up one disruption for good. The order of evictions is not known, so once there are as many
+ * such pods as the budget allows, any of its pods may be the one that is left.
+ */
+function budgetStalls(
+  impacts: readonly Impact[],
+  budgets: Budgets,
+  recovers: (pod: ClusterPod) => boolean,
+): Map<ClusterPod, string> {
+  const stalls = new Map<ClusterPod, string>();
+  for (const [budget, evicted] of budgets.charged(impacts.filter(isEvictedByDrain))) {
+    const allowed = budgets.allowed(budget);
+    if (evicted.length <= allowed) continue;
+    const unreplaced = evicted.filter(({ pod }) => !recovers(pod));
+    if (unreplaced.length < allowed) continue;
+
+    const reason =
+      `the budget ${podId(budget)} lets ${allowed} go, ` +
+      'then waits for replacements that may not run';
+    for (const { pod } of evicted) stalls.set(pod, reason);
+  }
+  return stalls;
+}
+
+function stalled(impact: Impact, reason: string | undefined): Impact {
+  if (!reason || !isEvictedByDrain(impact)) return impact;
+  return { ...impact, fate: 'maybe-evicted', reason };
+}
+
+function isEvictedByDrain({ fate, by }: Impact): boolean {
+  return fate === 'evicted' && by === 'eviction';
+}
+
+/** A `--timeout` of zero, in any unit, is none. */
 function waitsForEver({ change }: PlanContext): boolean {
   return !/[1-9]/.test(change.flags.timeout ?? '0');
 }
 
-function isKeptDaemon(pod: ClusterPod, context: PlanContext): boolean {
+function isSelected({ pod }: ClusterPod, { change }: PlanContext): boolean {
+  return selects(change.podSelector, pod.labels);
+}
+
+/** An unfinished pod of a DaemonSet that still exists. */
+function isLiveDaemonPod(pod: ClusterPod, context: PlanContext): boolean {
   return isDaemonPod(pod) && !isFinished(pod) && !context.isOrphan(pod);
 }
 
-function flagsNeeded(pod: ClusterPod, context: PlanContext): Obstacle[] {
-  if (isFinished(pod)) return [];
-  if (isKeptDaemon(pod, context)) return ['--ignore-daemonsets'];
-  return [
-    ...(pod.pod.hasEmptyDir ? ['--delete-emptydir-data' as const] : []),
-    ...(!pod.owner || isDaemonPod(pod) ? ['--force' as const] : []),
-  ];
+/** Throws if kubectl would refuse the drain for want of a flag. */
+function requireFlags(context: PlanContext): void {
+  const pods = context.targets.flatMap(({ after }) => context.podsOn(after.name));
+  const podsByMissingFlag = new Map<ConsentFlag, ClusterPod[]>();
+  for (const pod of pods) {
+    for (const flag of flagsNeeded(pod, context)) {
+      if (!context.change.flags[flag]) append(podsByMissingFlag, flag, pod);
+    }
+  }
+  const faults = [...podsByMissingFlag].map(([flag, needing]) => missingFlagFault(flag, needing));
+  refuse('plan drain', ...faults);
 }
 
-function obstacleFault(flag: Obstacle, pods: readonly ClusterPod[]): Fault {
-  const names = [
-    ...pods.slice(0, MOST_NAMED).map(podId),
-    ...(pods.length > MOST_NAMED ? [`${pods.length - MOST_NAMED} more`] : []),
-  ];
+function flagsNeeded(pod: ClusterPod, context: PlanContext): ConsentFlag[] {
+  if (!isSelected(pod, context) || pod.mirror || isFinished(pod)) return [];
+  if (isLiveDaemonPod(pod, context)) return ['ignoreDaemonsets'];
+
+  const flags: ConsentFlag[] = [];
+  if (pod.pod.hasEmptyDir) flags.push('deleteEmptydirData');
+  // A DaemonSet's pod gets this far only if its DaemonSet is gone.
+  if (!pod.owner || isDaemonPod(pod)) flags.push('force');
+  return flags;
+}
+
+function missingFlagFault(flag: ConsentFlag, pods: readonly ClusterPod[]): Fault {
+  const { spelling, pods: kind, effect } = CONSENT_FLAGS[flag];
   return {
-    message: `kubectl would cordon, and then refuse to drain, because of ${count(pods.length, 'pod')} ${OBSTACLES[flag].pods}: ${list(names)}`,
-    fix: `add ${flag} ${OBSTACLES[flag].effect}`,
+    message:
+      'kubectl would cordon, and then refuse to drain, ' +
+      `because of ${count(pods.length, 'pod')} ${kind}: ${someOf(pods.map(podId))}`,
+    fix: `add ${spelling} ${effect}`,
   };
 }

@@ -1,25 +1,13 @@
 import { hasUnknownController, isSilent } from './arrivals';
 import { isDaemonPod, PlanContext } from './context';
-import {
-  about,
-  Impact,
-  isLeaving,
-  Landing,
-  Outcome,
-  Owned,
-  PlanFinding,
-  PlannedPod,
-  podId,
-  StartingPod,
-  workloadId,
-} from './types';
-import { isFinished } from '../../model/cluster-pod';
+import { about, Impact, isLeaving, PlanFinding, PlannedPod, podId, StartingPod } from './types';
+import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { unique } from '../../model/collections';
 import { Severity } from '../../model/settings';
 import { count } from '../../model/text';
 import { TAINT_KEY } from '../../model/well-known';
 
-const { ERROR, WARNING } = Severity;
+export { landingFindings } from './landing-findings';
 
 /** A pod on a target, as we worked it out and as we report it. */
 export interface Row {
@@ -29,176 +17,108 @@ export interface Row {
 
 /** What the evictions themselves cost. */
 export function evictionFindings(rows: readonly Row[], context: PlanContext): PlanFinding[] {
-  const ids = (from: readonly Row[], test: (row: Row) => boolean): string[] =>
-    from.filter(test).map(({ planned }) => podId(planned));
   const leaving = rows.filter(({ impact }) => isLeaving(impact) && !isFinished(impact.pod));
-  const isAgent = ({ impact: { pod } }: Row): boolean => isDaemonPod(pod) && !context.isOrphan(pod);
-  const silent = unique(leaving.map(({ planned }) => planned.node)).filter((name) =>
-    isSilent(context.nodes.get(name)!),
-  );
   return [
-    ...about(
-      ids(
-        leaving,
-        (row) => !isAgent(row) && (!row.impact.pod.owner || context.isOrphan(row.impact.pod)),
-      ),
-      (n) => ({
-        rule: 'pod-lost',
-        severity: ERROR,
-        message: `nothing brings back ${count(n, 'pod')} with no controller`,
-        fix: 'save the manifest first, and create it again elsewhere',
-      }),
-    ),
-    ...about(
-      ids(leaving, ({ impact }) => impact.pod.pod.hasEmptyDir),
-      (n) => ({
-        rule: 'data-lost',
-        severity: ERROR,
-        message: `the emptyDir data of ${count(n, 'pod')} is deleted`,
-        fix: 'copy out whatever is more than a cache',
-      }),
-    ),
-    ...about(
-      ids(rows, ({ impact }) => impact.fate === 'blocked'),
-      (n) => ({
-        rule: 'drain-blocked',
-        severity: ERROR,
-        message: `the drain cannot evict ${count(n, 'pod')}, and does not finish`,
-        fix: 'add a replica, or loosen the budget, first',
-      }),
-    ),
-    ...about(
-      ids(rows, ({ impact }) => impact.fate === 'maybe-evicted' && impact.by === 'eviction'),
-      (n) => ({
-        rule: 'drain-may-stall',
-        severity: ERROR,
-        message: `a budget may stop the drain before it has evicted ${n === 1 ? 'this pod' : `these ${n} pods`}`,
-        fix: 'make room for the replacements, or loosen the budget, first',
-      }),
-    ),
-    ...about(silent, () => ({
-      rule: 'node-unreachable',
-      severity: ERROR,
-      message:
-        'no kubelet answers, so evicted pods stay Terminating and keep their volumes: a drain waits for them, and so does a StatefulSet',
-      fix: `once the machine is certainly off, taint it ${TAINT_KEY.outOfService}=nodeshutdown:NoExecute`,
-    })),
-    ...about(
-      ids(
-        leaving,
-        (row) => isAgent(row) && row.impact.fate === 'evicted' && row.planned.comesBack === 'no',
-      ),
-      (n) => ({
-        rule: 'daemon-pod-removed',
-        severity: WARNING,
-        message: `the nodes lose ${count(n, 'DaemonSet pod')}`,
-        fix: 'if the agent must stay, change its tolerations or its selector first',
-      }),
-    ),
-    ...about(
-      ids(leaving, ({ impact }) => impact.pod.owner?.kind === 'Job'),
-      (n) => ({
-        rule: 'job-interrupted',
-        severity: WARNING,
-        message: `the work of ${count(n, 'Job pod')} is cut short, which can count against the backoffLimit`,
-        fix: 'cordon the node, and let the Job finish',
-      }),
-    ),
-    ...about(
-      ids(leaving, ({ impact }) => hasUnknownController(impact.pod)),
-      (n) => ({
-        rule: 'unknown-controller',
-        severity: WARNING,
-        message: `it is up to an operator whether ${count(n, 'pod')} will be made again`,
-        fix: 'read what that operator does when a pod is deleted',
-      }),
-    ),
+    ...podsLost(leaving, context),
+    ...dataLost(leaving),
+    ...drainBlocked(rows),
+    ...drainMayStall(rows),
+    ...nodesUnreachable(leaving, context),
+    ...daemonPodsRemoved(leaving, context),
+    ...jobsInterrupted(leaving),
+    ...unknownControllers(leaving),
   ];
 }
 
-/** What becomes of the pods that the change causes to be made. */
-export function landingFindings(
-  pods: readonly PlannedPod[],
-  starting: readonly StartingPod[],
-  leastPending: number,
-  context: PlanContext,
-): PlanFinding[] {
-  const landings: (Landing & Owned)[] = [
-    ...pods.flatMap(({ namespace, workload, replacement }) =>
-      replacement ? [{ namespace, workload, ...replacement }] : [],
-    ),
-    ...starting.filter(({ node }) => node !== undefined),
-  ];
-  const having = (...outcomes: Outcome[]): typeof landings =>
-    landings.filter(({ outcome }) => outcomes.includes(outcome));
-  const finding = (
-    outcomes: Outcome[],
-    rule: string,
-    severity: Severity,
-    say: (newPods: string) => string,
-    fix: string,
-  ): PlanFinding[] => {
-    const found = having(...outcomes);
-    return about(unique(found.map(workloadId)), () => ({
-      rule,
-      severity,
-      message: say(count(found.length, 'new pod')),
-      fix,
-    }));
-  };
-  const certain =
-    leastPending - having('pending', 'new-node', 'may-preempt', 'unknown', 'returns').length;
-  const room = 'add a node that suits them, or change fewer nodes at a time';
-  const drained = context.change.verb === 'drain';
-  return [
-    ...finding(['pending'], 'stays-pending', ERROR, (n) => `${n} will stay Pending`, room),
-    ...finding(
-      ['may-stay-pending'],
-      'may-stay-pending',
-      ERROR,
-      (n) => `${n} may stay Pending${certain > 0 ? `, and at least ${certain} of them will` : ''}`,
-      room,
-    ),
-    ...finding(
-      ['may-preempt'],
-      'may-preempt',
-      ERROR,
-      (n) =>
-        `${n} may evict pods of lower priority, which this plan does not follow, or stay Pending`,
-      room,
-    ),
-    ...finding(
-      ['returns'],
-      'returns',
-      ERROR,
-      (n) =>
-        `${n} will land on a node that is being cleared${drained ? '' : ', and be evicted over and over'}`,
-      'narrow the toleration, or make room elsewhere',
-    ),
-    ...finding(
-      ['may-return'],
-      'may-return',
-      WARNING,
-      (n) => `${n} may land on a node that is being cleared`,
-      drained
-        ? 'narrow the toleration, and check the node after the drain'
-        : 'add a NoSchedule taint that it does not tolerate',
-    ),
-    ...finding(
-      ['new-node'],
-      'needs-new-node',
-      WARNING,
-      (n) => `${n} may wait until a pool has grown`,
-      'check that an autoscaler runs, or add the nodes first',
-    ),
-    ...finding(
-      ['unknown'],
-      'not-judged',
-      WARNING,
-      (n) => `the fit of ${n} could not be judged`,
-      'read the reason given for each, and check it yourself',
-    ),
-  ];
+function podsLost(leaving: readonly Row[], context: PlanContext): PlanFinding[] {
+  const lost = podIds(leaving, ({ pod }) => !pod.owner || context.isOrphan(pod));
+  return about(lost, (n) => ({
+    rule: 'pod-lost',
+    severity: Severity.ERROR,
+    message: `nothing brings back ${count(n, 'pod')} with no controller`,
+    fix: 'save the manifest first, and create it again elsewhere',
+  }));
+}
+
+function dataLost(leaving: readonly Row[]): PlanFinding[] {
+  const withData = podIds(leaving, ({ pod }) => hasEmptyDir(pod));
+  return about(withData, (n) => ({
+    rule: 'data-lost',
+    severity: Severity.ERROR,
+    message: `the emptyDir data of ${count(n, 'pod')} is deleted`,
+    fix: 'copy out whatever is more than a cache',
+  }));
+}
+
+function drainBlocked(rows: readonly Row[]): PlanFinding[] {
+  const blocked = podIds(rows, ({ fate }) => fate === 'blocked');
+  return about(blocked, (n) => ({
+    rule: 'drain-blocked',
+    severity: Severity.ERROR,
+    message: `the drain cannot evict ${count(n, 'pod')}, and does not finish`,
+    fix: 'add a replica, or loosen the budget, first',
+  }));
+}
+
+function drainMayStall(rows: readonly Row[]): PlanFinding[] {
+  const stalled = podIds(rows, ({ fate, by }) => fate === 'maybe-evicted' && by === 'eviction');
+  const thesePods = stalled.length === 1 ? 'this pod' : `these ${stalled.length} pods`;
+  return about(stalled, () => ({
+    rule: 'drain-may-stall',
+    severity: Severity.ERROR,
+    message: `a budget may stop the drain before it has evicted ${thesePods}`,
+    fix: 'make room for the replacements, or loosen the budget, first',
+  }));
+}
+
+function nodesUnreachable(leaving: readonly Row[], context: PlanContext): PlanFinding[] {
+  const nodes = unique(leaving.map(({ planned }) => planned.node));
+  const unreachable = nodes.filter((name) => isSilent(context.nodes.get(name)!));
+  const taint = `${TAINT_KEY.outOfService}=nodeshutdown:NoExecute`;
+  return about(unreachable, () => ({
+    rule: 'node-unreachable',
+    severity: Severity.ERROR,
+    message:
+      'no kubelet answers, so evicted pods stay Terminating and keep their volumes: ' +
+      'a drain waits for them, and so does a StatefulSet',
+    fix: `once the machine is certainly off, taint it ${taint}`,
+  }));
+}
+
+function daemonPodsRemoved(leaving: readonly Row[], context: PlanContext): PlanFinding[] {
+  const notReplaced = leaving.filter(({ planned }) => planned.comesBack === 'no');
+  const removed = podIds(
+    notReplaced,
+    ({ pod, fate }) => fate === 'evicted' && isDaemonPod(pod) && !context.isOrphan(pod),
+  );
+  return about(removed, (n) => ({
+    rule: 'daemon-pod-removed',
+    severity: Severity.WARNING,
+    message: `the nodes lose ${count(n, 'DaemonSet pod')}`,
+    fix: 'if the agent must stay, change its tolerations or its selector first',
+  }));
+}
+
+function jobsInterrupted(leaving: readonly Row[]): PlanFinding[] {
+  const ofJobs = podIds(leaving, ({ pod }) => pod.owner?.kind === 'Job');
+  return about(ofJobs, (n) => ({
+    rule: 'job-interrupted',
+    severity: Severity.WARNING,
+    message:
+      `the work of ${count(n, 'Job pod')} is cut short, ` +
+      'which can count against the backoffLimit',
+    fix: 'cordon the node, and let the Job finish',
+  }));
+}
+
+function unknownControllers(leaving: readonly Row[]): PlanFinding[] {
+  const ofOperators = podIds(leaving, ({ pod }) => hasUnknownController(pod));
+  return about(ofOperators, (n) => ({
+    rule: 'unknown-controller',
+    severity: Severity.WARNING,
+    message: `it is up to an operator whether ${count(n, 'pod')} will be made again`,
+    fix: 'read what that operator does when a pod is deleted',
+  }));
 }
 
 /** What an undo leaves as the change made it. */
@@ -207,36 +127,42 @@ export function notUndone(
   starting: readonly StartingPod[],
   letsIn: boolean,
 ): string[] {
+  // A pod whose timer runs already would have left without this change.
   const leaving = rows.filter(({ impact }) => isLeaving(impact) && !impact.timerRunning);
-  const say = (test: (row: Row) => boolean, text: (pods: string) => string): string[] => {
-    const n = leaving.filter(test).length;
-    return n === 0 ? [] : [text(count(n, 'pod'))];
-  };
-  return [
-    ...say(
-      ({ impact, planned }) =>
-        planned.comesBack === 'no' && !isFinished(impact.pod) && !isDaemonPod(impact.pod),
-      (n) => `${n} that no controller makes again`,
-    ),
-    ...say(
-      ({ impact }) => impact.pod.pod.hasEmptyDir && !isFinished(impact.pod),
-      (n) => `the emptyDir data of ${n}`,
-    ),
-    ...say(
-      ({ impact }) => isFinished(impact.pod),
-      (n) => `the logs of ${n} that had finished`,
-    ),
-    ...say(
-      ({ impact, planned }) => planned.replacement !== undefined && !isDaemonPod(impact.pod),
-      (n) => `the place of ${n}: a replacement that has started does not move back`,
-    ),
-    ...(rows.some(({ impact }) => impact.timerCancelled)
-      ? ['the time left on an eviction timer: it starts afresh']
-      : []),
-    ...(letsIn || starting.length > 0
-      ? [
-          'the room that pods take meanwhile: they stay, unless a NoExecute taint or their DaemonSet removes them',
-        ]
-      : []),
-  ];
+  const finished = leaving.filter(({ impact }) => isFinished(impact.pod));
+  const running = leaving.filter(({ impact }) => !isFinished(impact.pod));
+  const lost = running.filter((row) => row.planned.comesBack === 'no' && !isDaemonRow(row));
+  const withData = running.filter(({ impact }) => hasEmptyDir(impact.pod));
+  const moved = leaving.filter((row) => row.planned.replacement && !isDaemonRow(row));
+
+  const pods = (some: readonly Row[]): string => count(some.length, 'pod');
+  const losses: string[] = [];
+  if (lost.length > 0) losses.push(`${pods(lost)} that no controller makes again`);
+  if (withData.length > 0) losses.push(`the emptyDir data of ${pods(withData)}`);
+  if (finished.length > 0) losses.push(`the logs of ${pods(finished)} that had finished`);
+  if (moved.length > 0) {
+    losses.push(`the place of ${pods(moved)}: a replacement that has started does not move back`);
+  }
+  if (rows.some(({ impact }) => impact.timerCancelled)) {
+    losses.push('the time left on an eviction timer: it starts afresh');
+  }
+  if (letsIn || starting.length > 0) {
+    losses.push(
+      'the room that pods take meanwhile: ' +
+        'they stay, unless a NoExecute taint or their DaemonSet removes them',
+    );
+  }
+  return losses;
+}
+
+function podIds(rows: readonly Row[], matches: (impact: Impact) => boolean): string[] {
+  return rows.filter(({ impact }) => matches(impact)).map(({ planned }) => podId(planned));
+}
+
+function hasEmptyDir({ pod }: ClusterPod): boolean {
+  return pod.hasEmptyDir;
+}
+
+function isDaemonRow({ impact }: Row): boolean {
+  return isDaemonPod(impact.pod);
 }

@@ -1,10 +1,12 @@
 import { isDaemonPod, PlanContext } from './context';
 import { about, Impact, isLeaving, PlanFinding } from './types';
 import { isFinished } from '../../model/cluster-pod';
+import { Inventory } from '../../model/inventory';
 import { Severity } from '../../model/settings';
 import { Claim } from '../../model/storage';
 import { Gap } from '../../model/view';
 
+const PODS = 'pods';
 const BUDGETS = 'poddisruptionbudgets.policy';
 const DAEMON_SETS = 'daemonsets.apps';
 const CLAIMS = 'persistentvolumeclaims';
@@ -12,63 +14,64 @@ const VOLUMES = 'persistentvolumes';
 
 /** What a plan needed and did not see. Files cannot show that a cluster has none of a kind. */
 export function gapsOf(impacts: readonly Impact[], context: PlanContext): Gap[] {
-  const { live, missing, inventory } = context.view;
-  if (live) return [...missing];
-  const claims = movingClaims(impacts).map((id) => inventory.claims.get(id));
-  const lacksVolume = (claim?: Claim): boolean =>
-    claim
-      ? claim.volumeName !== undefined && !inventory.volumes.has(claim.volumeName)
-      : inventory.volumes.size === 0;
-  const absent = [
-    inventory.pods.size === 0 && 'pods',
-    inventory.budgets.length === 0 && impacts.some(isLeaving) && BUDGETS,
-    context.change.verb === 'label' &&
-      impacts.some(({ pod }) => isDaemonPod(pod) && !context.templateOf(pod)) &&
-      DAEMON_SETS,
-    claims.includes(undefined) && CLAIMS,
-    claims.some(lacksVolume) && VOLUMES,
-  ];
-  return [
-    ...missing,
-    ...absent
-      .filter((resource) => resource !== false)
-      .map((resource) => ({ resource, reason: 'not in the input' })),
-  ];
+  const { live, missing } = context.view;
+  const absent = live ? [] : absentFromFiles(impacts, context);
+  return [...missing, ...absent.map((resource) => ({ resource, reason: 'not in the input' }))];
 }
 
-/** An error where what was not seen could hide harm. */
+function absentFromFiles(impacts: readonly Impact[], context: PlanContext): string[] {
+  const { inventory } = context.view;
+  const lacksDaemonSet = ({ pod }: Impact): boolean => isDaemonPod(pod) && !context.templateOf(pod);
+  const claims = movingClaims(impacts).map((id) => inventory.claims.get(id));
+
+  const absent: string[] = [];
+  if (inventory.pods.size === 0) absent.push(PODS);
+  if (inventory.budgets.length === 0 && impacts.some(isLeaving)) absent.push(BUDGETS);
+  if (context.change.verb === 'label' && impacts.some(lacksDaemonSet)) absent.push(DAEMON_SETS);
+  if (claims.includes(undefined)) absent.push(CLAIMS);
+  if (claims.some((claim) => lacksVolume(claim, inventory))) absent.push(VOLUMES);
+  return absent;
+}
+
+/** @param claim undefined for one that was not seen, whose volume could be any */
+function lacksVolume(claim: Claim | undefined, { volumes }: Inventory): boolean {
+  if (!claim) return volumes.size === 0;
+  return claim.volumeName !== undefined && !volumes.has(claim.volumeName);
+}
+
+/** An error where what was not seen could hide harm, and otherwise a warning. */
 export function partialFindings(
   gaps: readonly Gap[],
   impacts: readonly Impact[],
-  { view, change }: PlanContext,
+  context: PlanContext,
 ): PlanFinding[] {
-  const vital = [
-    // A dump with the pods of one namespace may be whole, as a small test cluster's is.
-    (view.live || view.inventory.pods.size === 0) && 'pods',
-    impacts.some(isLeaving) && BUDGETS,
-    change.verb === 'label' && DAEMON_SETS,
-    ...(movingClaims(impacts).length > 0 ? [CLAIMS, VOLUMES] : []),
-  ];
-  return about(
-    gaps.map(({ resource }) => resource),
-    () => ({
-      rule: 'partial-view',
-      severity: gaps.some(({ resource }) => vital.includes(resource))
-        ? Severity.ERROR
-        : Severity.WARNING,
-      message: 'part of the cluster was not seen, so this plan cannot show that the change is safe',
-      fix: view.live
-        ? 'ask for the role in docs/rbac.yaml'
-        : 'dump these from every namespace (-A) and add them with -f, or use --live',
-    }),
-  );
+  const unseen = gaps.map(({ resource }) => resource);
+  const couldHideHarm = vitalResources(impacts, context).some((vital) => unseen.includes(vital));
+  return about(unseen, () => ({
+    rule: 'partial-view',
+    severity: couldHideHarm ? Severity.ERROR : Severity.WARNING,
+    message: 'part of the cluster was not seen, so this plan cannot show that the change is safe',
+    fix: context.view.live
+      ? 'ask for the role in docs/rbac.yaml'
+      : 'dump these from every namespace (-A) and add them with -f, or use --live',
+  }));
+}
+
+/** The resources on which the safety of this change depends. */
+function vitalResources(impacts: readonly Impact[], { view, change }: PlanContext): string[] {
+  const vital: string[] = [];
+  // A dump with the pods of one namespace may be whole, as a small test cluster's is.
+  if (view.live || view.inventory.pods.size === 0) vital.push(PODS);
+  if (impacts.some(isLeaving)) vital.push(BUDGETS);
+  if (change.verb === 'label') vital.push(DAEMON_SETS);
+  if (movingClaims(impacts).length > 0) vital.push(CLAIMS, VOLUMES);
+  return vital;
 }
 
 /** `namespace/name` of each claim that an evicted pod mounts. */
 function movingClaims(impacts: readonly Impact[]): string[] {
-  return impacts
-    .filter((impact) => isLeaving(impact) && !isFinished(impact.pod))
-    .flatMap(({ pod: { namespace, pod } }) =>
-      pod.volumeClaims.map((name) => `${namespace}/${name}`),
-    );
+  const leaving = impacts.filter(isLeaving).map(({ pod }) => pod);
+  return leaving
+    .filter((pod) => !isFinished(pod))
+    .flatMap(({ namespace, pod }) => pod.volumeClaims.map((name) => `${namespace}/${name}`));
 }

@@ -17,11 +17,14 @@ export interface Target {
   readonly after: Node;
 }
 
-/**
- * `blocked`: a drain wants the pod gone, and cannot evict it. `terminating`: it was leaving
- * already.
- */
-export type Fate = 'evicted' | 'maybe-evicted' | 'blocked' | 'terminating' | 'stays';
+export type Fate =
+  | 'evicted'
+  | 'maybe-evicted'
+  /** A drain wants the pod gone, and cannot evict it. */
+  | 'blocked'
+  /** It was leaving already. */
+  | 'terminating'
+  | 'stays';
 
 /** What becomes of one pod on a target. */
 export interface Impact {
@@ -44,14 +47,20 @@ export function isLeaving({ fate }: Pick<Impact, 'fate'>): boolean {
 /** Where a new pod ends up. `fits` and `pending` hold whatever the scheduler chooses. */
 export type Outcome =
   | 'fits'
+  /** It may land on a node that is being cleared. */
   | 'may-return'
+  /** It will land on such a node. */
   | 'returns'
+  /** It may have to wait for a pool to add a node. */
   | 'new-node'
+  /** Its fit depends on something that we cannot judge. */
   | 'unknown'
+  /** It may evict pods of lower priority to make room. */
   | 'may-preempt'
   | 'may-stay-pending'
   | 'pending';
 
+/** What becomes of a pod that the scheduler has to place. */
 export interface Landing {
   readonly outcome: Outcome;
   readonly reason?: string;
@@ -63,10 +72,11 @@ export interface Owned {
   readonly workload: { readonly kind: string; readonly name: string };
 }
 
-export interface PlannedPod
-  extends
-    Owned,
-    Pick<Impact, 'fate' | 'reason' | 'afterSeconds' | 'timerRunning' | 'timerCancelled'> {
+/** The part of an impact that a plan reports. */
+type ReportedImpact = Omit<Impact, 'pod' | 'by'>;
+
+/** A pod on a target. */
+export interface PlannedPod extends Owned, ReportedImpact {
   readonly name: string;
   readonly node: string;
   /** It has succeeded or failed, and holds no room. */
@@ -123,19 +133,19 @@ export interface Plan {
 /** One finding about all its subjects, or none when there is no subject. */
 export function about(
   subjects: readonly string[],
-  describe: (n: number) => Omit<PlanFinding, 'subjects'>,
+  describe: (subjectCount: number) => Omit<PlanFinding, 'subjects'>,
 ): PlanFinding[] {
-  return subjects.length === 0 ? [] : [{ ...describe(subjects.length), subjects }];
+  if (subjects.length === 0) return [];
+  return [{ ...describe(subjects.length), subjects }];
 }
 
-/** `namespace/name`. */
-export function podId({
-  namespace,
-  name,
-}: {
+interface Namespaced {
   readonly namespace: string;
   readonly name: string;
-}): string {
+}
+
+/** `namespace/name`, of a pod or any other namespaced object. */
+export function podId({ namespace, name }: Namespaced): string {
   return `${namespace}/${name}`;
 }
 

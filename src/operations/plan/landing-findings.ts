@@ -1,0 +1,128 @@
+import { PlanContext } from './context';
+import {
+  about,
+  Landing,
+  Outcome,
+  Owned,
+  PlanFinding,
+  PlannedPod,
+  StartingPod,
+  workloadId,
+} from './types';
+import { unique } from '../../model/collections';
+import { Severity } from '../../model/settings';
+import { count } from '../../model/text';
+
+type NewPod = Landing & Owned;
+
+/** The finding for all the new pods that have one outcome. */
+interface Wording {
+  readonly outcome: Outcome;
+  readonly rule: string;
+  readonly severity: Severity;
+  /** @param pods such as `3 new pods` */
+  readonly message: (pods: string) => string;
+  readonly fix: string;
+}
+
+const MAKE_ROOM = 'add a node that suits them, or change fewer nodes at a time';
+
+/** The outcomes, besides `may-stay-pending`, of a pod that `leastPending` may have counted. */
+const MAYBE_WITHOUT_ROOM: readonly Outcome[] = [
+  'pending',
+  'new-node',
+  'may-preempt',
+  'unknown',
+  'returns',
+];
+
+/** What becomes of the pods that the change causes to be made. */
+export function landingFindings(
+  pods: readonly PlannedPod[],
+  starting: readonly StartingPod[],
+  leastPending: number,
+  context: PlanContext,
+): PlanFinding[] {
+  const newPods = newPodsOf(pods, starting);
+  // What the other outcomes cannot account for must be among the pods that may stay Pending.
+  const accountedFor = newPods.filter(({ outcome }) => MAYBE_WITHOUT_ROOM.includes(outcome));
+  const certainlyPending = leastPending - accountedFor.length;
+  const isDrain = context.change.verb === 'drain';
+  return wordings(certainlyPending, isDrain).flatMap((wording) => findingOf(wording, newPods));
+}
+
+/** The replacements, and DaemonSets' new pods. A pod that is Pending now is not new. */
+function newPodsOf(pods: readonly PlannedPod[], starting: readonly StartingPod[]): NewPod[] {
+  const replacements = pods.flatMap(({ namespace, workload, replacement }) =>
+    replacement ? [{ namespace, workload, ...replacement }] : [],
+  );
+  const daemonPods = starting.filter(({ node }) => node !== undefined);
+  return [...replacements, ...daemonPods];
+}
+
+function findingOf(wording: Wording, newPods: readonly NewPod[]): PlanFinding[] {
+  const { outcome, rule, severity, fix } = wording;
+  const matching = newPods.filter((pod) => pod.outcome === outcome);
+  const message = wording.message(count(matching.length, 'new pod'));
+  return about(unique(matching.map(workloadId)), () => ({ rule, severity, message, fix }));
+}
+
+function wordings(certainlyPending: number, isDrain: boolean): Wording[] {
+  const atLeast = certainlyPending > 0 ? `, and at least ${certainlyPending} of them will` : '';
+  const evictedAgain = isDrain ? '' : ', and be evicted over and over';
+  return [
+    {
+      outcome: 'pending',
+      rule: 'stays-pending',
+      severity: Severity.ERROR,
+      message: (pods) => `${pods} will stay Pending`,
+      fix: MAKE_ROOM,
+    },
+    {
+      outcome: 'may-stay-pending',
+      rule: 'may-stay-pending',
+      severity: Severity.ERROR,
+      message: (pods) => `${pods} may stay Pending${atLeast}`,
+      fix: MAKE_ROOM,
+    },
+    {
+      outcome: 'may-preempt',
+      rule: 'may-preempt',
+      severity: Severity.ERROR,
+      message: (pods) =>
+        `${pods} may evict pods of lower priority, ` +
+        'which this plan does not follow, or stay Pending',
+      fix: MAKE_ROOM,
+    },
+    {
+      outcome: 'returns',
+      rule: 'returns',
+      severity: Severity.ERROR,
+      message: (pods) => `${pods} will land on a node that is being cleared${evictedAgain}`,
+      fix: 'narrow the toleration, or make room elsewhere',
+    },
+    {
+      outcome: 'may-return',
+      rule: 'may-return',
+      severity: Severity.WARNING,
+      message: (pods) => `${pods} may land on a node that is being cleared`,
+      fix: isDrain
+        ? 'narrow the toleration, and check the node after the drain'
+        : 'add a NoSchedule taint that it does not tolerate',
+    },
+    {
+      outcome: 'new-node',
+      rule: 'needs-new-node',
+      severity: Severity.WARNING,
+      message: (pods) => `${pods} may wait until a pool has grown`,
+      fix: 'check that an autoscaler runs, or add the nodes first',
+    },
+    {
+      outcome: 'unknown',
+      rule: 'not-judged',
+      severity: Severity.WARNING,
+      message: (pods) => `the fit of ${pods} could not be judged`,
+      fix: 'read the reason given for each, and check it yourself',
+    },
+  ];
+}
