@@ -8,7 +8,8 @@ export type Label = readonly [key: string, value: string];
 /** AKS sets these, with no prefix to tell by. */
 const AKS_KEYS = ['storageprofile', 'storagetier', 'accelerator'];
 const PLATFORM_DOMAINS = ['kubernetes.io', 'digitalocean.com'];
-const PEOPLES_DOMAINS = ['node-role.kubernetes.io', 'node-restriction.kubernetes.io'];
+/** Within a platform's domain, but set aside for people to use. */
+const USER_DOMAINS = ['node-role.kubernetes.io', 'node-restriction.kubernetes.io'];
 
 /** The labels that all these nodes have, with one value. */
 export function commonLabels([first, ...others]: readonly Host[]): Label[] {
@@ -22,29 +23,25 @@ export function commonLabels([first, ...others]: readonly Host[]): Label[] {
  * single node. `import` writes those that `audit` expects.
  */
 export function poolLabelTest({ inventory }: View): (label: Label) => boolean {
-  const perNode = new Set<string>();
-  for (const { hosts } of groupNodes(inventory.nodes.values(), [])) {
-    for (const key of hosts.length > 1 ? hosts[0].labels.keys() : []) {
-      if (
-        hosts.every(({ labels }) => labels.has(key)) &&
-        new Set(hosts.map(({ labels }) => labels.get(key))).size === hosts.length
-      ) {
-        perNode.add(key);
-      }
-    }
-  }
-  return ([key, value]) =>
-    isChosenKey(key) &&
-    !perNode.has(key) &&
-    !inventory.nodes.has(value) &&
-    isKey(key) &&
-    isLabelValue(value);
+  const groups = groupNodes(inventory.nodes.values(), []);
+  const perNodeKeys = new Set(groups.flatMap(({ hosts }) => keysUniqueToEach(hosts)));
+  return ([key, value]) => {
+    const isPerNode = perNodeKeys.has(key) || inventory.nodes.has(value);
+    return isChosenByPeople(key) && !isPerNode && isKey(key) && isLabelValue(value);
+  };
 }
 
-function isChosenKey(key: string): boolean {
-  const isIn = (domains: readonly string[]): boolean =>
-    domains.some((domain) => isInDomain(key, domain));
-  return (
-    isIn(PEOPLES_DOMAINS) || !(isOpenLabel(key) || isIn(PLATFORM_DOMAINS) || AKS_KEYS.includes(key))
-  );
+/** The keys for which each of several nodes has a value of its own, such as a serial number. */
+function keysUniqueToEach(hosts: readonly Host[]): string[] {
+  if (hosts.length < 2) return [];
+  return [...hosts[0].labels.keys()].filter((key) => {
+    const values = new Set(hosts.map(({ labels }) => labels.get(key)));
+    return values.size === hosts.length && !values.has(undefined);
+  });
+}
+
+function isChosenByPeople(key: string): boolean {
+  if (USER_DOMAINS.some((domain) => isInDomain(key, domain))) return true;
+  if (PLATFORM_DOMAINS.some((domain) => isInDomain(key, domain))) return false;
+  return !isOpenLabel(key) && !AKS_KEYS.includes(key);
 }

@@ -59,46 +59,46 @@ const SETTERS: ReadonlyMap<string, string> = new Map([
 
 /** Who sets a well-known taint. */
 export function setterOf(key: string): string | undefined {
-  return (
-    SETTERS.get(key) ??
-    (looksLikeStartupTaint({ key, effect: 'NoSchedule' })
-      ? 'the pool, until an agent on the node removes it'
-      : undefined)
-  );
+  if (SETTERS.has(key)) return SETTERS.get(key);
+  const isStartup = looksLikeStartupTaint({ key, effect: 'NoSchedule' });
+  return isStartup ? 'the pool, until an agent on the node removes it' : undefined;
 }
 
 /**
+ * Who sets a taint, and whose pools it guards.
  * @param pools the names of the pools in question. Where several share the taint, only their
  * entries are given.
  */
-export function originOf(
-  taint: Taint,
-  pools: readonly string[],
-  { catalog, declaredPools }: View,
-): TaintOrigin {
+export function originOf(taint: Taint, pools: readonly string[], view: View): TaintOrigin {
+  const all = poolsWithTaint(taint, view);
+  const inQuestion = all.filter(({ pool }) => pools.includes(pool));
+  const relevant = inQuestion.length > 0 ? inQuestion : all;
+  const owners = relevant.filter(({ owner, purpose }) => owner || purpose);
+  return { setBy: setterOf(taint.key), owners: owners.length > 0 ? owners : undefined };
+}
+
+/** The catalog's entry for a pool replaces its declaration. */
+function poolsWithTaint(taint: Taint, { catalog, declaredPools }: View): TaintOwner[] {
   const catalogued = catalog
     .filter((entry) => sameTaint(entry.taint, taint))
     .map(({ pool, owner, purpose }) => ({ pool, owner, purpose }));
+  const cataloguedPools = new Set(catalogued.map(({ pool }) => pool));
   const declared = declaredPools
     .map((pool) => pool.declared!)
-    .filter(
-      ({ name, taints }) =>
-        taints.some((other) => sameTaint(other, taint)) &&
-        !catalogued.some(({ pool }) => pool === name),
-    )
+    .filter(({ name }) => !cataloguedPools.has(name))
+    .filter(({ taints }) => taints.some((other) => sameTaint(other, taint)))
     .map(({ name, owner, description }) => ({ pool: name, owner, purpose: description }));
-  const all = [...catalogued, ...declared].filter(({ owner, purpose }) => owner || purpose);
-  const isKnown = (name: string): boolean =>
-    [...catalogued, ...declared].some(({ pool }) => pool === name);
-  const owners = pools.some(isKnown) ? all.filter(({ pool }) => pools.includes(pool)) : all;
-  return { setBy: setterOf(taint.key), owners: owners.length > 0 ? owners : undefined };
+  return [...catalogued, ...declared];
 }
 
 /** Clauses that read after the taint. */
 export function describeOrigin({ setBy, owners = [] }: TaintOrigin): string[] {
-  const owned = owners.map(
-    ({ pool, owner, purpose }) =>
-      `guards ${pool}${owner ? `, owned by ${owner}` : ''}${purpose ? `: ${purpose}` : ''}`,
-  );
-  return owned.length > 0 || !setBy ? owned : [`is set by ${setBy}`];
+  if (owners.length > 0) return owners.map(describeOwner);
+  return setBy ? [`is set by ${setBy}`] : [];
+}
+
+function describeOwner({ pool, owner, purpose }: TaintOwner): string {
+  const ownedBy = owner ? `, owned by ${owner}` : '';
+  const why = purpose ? `: ${purpose}` : '';
+  return `guards ${pool}${ownedBy}${why}`;
 }
