@@ -20,12 +20,9 @@ export interface Acknowledgement {
 }
 
 export function splitAnnotation(text: string | undefined): string[] {
-  return text
-    ? text
-        .split(',')
-        .map((item) => item.trim())
-        .filter(Boolean)
-    : [];
+  if (!text) return [];
+  const items = text.split(',').map((item) => item.trim());
+  return items.filter((item) => item !== '');
 }
 
 export function formatAcknowledgement({ rule, pool }: Acknowledgement): string {

@@ -1,17 +1,27 @@
-import { Budget, readBudget } from './budget';
-import { ClusterPod, isClusterPod, readClusterPod } from './cluster-pod';
+// The model is what we know of Kubernetes objects: their types, and what makes each one valid.
+// Turning JSON into those types is the job of `read/`, and only this file calls it from here.
+
+import { Budget } from './budget';
+import { ClusterPod } from './cluster-pod';
 import { append } from './collections';
 import { Node } from './host';
 import { formatPath, Json } from './json';
-import { Limits, readLimitRange, readRuntimeClass, RuntimeClass } from './policies';
+import { Limits, RuntimeClass } from './policies';
 import { Problem, Source } from './problem';
+import { readMinReplicas, readScaleTarget } from './read/autoscaler';
+import { readBudget } from './read/budget';
+import { isClusterPod, readClusterPod } from './read/cluster-pod';
 import { Field } from './read/field';
+import { readLimitRange } from './read/limit-range';
+import { readName, readNamespace } from './read/metadata';
 import { readNode } from './read/node';
+import { PodSpecCache } from './read/pod-spec-cache';
 import { apiGroup, guessPodSpec } from './read/pod-templates';
-import { readName, readNamespace, readWorkloads } from './read/workload';
+import { readRuntimeClass } from './read/runtime-class';
+import { readBindingMode, readClaim, readVolume } from './read/storage';
+import { readWorkloads } from './read/workload';
 import { Labels } from './selector';
-import { Sibling } from './siblings';
-import { Claim, readClaim, readVolume, Volume } from './storage';
+import { Claim, Volume } from './storage';
 import { objectId, Origin, Workload } from './workload';
 
 /** An object that may run pods, but that we could not read as a workload. */
@@ -48,42 +58,43 @@ export class Inventory {
    * Kinds of which a cluster's every object is here, so that one that is missing does not exist.
    */
   public readonly completeKinds = new Set<string>();
-  private lastPod?: Sibling;
+  private readonly podSpecCache = new PodSpecCache();
 
   /**
-   * Files one object, and returns what is wrong with it. Kinds that do not bear on placement are
+   * Adds one object, and returns what is wrong with it. Kinds that do not bear on placement are
    * passed over.
    */
   public add(object: Json, origin: Origin = {}): readonly Problem[] {
     const problems: Problem[] = [];
     const root = Field.root(object, problems);
     const type = `${apiGroup(object)}/${object.kind}`;
-    const file = FILERS.get(type);
     if (type === '/Pod' && isClusterPod(root)) {
-      const pod = readClusterPod(root, origin.source, this.lastPod);
-      this.lastPod = problems.length === 0 ? { object, pod: pod.pod } : undefined;
+      const pod = readClusterPod(root, this.podSpecCache, origin.source);
       this.pods.set(`${pod.namespace}/${pod.name}`, pod);
-    } else if (file) {
-      file(this, root, identityOf(root, origin.source));
-    } else {
-      return this.addWorkloads(object, origin);
+      return problems;
     }
+    if (!Object.hasOwn(ADD_BY_TYPE, type)) return this.addWorkloads(object, origin);
+
+    ADD_BY_TYPE[type](this, root, identityOf(root, origin.source));
     return problems;
   }
 
   private addWorkloads(object: Json, origin: Origin): Problem[] {
     const workloads = readWorkloads(object, origin);
+    if (workloads.length === 0) this.noteIfUnread(object, origin);
     this.workloads.push(...workloads);
-    const field = workloads.length === 0 ? guessPodSpec(object) : undefined;
-    if (field) {
-      const { namespace, name } = identityOf(Field.root(object, []));
-      this.unread.push({
-        path: origin.path ?? objectId(object.kind, namespace, name),
-        namespace,
-        field: formatPath(field),
-      });
-    }
     return workloads.flatMap((workload) => workload.problems);
+  }
+
+  private noteIfUnread(object: Json, origin: Origin): void {
+    const specPath = guessPodSpec(object);
+    if (!specPath) return;
+    const { namespace, name } = identityOf(Field.root(object, []));
+    this.unread.push({
+      path: origin.path ?? objectId(object.kind, namespace, name),
+      namespace,
+      field: formatPath(specPath),
+    });
   }
 }
 
@@ -93,45 +104,38 @@ interface Identity {
   readonly source?: Source;
 }
 
+type Add = (inventory: Inventory, root: Field, identity: Identity) => void;
+
 /** Where each kind that is not a workload goes, by `group/Kind`. */
-const FILERS = new Map<string, (into: Inventory, root: Field, identity: Identity) => void>([
-  ['/Node', (into, root, { name, source }) => into.nodes.set(name, readNode(root, source))],
-  [
-    '/Namespace',
-    (into, root, { name }) =>
-      into.namespaces.set(name, root.get('metadata').get('labels').labels()),
-  ],
-  [
-    '/LimitRange',
-    (into, root, { namespace }) =>
-      readLimitRange(root).forEach((limits) => append(into.limits, namespace, limits)),
-  ],
-  [
-    '/PersistentVolumeClaim',
-    (into, root, { namespace, name }) => into.claims.set(`${namespace}/${name}`, readClaim(root)),
-  ],
-  ['/PersistentVolume', (into, root, { name }) => into.volumes.set(name, readVolume(root))],
-  [
-    'storage.k8s.io/StorageClass',
-    (into, root, { name }) =>
-      into.bindingModes.set(name, root.get('volumeBindingMode').string() ?? 'Immediate'),
-  ],
-  [
-    'node.k8s.io/RuntimeClass',
-    (into, root, { name }) => into.runtimeClasses.set(name, readRuntimeClass(root)),
-  ],
-  ['policy/PodDisruptionBudget', (into, root) => into.budgets.push(readBudget(root))],
-  [
-    'autoscaling/HorizontalPodAutoscaler',
-    (into, root, { namespace }) => {
-      const target = root.get('spec').get('scaleTargetRef');
-      into.minReplicas.set(
-        objectId(target.get('kind').string() ?? '', namespace, readName(target)),
-        root.get('spec').get('minReplicas').integer() ?? 1,
-      );
-    },
-  ],
-]);
+const ADD_BY_TYPE: Record<string, Add> = {
+  '/Node': ({ nodes }, root, { name, source }) => {
+    nodes.set(name, readNode(root, source));
+  },
+  '/Namespace': ({ namespaces }, root, { name }) => {
+    namespaces.set(name, root.get('metadata').get('labels').labels());
+  },
+  '/LimitRange': ({ limits }, root, { namespace }) => {
+    for (const entry of readLimitRange(root)) append(limits, namespace, entry);
+  },
+  '/PersistentVolumeClaim': ({ claims }, root, { namespace, name }) => {
+    claims.set(`${namespace}/${name}`, readClaim(root));
+  },
+  '/PersistentVolume': ({ volumes }, root, { name }) => {
+    volumes.set(name, readVolume(root));
+  },
+  'storage.k8s.io/StorageClass': ({ bindingModes }, root, { name }) => {
+    bindingModes.set(name, readBindingMode(root));
+  },
+  'node.k8s.io/RuntimeClass': ({ runtimeClasses }, root, { name }) => {
+    runtimeClasses.set(name, readRuntimeClass(root));
+  },
+  'policy/PodDisruptionBudget': ({ budgets }, root) => {
+    budgets.push(readBudget(root));
+  },
+  'autoscaling/HorizontalPodAutoscaler': ({ minReplicas }, root, { namespace }) => {
+    minReplicas.set(readScaleTarget(root, namespace), readMinReplicas(root));
+  },
+};
 
 function identityOf(root: Field, source?: Source): Identity {
   const metadata = root.get('metadata');

@@ -24,12 +24,12 @@ export function valueAt(root: unknown, path: FieldPath): any {
 
 /** Writes a path as the API server does: `spec.tolerations[0].key`. */
 export function formatPath(path: FieldPath): string {
-  return path
-    .map((step, i) => {
-      if (typeof step === 'number' || !/^\w+$/.test(step)) return `[${step}]`;
-      return i === 0 ? step : `.${step}`;
-    })
-    .join('');
+  return path.map(formatStep).join('');
+}
+
+function formatStep(step: string | number, index: number): string {
+  if (typeof step === 'number' || !/^\w+$/.test(step)) return `[${step}]`;
+  return index === 0 ? step : `.${step}`;
 }
 
 /**
@@ -39,21 +39,9 @@ export function formatPath(path: FieldPath): string {
 export function canonical<T>(value: T): T {
   if (Array.isArray(value)) return value.map(canonical) as T;
   if (!isJson(value)) return value;
-  const copy: Json = {};
-  for (const key of Object.keys(value).sort()) {
-    if (value[key] === undefined) continue;
-    if (key === '__proto__') {
-      Object.defineProperty(copy, key, {
-        value: canonical(value[key]),
-        enumerable: true,
-        writable: true,
-        configurable: true,
-      });
-    } else {
-      copy[key] = canonical(value[key]);
-    }
-  }
-  return copy as T;
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+  // Unlike an assignment, `fromEntries` keeps a key named `__proto__` as data.
+  return Object.fromEntries(keys.sort().map((key) => [key, canonical(value[key])])) as T;
 }
 
 /** Text that is equal exactly when the data is. */

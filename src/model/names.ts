@@ -5,6 +5,7 @@ const NAME = /^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$/;
 const DNS_LABEL = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
 const DNS_SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
 const NAME_RULE = 'at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end';
+const KEY_RULE = `${NAME_RULE}, after an optional lower-case DNS prefix and one "/"`;
 
 export function isLabelValue(value: string): boolean {
   return value === '' || NAME.test(value);
@@ -46,7 +47,7 @@ export function keyFault(what: string, key: unknown): Fault | undefined {
     };
   }
   if (isKey(key)) return undefined;
-  const message = `the ${what} ${quote(key)} is not valid: a key is ${NAME_RULE}, after an optional lower-case DNS prefix and one "/"`;
+  const message = `the ${what} ${quote(key)} is not valid: a key is ${KEY_RULE}`;
   const [name, value] = key.split(/[=:]/);
   if (key.includes('=') && isKey(name)) {
     return { message, fix: `give the key ${quote(name)} and the value ${quote(value)} separately` };

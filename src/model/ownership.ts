@@ -14,61 +14,84 @@ export interface Ownership {
   readonly workloadOf: ReadonlyMap<ClusterPod, Workload>;
 }
 
+/** Owner references may form a circle, so a walk up them has to stop. */
 const LONGEST_CHAIN = 8;
+
+/** Workloads by `objectId`. An object with several templates is found by its first. */
+type WorkloadIndex = ReadonlyMap<string, readonly Workload[]>;
 
 /**
  * Where a pod's owner is not in the inventory, the pod stands in for its template: one pod for each
  * set of demands.
  */
 export function resolveOwnership(inventory: Inventory): Ownership {
-  const byId = new Map<string, Workload[]>();
-  for (const workload of inventory.workloads) append(byId, idOf(workload), workload);
-
-  const rootOf = (start: Workload): Workload => {
-    let workload = start;
-    for (let depth = 0; workload.owner && depth < LONGEST_CHAIN; depth++) {
-      const parent = byId.get(
-        objectId(workload.owner.kind, workload.namespace, workload.owner.name),
-      );
-      if (!parent) break;
-      workload = parent[0];
-    }
-    return workload;
-  };
-  // Neither a Job that has ended nor a Deployment's old ReplicaSet will run again.
-  const isRetired = ({ kind, owner, replicas }: Workload): boolean =>
-    replicas === 0 && (kind === 'Job' || (kind === 'ReplicaSet' && !!owner));
+  const index = groupBy(inventory.workloads, idOf);
   const workloads = inventory.workloads.filter(
-    (workload) => rootOf(workload) === workload && !isRetired(workload),
+    (workload) => topWorkload(workload, index) === workload && !isRetired(workload),
   );
 
   const workloadOf = new Map<ClusterPod, Workload>();
-  const unowned = new Map<string, ClusterPod[]>();
+  const podsByMissingOwner = new Map<string, ClusterPod[]>();
   for (const pod of inventory.pods.values()) {
-    const direct = pod.owner && byId.get(objectId(pod.owner.kind, pod.namespace, pod.owner.name));
-    const owner = direct ?? byId.get(topOwnerId(pod));
-    if (owner) workloadOf.set(pod, rootOf(owner[0]));
-    else append(unowned, topOwnerId(pod), pod);
+    const owner = directOwner(pod, index) ?? index.get(topOwnerId(pod))?.[0];
+    if (owner) {
+      workloadOf.set(pod, topWorkload(owner, index));
+    } else {
+      append(podsByMissingOwner, topOwnerId(pod), pod);
+    }
   }
-  for (const pods of unowned.values()) {
-    const groups = variants(pods.filter((pod) => !isFinished(pod)));
-    const standIns = groups.map((group) => workloadFrom(group[0], groups.length > 1));
-    workloads.push(...standIns);
-    if (standIns.length > 0) pods.forEach((pod) => workloadOf.set(pod, standIns[0]));
-    groups.forEach((group, i) => group.forEach((pod) => workloadOf.set(pod, standIns[i])));
+  for (const pods of podsByMissingOwner.values()) {
+    workloads.push(...assignStandIns(pods, workloadOf));
   }
   return { workloads, workloadOf };
 }
 
+function directOwner(
+  { owner, namespace }: Workload | ClusterPod,
+  index: WorkloadIndex,
+): Workload | undefined {
+  return owner && index.get(objectId(owner.kind, namespace, owner.name))?.[0];
+}
+
+/** The last of a workload's owners that is in the inventory, or else the workload itself. */
+function topWorkload(start: Workload, index: WorkloadIndex): Workload {
+  let workload = start;
+  for (let depth = 0; depth < LONGEST_CHAIN; depth++) {
+    const owner = directOwner(workload, index);
+    if (!owner) break;
+    workload = owner;
+  }
+  return workload;
+}
+
+/** Neither a Job that has ended nor a Deployment's old ReplicaSet will run again. */
+function isRetired({ kind, owner, replicas }: Workload): boolean {
+  if (replicas !== 0) return false;
+  return kind === 'Job' || (kind === 'ReplicaSet' && owner !== undefined);
+}
+
+/** Makes the workloads that stand in for one missing owner, and records each pod under its own. */
+function assignStandIns(pods: ClusterPod[], workloadOf: Map<ClusterPod, Workload>): Workload[] {
+  const groups = groupByDemands(pods.filter((pod) => !isFinished(pod)));
+  if (groups.length === 0) return [];
+  const standIns = groups.map((group) => standInFor(group[0], groups.length > 1));
+
+  // A finished pod is in no group, and counts under the first.
+  for (const pod of pods) workloadOf.set(pod, standIns[0]);
+  for (const [i, group] of groups.entries()) {
+    for (const pod of group) workloadOf.set(pod, standIns[i]);
+  }
+  return standIns;
+}
+
 /** The pods of one owner, grouped by what they ask for, in the order of their names. */
-function variants(pods: ClusterPod[]): ClusterPod[][] {
+function groupByDemands(pods: ClusterPod[]): ClusterPod[][] {
+  if (pods.length === 1) return [pods];
   pods.sort((a, b) => compareText(a.name, b.name));
   // A DaemonSet has one pod on a node, so a second stand-in would take room that nothing takes.
-  return [
-    ...groupBy(pods, (pod) =>
-      pods.length === 1 || pod.owner?.kind === 'DaemonSet' ? '' : demandsOf(pod.pod),
-    ).values(),
-  ];
+  const keyOf = ({ owner, pod }: ClusterPod): string =>
+    owner?.kind === 'DaemonSet' ? '' : demandsOf(pod);
+  return [...groupBy(pods, keyOf).values()];
 }
 
 function topOwnerId(pod: ClusterPod): string {
@@ -84,24 +107,24 @@ function idOf({ kind, namespace, name }: Workload): string {
 function topOwner({ owner, name, mirror, pod }: ClusterPod): Owner {
   if (!owner || mirror) return { kind: 'Pod', name };
   const suffix = `-${pod.labels.get('pod-template-hash')}`;
-  return owner.kind === 'ReplicaSet' && owner.name.endsWith(suffix)
-    ? { kind: 'Deployment', name: owner.name.slice(0, -suffix.length) }
-    : owner;
+  if (owner.kind !== 'ReplicaSet' || !owner.name.endsWith(suffix)) return owner;
+  return { kind: 'Deployment', name: owner.name.slice(0, -suffix.length) };
 }
 
-function workloadFrom(from: ClusterPod, oneOfSeveral: boolean): Workload {
+function standInFor(from: ClusterPod, oneOfSeveral: boolean): Workload {
   const { namespace, source, pod } = from;
   const { kind, name } = topOwner(from);
   const template = oneOfSeveral ? `pod ${from.name}` : undefined;
+  const id = objectId(kind, namespace, name);
   return {
     kind,
     namespace,
     name,
     template,
-    path: `${objectId(kind, namespace, name)}${template ? ` (${template})` : ''}`,
+    path: template ? `${id} (${template})` : id,
     source,
     labels: pod.labels,
-    pod: from.mirror ? { ...pod, nodeName: from.node } : kind === 'DaemonSet' ? unpinned(pod) : pod,
+    pod: templateOf(from, kind),
     admitted: true,
     replicas: 1,
     problems: [],
@@ -110,7 +133,11 @@ function workloadFrom(from: ClusterPod, oneOfSeveral: boolean): Workload {
   };
 }
 
-// The DaemonSet controller replaces a pod's required affinity with the name of its node.
-function unpinned(pod: Pod): Pod {
-  return { ...pod, requiredTerms: undefined };
+/** The template that a pod was most likely made from. */
+function templateOf({ pod, mirror, node }: ClusterPod, ownerKind: string): Pod {
+  // A static pod belongs to its kubelet.
+  if (mirror) return { ...pod, nodeName: node };
+  // The DaemonSet controller replaces a pod's required affinity with the name of its node.
+  if (ownerKind === 'DaemonSet') return { ...pod, requiredTerms: undefined };
+  return pod;
 }

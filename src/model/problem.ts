@@ -36,9 +36,8 @@ export class UserError extends Error {
 
   /** @param place a construct path, a file and line, or a flag */
   public static at(place: string, ...faults: Fault[]): UserError {
-    return new UserError(
-      faults.map(({ message, fix }) => `${place}: ${message}\n  fix: ${fix}`).join('\n'),
-    );
+    const lines = faults.map(({ message, fix }) => `${place}: ${message}\n  fix: ${fix}`);
+    return new UserError(lines.join('\n'));
   }
 
   constructor(message: string) {

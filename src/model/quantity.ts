@@ -3,8 +3,8 @@ export type Quantity = bigint;
 
 export const ONE: Quantity = 1000n;
 
+/** A sign, digits, a fraction, then a binary suffix, an exponent or a decimal suffix. */
 const GRAMMAR = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|[eE]([+-]?\d+)|([numkMGTPE]))?$/;
-const MILLIS = /^\d{1,15}m$/;
 const DECIMAL_EXPONENTS: Record<string, number> = {
   n: -9,
   u: -6,
@@ -20,38 +20,38 @@ const BINARY_PREFIXES = 'KMGTPE';
 const LARGEST: Quantity = (2n ** 63n - 1n) * ONE;
 const LONGEST_TEXT = 200;
 
-// A cluster repeats a few dozen spellings many thousands of times.
-const parsed = new Map<string, Quantity | undefined>();
-const MOST_REMEMBERED = 10_000;
+/** The resources that are counted in bytes, and the suffixes for them, from the largest. */
+const BYTES = /^(memory|ephemeral-storage|hugepages-)/;
+const BINARY_UNITS = { Ti: 1024n ** 4n, Gi: 1024n ** 3n, Mi: 1024n ** 2n, Ki: 1024n };
+const DECIMAL_UNITS = { T: 1000n ** 4n, G: 1000n ** 3n, M: 1000n ** 2n, k: 1000n };
 
 /** Reads a Kubernetes quantity, rounding up to a thousandth. Undefined when it is not one. */
 export function parseQuantity(value: unknown): Quantity | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
-  const text = String(value);
-  let amount = parsed.get(text);
-  if (amount === undefined) {
-    if (parsed.size >= MOST_REMEMBERED) parsed.clear();
-    amount = MILLIS.test(text) ? BigInt(text.slice(0, -1)) : parse(text.trim());
-    parsed.set(text, amount);
-  }
-  return amount;
-}
-
-function parse(text: string): Quantity | undefined {
-  const match = text === '' || text.length > LONGEST_TEXT ? null : GRAMMAR.exec(text);
+  const text = String(value).trim();
+  if (text === '' || text.length > LONGEST_TEXT) return undefined;
+  const match = GRAMMAR.exec(text);
   if (!match) return undefined;
-  const [, sign, whole, fraction = '', binary, exponent, decimal] = match;
-  const digits =
-    BigInt(whole + fraction) * 1024n ** BigInt(binary ? BINARY_PREFIXES.indexOf(binary) + 1 : 0);
-  const power =
-    3 - fraction.length + (decimal ? DECIMAL_EXPONENTS[decimal] : Number(exponent ?? 0));
+
+  // In thousandths, the amount is the digits, times the binary suffix, times ten to this power.
+  const [, sign, whole, fraction = '', binary, exponent = '0', decimal] = match;
+  const digits = whole + fraction;
+  const suffixPower = decimal ? DECIMAL_EXPONENTS[decimal] : Number(exponent);
+  const power = 3 - fraction.length + suffixPower;
   // The API server reads a bare unit as zero, but only one that its 64-bit arithmetic can scale by.
-  if (whole + fraction === '' && (binary === 'P' || binary === 'E' || power < -6)) return undefined;
-  // Past this, more zeros change nothing: the result is already the smallest or the largest amount.
-  const scale = 10n ** BigInt(Math.min(Math.abs(power), 2 * LONGEST_TEXT));
-  const size = power >= 0 ? digits * scale : divideRoundingUp(digits, scale);
+  if (digits === '' && (binary === 'P' || binary === 'E' || power < -6)) return undefined;
+
+  const binaryPower = binary ? BINARY_PREFIXES.indexOf(binary) + 1 : 0;
+  const size = timesPowerOfTen(BigInt(digits) * 1024n ** BigInt(binaryPower), power);
   const capped = size > LARGEST ? LARGEST : size;
   return sign === '-' ? -capped : capped;
+}
+
+function timesPowerOfTen(amount: bigint, power: number): bigint {
+  // Past this, more zeros change nothing: the result is already the smallest or the largest amount.
+  const zeros = Math.min(Math.abs(power), 2 * LONGEST_TEXT);
+  const scale = 10n ** BigInt(zeros);
+  return power >= 0 ? amount * scale : divideRoundingUp(amount, scale);
 }
 
 /** To a whole unit, which is how the scheduler counts all but cpu. */
@@ -67,19 +67,15 @@ function divideRoundingUp(amount: bigint, divisor: bigint): bigint {
 export function formatQuantity(resource: string, amount: Quantity): string {
   if (amount % ONE !== 0n) return `${amount}m`;
   const units = amount / ONE;
-  if (units !== 0n && /^(memory|ephemeral-storage|hugepages-)/.test(resource)) {
-    for (const [base, suffixes] of [
-      [1024n, ['Ki', 'Mi', 'Gi', 'Ti']],
-      [1000n, ['k', 'M', 'G', 'T']],
-    ] as const) {
-      // A round decimal amount such as 1G divides by 1024 too, but 976562.5Ki is nobody's spelling.
-      if (base === 1024n && units % 1_000_000n === 0n && units % 1_048_576n !== 0n) continue;
-      for (let power = suffixes.length; power > 0; power--) {
-        if (units % base ** BigInt(power) === 0n) {
-          return `${units / base ** BigInt(power)}${suffixes[power - 1]}`;
-        }
-      }
-    }
+  return units !== 0n && BYTES.test(resource) ? formatBytes(units) : String(units);
+}
+
+function formatBytes(bytes: bigint): string {
+  // A round decimal amount such as 16G divides by 1024 too, but 15625000Ki is nobody's spelling.
+  const isRoundDecimal = bytes % DECIMAL_UNITS.M === 0n && bytes % BINARY_UNITS.Mi !== 0n;
+  const units = isRoundDecimal ? DECIMAL_UNITS : { ...BINARY_UNITS, ...DECIMAL_UNITS };
+  for (const [suffix, size] of Object.entries(units)) {
+    if (bytes % size === 0n) return `${bytes / size}${suffix}`;
   }
-  return String(units);
+  return String(bytes);
 }

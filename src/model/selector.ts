@@ -32,13 +32,17 @@ export function selectorOf(labels: Iterable<readonly [string, string]>): Selecto
 
 /** The alternatives of a node that meets one of `a` and one of `b`. */
 export function intersectTerms(a: readonly Term[], b: readonly Term[]): Term[] {
-  const live = (terms: readonly Term[]): Term[] => terms.filter((term) => !isEmptyTerm(term));
-  return live(a).flatMap((x) =>
-    live(b).map((y) => ({
-      matchExpressions: [...x.matchExpressions, ...y.matchExpressions],
-      matchFields: [...x.matchFields, ...y.matchFields],
-    })),
-  );
+  // An empty term matches no node, so nothing that is joined to it does either.
+  const left = a.filter((term) => !isEmptyTerm(term));
+  const right = b.filter((term) => !isEmptyTerm(term));
+  return left.flatMap((x) => right.map((y) => joinTerms(x, y)));
+}
+
+function joinTerms(a: Term, b: Term): Term {
+  return {
+    matchExpressions: [...a.matchExpressions, ...b.matchExpressions],
+    matchFields: [...a.matchFields, ...b.matchFields],
+  };
 }
 
 export function isEmptyTerm({ matchExpressions, matchFields }: Term): boolean {
@@ -60,12 +64,10 @@ export function satisfies(
     case 'DoesNotExist':
       return value === undefined;
     default: {
-      const [actual, bound] = [parseInt64(value), parseInt64(values[0])];
-      return (
-        actual !== undefined &&
-        bound !== undefined &&
-        (operator === 'Gt' ? actual > bound : actual < bound)
-      );
+      const actual = parseInt64(value);
+      const bound = parseInt64(values[0]);
+      if (actual === undefined || bound === undefined) return false;
+      return operator === 'Gt' ? actual > bound : actual < bound;
     }
   }
 }
@@ -84,10 +86,9 @@ export function parseInt64(text: string | undefined): bigint | undefined {
  * Whether the scheduler can read a requirement. The API server lets some through that it cannot.
  */
 export function isParsable({ operator, values = [] }: Requirement): boolean {
-  return (
-    values.every(isLabelValue) &&
-    ((operator !== 'Gt' && operator !== 'Lt') || parseInt64(values[0]) !== undefined)
-  );
+  const comparesNumbers = operator === 'Gt' || operator === 'Lt';
+  if (comparesNumbers && parseInt64(values[0]) === undefined) return false;
+  return values.every(isLabelValue);
 }
 
 /** In the syntax of `kubectl -l`. */
@@ -116,8 +117,9 @@ export function requirementFault(
   allowed: readonly Operator[] = OPERATORS,
 ): Fault | undefined {
   if (!allowed.includes(operator)) {
+    const hint = didYouMean(operator, allowed);
     return {
-      message: `the operator ${quote(operator)} is not allowed here${didYouMean(operator, allowed)}`,
+      message: `the operator ${quote(operator)} is not allowed here${hint}`,
       fix: `use ${list(allowed, 'or')}`,
     };
   }
@@ -147,21 +149,15 @@ export function requirementValuesFault({ values = [] }: Requirement): Fault | un
   return bad === undefined ? undefined : valueFault('label value', bad);
 }
 
-export function fieldRequirementFault({
-  key,
-  operator,
-  values = [],
-}: Requirement): Fault | undefined {
-  if (
-    key === 'metadata.name' &&
-    (operator === 'In' || operator === 'NotIn') &&
-    values.length === 1 &&
-    isDnsSubdomain(values[0])
-  ) {
-    return undefined;
-  }
+export function fieldRequirementFault(requirement: Requirement): Fault | undefined {
+  const { key, operator, values = [] } = requirement;
+  const hasAllowedOperator = operator === 'In' || operator === 'NotIn';
+  const hasOneName = values.length === 1 && isDnsSubdomain(values[0]);
+  if (key === 'metadata.name' && hasAllowedOperator && hasOneName) return undefined;
   return {
-    message: `matchFields takes metadata.name, In or NotIn, and exactly one node name, but has ${quote(key)} ${operator} ${quote(values)}`,
+    message:
+      'matchFields takes metadata.name, In or NotIn, and exactly one node name, ' +
+      `but has ${quote(key)} ${operator} ${quote(values)}`,
     fix: 'write one term for each node, or select kubernetes.io/hostname in matchExpressions',
   };
 }

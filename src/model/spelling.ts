@@ -1,17 +1,14 @@
 import { minBy } from './collections';
 import { quote } from './text';
 
+const MOST_EDITS = 2;
+/** A shorter word begins or ends too many others to suggest one. */
+const SHORTEST_AFFIX = 3;
+
 /** The candidate that `text` most likely misspells, shortens or lengthens. */
 export function nearestWord(text: string, candidates: Iterable<string>): string | undefined {
-  const near = [...candidates].filter(
-    (candidate) => candidate !== text && isNearMiss(text, candidate),
-  );
-  return minBy(
-    near,
-    (candidate) =>
-      [0, 1, 2].find((edits) => isWithin(edits, squash(text), squash(candidate))) ??
-      3 + candidate.length,
-  );
+  const near = [...candidates].filter((word) => word !== text && isNearMiss(text, word));
+  return minBy(near, (word) => distance(text, word));
 }
 
 /** ` (did you mean "x"?)`, or nothing. */
@@ -20,51 +17,65 @@ export function didYouMean(text: unknown, candidates: Iterable<string>): string 
   return word === undefined ? '' : ` (did you mean ${quote(word)}?)`;
 }
 
+/** Whether one word is a typo of the other, or begins or ends it. */
 export function isNearMiss(a: string, b: string): boolean {
-  const x = squash(a);
-  const y = squash(b);
-  const short = x.length <= y.length ? x : y;
-  const long = x.length <= y.length ? y : x;
-  if (short.length >= 3 && (long.startsWith(short) || long.endsWith(short))) return true;
-  return isSlip(short, long);
+  const x = normalize(a);
+  const y = normalize(b);
+  return isAffix(x, y) || isAffix(y, x) || isFewEditsApart(x, y);
 }
 
 /**
  * Whether two words differ only by a slip of the keyboard, and not as `name` and `namespace` do.
  */
 export function isTypo(a: string, b: string): boolean {
-  return isSlip(squash(a), squash(b));
+  return isFewEditsApart(normalize(a), normalize(b));
 }
 
-function isSlip(a: string, b: string): boolean {
-  const length = Math.max(a.length, b.length);
-  return a !== '' && b !== '' && isWithin(length < 4 ? 0 : length < 8 ? 1 : 2, a, b);
+/** Case and separators make no difference. */
+function normalize(text: string): string {
+  return text.toLowerCase().replace(/[-_\s]/g, '');
 }
 
-// A cluster has few distinct keys and values, and each is compared many times.
-const squashed = new Map<string, string>();
-const MOST_REMEMBERED = 10_000;
+/** Typos rank by their edits. After them come the other near misses, the shortest first. */
+function distance(text: string, candidate: string): number {
+  for (let edits = 0; edits <= MOST_EDITS; edits++) {
+    if (isWithinEdits(edits, normalize(text), normalize(candidate))) return edits;
+  }
+  return MOST_EDITS + 1 + candidate.length;
+}
 
-function squash(text: string): string {
-  if (squashed.size >= MOST_REMEMBERED) squashed.clear();
-  return (
-    squashed.get(text) ?? squashed.set(text, text.toLowerCase().replace(/[-_\s]/g, '')).get(text)!
-  );
+function isAffix(part: string, word: string): boolean {
+  return part.length >= SHORTEST_AFFIX && (word.startsWith(part) || word.endsWith(part));
+}
+
+function isFewEditsApart(a: string, b: string): boolean {
+  if (a === '' || b === '') return false;
+  return isWithinEdits(allowedEdits(Math.max(a.length, b.length)), a, b);
+}
+
+/** One edit turns a short word into another real word, so a longer one is allowed more. */
+function allowedEdits(length: number): number {
+  if (length < 4) return 0;
+  return length < 8 ? 1 : MOST_EDITS;
 }
 
 /**
- * Whether so many insertions, deletions, replacements and swaps of neighbours turn `a` from `i` on
- * into `b` from `j` on.
+ * Whether so many insertions, deletions, replacements and swaps of neighbours turn `a` into `b`.
+ * A common beginning needs no edit, and the first difference needs one of the four, so trying each
+ * there covers every way.
  */
-function isWithin(edits: number, a: string, b: string, i: number = 0, j: number = 0): boolean {
-  if (Math.abs(a.length - i - (b.length - j)) > edits) return false;
-  for (; i < a.length && a[i] === b[j]; i++) j++;
-  if (i >= a.length || j >= b.length) return true;
+function isWithinEdits(edits: number, a: string, b: string): boolean {
+  if (Math.abs(a.length - b.length) > edits) return false;
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) same++;
+  // What is left of the longer word is within the difference of lengths.
+  if (same === a.length || same === b.length) return true;
+  if (edits === 0) return false;
+
+  const restMatches = (skipInA: number, skipInB: number): boolean =>
+    isWithinEdits(edits - 1, a.slice(same + skipInA), b.slice(same + skipInB));
+  const isSwap = a[same] === b[same + 1] && a[same + 1] === b[same];
   return (
-    edits > 0 &&
-    (isWithin(edits - 1, a, b, i + 1, j + 1) ||
-      isWithin(edits - 1, a, b, i + 1, j) ||
-      isWithin(edits - 1, a, b, i, j + 1) ||
-      (a[i] === b[j + 1] && a[i + 1] === b[j] && isWithin(edits - 1, a, b, i + 2, j + 2)))
+    restMatches(1, 1) || restMatches(1, 0) || restMatches(0, 1) || (isSwap && restMatches(2, 2))
   );
 }

@@ -46,7 +46,8 @@ export function parseTaint(text: unknown): Taint | Fault {
       fix: 'write key=value:Effect or key:Effect, such as dedicated=gpu:NoSchedule',
     };
   }
-  const taint = { key: match[1], value: match[2], effect: match[3] as Effect };
+  const [, key, value, effect] = match;
+  const taint = { key, value, effect: effect as Effect };
   return taintFault(taint) ?? plainTaint(taint);
 }
 
@@ -64,11 +65,8 @@ export function taintFault(taint: {
 
 export function effectFault(effect: unknown): Fault | undefined {
   if (EFFECTS.includes(effect as Effect)) return undefined;
+  const message = `the effect ${quote(effect)} is not one of ${EFFECTS.join(', ')}`;
   const meant = typeof effect === 'string' ? nearestWord(effect, EFFECTS) : undefined;
-  return {
-    message: `the effect ${quote(effect)} is not one of ${EFFECTS.join(', ')}`,
-    fix: meant
-      ? `spell it ${meant}`
-      : 'use NoSchedule to keep pods out, or NoExecute to evict them too',
-  };
+  if (meant) return { message, fix: `spell it ${meant}` };
+  return { message, fix: 'use NoSchedule to keep pods out, or NoExecute to evict them too' };
 }

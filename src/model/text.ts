@@ -4,13 +4,18 @@ const MOST_NAMED = 3;
 /** Shows a value that a user gave, so that its type and any odd characters are visible. */
 export function quote(value: unknown): string {
   if (typeof value === 'function') return `the function ${value.name}`.trim();
-  let text: string;
-  try {
-    text = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? String(value));
-  } catch {
-    text = String(value);
-  }
+  const text = asJson(value);
   return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}...` : text;
+}
+
+/** JSON where it can say the value. It cannot say NaN, undefined, a bigint or a circle. */
+function asJson(value: unknown): string {
+  if (typeof value === 'number') return String(value);
+  try {
+    return JSON.stringify(value) ?? String(value);
+  } catch {
+    return String(value);
+  }
 }
 
 /** `1 pool`, `2 pools`. */
@@ -20,17 +25,14 @@ export function count(n: number, singular: string, plural: string = `${singular}
 
 /** `a`, `a and b`, `a, b and c`. */
 export function list(items: readonly string[], conjunction: 'and' | 'or' = 'and'): string {
-  return items.length < 2
-    ? items.join('')
-    : `${items.slice(0, -1).join(', ')} ${conjunction} ${items[items.length - 1]}`;
+  if (items.length < 2) return items.join('');
+  return `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
 }
 
 /** `a, b, c and 40 more`, so that a line stays short in a cluster of any size. */
 export function someOf(names: readonly string[]): string {
-  const total = names.length;
-  return total <= MOST_NAMED
-    ? list(names)
-    : `${names.slice(0, MOST_NAMED).join(', ')} and ${total - MOST_NAMED} more`;
+  if (names.length <= MOST_NAMED) return list(names);
+  return `${names.slice(0, MOST_NAMED).join(', ')} and ${names.length - MOST_NAMED} more`;
 }
 
 /** One word of a POSIX shell command. */

@@ -18,9 +18,12 @@ export function tolerates(toleration: Toleration, taint: Taint): boolean {
   if (toleration.key && toleration.key !== taint.key) return false;
   if (toleration.effect && toleration.effect !== taint.effect) return false;
   if (toleration.operator === 'Exists') return true;
-  return (
-    (toleration.operator || 'Equal') === 'Equal' && (toleration.value ?? '') === (taint.value ?? '')
-  );
+  const isEqual = !toleration.operator || toleration.operator === 'Equal';
+  return isEqual && haveSameValue(toleration, taint);
+}
+
+function haveSameValue(a: { value?: string }, b: { value?: string }): boolean {
+  return (a.value ?? '') === (b.value ?? '');
 }
 
 /** The first toleration that matches, which is the one that sets an eviction timer. */
@@ -28,11 +31,7 @@ export function tolerationFor(
   tolerations: readonly Toleration[],
   taint: Taint,
 ): Toleration | undefined {
-  // Indexed, as this is the engine's innermost loop and an iterator costs more than the match.
-  for (let i = 0; i < tolerations.length; i++) {
-    if (tolerates(tolerations[i], taint)) return tolerations[i];
-  }
-  return undefined;
+  return tolerations.find((toleration) => tolerates(toleration, taint));
 }
 
 export function isTolerated(tolerations: readonly Toleration[], taint: Taint): boolean {
@@ -48,40 +47,29 @@ export function tolerationOf({ key, value, effect }: Taint): Toleration {
 export function includes(wide: Toleration, narrow: Toleration): boolean {
   if (wide.key && wide.key !== narrow.key) return false;
   if (wide.effect && wide.effect !== narrow.effect) return false;
-  return (
-    wide.operator === 'Exists' ||
-    (narrow.operator !== 'Exists' && (wide.value ?? '') === (narrow.value ?? ''))
-  );
+  if (wide.operator === 'Exists') return true;
+  return narrow.operator !== 'Exists' && haveSameValue(wide, narrow);
 }
 
 /**
  * As `kubectl describe` prints it: `key=value:Effect`, then `op=Exists` and `for 300s` where they
  * apply.
  */
-export function formatToleration({
-  key,
-  operator,
-  value,
-  effect,
-  tolerationSeconds,
-}: Toleration): string {
-  return [
-    `${key ?? ''}${value ? `=${value}` : ''}${effect ? `:${effect}` : ''}`,
-    operator === 'Exists' ? 'op=Exists' : '',
-    tolerationSeconds === undefined ? '' : `for ${tolerationSeconds}s`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+export function formatToleration(toleration: Toleration): string {
+  const { key, operator, value, effect, tolerationSeconds } = toleration;
+  let taint = key ?? '';
+  if (value) taint += `=${value}`;
+  if (effect) taint += `:${effect}`;
+
+  const words = taint ? [taint] : [];
+  if (operator === 'Exists') words.push('op=Exists');
+  if (tolerationSeconds !== undefined) words.push(`for ${tolerationSeconds}s`);
+  return words.join(' ');
 }
 
 /** One line of YAML to paste under `tolerations`. */
-export function tolerationYaml({
-  key,
-  operator,
-  value,
-  effect,
-  tolerationSeconds,
-}: Toleration): string {
+export function tolerationYaml(toleration: Toleration): string {
+  const { key, operator, value, effect, tolerationSeconds } = toleration;
   const fields = [
     key && `key: ${JSON.stringify(key)}`,
     operator && `operator: ${operator}`,
@@ -93,16 +81,15 @@ export function tolerationYaml({
 }
 
 /** Why the API server would refuse a toleration. */
-export function tolerationFault({
-  key,
-  operator,
-  value,
-  effect,
-  tolerationSeconds,
-}: Toleration): Fault | undefined {
+export function tolerationFault(toleration: Toleration): Fault | undefined {
+  return operatorFault(toleration) ?? syntaxFault(toleration) ?? timerFault(toleration);
+}
+
+function operatorFault({ key, operator, value }: Toleration): Fault | undefined {
   if (operator && operator !== 'Equal' && operator !== 'Exists') {
+    const hint = didYouMean(operator, ['Equal', 'Exists']);
     return {
-      message: `the operator ${quote(operator)} is not Equal or Exists${didYouMean(operator, ['Equal', 'Exists'])}`,
+      message: `the operator ${quote(operator)} is not Equal or Exists${hint}`,
       fix: 'use Equal with a value, or Exists without one',
     };
   }
@@ -118,13 +105,21 @@ export function tolerationFault({
       fix: 'use the operator Equal, or remove the value',
     };
   }
-  const fault =
-    (key ? keyFault('toleration key', key) : undefined) ??
-    valueFault('toleration value', value ?? '') ??
-    (effect ? effectFault(effect) : undefined);
-  if (fault || tolerationSeconds === undefined || effect === 'NoExecute') return fault;
+  return undefined;
+}
+
+function syntaxFault({ key, value, effect }: Toleration): Fault | undefined {
+  const badKey = key ? keyFault('toleration key', key) : undefined;
+  const badEffect = effect ? effectFault(effect) : undefined;
+  return badKey ?? valueFault('toleration value', value ?? '') ?? badEffect;
+}
+
+function timerFault({ effect, tolerationSeconds }: Toleration): Fault | undefined {
+  if (tolerationSeconds === undefined || effect === 'NoExecute') return undefined;
   return {
-    message: `a timer (${tolerationSeconds} s) needs the effect NoExecute, but the effect is ${effect || 'not set'}`,
+    message:
+      `a timer (${tolerationSeconds} s) needs the effect NoExecute, ` +
+      `but the effect is ${effect || 'not set'}`,
     fix: 'set the effect to NoExecute, the only one that evicts, or remove the timer',
   };
 }

@@ -47,11 +47,10 @@ export function readPreference(field: Field): Preference {
 }
 
 export function readWeight(preference: Field): number {
-  const weight = preference.get('weight').integer() ?? 0;
+  const field = preference.get('weight');
+  const weight = field.integer() ?? 0;
   if (weight < 1 || weight > 100) {
-    preference
-      .get('weight')
-      .report({ message: `the weight ${weight} is out of range`, fix: 'use 1 to 100' });
+    field.report({ message: `the weight ${weight} is out of range`, fix: 'use 1 to 100' });
   }
   return weight;
 }
@@ -90,16 +89,17 @@ export function readChoice(field: Field, choices: readonly string[]): string | u
 
 // The API server checks the values of required terms only.
 function readTerm(field: Field, required: boolean): Term {
+  const expressions = field.get('matchExpressions');
   return {
-    matchExpressions: field
-      .get('matchExpressions')
-      .list((item) => readExpression(item, OPERATORS, required)),
-    matchFields: field.get('matchFields').list((item) => {
-      const requirement = readRequirement(item);
-      item.report(fieldRequirementFault(requirement));
-      return requirement;
-    }),
+    matchExpressions: expressions.list((item) => readExpression(item, OPERATORS, required)),
+    matchFields: field.get('matchFields').list(readFieldRequirement),
   };
+}
+
+function readFieldRequirement(field: Field): Requirement {
+  const requirement = readRequirement(field);
+  field.report(fieldRequirementFault(requirement));
+  return requirement;
 }
 
 function readExpression(
@@ -108,9 +108,7 @@ function readExpression(
   checkValues: boolean,
 ): Requirement {
   const requirement = readRequirement(field);
-  field.report(
-    requirementFault(requirement, operators) ??
-      (checkValues ? requirementValuesFault(requirement) : undefined),
-  );
+  const valuesFault = checkValues ? requirementValuesFault(requirement) : undefined;
+  field.report(requirementFault(requirement, operators) ?? valuesFault);
   return requirement;
 }

@@ -1,3 +1,7 @@
+// This folder turns JSON into the model, one file a kind. A reader never throws: it walks the JSON
+// through a `Field`, which collects what the API server would refuse, and it returns what it could
+// read. So one pass finds every problem of an object, each at its path.
+
 import { FieldPath, isJson, Json } from '../json';
 import { Fault, Problem } from '../problem';
 import { parseQuantity, Quantity } from '../quantity';
@@ -5,6 +9,7 @@ import { NO_RESOURCES, Resources } from '../resources';
 import { Labels, NO_LABELS } from '../selector';
 import { quote } from '../text';
 
+// One shared empty list keeps a cluster of 150,000 pods small.
 const NO_ITEMS: readonly never[] = [];
 const EMPTY: Json = Object.freeze({});
 
@@ -17,22 +22,12 @@ export class Field {
     return new Field(value, problems);
   }
 
-  private static follow(field: Field, step: string | number): Field {
-    return typeof step === 'number' ? field.item(step) : field.get(step);
-  }
-
-  // Only declared, since an initializer would double the cost of the commonest object that we make.
-  declare public readonly value: unknown;
-  declare private readonly problems: Problem[];
-  declare private readonly parent?: Field;
-  declare private readonly step?: string | number;
-
-  private constructor(value: unknown, problems: Problem[], parent?: Field, step?: string | number) {
-    this.value = value;
-    this.problems = problems;
-    this.parent = parent;
-    this.step = step;
-  }
+  private constructor(
+    public readonly value: unknown,
+    private readonly problems: Problem[],
+    private readonly parent?: Field,
+    private readonly step?: string | number,
+  ) {}
 
   public get path(): FieldPath {
     return this.parent ? [...this.parent.path, this.step!] : [];
@@ -42,21 +37,23 @@ export class Field {
     return this.value !== undefined && this.value !== null;
   }
 
+  /** Whether a problem has been reported so far, anywhere in the object. */
+  public get objectHasProblems(): boolean {
+    return this.problems.length > 0;
+  }
+
   public get(key: string): Field {
-    // Most of the fields that a reader asks for are not there.
-    if (this.value === undefined) return new Field(undefined, this.problems, this, key);
     const json = this.json();
-    const value = json[key];
-    return new Field(
-      value !== undefined && Object.hasOwn(json, key) ? value : undefined,
-      this.problems,
-      this,
-      key,
-    );
+    const value = Object.hasOwn(json, key) ? json[key] : undefined;
+    return new Field(value, this.problems, this, key);
   }
 
   public at(path: FieldPath): Field {
-    return path.reduce<Field>(Field.follow, this);
+    let field: Field = this;
+    for (const step of path) {
+      field = typeof step === 'number' ? field.item(step) : field.get(step);
+    }
+    return field;
   }
 
   public report(fault: Fault | undefined, marks?: Pick<Problem, 'malformed'>): void {
@@ -64,9 +61,7 @@ export class Field {
   }
 
   public string(): string | undefined {
-    return typeof this.value === 'string' || this.value === undefined
-      ? this.value
-      : this.mismatch('a string');
+    return typeof this.value === 'string' ? this.value : this.mismatch('a string');
   }
 
   public integer(): number | undefined {
@@ -78,11 +73,13 @@ export class Field {
   }
 
   public list<T>(read: (item: Field) => T): readonly T[] {
-    if (this.value === undefined) return NO_ITEMS;
     if (!Array.isArray(this.value)) return this.mismatch('a list') ?? NO_ITEMS;
-    return this.value.length === 0
-      ? NO_ITEMS
-      : this.value.map((_, index) => read(this.item(index)));
+    if (this.value.length === 0) return NO_ITEMS;
+    return this.value.map((_, index) => read(this.item(index)));
+  }
+
+  public items(): readonly Field[] {
+    return this.list((item) => item);
   }
 
   public strings(): readonly string[] {
@@ -90,16 +87,13 @@ export class Field {
   }
 
   public keys(): readonly string[] {
-    return this.value === undefined ? NO_ITEMS : Object.keys(this.json());
+    return this.isSet ? Object.keys(this.json()) : NO_ITEMS;
   }
 
   public labels(): Labels {
     if (!this.isSet) return NO_LABELS;
     const labels = new Map<string, string>();
-    const json = this.json();
-    for (const key in json) {
-      labels.set(key, typeof json[key] === 'string' ? json[key] : (this.get(key).string() ?? ''));
-    }
+    for (const key of this.keys()) labels.set(key, this.get(key).string() ?? '');
     return labels;
   }
 
@@ -107,61 +101,65 @@ export class Field {
   public resources(): Resources {
     if (!this.isSet) return NO_RESOURCES;
     const resources = new Map<string, Quantity>();
-    const json = this.json();
-    for (const name in json) {
-      const amount = parseQuantity(json[name]);
-      if (amount !== undefined) {
-        resources.set(name, amount);
-        continue;
-      }
-      const field = this.get(name);
-      if (typeof field.value === 'object') {
-        field.mismatch('a quantity');
-      } else if (field.isSet) {
-        field.report({
-          message: `${quote(field.value)} is not a quantity`,
-          fix: 'write it like 2, 500m, 1.5Gi or 128M',
-        });
-      }
+    for (const name of this.keys()) {
+      const amount = this.get(name).quantity();
+      if (amount !== undefined) resources.set(name, amount);
     }
     return resources;
   }
 
+  private quantity(): Quantity | undefined {
+    if (!this.isSet || typeof this.value === 'object') return this.mismatch('a quantity');
+    const amount = parseQuantity(this.value);
+    if (amount === undefined) {
+      this.report({
+        message: `${quote(this.value)} is not a quantity`,
+        fix: 'write it like 2, 500m, 1.5Gi or 128M',
+      });
+    }
+    return amount;
+  }
+
   private item(index: number): Field {
-    return new Field(
-      Array.isArray(this.value) ? this.value[index] : undefined,
-      this.problems,
-      this,
-      index,
-    );
+    const value = Array.isArray(this.value) ? this.value[index] : undefined;
+    return new Field(value, this.problems, this, index);
   }
 
   private json(): Json {
-    return isJson(this.value) ? this.value : (this.mismatch('a mapping') ?? EMPTY);
+    if (isJson(this.value)) return this.value;
+    return this.mismatch('a mapping') ?? EMPTY;
   }
 
+  /** Reports a value of the wrong type, once however often it is read. */
   private mismatch(expected: string): undefined {
-    if (!this.isSet) return undefined;
-    const field = this.path;
-    const unquoted = expected === 'a string' && typeof this.value !== 'object';
-    if (
-      !this.problems.some((problem) => problem.malformed && String(problem.field) === String(field))
-    ) {
-      this.problems.push({
-        field,
-        malformed: true,
-        message: `must be ${expected}, but is ${describe(this.value, expected)}`,
-        fix: unquoted ? 'put the value in quotes' : `give ${expected}`,
-      });
-    }
+    if (!this.isSet || this.isReportedMalformed()) return undefined;
+    const lacksQuotes = expected === 'a string' && typeof this.value !== 'object';
+    this.problems.push({
+      field: this.path,
+      malformed: true,
+      message: `must be ${expected}, but is ${describe(this.value, expected)}`,
+      fix: lacksQuotes ? 'put the value in quotes' : `give ${expected}`,
+    });
     return undefined;
   }
+
+  private isReportedMalformed(): boolean {
+    const path = String(this.path);
+    return this.problems.some((problem) => problem.malformed && String(problem.field) === path);
+  }
+}
+
+/** The items that are present, in a list that takes no more memory than they need. */
+export function compact<T>(items: readonly (T | undefined)[]): readonly T[] {
+  const present = items.filter((item) => item !== undefined);
+  // A list that has grown keeps spare room, and its copy does not.
+  return present.length === 0 ? NO_ITEMS : present.slice();
 }
 
 // Only a scalar in a scalar's place is shown. Anything else may be misindented environment values.
 function describe(value: unknown, expected: string): string {
-  if (typeof value === 'object') return Array.isArray(value) ? 'a list' : 'a mapping';
-  return expected === 'a list' || expected === 'a mapping'
-    ? `a ${typeof value}`
-    : `the ${typeof value} ${quote(value)}`;
+  if (Array.isArray(value)) return 'a list';
+  if (typeof value === 'object') return 'a mapping';
+  if (expected === 'a list' || expected === 'a mapping') return `a ${typeof value}`;
+  return `the ${typeof value} ${quote(value)}`;
 }

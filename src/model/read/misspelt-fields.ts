@@ -1,20 +1,17 @@
 import { Field } from './field';
-import { FieldPath, isJson } from '../json';
+import { isJson } from '../json';
 import { PREFERRED, REQUIRED } from './affinity';
+import { Fault } from '../problem';
 import { isNearMiss, nearestWord } from '../spelling';
 import { quote } from '../text';
 
-/** The placement fields of one level of a pod spec. A list has the shape of its items. */
-interface Shape {
-  /** Null for a field that we do not look into. */
-  readonly fields: ReadonlyMap<string, Shape | null>;
-  /**
-   * What each other key that was met misspells, if anything. The same few come up in every object.
-   */
-  readonly meant: Map<string, string | null>;
-}
+/**
+ * The placement fields of one level of a pod spec, each with the shape of its value, or null if we
+ * do not look into it. A list has the shape of its items.
+ */
+type Shape = ReadonlyMap<string, Shape | null>;
 
-const MOST_REMEMBERED = 1000;
+/** A shorter key that begins a field's name, as `node` does, says too little about what was meant. */
 const SHORTEST_STEM = 8;
 
 const REQUIREMENT = shape(['key', 'operator', 'values']);
@@ -76,60 +73,42 @@ const POD_SPEC = shape(
  * Kubernetes.
  */
 export function checkSpelling(spec: Field): void {
-  visit(spec.value, POD_SPEC, [], spec);
+  checkKeys(spec, POD_SPEC);
 }
 
-// On plain JSON, since a `Field` for each step would cost more than the check does.
-function visit(value: unknown, level: Shape, path: FieldPath[number][], spec: Field): void {
-  if (!isJson(value)) return;
-  for (const key in value) {
-    const inner = level.fields.get(key);
-    const child = value[key];
-    if (inner === null || child === undefined || child === null) continue;
-    path.push(key);
-    if (inner === undefined) {
-      const meant = meantBy(key, level);
-      if (meant) {
-        spec.at(path).report({
-          message: `is not a field (did you mean ${quote(meant)}?)`,
-          fix: `spell it ${meant}`,
-        });
-      }
-    } else if (Array.isArray(child)) {
-      for (let i = 0; i < child.length; i++) {
-        path.push(i);
-        visit(child[i], inner, path, spec);
-        path.pop();
-      }
-    } else {
-      visit(child, inner, path, spec);
+function checkKeys(mapping: Field, fields: Shape): void {
+  // A value of the wrong type is for its reader to report.
+  if (!isJson(mapping.value)) return;
+  for (const key of mapping.keys()) {
+    const field = mapping.get(key);
+    if (!field.isSet) continue;
+
+    const inner = fields.get(key);
+    if (inner) {
+      const values = Array.isArray(field.value) ? field.items() : [field];
+      for (const value of values) checkKeys(value, inner);
+    } else if (!fields.has(key)) {
+      field.report(misspelling(key, fields));
     }
-    path.pop();
   }
+}
+
+function misspelling(key: string, fields: Shape): Fault | undefined {
+  const candidates = [...fields.keys()].filter((name) => mayMisspell(key, name));
+  const meant = nearestWord(key, candidates);
+  if (!meant) return undefined;
+  return { message: `is not a field (did you mean ${quote(meant)}?)`, fix: `spell it ${meant}` };
 }
 
 // A key that lengthens a field's name, as hostnameOverride does hostname, is how new fields are
 // named.
-function meantBy(key: string, { fields, meant }: Shape): string | null {
-  let word = meant.get(key);
-  if (word === undefined) {
-    const { length } = key.replace(/[-_]/g, '');
-    const isSlip = (name: string): boolean =>
-      Math.abs(name.length - length) <= 2
-        ? isNearMiss(key, name)
-        : length >= SHORTEST_STEM && name.startsWith(key);
-    word = nearestWord(key, [...fields.keys()].filter(isSlip)) ?? null;
-    if (meant.size < MOST_REMEMBERED) meant.set(key, word);
-  }
-  return word;
+function mayMisspell(key: string, name: string): boolean {
+  const { length } = key.replace(/[-_]/g, '');
+  if (Math.abs(name.length - length) <= 2) return isNearMiss(key, name);
+  return length >= SHORTEST_STEM && name.startsWith(key);
 }
 
 function shape(plain: readonly string[], nested: Record<string, Shape> = {}): Shape {
-  return {
-    fields: new Map<string, Shape | null>([
-      ...plain.map((name) => [name, null] as const),
-      ...Object.entries(nested),
-    ]),
-    meant: new Map(),
-  };
+  const leaves = plain.map((name) => [name, null] as const);
+  return new Map<string, Shape | null>([...leaves, ...Object.entries(nested)]);
 }

@@ -36,6 +36,9 @@ const TEMPLATE_PATHS: ReadonlyMap<string, readonly string[]> = new Map([
 
 const DEEPEST_SEARCH = 12;
 
+/** Policies hold patterns of pods, and revisions hold copies of them. Neither runs one. */
+const RUNS_NO_PODS = /Polic(y|ies)$|^CustomResourceDefinition$|^ControllerRevision$/;
+
 /** A pod template inside an object. */
 export interface PodTemplate {
   /** Leads to the mapping that holds the template's `metadata` and `spec`. */
@@ -51,9 +54,8 @@ export function apiGroup(object: Json): string {
 
 /** The objects that a document stands for: itself, or the items of a `List`. */
 export function listItems(object: Json): Json[] {
-  return String(object.kind).endsWith('List') && Array.isArray(object.items)
-    ? object.items.filter(isJson).flatMap(listItems)
-    : [object];
+  const isList = String(object.kind).endsWith('List') && Array.isArray(object.items);
+  return isList ? object.items.filter(isJson).flatMap(listItems) : [object];
 }
 
 /**
@@ -62,56 +64,56 @@ export function listItems(object: Json): Json[] {
  * to a pod spec.
  */
 export function findPodTemplates(object: Json, extraPaths: readonly string[] = []): PodTemplate[] {
+  const usual = usualTemplates(object);
+  const extra = extraPaths.flatMap((pattern) => templatesAt(object, pattern));
+  return uniqueBy([...usual, ...extra], (template) => String(template.specPath));
+}
+
+function usualTemplates(object: Json): PodTemplate[] {
   const group = apiGroup(object);
-  const known = TEMPLATE_PATHS.get(`${group}/${object.kind}`);
-  const found = known
-    ? known
-        .flatMap((pattern) => expand(object, splitPath(pattern)))
-        .filter((path) => isJson(valueAt(object, [...path, 'spec'])))
-        .map((path) => ({ path, specPath: [...path, 'spec'] }))
-    : templatesAt(object, TEMPLATE).filter(
-        ({ path, specPath }) => group !== '' && path !== specPath,
-      );
-  if (extraPaths.length === 0) return found;
-  return uniqueBy([...found, ...extraPaths.flatMap((path) => templatesAt(object, path))], (t) =>
-    String(t.specPath),
-  );
+  const patterns = TEMPLATE_PATHS.get(`${group}/${object.kind}`);
+  if (patterns) {
+    const paths = patterns.flatMap((pattern) => expand(object, splitPath(pattern)));
+    return paths.map(wholeTemplate).filter(({ specPath }) => isJson(valueAt(object, specPath)));
+  }
+  if (group === '') return [];
+  return templatesAt(object, TEMPLATE).filter(({ path, specPath }) => path !== specPath);
+}
+
+function wholeTemplate(path: FieldPath): PodTemplate {
+  return { path, specPath: [...path, 'spec'] };
 }
 
 /** The pod templates, or bare pod specs, that a dotted path leads to. */
 export function templatesAt(object: Json, pattern: string): PodTemplate[] {
-  return expand(object, splitPath(pattern)).flatMap((path) => {
+  const templates: PodTemplate[] = [];
+  for (const path of expand(object, splitPath(pattern))) {
     if (isPodSpec(valueAt(object, [...path, 'spec']))) {
-      return [{ path, specPath: [...path, 'spec'] }];
+      templates.push(wholeTemplate(path));
+    } else if (isPodSpec(valueAt(object, path))) {
+      const holder = path.at(-1) === 'spec' ? path.slice(0, -1) : path;
+      templates.push({ path: holder, specPath: path });
     }
-    if (!isPodSpec(valueAt(object, path))) return [];
-    return [{ path: path[path.length - 1] === 'spec' ? path.slice(0, -1) : path, specPath: path }];
-  });
+  }
+  return templates;
 }
 
 /**
  * Where a custom resource seems to hold a pod spec, for telling the user that it was not judged.
  */
 export function guessPodSpec(object: Json): FieldPath | undefined {
-  // Policies hold patterns of pods, and revisions hold copies of them. Neither runs one.
-  if (
-    apiGroup(object) === '' ||
-    /Polic(y|ies)$|^CustomResourceDefinition$|^ControllerRevision$/.test(String(object.kind))
-  ) {
-    return undefined;
+  if (apiGroup(object) === '' || RUNS_NO_PODS.test(String(object.kind))) return undefined;
+  return searchForPodSpec(object.spec, ['spec']);
+}
+
+function searchForPodSpec(value: unknown, path: FieldPath): FieldPath | undefined {
+  if (path.length > DEEPEST_SEARCH) return undefined;
+  if (isPodSpec(value)) return path;
+  for (const [step, child] of children(value)) {
+    const found = searchForPodSpec(child, [...path, step]);
+    if (found) return found;
   }
-  const search = (value: unknown, path: FieldPath): FieldPath | undefined => {
-    if (typeof value !== 'object' || value === null || path.length > DEEPEST_SEARCH) {
-      return undefined;
-    }
-    if (isPodSpec(value)) return path;
-    for (const [step, child] of children(value)) {
-      const found = search(child, [...path, step]);
-      if (found) return found;
-    }
-    return undefined;
-  };
-  return search(object.spec, ['spec']);
+  return undefined;
 }
 
 /** The dotted path that finds this pod spec and its siblings in a list. */
@@ -128,21 +130,23 @@ function splitPath(pattern: string): string[] {
 }
 
 function children(value: unknown): [string | number, unknown][] {
-  return Array.isArray(value) ? [...value.entries()] : isJson(value) ? Object.entries(value) : [];
+  if (Array.isArray(value)) return [...value.entries()];
+  return isJson(value) ? Object.entries(value) : [];
 }
 
+/** The paths that a pattern's steps stand for. The last key of one may be missing from the value. */
 function expand(value: unknown, steps: readonly string[]): FieldPath[] {
-  const path: string[] = [];
-  let inner = value;
-  for (const step of steps) {
-    if (step === '*' || !isJson(inner)) {
-      const rest = steps.slice(path.length + 1);
-      return children(inner)
-        .filter(([key]) => step === '*' || String(key) === step)
-        .flatMap(([key, child]) => expand(child, rest).map((tail) => [...path, key, ...tail]));
-    }
-    path.push(step);
-    inner = valueAt(inner, [step]);
+  if (steps.length === 0) return [[]];
+  const [step, ...rest] = steps;
+  const paths: FieldPath[] = [];
+  for (const [key, child] of childrenNamed(value, step)) {
+    for (const tail of expand(child, rest)) paths.push([key, ...tail]);
   }
-  return [path];
+  return paths;
+}
+
+function childrenNamed(value: unknown, step: string): [string | number, unknown][] {
+  if (step === '*') return children(value);
+  if (isJson(value)) return [[step, valueAt(value, [step])]];
+  return children(value).filter(([index]) => String(index) === step);
 }

@@ -1,6 +1,3 @@
-import { Field } from './field';
-import { isDnsSubdomain, keyFault } from '../names';
-import { Container, HostPort, Pod } from '../pod';
 import {
   PREFERRED,
   readChoice,
@@ -9,20 +6,14 @@ import {
   readTerms,
   REQUIRED,
 } from './affinity';
-import { readHostPorts } from './ports';
+import { readContainers, readPodResources } from './containers';
+import { compact, Field } from './field';
 import { readPodTerms, readSpreads } from './topology';
-import {
-  isHugePages,
-  requirementFaults,
-  Requirements,
-  Resources,
-  withDefaults,
-} from '../resources';
+import { isDnsSubdomain, keyFault } from '../names';
+import { Pod } from '../pod';
 import { Labels } from '../selector';
 import { quote } from '../text';
 import { Toleration, tolerationFault } from '../toleration';
-
-const NONE: readonly never[] = [];
 
 /**
  * The parts of a pod spec that cost most to read, and that the pods of one controller have in
@@ -44,31 +35,12 @@ export const COMMON_FIELDS = [
 
 function readCommonParts(spec: Field): CommonParts {
   const hostNetwork = spec.get('hostNetwork').boolean() ?? false;
-  const hostPorts: (HostPort | undefined)[] = [];
-  const mainPorts = new Set<string>();
-  const containersIn = (key: string): readonly Container[] =>
-    spec.get(key).list((field) => {
-      const role =
-        key === 'containers'
-          ? 'main'
-          : field.get('restartPolicy').string() === 'Always'
-            ? 'sidecar'
-            : 'init';
-      const ports = readHostPorts(
-        field.get('ports'),
-        hostNetwork,
-        role === 'main' ? mainPorts : undefined,
-      );
-      if (role !== 'init') hostPorts.push(...ports);
-      return readContainer(field, role);
-    });
-  const containers = containersIn('initContainers').concat(containersIn('containers'));
-  const tolerations = spec.get('tolerations').list(readToleration);
+  const { containers, hostPorts } = readContainers(spec, hostNetwork);
   return {
     hostNetwork,
-    hostPorts: compact(hostPorts),
+    hostPorts,
     containers,
-    tolerations,
+    tolerations: spec.get('tolerations').list(readToleration),
     nodeSelector: readLabelMap(spec.get('nodeSelector')),
   };
 }
@@ -76,6 +48,7 @@ function readCommonParts(spec: Field): CommonParts {
 /**
  * Reads a pod spec, and reports what the API server would refuse among the fields that bear on
  * placement.
+ * @param common those of a pod with the same `COMMON_FIELDS`, which are then not read again
  */
 export function readPod(
   spec: Field,
@@ -86,9 +59,9 @@ export function readPod(
   const { hostNetwork, hostPorts, containers, tolerations, nodeSelector } = common;
   const affinity = spec.get('affinity');
   const nodeAffinity = affinity.get('nodeAffinity');
-  const volumes = spec.get('volumes').list((volume) => volume);
+  const volumes = spec.get('volumes').items();
   const nodeName = readNodeName(spec.get('nodeName'));
-  const schedulerName = spec.get('schedulerName').string();
+  const schedulerName = readSchedulerName(spec.get('schedulerName'));
 
   return {
     namespace,
@@ -105,24 +78,17 @@ export function readPod(
     hostPorts,
     affinity: readPodTerms(affinity.get('podAffinity'), labels),
     antiAffinity: readPodTerms(affinity.get('podAntiAffinity'), labels),
-    spread: compact(readSpreads(spec.get('topologySpreadConstraints'), labels)),
-    volumeClaims: compact(
-      volumes.map((volume) => volume.get('persistentVolumeClaim').get('claimName').string()),
-    ),
-    claimTemplates: compact(
-      volumes.map((volume) => (volume.get('ephemeral').isSet ? nameOf(volume) : undefined)),
-    ),
+    spread: readSpreads(spec.get('topologySpreadConstraints'), labels),
+    volumeClaims: compact(volumes.map(claimNameOf)),
+    claimTemplates: compact(volumes.map(ephemeralNameOf)),
     resourceClaims: spec.get('resourceClaims').list(nameOf),
     hasEmptyDir: volumes.some((volume) => volume.get('emptyDir').isSet),
     schedulingGates: readGates(spec.get('schedulingGates'), nodeName),
-    schedulerName:
-      schedulerName && schedulerName !== 'default-scheduler' ? schedulerName : undefined,
+    schedulerName,
     runtimeClassName: spec.get('runtimeClassName').string() || undefined,
     priority: spec.get('priority').integer(),
     neverPreempts: spec.get('preemptionPolicy').string() === 'Never',
-    os: spec.get('os').isSet
-      ? readChoice(spec.get('os').get('name'), ['linux', 'windows'])
-      : undefined,
+    os: readOs(spec.get('os')),
   };
 }
 
@@ -138,54 +104,17 @@ export function readToleration(field: Field): Toleration {
   return toleration;
 }
 
-function readContainer(field: Field, role: Container['role']): Container {
-  const resources = field.get('resources');
-  const { requests, limits } = readRequirements(resources);
-  for (const fault of requirementFaults({ requests, limits })) resources.report(fault);
-  return {
-    name: nameOf(field),
-    image: field.get('image').string() ?? '',
-    role,
-    requests,
-    limits,
-    nullResources: compact(
-      nullsIn(resources.get('limits'), limits).concat(nullsIn(resources.get('requests'), requests)),
-    ),
-  };
-}
-
-function nullsIn(field: Field, read: Resources): string[] {
-  return field.keys().filter((name) => !read.has(name) && !field.get(name).isSet);
-}
-
-function readRequirements(field: Field): Requirements {
-  return { requests: field.get('requests').resources(), limits: field.get('limits').resources() };
-}
-
-// Admission checks the amounts, since the containers' fill the gaps first.
-function readPodResources(field: Field): Requirements | undefined {
-  if (!field.isSet) return undefined;
-  const requirements = readRequirements(field);
-  for (const name of withDefaults(requirements.requests, requirements.limits).keys()) {
-    if (name !== 'cpu' && name !== 'memory' && !isHugePages(name)) {
-      field.report({
-        message: `pod-level resources take only cpu, memory and hugepages, not ${quote(name)}`,
-        fix: 'move it to a container',
-      });
-    }
-  }
-  return requirements;
-}
-
 function readGates(field: Field, nodeName: string | undefined): readonly string[] {
   const names = field.list(nameOf);
-  names.forEach((name, index) => {
-    const repeated =
-      names.indexOf(name) < index
-        ? { message: `the gate ${quote(name)} is listed twice`, fix: 'list it once' }
-        : undefined;
-    field.at([index]).report(keyFault('scheduling gate', name) ?? repeated);
-  });
+  for (const [index, name] of names.entries()) {
+    const gate = field.at([index]);
+    const fault = keyFault('scheduling gate', name);
+    if (fault) {
+      gate.report(fault);
+    } else if (names.indexOf(name) < index) {
+      gate.report({ message: `the gate ${quote(name)} is listed twice`, fix: 'list it once' });
+    }
+  }
   if (nodeName && names.length > 0) {
     field.report({
       message: 'a pod with a nodeName cannot have scheduling gates',
@@ -206,13 +135,23 @@ function readNodeName(field: Field): string | undefined {
   return name;
 }
 
-function nameOf(field: Field): string {
-  return field.get('name').string() ?? '';
+function readSchedulerName(field: Field): string | undefined {
+  const name = field.string();
+  return name && name !== 'default-scheduler' ? name : undefined;
 }
 
-// One shared empty list keeps a cluster of 150,000 pods small.
-function compact<T>(items: readonly (T | undefined)[]): readonly T[] {
-  if (items.length === 0) return NONE;
-  const present = items.filter((item) => item !== undefined);
-  return present.length === 0 ? NONE : present;
+function readOs(field: Field): string | undefined {
+  return field.isSet ? readChoice(field.get('name'), ['linux', 'windows']) : undefined;
+}
+
+function claimNameOf(volume: Field): string | undefined {
+  return volume.get('persistentVolumeClaim').get('claimName').string();
+}
+
+function ephemeralNameOf(volume: Field): string | undefined {
+  return volume.get('ephemeral').isSet ? nameOf(volume) : undefined;
+}
+
+function nameOf(field: Field): string {
+  return field.get('name').string() ?? '';
 }

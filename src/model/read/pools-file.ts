@@ -12,6 +12,26 @@ import { list, quote } from '../text';
 
 const REGENERATE = 'run cdk8s synth to write the file again';
 
+const POOL_FIELDS = [
+  'name',
+  'path',
+  'description',
+  'owner',
+  'external',
+  'selector',
+  'labels',
+  'requirements',
+  'taints',
+  'startupTaints',
+  'allocatable',
+  'minNodes',
+  'maxNodes',
+  'nodeNames',
+  'reservation',
+  'unsupported',
+  'acknowledgements',
+];
+
 /**
  * Reads `pools.json`. An unknown field is a problem, since passing over a misspelt `taints` would
  * approve pods that cannot run.
@@ -20,25 +40,14 @@ export function readPoolsFile(root: Field): PoolsFile | undefined {
   const version = required(root, 'formatVersion');
   const number = version.integer();
   if (number !== undefined && number !== POOLS_FORMAT_VERSION) {
-    const message = `is ${number}, but this cdk8s-placement reads version ${POOLS_FORMAT_VERSION}`;
     version.report({
-      message,
+      message: `is ${number}, but this cdk8s-placement reads version ${POOLS_FORMAT_VERSION}`,
       fix: number > POOLS_FORMAT_VERSION ? 'upgrade cdk8s-placement' : REGENERATE,
     });
     return undefined;
   }
   allowOnly(root, ['$schema', 'kind', 'formatVersion', 'cluster', 'settings', 'pools']);
-  const names = new Set<string>();
-  const pools = required(root, 'pools').list((field) => {
-    const pool = readPool(field);
-    if (names.has(pool.name)) {
-      field
-        .get('name')
-        .report({ message: `two pools are named ${quote(pool.name)}`, fix: 'rename one' });
-    }
-    names.add(pool.name);
-    return pool;
-  });
+  const pools = readPools(required(root, 'pools'));
   return {
     cluster: required(root, 'cluster').string() ?? '',
     settings: readSettings(root.get('settings')),
@@ -46,42 +55,42 @@ export function readPoolsFile(root: Field): PoolsFile | undefined {
   };
 }
 
+function readPools(field: Field): DeclaredPool[] {
+  const pools: DeclaredPool[] = [];
+  const names = new Set<string>();
+  for (const item of field.items()) {
+    const pool = readPool(item);
+    if (names.has(pool.name)) {
+      const message = `two pools are named ${quote(pool.name)}`;
+      item.get('name').report({ message, fix: 'rename one' });
+    }
+    names.add(pool.name);
+    pools.push(pool);
+  }
+  return pools;
+}
+
 function readSettings(field: Field): CheckSettings {
   allowOnly(field, ['hasUndeclaredNodes', 'extendedResourceToleration', 'warnOnly', 'severities']);
-  const severities = field.get('severities');
   return {
     hasUndeclaredNodes: field.get('hasUndeclaredNodes').boolean() ?? false,
     extendedResourceToleration: field.get('extendedResourceToleration').boolean() ?? false,
     warnOnly: field.get('warnOnly').boolean() ?? false,
-    severities: Object.fromEntries(
-      severities.keys().map((rule) => [rule, oneOf(severities.get(rule), Object.values(Severity))]),
-    ),
+    severities: readSeverities(field.get('severities')),
   };
 }
 
+function readSeverities(field: Field): Record<string, Severity> {
+  const allowed = Object.values(Severity);
+  return Object.fromEntries(field.keys().map((rule) => [rule, oneOf(field.get(rule), allowed)]));
+}
+
 function readPool(field: Field): DeclaredPool {
-  allowOnly(field, [
-    'name',
-    'path',
-    'description',
-    'owner',
-    'external',
-    'selector',
-    'labels',
-    'requirements',
-    'taints',
-    'startupTaints',
-    'allocatable',
-    'minNodes',
-    'maxNodes',
-    'nodeNames',
-    'reservation',
-    'unsupported',
-    'acknowledgements',
-  ]);
+  allowOnly(field, POOL_FIELDS);
   const name = required(field, 'name').string() ?? '';
   const selector = readLabels(required(field, 'selector'));
-  const allocatable = field.get('allocatable');
+  const nodeNames = field.get('nodeNames');
+  const reservation = field.get('reservation');
   return {
     name,
     path: field.get('path').string() ?? name,
@@ -93,18 +102,20 @@ function readPool(field: Field): DeclaredPool {
     requirements: field.get('requirements').list(readPoolRequirement),
     taints: field.get('taints').list(readPoolTaint),
     startupTaints: field.get('startupTaints').list(readPoolTaint),
-    allocatable: Object.fromEntries(
-      [...allocatable.resources().keys()].map((key) => [key, String(allocatable.get(key).value)]),
-    ),
+    allocatable: readAllocatable(field.get('allocatable')),
     minNodes: readCount(field.get('minNodes')),
     maxNodes: readCount(field.get('maxNodes')),
-    nodeNames: field.get('nodeNames').isSet ? field.get('nodeNames').strings() : undefined,
-    reservation: field.get('reservation').isSet
-      ? readReservation(field.get('reservation'))
-      : undefined,
+    nodeNames: nodeNames.isSet ? nodeNames.strings() : undefined,
+    reservation: reservation.isSet ? readReservation(reservation) : undefined,
     unsupported: field.get('unsupported').strings(),
     acknowledgements: field.get('acknowledgements').list(readAcknowledgement),
   };
+}
+
+/** The valid amounts, each as it was written. */
+function readAllocatable(field: Field): Record<string, string> {
+  const names = [...field.resources().keys()];
+  return Object.fromEntries(names.map((name) => [name, String(field.get(name).value)]));
 }
 
 function readLabels(field: Field): Record<string, string> {

@@ -15,32 +15,38 @@ export function readHostPorts(
   ports: Field,
   hostNetwork: boolean,
   mainPorts?: Set<string>,
-): readonly (HostPort | undefined)[] {
-  let taken = mainPorts;
-  return ports.list((field) => {
+): HostPort[] {
+  const hostPorts: HostPort[] = [];
+  const taken = mainPorts ?? new Set<string>();
+  for (const field of ports.items()) {
     const containerPort = readPort(field.get('containerPort'), 1);
     const port = readPort(field.get('hostPort'), 0) || (hostNetwork ? containerPort : 0);
-    const protocol = field.get('protocol').string()
-      ? readChoice(field.get('protocol'), PROTOCOLS)!
-      : 'TCP';
-    if (port === 0) return undefined;
+    const protocol = readProtocol(field.get('protocol'));
+    if (port === 0) continue;
 
     const ip = field.get('hostIP').string() ?? '';
-    const slot = `${protocol}/${ip}/${port}`;
-    if (taken?.has(slot)) {
+    const address = `${protocol}/${ip}/${port}`;
+    if (taken.has(address)) {
       field.report({
         message: `the host port ${port}/${protocol} is used twice in one pod`,
         fix: 'give each container its own port',
       });
     } else if (hostNetwork && mainPorts && port !== containerPort) {
       field.report({
-        message: `with hostNetwork, the hostPort (${port}) must equal the containerPort (${containerPort})`,
+        message:
+          `with hostNetwork, the hostPort (${port}) ` +
+          `must equal the containerPort (${containerPort})`,
         fix: 'remove hostPort, or make the two equal',
       });
     }
-    (taken ??= new Set()).add(slot);
-    return { port, ip: ip || '0.0.0.0', protocol };
-  });
+    taken.add(address);
+    hostPorts.push({ port, ip: ip || '0.0.0.0', protocol });
+  }
+  return hostPorts;
+}
+
+function readProtocol(field: Field): string {
+  return field.string() ? readChoice(field, PROTOCOLS)! : 'TCP';
 }
 
 function readPort(field: Field, lowest: number): number {

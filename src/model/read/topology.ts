@@ -1,4 +1,4 @@
-import { Field } from './field';
+import { compact, Field } from './field';
 import { isDnsLabel, keyFault } from '../names';
 import { PodTerm, Spread } from '../pod';
 import { PREFERRED, readChoice, readLabelSelector, readWeight, REQUIRED } from './affinity';
@@ -10,33 +10,36 @@ import { quote } from '../text';
  * checked.
  */
 export function readPodTerms(field: Field, podLabels: Labels): readonly PodTerm[] {
-  field.get(PREFERRED).list((item) => {
-    readWeight(item);
-    readPodTerm(item.get('podAffinityTerm'), podLabels);
-  });
+  for (const preference of field.get(PREFERRED).items()) {
+    readWeight(preference);
+    readPodTerm(preference.get('podAffinityTerm'), podLabels);
+  }
   return field.get(REQUIRED).list((term) => readPodTerm(term, podLabels));
 }
 
-/** Reads `topologySpreadConstraints`. One that only ranks nodes is checked, and gives undefined. */
-export function readSpreads(field: Field, podLabels: Labels): readonly (Spread | undefined)[] {
+/** Reads `topologySpreadConstraints`. Those that only rank nodes are checked, and left out. */
+export function readSpreads(field: Field, podLabels: Labels): readonly Spread[] {
+  const spreads: Spread[] = [];
   const seen: string[] = [];
-  return field.list((item) => {
+  for (const item of field.items()) {
     const when = readChoice(item.get('whenUnsatisfiable'), ['DoNotSchedule', 'ScheduleAnyway']);
     const spread = readSpread(item, podLabels);
-    const slot = `${spread.topologyKey} with ${when}`;
-    if (seen.includes(slot)) {
-      item.report({ message: `two constraints spread over ${slot}`, fix: 'keep one of them' });
+    const identity = `${spread.topologyKey} with ${when}`;
+    if (seen.includes(identity)) {
+      item.report({ message: `two constraints spread over ${identity}`, fix: 'keep one of them' });
     }
-    seen.push(slot);
-    if (when !== 'ScheduleAnyway') return spread;
-    if (spread.minDomains !== undefined) {
+    seen.push(identity);
+
+    if (when !== 'ScheduleAnyway') {
+      spreads.push(spread);
+    } else if (spread.minDomains !== undefined) {
       item.get('minDomains').report({
         message: 'minDomains needs whenUnsatisfiable: DoNotSchedule',
         fix: 'remove minDomains',
       });
     }
-    return undefined;
-  });
+  }
+  return compact(spreads);
 }
 
 function readPodTerm(field: Field, podLabels: Labels): PodTerm {
@@ -44,35 +47,39 @@ function readPodTerm(field: Field, podLabels: Labels): PodTerm {
   field.get('topologyKey').report(keyFault('topology key', topologyKey));
   return {
     selector: readPodSelector(field, podLabels),
-    namespaces: field.get('namespaces').list((item) => {
-      const name = item.string() ?? '';
-      if (!isDnsLabel(name)) {
-        item.report({
-          message: `${quote(name)} is not the name of a namespace`,
-          fix: 'list names, or use namespaceSelector',
-        });
-      }
-      return name;
-    }),
+    namespaces: field.get('namespaces').list(readNamespaceName),
     namespaceSelector: readLabelSelector(field.get('namespaceSelector')),
     topologyKey,
   };
+}
+
+function readNamespaceName(field: Field): string {
+  const name = field.string() ?? '';
+  if (!isDnsLabel(name)) {
+    field.report({
+      message: `${quote(name)} is not the name of a namespace`,
+      fix: 'list names, or use namespaceSelector',
+    });
+  }
+  return name;
 }
 
 function readSpread(field: Field, podLabels: Labels): Spread {
   const topologyKey = field.get('topologyKey').string() ?? '';
   // Unlike a pod affinity's, this key may have any form.
   if (topologyKey === '') field.get('topologyKey').report(keyFault('topology key', topologyKey));
-  const policy = (key: string, absent: string): string | undefined =>
-    field.get(key).isSet ? readChoice(field.get(key), ['Honor', 'Ignore']) : absent;
   return {
     selector: readPodSelector(field, podLabels),
     topologyKey,
     maxSkew: readCount(field, 'maxSkew'),
     minDomains: field.get('minDomains').isSet ? readCount(field, 'minDomains') : undefined,
-    honorsAffinity: policy('nodeAffinityPolicy', 'Honor') === 'Honor',
-    honorsTaints: policy('nodeTaintsPolicy', 'Ignore') === 'Honor',
+    honorsAffinity: readHonors(field.get('nodeAffinityPolicy')) ?? true,
+    honorsTaints: readHonors(field.get('nodeTaintsPolicy')) ?? false,
   };
+}
+
+function readHonors(policy: Field): boolean | undefined {
+  return policy.isSet ? readChoice(policy, ['Honor', 'Ignore']) === 'Honor' : undefined;
 }
 
 /**
@@ -81,10 +88,8 @@ function readSpread(field: Field, podLabels: Labels): Spread {
  */
 function readPodSelector(field: Field, podLabels: Labels): Selector | undefined {
   const selector = readLabelSelector(field.get('labelSelector'));
-  const [same, different] = [
-    readLabelKeys(field.get('matchLabelKeys')),
-    readLabelKeys(field.get('mismatchLabelKeys')),
-  ];
+  const same = readLabelKeys(field.get('matchLabelKeys'));
+  const different = readLabelKeys(field.get('mismatchLabelKeys'));
   if (same.length + different.length === 0) return selector;
   if (!selector) {
     field.report({
@@ -94,34 +99,44 @@ function readPodSelector(field: Field, podLabels: Labels): Selector | undefined 
     return undefined;
   }
 
-  const own = (keys: readonly string[], operator: 'In' | 'NotIn'): Requirement[] =>
-    keys
-      .filter((key) => podLabels.has(key))
-      .map((key) => ({ key, operator, values: [podLabels.get(key)!] }));
   // In a pod that was read from a cluster, the API server has already appended these expressions.
-  const expressions = selector.slice(field.get('labelSelector').get('matchLabels').keys().length);
-  const isMerged = (key: string): boolean =>
-    expressions.some((r) => r.key === key && r.operator === 'In' && r.values?.length === 1);
+  const matchLabels = field.get('labelSelector').get('matchLabels');
+  const expressions = selector.slice(matchLabels.keys().length);
+  const unmerged = same.filter((key) => !requiresOneValue(expressions, key));
   const merged = [
     ...selector,
-    ...own(
-      same.filter((key) => !isMerged(key)),
-      'In',
-    ),
-    ...own(different, 'NotIn'),
+    ...ownValues(podLabels, unmerged, 'In'),
+    ...ownValues(podLabels, different, 'NotIn'),
   ];
+
   for (const key of new Set(same)) {
-    if (
-      different.includes(key) ||
-      merged.filter((requirement) => requirement.key === key).length > 1
-    ) {
+    const uses = merged.filter((requirement) => requirement.key === key).length;
+    if (uses > 1 || different.includes(key)) {
       field.get('matchLabelKeys').report({
-        message: `${quote(key)} is named again in labelSelector, matchLabelKeys or mismatchLabelKeys`,
+        message:
+          `${quote(key)} is named again in ` + 'labelSelector, matchLabelKeys or mismatchLabelKeys',
         fix: 'name each key once',
       });
     }
   }
   return merged;
+}
+
+function requiresOneValue(selector: Selector, label: string): boolean {
+  return selector.some(
+    ({ key, operator, values }) => key === label && operator === 'In' && values?.length === 1,
+  );
+}
+
+/** A requirement on the pod's own value, for each of the keys that it has. */
+function ownValues(
+  podLabels: Labels,
+  keys: readonly string[],
+  operator: 'In' | 'NotIn',
+): Requirement[] {
+  return keys
+    .filter((key) => podLabels.has(key))
+    .map((key) => ({ key, operator, values: [podLabels.get(key)!] }));
 }
 
 function readLabelKeys(field: Field): readonly string[] {
@@ -133,11 +148,10 @@ function readLabelKeys(field: Field): readonly string[] {
 }
 
 function readCount(parent: Field, key: string): number {
-  const count = parent.get(key).integer() ?? 0;
+  const field = parent.get(key);
+  const count = field.integer() ?? 0;
   if (count < 1) {
-    parent
-      .get(key)
-      .report({ message: `${key} is ${count}, but must be above zero`, fix: 'use 1 or more' });
+    field.report({ message: `${key} is ${count}, but must be above zero`, fix: 'use 1 or more' });
   }
   return count;
 }

@@ -15,9 +15,10 @@ export interface BuiltInKind {
 const BUILT_IN: readonly BuiltInKind[] = [
   builtIn('v1', 'Pod', []),
   builtIn('v1', 'ReplicationController'),
-  ...['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].map((kind) =>
-    builtIn('apps/v1', kind),
-  ),
+  builtIn('apps/v1', 'Deployment'),
+  builtIn('apps/v1', 'StatefulSet'),
+  builtIn('apps/v1', 'DaemonSet'),
+  builtIn('apps/v1', 'ReplicaSet'),
   builtIn('batch/v1', 'Job'),
   builtIn('batch/v1', 'CronJob', ['spec', 'jobTemplate', 'spec', 'template']),
 ];
@@ -43,45 +44,51 @@ export function builtInKind(object: Json): BuiltInKind | undefined {
   const group = apiGroup(object);
   const kind = String(object.kind);
   if (group.includes('.')) return undefined;
-  return (
-    BY_LOWER_CASE.get(kind.toLowerCase()) ??
-    (group
-      ? BUILT_IN.find((known) => apiGroup(known) === group && isTypo(kind, known.kind))
-      : undefined)
-  );
+  const named = BY_LOWER_CASE.get(kind.toLowerCase());
+  if (named || group === '') return named;
+  return BUILT_IN.find((known) => apiGroup(known) === group && isTypo(kind, known.kind));
 }
 
 /**
  * Reports what is missing or in the wrong place, which would otherwise read as a pod that asks for
  * nothing.
  */
-export function checkShape(
-  root: Field,
-  { kind, apiVersion, template: { specPath } }: BuiltInKind,
-): void {
+export function checkShape(root: Field, { kind, apiVersion, template }: BuiltInKind): void {
   checkServed(root.get('apiVersion'), apiVersion);
   checkServed(root.get('kind'), kind);
-  const metadata = root.get('metadata');
-  if (!metadata.get('name').string() && !metadata.get('generateName').string()) {
-    metadata.get('name').report({ message: 'is missing', fix: 'name the object' });
+  checkNamed(root.get('metadata'));
+
+  // A pod's field may have slipped out to any level above the pod spec.
+  let level = root;
+  for (const step of template.specPath) {
+    checkLevel(level, POD_FIELDS, template.specPath);
+    level = level.get(String(step));
   }
-  const spec = specPath.reduce((parent, step) => {
-    checkLevel(parent, POD_FIELDS, specPath);
-    return parent.get(String(step));
-  }, root);
-  const containers = spec.get('containers').list((container) => container);
-  containers.forEach((container) => checkLevel(container, POD_FIELDS, specPath));
-  containers
-    .concat(spec.get('initContainers').list((container) => container))
-    .forEach(checkResourceLevels);
-  checkLevel(spec, AFFINITIES, specPath.concat('affinity'));
+  checkPodSpec(level, template.specPath);
+}
+
+function checkNamed(metadata: Field): void {
+  if (metadata.get('name').string() || metadata.get('generateName').string()) return;
+  metadata.get('name').report({ message: 'is missing', fix: 'name the object' });
+}
+
+function checkPodSpec(spec: Field, specPath: FieldPath): void {
+  const containers = spec.get('containers').items();
+  for (const container of containers) checkLevel(container, POD_FIELDS, specPath);
+  const initContainers = spec.get('initContainers').items();
+  for (const container of [...containers, ...initContainers]) checkResourceLevels(container);
+  checkLevel(spec, AFFINITIES, [...specPath, 'affinity']);
+
   if (containers.length === 0) {
-    (spec.isSet ? spec.get('containers') : spec).report({
+    const missing = spec.isSet ? spec.get('containers') : spec;
+    missing.report({
       message: 'is missing, so there is no pod to run',
       fix: 'add it, or check its indentation',
     });
   }
-  containers.forEach((container) => container.get('env').list(checkVariable));
+  for (const container of containers) {
+    for (const variable of container.get('env').items()) checkVariable(variable);
+  }
 }
 
 function checkServed(field: Field, expected: string): void {
@@ -96,7 +103,7 @@ function checkServed(field: Field, expected: string): void {
 /** Reports each of `keys` that stands in `parent`, and not under `home`. */
 function checkLevel(parent: Field, keys: ReadonlySet<string>, home: FieldPath): void {
   if (!isJson(parent.value)) return;
-  for (const key in parent.value) {
+  for (const key of parent.keys()) {
     if (keys.has(key)) reportLevel(parent.get(key), formatPath(home));
   }
 }
@@ -122,15 +129,11 @@ function reportLevel(field: Field, home: string): void {
 
 // Unlike other mismatches, this one must not show the value.
 function checkVariable(variable: Field): void {
-  const { value } = variable.get('value');
-  if (typeof value === 'boolean' || typeof value === 'number') {
-    variable
-      .get('value')
-      .report(
-        { message: `must be a string, but is a ${typeof value}`, fix: 'put the value in quotes' },
-        { malformed: true },
-      );
-  }
+  const field = variable.get('value');
+  const type = typeof field.value;
+  if (type !== 'boolean' && type !== 'number') return;
+  const fault = { message: `must be a string, but is a ${type}`, fix: 'put the value in quotes' };
+  field.report(fault, { malformed: true });
 }
 
 function builtIn(
