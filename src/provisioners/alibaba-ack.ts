@@ -27,6 +27,9 @@ export const ACK_OPTIONS: OptionKinds<AlibabaAckOptions> = {
   vswitchIdsByZone: TEXT_MAP,
 };
 
+/** The API's limit on a pool's nodes. */
+const MOST_NODES = 2000;
+
 export function vswitchesOf(options: AlibabaAckOptions): Networks {
   return { option: 'vswitchIds', all: options.vswitchIds, byZone: options.vswitchIdsByZone };
 }
@@ -36,7 +39,7 @@ export function alibabaAck(given: AlibabaAckOptions): Format {
   return {
     platform: Platform.ACK,
     options,
-    faults: (pool) => ackFaults(pool, options, vswitchesOf(options), 2000),
+    faults: (pool) => ackFaults(pool, options, vswitchesOf(options), MOST_NODES),
     draft: (pool) => draft(sized(pool, options), vswitchesOf(options)),
   };
 }

@@ -1,5 +1,5 @@
 import { Draft, Format, unlessEmpty } from './format';
-import { checked, MANAGED_POOL, TEXT, textLike } from './option-checks';
+import { checked, MANAGED_POOL, TEXT, textMatching } from './option-checks';
 import { ClusterNameOptions, ManagedPoolOptions } from './options';
 import { aksFaults, osType, zoneNumbers } from './platforms/aks';
 import { clusterObjectFaults } from './platforms/naming';
@@ -17,13 +17,18 @@ export interface AzureServiceOperatorOptions extends ManagedPoolOptions, Cluster
   readonly clusterId?: string;
 }
 
-const CLUSTER_ID = textLike(
-  'an id like "/subscriptions/ID/resourceGroups/GROUP/providers/Microsoft.ContainerService/managedClusters/NAME"',
-  (text) =>
-    /^\/subscriptions\/[^/]+\/resourceGroups\/[^/]+\/providers\/Microsoft\.ContainerService\/managedClusters\/[^/]+$/i.test(
-      text,
-    ),
+const CLUSTER_RESOURCE_TYPE = 'Microsoft.ContainerService/managedClusters';
+const CLUSTER_ID = textMatching(
+  `an id like "/subscriptions/ID/resourceGroups/GROUP/providers/${CLUSTER_RESOURCE_TYPE}/NAME"`,
+  new RegExp(
+    '^/subscriptions/[^/]+/resourceGroups/[^/]+' +
+      '/providers/Microsoft\\.ContainerService/managedClusters/[^/]+$',
+    'i',
+  ),
 );
+
+/** A price of -1 means that a node is never evicted for its price. */
+const SPOT = { scaleSetPriority: 'Spot', scaleSetEvictionPolicy: 'Delete', spotMaxPrice: -1 };
 
 export function azureServiceOperator(given?: AzureServiceOperatorOptions): Format {
   const options = checked('azureServiceOperator', given, {
@@ -62,11 +67,7 @@ function draft(pool: SizedPool, clusterId?: string): Draft {
         enableAutoScaling: true,
         minCount: pool.minNodes,
         maxCount: pool.maxNodes,
-        ...(pool.spot && {
-          scaleSetPriority: 'Spot',
-          scaleSetEvictionPolicy: 'Delete',
-          spotMaxPrice: -1,
-        }),
+        ...(pool.spot && SPOT),
         nodeLabels: unlessEmpty(pool.labels),
         nodeTaints: unlessEmpty(taintWords(pool.taints)),
       },

@@ -2,11 +2,12 @@ import { Draft, Format, unlessEmpty, yamlFile } from './format';
 import { checked, MANAGED_POOL, TEXT, TEXT_MAP, TEXTS } from './option-checks';
 import { ClusterNameOptions, ManagedPoolOptions } from './options';
 import { amiType, autoscalerTags, capacityType, eksFaults, eksUnsupported } from './platforms/eks';
-import { networkFaults, Networks, networksOf } from './platforms/networks';
+import { Networks, networksOf, zoneNetworkFaults } from './platforms/networks';
 import { Platform } from './platforms/platform';
 import { sized, SizedPool } from './sizing';
 import { registeredTaints, upperCaseEffect } from './spelling';
 import { Json } from '../model/json';
+import { Taint } from '../model/taint';
 
 /** Options of CloudFormation. `overrides` merge into the node group's `Properties`. */
 export interface CloudFormationOptions extends ManagedPoolOptions, ClusterNameOptions {
@@ -44,7 +45,7 @@ export function cloudFormation(given?: CloudFormationOptions): Format {
   return {
     platform: Platform.EKS,
     options,
-    faults: (pool) => [...eksFaults(pool, options), ...networkFaults(pool, subnets, false)],
+    faults: (pool) => [...eksFaults(pool, options), ...zoneNetworkFaults(pool, subnets)],
     draft: (pool) => draft(sized(pool, options), subnets, options.nodeRoleArn),
   };
 }
@@ -61,13 +62,7 @@ function draft(pool: SizedPool, subnets: Networks, nodeRoleArn?: string): Draft 
       CapacityType: capacityType(pool),
       ScalingConfig: { MinSize: pool.minNodes, MaxSize: pool.maxNodes, DesiredSize: pool.minNodes },
       Labels: unlessEmpty(pool.labels),
-      Taints: unlessEmpty(
-        registeredTaints(pool).map(({ key, value, effect }) => ({
-          Key: key,
-          Value: value,
-          Effect: upperCaseEffect(effect),
-        })),
-      ),
+      Taints: unlessEmpty(registeredTaints(pool).map(taintProperty)),
       Tags: unlessEmpty(autoscalerTags(pool)),
     },
     image: 'AmiType',
@@ -89,14 +84,21 @@ function draft(pool: SizedPool, subnets: Networks, nodeRoleArn?: string): Draft 
   };
 }
 
-function template(properties: Json): Json {
-  const open = Object.entries(PARAMETERS).filter(([name]) => properties[name] === undefined);
-  const references = Object.fromEntries(open.map(([name]) => [name, { Ref: name }]));
+function taintProperty({ key, value, effect }: Taint): Json {
+  return { Key: key, Value: value, Effect: upperCaseEffect(effect) };
+}
+
+function template(given: Json): Json {
+  const properties = { ...given };
+  const parameters: Json = {};
+  for (const [name, type] of Object.entries(PARAMETERS)) {
+    if (properties[name] !== undefined) continue;
+    parameters[name] = { Type: type };
+    properties[name] = { Ref: name };
+  }
   return {
     AWSTemplateFormatVersion: '2010-09-09',
-    Parameters: unlessEmpty(Object.fromEntries(open.map(([name, Type]) => [name, { Type }]))),
-    Resources: {
-      Nodegroup: { Type: 'AWS::EKS::Nodegroup', Properties: { ...properties, ...references } },
-    },
+    Parameters: unlessEmpty(parameters),
+    Resources: { Nodegroup: { Type: 'AWS::EKS::Nodegroup', Properties: properties } },
   };
 }

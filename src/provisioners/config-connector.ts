@@ -1,12 +1,19 @@
 import { Draft, Format, unlessEmpty } from './format';
-import { checked, MANAGED_POOL, required, TEXT, textLike } from './option-checks';
+import { checked, MANAGED_POOL, required, TEXT, textMatching } from './option-checks';
 import { ClusterNameOptions, ManagedPoolOptions } from './options';
-import { gkeFaults, gkeTaints, imageType, initialNodesPerZone } from './platforms/gke';
+import {
+  acceleratorGuards,
+  gkeFaults,
+  gkeTaints,
+  imageType,
+  initialNodesPerZone,
+} from './platforms/gke';
 import { clusterObjectFaults } from './platforms/naming';
 import { Platform } from './platforms/platform';
 import { sized, SizedPool } from './sizing';
 import { objectName } from './spelling';
 import { startupTaintsLookLasting } from './unsupported';
+import { Json } from '../model/json';
 
 /** Options of Config Connector. `overrides` merge into the `ContainerNodePool`. */
 export interface ConfigConnectorOptions extends ManagedPoolOptions, ClusterNameOptions {
@@ -20,18 +27,18 @@ export interface ConfigConnectorOptions extends ManagedPoolOptions, ClusterNameO
   readonly projectId?: string;
 }
 
+const LOCATION = textMatching(
+  'a region or zone such as "europe-west4"',
+  /^[a-z]+-[a-z]+\d+(-[a-z0-9]+)?$/,
+);
+const PROJECT_ID = textMatching('a project id such as "my-project"', /^[a-z0-9][-a-z0-9.:]*$/);
+
 export function configConnector(given: ConfigConnectorOptions): Format {
   const options = checked('configConnector', given, {
     ...MANAGED_POOL,
     clusterName: TEXT,
-    location: required(
-      textLike('a region or zone such as "europe-west4"', (text) =>
-        /^[a-z]+-[a-z]+\d+(-[a-z0-9]+)?$/.test(text),
-      ),
-    ),
-    projectId: textLike('a project id such as "my-project"', (text) =>
-      /^[a-z0-9][-a-z0-9.:]*$/.test(text),
-    ),
+    location: required(LOCATION),
+    projectId: PROJECT_ID,
   });
   return {
     platform: Platform.GKE,
@@ -44,12 +51,8 @@ export function configConnector(given: ConfigConnectorOptions): Format {
   };
 }
 
-function draft(pool: SizedPool, { location, projectId }: ConfigConnectorOptions): Draft {
-  const gpus = {
-    type: pool.gpuType,
-    count: pool.gpus,
-    gpuDriverInstallationConfig: { gpuDriverVersion: 'DEFAULT' },
-  };
+function draft(pool: SizedPool, options: ConfigConnectorOptions): Draft {
+  const { location, projectId } = options;
   return {
     config: {
       apiVersion: 'container.cnrm.cloud.google.com/v1beta1',
@@ -60,21 +63,12 @@ function draft(pool: SizedPool, { location, projectId }: ConfigConnectorOptions)
       },
       spec: {
         resourceID: pool.platformName,
-        clusterRef: projectId
-          ? { external: `projects/${projectId}/locations/${location}/clusters/${pool.clusterName}` }
-          : { name: pool.clusterName },
+        clusterRef: clusterRef(pool, options),
         location,
         nodeLocations: unlessEmpty(pool.zones),
         initialNodeCount: initialNodesPerZone(pool, location),
         autoscaling: { totalMinNodeCount: pool.minNodes, totalMaxNodeCount: pool.maxNodes },
-        nodeConfig: {
-          machineType: pool.instanceTypes[0],
-          imageType: imageType(pool),
-          spot: pool.spot || undefined,
-          guestAccelerator: pool.gpus > 0 ? [gpus] : undefined,
-          labels: unlessEmpty(pool.labels),
-          taint: unlessEmpty(gkeTaints(pool)),
-        },
+        nodeConfig: nodeConfig(pool),
       },
     },
     image: 'spec.nodeConfig.imageType',
@@ -89,16 +83,34 @@ function draft(pool: SizedPool, { location, projectId }: ConfigConnectorOptions)
       'spec.nodeConfig.machineType': 'instanceTypes',
       'spec.nodeConfig.sandboxConfig':
         'NodePool.fromAttributes with the taint that GKE gives a sandbox pool',
-      // A GPU pool may restate its accelerator, to share or partition it. Another pool would gain
-      // GKE's GPU taint.
-      ...(pool.gpus > 0
-        ? { 'spec.nodeConfig.guestAccelerator.0.type': 'gpuType' }
-        : { 'spec.nodeConfig.guestAccelerator': 'allocatable.gpus' }),
+      ...acceleratorGuards(pool, 'spec.nodeConfig.guestAccelerator'),
     },
     output: (nodePool) => ({
       objects: [nodePool],
       unsupported: startupTaintsLookLasting(pool, 'GKE'),
       maxNodes: pool.maxNodes,
     }),
+  };
+}
+
+function clusterRef({ clusterName }: SizedPool, options: ConfigConnectorOptions): Json {
+  const { location, projectId } = options;
+  if (!projectId) return { name: clusterName };
+  return { external: `projects/${projectId}/locations/${location}/clusters/${clusterName}` };
+}
+
+function nodeConfig(pool: SizedPool): Json {
+  const accelerator = {
+    type: pool.gpuType,
+    count: pool.gpus,
+    gpuDriverInstallationConfig: { gpuDriverVersion: 'DEFAULT' },
+  };
+  return {
+    machineType: pool.instanceTypes[0],
+    imageType: imageType(pool),
+    spot: pool.spot || undefined,
+    guestAccelerator: pool.gpus > 0 ? [accelerator] : undefined,
+    labels: unlessEmpty(pool.labels),
+    taint: unlessEmpty(gkeTaints(pool)),
   };
 }

@@ -1,12 +1,14 @@
 import { Draft, Format, unlessEmpty, yamlFile } from './format';
-import { checked, MANAGED_POOL, required, TEXT, textLike } from './option-checks';
+import { checked, MANAGED_POOL, required, TEXT, textMatching } from './option-checks';
 import { ClusterNameOptions, ManagedPoolOptions } from './options';
 import { autoscalerTags, eksFaults, eksUnsupported } from './platforms/eks';
-import { nameFaults } from './platforms/naming';
+import { nameFaults, NameRule } from './platforms/naming';
 import { Platform } from './platforms/platform';
-import { OperatingSystem } from './pool-spec';
+import { OperatingSystem, PoolSpec } from './pool-spec';
 import { sized, SizedPool } from './sizing';
 import { registeredTaints } from './spelling';
+import { Json } from '../model/json';
+import { Fault } from '../model/problem';
 import { quote } from '../model/text';
 
 /** Options of eksctl. `overrides` merge into the entry of `managedNodeGroups`. */
@@ -15,9 +17,10 @@ export interface EksctlOptions extends ManagedPoolOptions, ClusterNameOptions {
   readonly region: string;
 }
 
-const REGION = textLike('an AWS region such as "eu-west-1"', (text) =>
-  /^[a-z]+(-[a-z]+)+-\d+$/.test(text),
-);
+const REGION = textMatching('an AWS region such as "eu-west-1"', /^[a-z]+(-[a-z]+)+-\d+$/);
+
+/** eksctl refuses the underscore that EKS allows. */
+const NAME_RULE: NameRule = { pattern: /^[^_]*$/, allowed: 'letters, digits and "-"' };
 
 export function eksctl(given: EksctlOptions): Format {
   const options = checked('eksctl', given, {
@@ -28,18 +31,21 @@ export function eksctl(given: EksctlOptions): Format {
   return {
     platform: Platform.EKS,
     options,
-    *faults(pool) {
-      yield* eksFaults(pool, options);
-      yield* nameFaults('eksctl', pool, /^[^_]*$/, 'letters, digits and "-"');
-      for (const zone of pool.zones.filter((name) => !name.startsWith(options.region))) {
-        yield {
-          message: `the zone ${quote(zone)} is not in the region ${options.region}`,
-          fix: "change zones, or the provisioner's region",
-        };
-      }
-    },
+    faults: (pool) => faults(pool, options),
     draft: (pool) => draft(sized(pool, options), options.region),
   };
+}
+
+function* faults(pool: PoolSpec, options: EksctlOptions): Iterable<Fault> {
+  yield* eksFaults(pool, options);
+  yield* nameFaults('eksctl', pool, NAME_RULE);
+  for (const zone of pool.zones) {
+    if (zone.startsWith(options.region)) continue;
+    yield {
+      message: `the zone ${quote(zone)} is not in the region ${options.region}`,
+      fix: "change zones, or the provisioner's region",
+    };
+  }
 }
 
 function draft(pool: SizedPool, region: string): Draft {
@@ -71,16 +77,18 @@ function draft(pool: SizedPool, region: string): Draft {
       maxSize: 'maxNodes',
     },
     output: (group) => ({
-      files: {
-        [`${pool.name}.eksctl.yaml`]: yamlFile({
-          apiVersion: 'eksctl.io/v1alpha5',
-          kind: 'ClusterConfig',
-          metadata: { name: pool.clusterName, region },
-          managedNodeGroups: [group],
-        }),
-      },
+      files: { [`${pool.name}.eksctl.yaml`]: yamlFile(clusterConfig(pool, region, group)) },
       unsupported: eksUnsupported(pool),
       maxNodes: pool.maxNodes,
     }),
+  };
+}
+
+function clusterConfig(pool: SizedPool, region: string, nodeGroup: Json): Json {
+  return {
+    apiVersion: 'eksctl.io/v1alpha5',
+    kind: 'ClusterConfig',
+    metadata: { name: pool.clusterName, region },
+    managedNodeGroups: [nodeGroup],
   };
 }

@@ -1,7 +1,8 @@
 import { dump } from 'js-yaml';
 import { IProvisioner, PoolOutput, PoolProblem } from './contract';
+import { dataFaults } from './json-data';
 import { ProvisionerOptions } from './options';
-import { dataFaults, Guards, imageFaults, merge, overrideFaults, SharedList } from './overrides';
+import { guardFaults, Guards, imageFaults, merge, SharedList, sharedListFaults } from './overrides';
 import { Platform } from './platforms/platform';
 import { PoolSpec } from './pool-spec';
 import { hasReference } from './reference';
@@ -34,6 +35,11 @@ export interface Format {
   draft(pool: PoolSpec): Draft;
 }
 
+const STRAY_REFERENCE: Fault = {
+  message: 'a TerraformReference was given, but this provisioner does not write Terraform',
+  fix: 'give the value itself',
+};
+
 /** Gives every format the same overrides. */
 export class FormatProvisioner implements IProvisioner {
   public readonly platform: Platform;
@@ -45,22 +51,18 @@ export class FormatProvisioner implements IProvisioner {
   public validate(pool: PoolSpec): PoolProblem[] {
     const faults = [
       ...this.format.faults(pool),
-      ...dataFaults(this.format.options.overrides),
-      ...dataFaults(pool.overrides),
+      ...dataFaults(this.format.options.overrides ?? {}),
+      ...dataFaults(pool.overrides ?? {}),
     ];
     if (faults.length > 0) return faults;
     const draft = this.format.draft(pool);
     const config = this.overridden(draft, pool);
     if (!this.format.takesReferences && hasReference([this.format.options, config])) {
-      return [
-        {
-          message: 'a TerraformReference was given, but this provisioner does not write Terraform',
-          fix: 'give the value itself',
-        },
-      ];
+      return [{ ...STRAY_REFERENCE }];
     }
     return [
-      ...overrideFaults(draft.config, config, draft.guards, draft.sharedList),
+      ...guardFaults(draft.config, config, draft.guards),
+      ...sharedListFaults(draft.config, config, draft.sharedList),
       ...imageFaults(draft.config, config, draft.image),
     ];
   }
@@ -71,10 +73,10 @@ export class FormatProvisioner implements IProvisioner {
   }
 
   private overridden({ config, sharedList }: Draft, pool: PoolSpec): Json {
-    return [config, this.format.options.overrides ?? {}, pool.overrides].reduce(
-      (base, patch) => merge(base, patch, sharedList),
-      {},
-    );
+    // Merging into nothing drops the undefined fields.
+    const generated = merge({}, config, sharedList);
+    const withDefaults = merge(generated, this.format.options.overrides ?? {}, sharedList);
+    return merge(withDefaults, pool.overrides, sharedList);
   }
 }
 

@@ -1,3 +1,7 @@
+// A provisioner writes a pool in the format of the tool that makes its nodes, or says why that tool
+// would refuse it. Each format has a file, here or in `terraform/`, and `format.ts` gives them the
+// same overrides. What a cloud adds and refuses, whichever tool asks it, is in `platforms/`.
+
 export type { AlibabaAckOptions } from './alibaba-ack';
 export type { AzureServiceOperatorOptions } from './azure-service-operator';
 export type { CloudFormationOptions } from './cloudformation';

@@ -1,4 +1,4 @@
-import { Format, unlessEmpty } from './format';
+import { Draft, Format, unlessEmpty } from './format';
 import { checked, FLAG, MAP, OBJECT_NAME } from './option-checks';
 import { ProvisionerOptions } from './options';
 import {
@@ -53,51 +53,48 @@ export function karpenter(factory: string, flavour: Flavour, given?: KarpenterOp
     platform: flavour.platform,
     options,
     faults: (pool) => karpenterFaults(flavour, pool, options.allowKubernetesLabels ?? false),
-    draft: (pool) => ({
-      config: {
-        apiVersion: 'karpenter.sh/v1',
-        kind: 'NodePool',
-        metadata: { name: pool.platformName },
-        spec: {
-          limits: limits(pool),
-          template: {
-            metadata: unlessEmpty(pool.labels) && { labels: pool.labels },
-            spec: {
-              nodeClassRef: { ...flavour.nodeClass, name: options.nodeClassName ?? 'default' },
-              taints: unlessEmpty(plainTaints(pool.taints)),
-              startupTaints: unlessEmpty(plainTaints(pool.startupTaints)),
-              requirements: requirements(flavour, pool),
-            },
-          },
-        },
-      },
-      guards: GUARDS,
-      sharedList: {
-        path: 'spec.template.spec.requirements',
-        by: 'key',
-        reserved: Object.keys(pool.labels),
-      },
-      output: (nodePool) => ({
-        objects: [nodePool],
-        clusterScopedKinds: ['NodePool'],
-        unsupported: notWritten(
-          pool,
-          ['minNodes'],
-          `${flavour.name} has no minimum size, and starts nodes only for pending pods`,
-        ),
-      }),
+    draft: (pool) => draft(pool, flavour, options.nodeClassName ?? 'default'),
+  };
+}
+
+function draft(pool: PoolSpec, flavour: Flavour, nodeClassName: string): Draft {
+  const template = {
+    metadata: unlessEmpty(pool.labels) && { labels: pool.labels },
+    spec: {
+      nodeClassRef: { ...flavour.nodeClass, name: nodeClassName },
+      taints: unlessEmpty(plainTaints(pool.taints)),
+      startupTaints: unlessEmpty(plainTaints(pool.startupTaints)),
+      requirements: requirements(flavour, pool),
+    },
+  };
+  const noMinimum = `${flavour.name} has no minimum size, and starts nodes only for pending pods`;
+  return {
+    config: {
+      apiVersion: 'karpenter.sh/v1',
+      kind: 'NodePool',
+      metadata: { name: pool.platformName },
+      spec: { limits: limits(pool), template },
+    },
+    guards: GUARDS,
+    sharedList: {
+      path: 'spec.template.spec.requirements',
+      by: 'key',
+      reserved: Object.keys(pool.labels),
+    },
+    output: (nodePool) => ({
+      objects: [nodePool],
+      clusterScopedKinds: ['NodePool'],
+      unsupported: notWritten(pool, ['minNodes'], noMinimum),
     }),
   };
 }
 
 /** Before 1.11 Karpenter ignores a limit on nodes, so a GPU pool is limited by its GPUs as well. */
 function limits(pool: PoolSpec): Json | undefined {
-  if (pool.maxNodes === undefined) return undefined;
-  const uniform = gpuMaker(pool) && pool.instanceTypes.length <= 1;
-  return {
-    nodes: pool.maxNodes,
-    ...(uniform && { [pool.gpuResource]: pool.maxNodes * pool.gpus }),
-  };
+  const nodes = pool.maxNodes;
+  if (nodes === undefined) return undefined;
+  const hasKnownGpuCount = gpuMaker(pool) !== undefined && pool.instanceTypes.length <= 1;
+  return hasKnownGpuCount ? { nodes, [pool.gpuResource]: nodes * pool.gpus } : { nodes };
 }
 
 function requirements({ gpuLabelPrefix }: Flavour, pool: PoolSpec): Requirement[] {

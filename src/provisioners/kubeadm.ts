@@ -6,7 +6,7 @@ import { kubeletLabelFaults } from './platforms/kubelet';
 import { Platform } from './platforms/platform';
 import { PoolSpec } from './pool-spec';
 import { labelWords, registeredTaints } from './spelling';
-import { notWritten } from './unsupported';
+import { MACHINE_SETTINGS, notWritten } from './unsupported';
 import { Json } from '../model/json';
 
 /** A version of kubeadm's configuration format. */
@@ -36,14 +36,22 @@ export interface KubeadmOptions extends ProvisionerOptions {
   readonly discoveryFile?: string;
 }
 
-const KUBELET_FLAGS = { 'node-labels': 'labels', 'register-with-taints': 'taints' };
+/** kubeadm's `nodeRegistration`, and what overrides may do to it. */
+interface NodeRegistration {
+  readonly fields: Json;
+  readonly guards: Guards;
+  readonly sharedList?: SharedList;
+}
+
+const API_VERSION = textLike('KubeadmApiVersion.V1BETA4 or V1BETA3', (text) =>
+  Object.values<string>(KubeadmApiVersion).includes(text),
+);
+const DEFAULT_DISCOVERY_FILE = '/etc/kubernetes/discovery.conf';
 
 export function kubeadm(given?: KubeadmOptions): Format {
   const options = checked('kubeadm', given, {
     overrides: MAP,
-    apiVersion: textLike('KubeadmApiVersion.V1BETA4 or V1BETA3', (text) =>
-      Object.values<string>(KubeadmApiVersion).includes(text),
-    ),
+    apiVersion: API_VERSION,
     discoveryFile: TEXT,
   });
   return {
@@ -54,12 +62,10 @@ export function kubeadm(given?: KubeadmOptions): Format {
   };
 }
 
-function draft(
-  pool: PoolSpec,
-  { apiVersion = KubeadmApiVersion.V1BETA4, discoveryFile }: KubeadmOptions,
-): Draft {
+function draft(pool: PoolSpec, options: KubeadmOptions): Draft {
+  const { apiVersion = KubeadmApiVersion.V1BETA4, discoveryFile = DEFAULT_DISCOVERY_FILE } =
+    options;
   const { fields, guards, sharedList } = nodeRegistration(pool, 'nodeRegistration', apiVersion);
-  const file = { kubeConfigPath: discoveryFile ?? '/etc/kubernetes/discovery.conf' };
   return {
     config: {
       apiVersion: `kubeadm.k8s.io/${apiVersion}`,
@@ -73,45 +79,47 @@ function draft(
     },
     sharedList,
     output: (join) => ({
-      files: {
-        [`${pool.name}.kubeadm.yaml`]: yamlFile(
-          join.discovery?.bootstrapToken
-            ? join
-            : { ...join, discovery: { file, ...join.discovery } },
-        ),
-      },
+      files: { [`${pool.name}.kubeadm.yaml`]: yamlFile(withDiscovery(join, discoveryFile)) },
       unsupported: notWritten(
         pool,
-        ['minNodes', 'maxNodes', 'instanceTypes', 'zones', 'spot', 'gpuType'],
+        MACHINE_SETTINGS,
         'kubeadm joins one machine that already exists',
       ),
     }),
   };
 }
 
-/**
- * kubeadm's `nodeRegistration`, and what overrides may do to it.
- * @param path where it goes in the config
- */
+/** kubeadm takes a file or a token, so the file is added only once the overrides are known. */
+function withDiscovery(join: Json, kubeConfigPath: string): Json {
+  if (join.discovery?.bootstrapToken) return join;
+  return { ...join, discovery: { file: { kubeConfigPath }, ...join.discovery } };
+}
+
+/** @param path where it goes in the config */
 export function nodeRegistration(
   pool: PoolSpec,
   path: string,
   version: KubeadmApiVersion,
-): { fields: Json; guards: Guards; sharedList?: SharedList } {
+): NodeRegistration {
   const labels = unlessEmpty(labelWords(pool.labels))?.join(',');
   const taints = unlessEmpty(registeredTaints(pool));
   const guards = { [`${path}.taints`]: 'taints' };
   const args = `${path}.kubeletExtraArgs`;
+
+  // The kubelet's flags are a map in v1beta3, and a list from v1beta4 on.
   if (version === KubeadmApiVersion.V1BETA3) {
-    const flags = Object.entries(KUBELET_FLAGS).map(([flag, prop]) => [`${args}.${flag}`, prop]);
     return {
       fields: { kubeletExtraArgs: labels && { 'node-labels': labels }, taints },
-      guards: { ...guards, ...Object.fromEntries(flags) },
+      guards: {
+        ...guards,
+        [`${args}.node-labels`]: 'labels',
+        [`${args}.register-with-taints`]: 'taints',
+      },
     };
   }
   return {
     fields: { kubeletExtraArgs: labels && [{ name: 'node-labels', value: labels }], taints },
     guards,
-    sharedList: { path: args, by: 'name', reserved: Object.keys(KUBELET_FLAGS) },
+    sharedList: { path: args, by: 'name', reserved: ['node-labels', 'register-with-taints'] },
   };
 }

@@ -99,10 +99,13 @@ export function kubectlScript(
     '# With the argument "undo" it removes what it added, and nothing else.',
     'set -euf',
     '',
-    ...Object.entries(variables).map(
-      ([name, value]) => `${name}=${/^[\w-]+$/.test(value) ? `'${value}'` : shellWord(value)}`,
-    ),
+    ...Object.entries(variables).map(([name, value]) => `${name}=${quoted(value)}`),
     '',
     BODY,
   ].join('\n');
+}
+
+/** A bare word is quoted too, since shellcheck warns of one that is named like a command. */
+function quoted(value: string): string {
+  return /^[\w-]+$/.test(value) ? `'${value}'` : shellWord(value);
 }

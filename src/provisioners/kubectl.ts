@@ -3,10 +3,10 @@ import { kubectlScript } from './kubectl-script';
 import { checked, MAP, TEXTS } from './option-checks';
 import { Platform } from './platforms/platform';
 import { PoolSpec } from './pool-spec';
-import { notWritten } from './unsupported';
+import { MACHINE_SETTINGS, notWritten } from './unsupported';
 import { unique } from '../model/collections';
 import { isDnsSubdomain, keyFault, valueFault } from '../model/names';
-import { refuse } from '../model/problem';
+import { Fault, refuse } from '../model/problem';
 import { quote } from '../model/text';
 
 /** Which existing nodes make up a pool. Give one of the two. */
@@ -34,43 +34,13 @@ export class KubectlProvisioner implements IProvisioner {
       nodes: TEXTS,
       nodeSelector: MAP,
     });
-    const selector = Object.entries(nodeSelector);
-    refuse(
-      'Provisioner.kubectl',
-      nodes.length > 0 && selector.length > 0
-        ? { message: 'both nodes and nodeSelector are given', fix: 'keep one of them' }
-        : undefined,
-      ...nodes
-        .filter((name) => !isDnsSubdomain(name))
-        .map((name) => ({
-          message: `${quote(name)} is not a node's name`,
-          fix: 'write it as kubectl get nodes prints it',
-        })),
-      ...selector.map(
-        ([key, value]) =>
-          keyFault('nodeSelector key', key) ?? valueFault('nodeSelector value', value),
-      ),
-    );
+    refuse('Provisioner.kubectl', ...selectionFaults(nodes, nodeSelector));
     this.nodes = unique(nodes);
     this.selector = { ...nodeSelector };
   }
 
   public validate(pool: PoolSpec): PoolProblem[] {
-    const selector = Object.entries(this.selector);
-    if (this.nodes.length === 0 && selector.length === 0) {
-      return [
-        {
-          message: 'the kubectl script does not know which nodes are in this pool',
-          fix: "set the pool's provisioner to Provisioner.kubectl({ nodes }) or Provisioner.kubectl({ nodeSelector })",
-        },
-      ];
-    }
-    return selector
-      .filter(([key, value]) => Object.hasOwn(pool.labels, key) && pool.labels[key] !== value)
-      .map(([key, value]) => ({
-        message: `the nodes are selected by ${key}=${value}, which the pool's label ${key}=${pool.labels[key]} would replace`,
-        fix: 'select them by another label, or by name',
-      }));
+    return [...this.faults(pool)];
   }
 
   public render(pool: PoolSpec): PoolOutput {
@@ -79,18 +49,48 @@ export class KubectlProvisioner implements IProvisioner {
       nodeNames: this.nodes.length > 0 ? [...this.nodes] : undefined,
       unsupported: notWritten(
         pool,
-        [
-          'minNodes',
-          'maxNodes',
-          'instanceTypes',
-          'zones',
-          'spot',
-          'gpuType',
-          'startupTaints',
-          'overrides',
-        ],
+        [...MACHINE_SETTINGS, 'startupTaints', 'overrides'],
         'the kubectl script only labels and taints nodes that are already running',
       ),
     };
+  }
+
+  private *faults(pool: PoolSpec): Iterable<Fault> {
+    const selector = Object.entries(this.selector);
+    if (this.nodes.length === 0 && selector.length === 0) {
+      yield {
+        message: 'the kubectl script does not know which nodes are in this pool',
+        fix:
+          "set the pool's provisioner to Provisioner.kubectl({ nodes }) " +
+          'or Provisioner.kubectl({ nodeSelector })',
+      };
+    }
+    for (const [key, value] of selector) {
+      if (!Object.hasOwn(pool.labels, key) || pool.labels[key] === value) continue;
+      yield {
+        message:
+          `the nodes are selected by ${key}=${value}, ` +
+          `which the pool's label ${key}=${pool.labels[key]} would replace`,
+        fix: 'select them by another label, or by name',
+      };
+    }
+  }
+}
+
+function* selectionFaults(nodes: string[], nodeSelector: Record<string, string>): Iterable<Fault> {
+  const selector = Object.entries(nodeSelector);
+  if (nodes.length > 0 && selector.length > 0) {
+    yield { message: 'both nodes and nodeSelector are given', fix: 'keep one of them' };
+  }
+  for (const name of nodes) {
+    if (isDnsSubdomain(name)) continue;
+    yield {
+      message: `${quote(name)} is not a node's name`,
+      fix: 'write it as kubectl get nodes prints it',
+    };
+  }
+  for (const [key, value] of selector) {
+    const fault = keyFault('nodeSelector key', key) ?? valueFault('nodeSelector value', value);
+    if (fault) yield fault;
   }
 }

@@ -1,5 +1,5 @@
 import { SizedPoolOptions, ManagedPoolOptions } from './options';
-import { isJson, Json } from '../model/json';
+import { isJson } from '../model/json';
 import { isDnsSubdomain } from '../model/names';
 import { Fault, refuse } from '../model/problem';
 import { didYouMean } from '../model/spelling';
@@ -62,6 +62,11 @@ export function textLike(wanted: string, accepts: (text: string) => boolean): Op
   return { wanted, accepts: (value) => typeof value === 'string' && accepts(value) };
 }
 
+/** A string that matches a pattern. */
+export function textMatching(wanted: string, pattern: RegExp): OptionKind {
+  return textLike(wanted, (text) => pattern.test(text));
+}
+
 /** Returns the options of `Provisioner.<factory>`, or throws all that is wrong with them. */
 export function checked<T extends object>(
   factory: string,
@@ -69,16 +74,18 @@ export function checked<T extends object>(
   kinds: OptionKinds<T>,
 ): T {
   const given: unknown = options ?? {};
-  const faults = isJson(given)
-    ? optionFaults(given, kinds)
-    : [{ message: `the options are ${quote(given)}`, fix: 'give a map of options' }];
-  refuse(`Provisioner.${factory}`, ...faults);
+  refuse(`Provisioner.${factory}`, ...optionFaults(given, kinds));
   return given as T;
 }
 
-function* optionFaults(options: Json, kinds: Record<string, OptionKind>): Iterable<Fault> {
+function* optionFaults(options: unknown, kinds: Record<string, OptionKind>): Iterable<Fault> {
+  if (!isJson(options)) {
+    yield { message: `the options are ${quote(options)}`, fix: 'give a map of options' };
+    return;
+  }
   const names = Object.keys(kinds);
-  for (const name of Object.keys(options).filter((key) => !names.includes(key))) {
+  for (const name of Object.keys(options)) {
+    if (names.includes(name)) continue;
     yield {
       message: `there is no option ${quote(name)}${didYouMean(name, names)}`,
       fix: `use ${list(names, 'or')}`,
@@ -86,11 +93,11 @@ function* optionFaults(options: Json, kinds: Record<string, OptionKind>): Iterab
   }
   for (const [name, kind] of Object.entries(kinds)) {
     const value = options[name];
-    if (value === undefined ? kind.required : !kind.accepts(value)) {
-      yield {
-        message: `${name} is ${value === undefined ? 'missing' : quote(value)}`,
-        fix: `give ${kind.wanted}`,
-      };
+    const fix = `give ${kind.wanted}`;
+    if (value === undefined) {
+      if (kind.required) yield { message: `${name} is missing`, fix };
+    } else if (!kind.accepts(value)) {
+      yield { message: `${name} is ${quote(value)}`, fix };
     }
   }
 }

@@ -1,4 +1,9 @@
-import { FieldPath, fingerprint, formatPath, isJson, Json, valueAt } from '../model/json';
+// Overrides let users set any field of a format, but the check must still know what the nodes will
+// be. So we merge first, and then compare the fields that it relies on with those that we
+// generated. That catches every way to change one: setting it, removing it, or replacing its
+// parent.
+
+import { fingerprint, isJson, Json, valueAt } from '../model/json';
 import { Fault } from '../model/problem';
 import { quote } from '../model/text';
 
@@ -17,52 +22,6 @@ export interface SharedList {
   readonly reserved: readonly string[];
 }
 
-const DEEPEST = 50;
-
-/** Why a value is not plain JSON data. */
-export function* dataFaults(value: unknown, path: FieldPath = ['overrides']): Iterable<Fault> {
-  const fault = (what: string, fix: string): Fault => ({
-    message: `${formatPath(path.slice(0, 12))} ${what}`,
-    fix,
-  });
-  if (isTooDeep(value, DEEPEST)) {
-    yield fault(`is nested more than ${DEEPEST} deep, or contains itself`, 'give plain data');
-  } else if (Array.isArray(value)) {
-    for (const [index, item] of value.entries()) {
-      yield* dataFaults(item === undefined ? NaN : item, [...path, index]);
-    }
-  } else if (isPlainMap(value)) {
-    if (Object.hasOwn(value, '__proto__')) {
-      yield fault('has the key "__proto__"', 'remove it: no format has such a field');
-    }
-    for (const [key, item] of Object.entries(value)) yield* dataFaults(item, [...path, key]);
-  } else if (!(
-    value === null ||
-    value === undefined ||
-    typeof value === 'string' ||
-    typeof value === 'boolean' ||
-    Number.isFinite(value)
-  )) {
-    yield fault(
-      'is not JSON data',
-      'give a string, a finite number, a boolean, a list or a plain map',
-    );
-  }
-}
-
-function isTooDeep(value: unknown, room: number): boolean {
-  if (!Array.isArray(value) && !isPlainMap(value)) return false;
-  return room === 0 || Object.values(value).some((item) => isTooDeep(item, room - 1));
-}
-
-/** By its prototype's depth, since a map from another realm has another `Object.prototype`. */
-function isPlainMap(value: unknown): value is Json {
-  return (
-    isJson(value) &&
-    Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null
-  );
-}
-
 /**
  * A JSON merge patch (RFC 7386), but for the shared list. Neither argument is changed, and
  * undefined fields are left out.
@@ -70,9 +29,8 @@ function isPlainMap(value: unknown): value is Json {
 export function merge(base: unknown, patch: unknown, shared?: SharedList, path: string = ''): any {
   if (Array.isArray(patch)) {
     const items = patch.map((item) => merge(undefined, item));
-    if (path !== shared?.path || !Array.isArray(base)) return items;
-    const replaced = new Set(items.map((item) => valueAt(item, [shared.by])));
-    return [...base.filter((item) => !replaced.has(valueAt(item, [shared.by]))), ...items];
+    const isShared = path === shared?.path && Array.isArray(base);
+    return isShared ? addEntries(base, items, shared) : items;
   }
   if (!isJson(patch)) return patch;
   const fields = new Map(isJson(base) ? Object.entries(base) : []);
@@ -80,64 +38,83 @@ export function merge(base: unknown, patch: unknown, shared?: SharedList, path: 
     if (value === null) {
       fields.delete(key);
     } else if (value !== undefined) {
-      fields.set(key, merge(fields.get(key), value, shared, path ? `${path}.${key}` : key));
+      const fieldPath = path ? `${path}.${key}` : key;
+      fields.set(key, merge(fields.get(key), value, shared, fieldPath));
     }
   }
   return Object.fromEntries(fields);
 }
 
-/** What the overrides did that would make the nodes differ from what the check believes. */
-export function* overrideFaults(
+/** An added entry replaces one of the same name. */
+function addEntries(base: unknown[], added: unknown[], shared: SharedList): unknown[] {
+  const addedNames = new Set(added.map((entry) => nameOf(entry, shared)));
+  const kept = base.filter((entry) => !addedNames.has(nameOf(entry, shared)));
+  return [...kept, ...added];
+}
+
+/** The guarded fields that the overrides changed. */
+export function* guardFaults(generated: Json, merged: Json, guards: Guards): Iterable<Fault> {
+  for (const [path, prop] of Object.entries(guards)) {
+    if (isSame(fieldAt(generated, path), fieldAt(merged, path))) continue;
+    yield {
+      message: `the overrides change ${path}, which the check relies on`,
+      fix: `remove that override, and use ${prop}`,
+    };
+  }
+}
+
+/** The generated or reserved entries of the shared list that the overrides changed. */
+export function* sharedListFaults(
   generated: Json,
   merged: Json,
-  guards: Guards,
   shared?: SharedList,
 ): Iterable<Fault> {
-  const changed = (pick: (config: Json) => unknown): boolean =>
-    fingerprint(pick(generated)) !== fingerprint(pick(merged));
-  for (const [path, prop] of Object.entries(guards)) {
-    if (changed((config) => valueAt(config, steps(path)))) {
-      yield {
-        message: `the overrides change ${path}, which the check relies on`,
-        fix: `remove that override, and use ${prop}`,
-      };
-    }
-  }
   if (!shared) return;
-  const entries = (config: Json): unknown[] => [valueAt(config, steps(shared.path)) ?? []].flat();
-  const nameOf = (entry: unknown): unknown => valueAt(entry, [shared.by]);
-  if (
-    entries(merged).some((entry) => typeof nameOf(entry) !== 'string') ||
-    isJson(valueAt(merged, steps(shared.path)))
-  ) {
+  const before = fieldAt(generated, shared.path) ?? [];
+  const after = fieldAt(merged, shared.path) ?? [];
+  const isNamed = (entry: unknown): boolean => typeof nameOf(entry, shared) === 'string';
+  if (!Array.isArray(after) || !after.every(isNamed)) {
     yield {
       message: `the overrides' ${shared.path} is not a list of entries with a ${shared.by}`,
       fix: 'give the entries to add, as a list',
     };
     return;
   }
-  for (const name of new Set([...entries(generated).map(nameOf), ...shared.reserved])) {
-    if (changed((config) => entries(config).filter((entry) => nameOf(entry) === name))) {
-      yield {
-        message: `the overrides change ${quote(name)} in ${shared.path}, which the check relies on`,
-        fix: "remove that override, and use the pool's props",
-      };
-    }
+
+  const generatedNames = before.map((entry: unknown) => nameOf(entry, shared));
+  for (const name of new Set([...generatedNames, ...shared.reserved])) {
+    const hasName = (entry: unknown): boolean => nameOf(entry, shared) === name;
+    if (isSame(before.filter(hasName), after.filter(hasName))) continue;
+    yield {
+      message: `the overrides change ${quote(name)} in ${shared.path}, which the check relies on`,
+      fix: "remove that override, and use the pool's props",
+    };
   }
 }
 
 /** Every cloud has "Windows" in the names of those images. A custom image may be anything. */
 export function* imageFaults(generated: Json, merged: Json, path?: string): Iterable<Fault> {
   if (path === undefined) return;
-  const [before, after] = [generated, merged].map((config) => String(valueAt(config, steps(path))));
-  if (/windows/i.test(before) !== /windows/i.test(after) && !/^custom$/i.test(after)) {
-    yield {
-      message: `the overrides' ${path} is for another operating system than the pool's`,
-      fix: "set the pool's os to match",
-    };
-  }
+  const before = String(fieldAt(generated, path));
+  const after = String(fieldAt(merged, path));
+  if (/^custom$/i.test(after) || /windows/i.test(before) === /windows/i.test(after)) return;
+  yield {
+    message: `the overrides' ${path} is for another operating system than the pool's`,
+    fix: "set the pool's os to match",
+  };
 }
 
-function steps(path: string): string[] {
-  return [...path.matchAll(/\[([^\]]+)\]|[^.[]+/g)].map((match) => match[1] ?? match[0]);
+function nameOf(entry: unknown, shared: SharedList): unknown {
+  return valueAt(entry, [shared.by]);
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return fingerprint(a) === fingerprint(b);
+}
+
+/** @param path dotted, with a key that has dots of its own in brackets */
+function fieldAt(config: Json, path: string): any {
+  const matches = path.matchAll(/\[([^\]]+)\]|[^.[]+/g);
+  const steps = Array.from(matches, ([plain, bracketed]) => bracketed ?? plain);
+  return valueAt(config, steps);
 }

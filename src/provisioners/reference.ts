@@ -5,7 +5,8 @@ import { quote } from '../model/text';
 /**
  * A reference travels inside a string, so that every language can pass it where a string is wanted.
  */
-const TOKEN = /<terraform-(value|list):([0-9a-f]+)>/g;
+const TOKEN = /<terraform-(?:value|list):([0-9a-f]+)>/;
+const LIST_TOKEN = /^<terraform-list:([0-9a-f]+)>$/;
 
 /**
  * Marks a Terraform expression in a Terraform provisioner's options or overrides.
@@ -31,12 +32,9 @@ export class TerraformReference {
   private constructor() {}
 }
 
-function token(kind: string, expression: string): string {
-  if (
-    typeof expression !== 'string' ||
-    expression.trim() === '' ||
-    expression.trim().startsWith('${')
-  ) {
+function token(kind: 'value' | 'list', expression: string): string {
+  const text = typeof expression === 'string' ? expression.trim() : '';
+  if (text === '' || text.startsWith('${')) {
     refuse('TerraformReference', {
       message: `${quote(expression)} is not an expression`,
       fix: 'write it like "var.subnet_id", without "${" and "}"',
@@ -46,7 +44,7 @@ function token(kind: string, expression: string): string {
 }
 
 export function hasReference(value: unknown): boolean {
-  return JSON.stringify(value ?? null).search(TOKEN) >= 0;
+  return TOKEN.test(JSON.stringify(value ?? null));
 }
 
 /**
@@ -54,56 +52,88 @@ export function hasReference(value: unknown): boolean {
  */
 export function toTerraform(value: unknown): unknown {
   if (typeof value === 'string') return template(value);
-  if (isJson(value)) {
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [template(key), toTerraform(item)]),
-    );
-  }
-  if (!Array.isArray(value)) return value;
-  if (!value.some(isListReference)) return value.map(toTerraform);
-  if (value.length === 1) return template(value[0]);
-  return `\${concat(${value.map((item) => (isListReference(item) ? `tolist(${pieces(item)[2]})` : `[${expressionOf(item)}]`)).join(', ')})}`;
+  if (Array.isArray(value)) return listToTerraform(value);
+  if (!isJson(value)) return value;
+  const fields = Object.entries(value).map(([key, item]) => [template(key), toTerraform(item)]);
+  return Object.fromEntries(fields);
 }
 
-function isListReference(item: unknown): item is string {
-  return typeof item === 'string' && /^<terraform-list:[0-9a-f]+>$/.test(item);
-}
+/**
+ * JSON cannot splice one list into another, so a list that holds a list reference is an expression.
+ */
+function listToTerraform(items: unknown[]): unknown {
+  const references = items.map(listReference);
+  if (references.every((reference) => reference === undefined)) return items.map(toTerraform);
+  if (items.length === 1) return interpolation(references[0]!);
 
-/** Text, kind, expression, text, and so on. */
-function pieces(text: string): string[] {
-  return text
-    .split(TOKEN)
-    .map((piece, i) => (i % 3 === 2 ? Buffer.from(piece, 'hex').toString() : piece));
-}
-
-/** @param spell how the surrounding syntax writes literal text */
-function template(text: string, spell: (literal: string) => string = (literal) => literal): string {
-  return pieces(text)
-    .map((piece, i, all) => {
-      if (i % 3 > 0) return i % 3 === 2 ? `\${${piece}}` : '';
-      // Doubling is the escape, so a sign next to another sign or to a reference has to be an
-      // expression of its own.
-      const escaped = spell(piece).replace(/[$%]+\{/g, (signs) =>
-        signs.length === 2 ? signs[0] + signs : `\${"${signs.slice(0, -1)}"}{`,
-      );
-      return i + 1 < all.length ? escaped.replace(/[$%]+$/, (signs) => `\${"${signs}"}`) : escaped;
-    })
-    .join('');
-}
-
-/** A list's item in Terraform's native syntax. */
-function expressionOf(item: unknown): string {
-  if (typeof item === 'string') return `"${template(item, betweenQuotes)}"`;
-  if (Array.isArray(item)) return `[${item.map(expressionOf).join(', ')}]`;
-  if (!isJson(item)) return JSON.stringify(item);
-  return `{${Object.entries(item)
-    .map(([key, field]) => `(${expressionOf(key)}) = ${expressionOf(field)}`)
-    .join(', ')}}`;
-}
-
-function betweenQuotes(literal: string): string {
-  return literal.replace(
-    /["\\\p{Cc}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  const lists = references.map((reference, i) =>
+    reference === undefined ? `[${nativeSyntax(items[i])}]` : `tolist(${reference})`,
   );
+  return interpolation(`concat(${lists.join(', ')})`);
+}
+
+/** The expression of an item that came from `TerraformReference.toList`. */
+function listReference(item: unknown): string | undefined {
+  const match = typeof item === 'string' ? LIST_TOKEN.exec(item) : null;
+  return match ? decode(match[1]) : undefined;
+}
+
+function decode(hex: string): string {
+  return Buffer.from(hex, 'hex').toString();
+}
+
+function interpolation(expression: string): string {
+  return '${' + expression + '}';
+}
+
+/**
+ * A Terraform template that evaluates the references in a string, and nothing else.
+ * @param spell how the surrounding syntax writes literal text
+ */
+function template(text: string, spell: (literal: string) => string = (literal) => literal): string {
+  // The split gives literal text and encoded expressions by turns, with text at both ends.
+  const pieces = text.split(TOKEN);
+  const written = pieces.map((piece, i) => {
+    if (i % 2 === 1) return interpolation(decode(piece));
+    const literal = escapeOpenings(spell(piece));
+    return i === pieces.length - 1 ? literal : escapeLastSigns(literal);
+  });
+  return written.join('');
+}
+
+/**
+ * `${` and `%{` are escaped by doubling the sign. After another sign that would be misread, so
+ * there the signs become an expression of their own.
+ */
+function escapeOpenings(literal: string): string {
+  return literal.replace(/([$%]+)\{/g, (_, signs: string) =>
+    signs.length === 1 ? `${signs}${signs}{` : `${signsAsExpression(signs)}{`,
+  );
+}
+
+/** A sign just before a reference would double the reference's own, and so escape it. */
+function escapeLastSigns(literal: string): string {
+  return literal.replace(/[$%]+$/, signsAsExpression);
+}
+
+function signsAsExpression(signs: string): string {
+  return interpolation(`"${signs}"`);
+}
+
+/** A value in Terraform's native syntax, for use inside an expression. */
+function nativeSyntax(value: unknown): string {
+  if (typeof value === 'string') return `"${template(value, escapeForQuotes)}"`;
+  if (Array.isArray(value)) return `[${value.map(nativeSyntax).join(', ')}]`;
+  if (!isJson(value)) return JSON.stringify(value);
+  const fields = Object.entries(value).map(
+    ([key, item]) => `(${nativeSyntax(key)}) = ${nativeSyntax(item)}`,
+  );
+  return `{${fields.join(', ')}}`;
+}
+
+function escapeForQuotes(literal: string): string {
+  return literal.replace(/["\\\p{Cc}]/gu, (character) => {
+    const code = character.charCodeAt(0).toString(16);
+    return `\\u${code.padStart(4, '0')}`;
+  });
 }

@@ -11,14 +11,14 @@ export interface SizedPool extends PoolSpec {
 /** `maxNodes` means something only when `sizeFaults` finds none. */
 export function sized(pool: PoolSpec, options: ManagedPoolOptions & ClusterNameOptions): SizedPool {
   const maxNodes = pool.maxNodes ?? options.defaultMaxNodes ?? 0;
-  const ordinary =
+  const takesDefaultTypes =
     pool.instanceTypes.length === 0 && pool.gpus === 0 && pool.architecture === Architecture.AMD64;
   return {
     ...pool,
     clusterName: options.clusterName ?? pool.clusterName,
     minNodes: pool.minNodes ?? Math.min(options.defaultMinNodes ?? 0, maxNodes),
     maxNodes,
-    instanceTypes: ordinary ? (options.defaultInstanceTypes ?? []) : pool.instanceTypes,
+    instanceTypes: takesDefaultTypes ? (options.defaultInstanceTypes ?? []) : pool.instanceTypes,
   };
 }
 

@@ -13,6 +13,16 @@ type Setting =
   | 'startupTaints'
   | 'overrides';
 
+/** What only a tool that creates machines can act on. */
+export const MACHINE_SETTINGS: readonly Setting[] = [
+  'minNodes',
+  'maxNodes',
+  'instanceTypes',
+  'zones',
+  'spot',
+  'gpuType',
+];
+
 const AUTOSCALER_STARTUP_KEY = /^(startup|ignore)-taint\.cluster-autoscaler\.kubernetes\.io\//;
 
 /** A sentence for each of these settings that the pool has. */
@@ -34,11 +44,17 @@ export function gpuTypeNotWritten(pool: PoolSpec, platform: string): string[] {
  */
 export function startupTaintsLookLasting(pool: SizedPool, platform: string): string[] {
   if (pool.minNodes === pool.maxNodes) return [];
-  return taintWords(pool.startupTaints)
-    .filter((taint) => !AUTOSCALER_STARTUP_KEY.test(taint))
-    .map(
-      (taint) =>
-        `the startup taint ${taint} is written as an ordinary one, since ${platform} has no other kind: the cluster autoscaler may not grow ` +
-        'the pool for pods that do not tolerate it, unless its key begins with startup-taint.cluster-autoscaler.kubernetes.io/',
-    );
+  const unmarked = taintWords(pool.startupTaints).filter(
+    (taint) => !AUTOSCALER_STARTUP_KEY.test(taint),
+  );
+  return unmarked.map((taint) => writtenAsOrdinary(taint, platform));
+}
+
+function writtenAsOrdinary(taint: string, platform: string): string {
+  return (
+    `the startup taint ${taint} is written as an ordinary one, ` +
+    `since ${platform} has no other kind: ` +
+    'the cluster autoscaler may not grow the pool for pods that do not tolerate it, ' +
+    'unless its key begins with startup-taint.cluster-autoscaler.kubernetes.io/'
+  );
 }

@@ -12,13 +12,12 @@ import { registeredTaints } from '../spelling';
 import { gpuTypeNotWritten, startupTaintsLookLasting } from '../unsupported';
 
 const MOST_VSWITCHES = 8;
+const MOST_INSTANCE_TYPES = 10;
 
-export function ackFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Fact[] {
-  return [
-    // The value is an id that ACK makes up when it creates the pool.
-    (emitted || named) && someLabel('alibabacloud.com/nodepool-id'),
-    hasNvidiaGpus(pool) && someLabel('aliyun.accelerator/nvidia_name'),
-  ];
+export function* ackFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Iterable<Fact> {
+  // The value is an id that ACK makes up when it creates the pool.
+  if (emitted || named) yield someLabel('alibabacloud.com/nodepool-id');
+  if (hasNvidiaGpus(pool)) yield someLabel('aliyun.accelerator/nvidia_name');
 }
 
 /** What ACK refuses in a node pool, whichever tool asks for it. */
@@ -30,20 +29,21 @@ export function* ackFaults(
 ): Iterable<Fault> {
   const pool = sized(declared, options);
   yield* sizeFaults('ACK', declared, options, mostNodes);
-  const counted = [...instanceTypeCountFaults('ACK', pool, 10)];
-  yield* counted;
-  if (pool.instanceTypes.length === 0 && counted.length === 0) {
+  const countFaults = [...instanceTypeCountFaults('ACK', pool, MOST_INSTANCE_TYPES)];
+  yield* countFaults;
+  if (pool.instanceTypes.length === 0 && countFaults.length === 0) {
     yield {
       message: 'ACK has no default instance type',
       fix: 'set instanceTypes on the pool, or defaultInstanceTypes on the provisioner',
     };
   }
   yield* machineFaults(ALIBABA, pool);
-  yield* networkFaults(pool, vswitches, true);
+  yield* networkFaults(pool, vswitches);
   const networks = networksOf(pool, vswitches).length;
   if (networks > MOST_VSWITCHES) {
     yield {
-      message: `ACK takes at most ${MOST_VSWITCHES} vSwitches for a pool, but ${networks} are given`,
+      message:
+        `ACK takes at most ${MOST_VSWITCHES} vSwitches for a pool, ` + `but ${networks} are given`,
       fix: 'use fewer vSwitches or zones',
     };
   }
@@ -54,30 +54,33 @@ export function* ackFaults(
 
 export function ackUnsupported(pool: SizedPool): string[] {
   // ACK is not known to refuse these, so they are no error.
-  const doubtful = Object.keys(pool.labels)
-    .filter((key) => !kubeletMaySet(key))
-    .map(
-      (key) =>
-        `the label ${key} is written, but may never reach the nodes, since a kubelet cannot set it`,
-    );
+  const doubtfulKeys = Object.keys(pool.labels).filter((key) => !kubeletMaySet(key));
+  const doubtful = doubtfulKeys.map(
+    (key) =>
+      `the label ${key} is written, but may never reach the nodes, since a kubelet cannot set it`,
+  );
   return [...gpuTypeNotWritten(pool, 'ACK'), ...startupTaintsLookLasting(pool, 'ACK'), ...doubtful];
 }
 
 export function scalingType(pool: PoolSpec): string {
-  return pool.gpus > 0 ? 'gpu' : pool.spot ? 'spot' : 'cpu';
+  if (pool.gpus > 0) return 'gpu';
+  return pool.spot ? 'spot' : 'cpu';
 }
 
 /** The fields about machines, which the API and Terraform spell alike. */
 export function machineFields(pool: PoolSpec, vswitches: Networks): Json {
-  const arm = pool.architecture === Architecture.ARM64;
   return {
     vswitch_ids: networksOf(pool, vswitches),
     instance_types: pool.instanceTypes,
     instance_charge_type: 'PostPaid',
     spot_strategy: pool.spot ? 'SpotAsPriceGo' : 'NoSpot',
-    image_type:
-      pool.os === OperatingSystem.WINDOWS ? 'Windows' : arm ? 'AliyunLinux3Arm64' : undefined,
+    image_type: imageType(pool),
   };
+}
+
+function imageType(pool: PoolSpec): string | undefined {
+  if (pool.os === OperatingSystem.WINDOWS) return 'Windows';
+  return pool.architecture === Architecture.ARM64 ? 'AliyunLinux3Arm64' : undefined;
 }
 
 /** The fields about the Node, which the API and Terraform spell alike. */

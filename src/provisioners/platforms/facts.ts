@@ -7,7 +7,7 @@ import { Fact, PlatformFacts, PoolOrigin } from './known-facts';
 import { Platform } from './platform';
 import { PoolSpec } from '../pool-spec';
 
-const FACTS: Record<Platform, (pool: PoolSpec, origin: PoolOrigin) => Fact[]> = {
+const FACTS: Record<Platform, (pool: PoolSpec, origin: PoolOrigin) => Iterable<Fact>> = {
   [Platform.SELF_MANAGED]: () => [],
   [Platform.EKS]: eksFacts,
   [Platform.EKS_KARPENTER]: (pool, origin) => karpenterFacts(AWS_KARPENTER, pool, origin),
@@ -27,16 +27,14 @@ export function platformFacts(
   pool: PoolSpec,
   origin: PoolOrigin,
 ): PlatformFacts {
-  const facts = FACTS[platform](pool, origin).filter((fact) => fact !== false);
-  const undeclared = (key: string): boolean => !Object.hasOwn(pool.labels, key);
+  const facts = [...FACTS[platform](pool, origin)];
+  const labels = facts.flatMap((fact) => Object.entries(fact.labels ?? {}));
+  const requirements = facts.flatMap((fact) => fact.requirements ?? []);
+  const isUndeclared = (key: string): boolean => !Object.hasOwn(pool.labels, key);
   return {
-    labels: Object.fromEntries(
-      facts.flatMap((fact) => Object.entries(fact.labels ?? {})).filter(([key]) => undeclared(key)),
-    ),
+    labels: Object.fromEntries(labels.filter(([key]) => isUndeclared(key))),
     taints: facts.flatMap((fact) => fact.taints ?? []),
-    requirements: facts
-      .flatMap((fact) => fact.requirements ?? [])
-      .filter(({ key }) => undeclared(key)),
+    requirements: requirements.filter(({ key }) => isUndeclared(key)),
   };
 }
 

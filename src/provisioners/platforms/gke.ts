@@ -1,12 +1,13 @@
 import { Fact, label, labelIsNot, noLabel, noSchedule, PoolOrigin, someLabel } from './known-facts';
 import { kubeletLabelFaults, reservedLabel } from './kubelet';
 import { GOOGLE, instanceTypeCountFaults, machineFaults } from './machines';
-import { nameFaults } from './naming';
+import { nameFaults, NameRule } from './naming';
 import { Json } from '../../model/json';
 import { Fault } from '../../model/problem';
 import { quote } from '../../model/text';
 import { LABEL, NVIDIA_GPU } from '../../model/well-known';
 import { ManagedPoolOptions } from '../options';
+import { Guards } from '../overrides';
 import { Architecture, OperatingSystem, PoolSpec } from '../pool-spec';
 import { sized, SizedPool, sizeFaults } from '../sizing';
 import { registeredTaints, upperCaseEffect } from '../spelling';
@@ -15,25 +16,33 @@ const POOL_LABEL = 'cloud.google.com/gke-nodepool';
 const SPOT_LABEL = 'cloud.google.com/gke-spot';
 const PROVISIONING_LABEL = 'cloud.google.com/gke-provisioning';
 const GPU_LABEL = 'cloud.google.com/gke-accelerator';
+const OWN_LABELS = [POOL_LABEL, SPOT_LABEL, PROVISIONING_LABEL, GPU_LABEL];
 
 const MOST_LABEL_CHARACTERS = 1024;
 const MACHINE_WITH_GPUS = /^(a[234]x?|g[24])-/;
+const NAME_RULE: NameRule = {
+  pattern: /^[a-z]([-a-z0-9]{0,37}[a-z0-9])?$/,
+  allowed: 'at most 39 lower-case letters, digits or "-", beginning with a letter',
+};
 
-export function gkeFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Fact[] {
-  const gpus = pool.gpus > 0;
-  return [
-    (emitted || named) && label(POOL_LABEL, pool.platformName),
-    pool.spot ? label(SPOT_LABEL, 'true') : emitted && noLabel(SPOT_LABEL),
-    pool.spot
-      ? label(PROVISIONING_LABEL, 'spot')
-      : emitted && labelIsNot(PROVISIONING_LABEL, 'spot'),
-    gpus && (pool.gpuType ? label(GPU_LABEL, pool.gpuType) : someLabel(GPU_LABEL)),
-    !gpus && emitted && noLabel(GPU_LABEL),
+export function* gkeFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Iterable<Fact> {
+  if (emitted || named) yield label(POOL_LABEL, pool.platformName);
+  if (pool.spot) {
+    yield label(SPOT_LABEL, 'true');
+    yield label(PROVISIONING_LABEL, 'spot');
+  } else if (emitted) {
+    yield noLabel(SPOT_LABEL);
+    yield labelIsNot(PROVISIONING_LABEL, 'spot');
+  }
+  if (pool.gpus > 0) {
+    yield pool.gpuType ? label(GPU_LABEL, pool.gpuType) : someLabel(GPU_LABEL);
     // GKE leaves this one off only in a cluster that has nothing but GPU pools.
-    gpus && noSchedule(NVIDIA_GPU, 'present'),
-    pool.architecture === Architecture.ARM64 && noSchedule(LABEL.arch, 'arm64'),
-    pool.os === OperatingSystem.WINDOWS && noSchedule('node.kubernetes.io/os', 'windows'),
-  ];
+    yield noSchedule(NVIDIA_GPU, 'present');
+  } else if (emitted) {
+    yield noLabel(GPU_LABEL);
+  }
+  if (pool.architecture === Architecture.ARM64) yield noSchedule(LABEL.arch, 'arm64');
+  if (pool.os === OperatingSystem.WINDOWS) yield noSchedule('node.kubernetes.io/os', 'windows');
 }
 
 /** What GKE refuses in a node pool, whichever tool asks for it. */
@@ -42,35 +51,34 @@ export function* gkeFaults(
   options: ManagedPoolOptions & { location: string },
 ): Iterable<Fault> {
   const pool = sized(declared, options);
-  yield* nameFaults(
-    'GKE',
-    pool,
-    /^[a-z]([-a-z0-9]{0,37}[a-z0-9])?$/,
-    'at most 39 lower-case letters, digits or "-", beginning with a letter',
-  );
+  yield* nameFaults('GKE', pool, NAME_RULE);
   yield* sizeFaults('GKE', declared, options);
   // GKE attaches GPUs by gpuType, but only to some machine types, and not to the default one.
   yield* instanceTypeCountFaults('GKE', pool, 1);
   yield* machineFaults(GOOGLE, pool);
   yield* gpuFaults(pool);
-  const region = /^[a-z]+-[a-z]+\d+/.exec(options.location)?.[0];
-  for (const zone of pool.zones.filter(
-    (name) => region && GOOGLE.zone.test(name) && !name.startsWith(`${region}-`),
-  )) {
+  yield* regionFaults(pool, options.location);
+  yield* labelFaults(pool);
+}
+
+function* regionFaults(pool: PoolSpec, location: string): Iterable<Fault> {
+  const region = /^[a-z]+-[a-z]+\d+/.exec(location)?.[0];
+  // A location that is a Terraform reference names no region.
+  if (!region) return;
+  for (const zone of pool.zones) {
+    if (!GOOGLE.zone.test(zone) || zone.startsWith(`${region}-`)) continue;
     yield {
       message: `the zone ${quote(zone)} is not in the region ${region}`,
       fix: "change zones, or the provisioner's location",
     };
   }
+}
+
+function* labelFaults(pool: PoolSpec): Iterable<Fault> {
   for (const key of Object.keys(pool.labels)) {
-    if (
-      /^(kubernetes|k8s)\.io\//.test(key) ||
-      [POOL_LABEL, SPOT_LABEL, PROVISIONING_LABEL, GPU_LABEL].includes(key)
-    ) {
-      yield reservedLabel(
-        key,
-        'GKE keeps kubernetes.io/, k8s.io/ and the labels that it sets for itself',
-      );
+    if (/^(kubernetes|k8s)\.io\//.test(key) || OWN_LABELS.includes(key)) {
+      const rule = 'GKE keeps kubernetes.io/, k8s.io/ and the labels that it sets for itself';
+      yield reservedLabel(key, rule);
     } else {
       yield* kubeletLabelFaults([key]);
     }
@@ -78,29 +86,46 @@ export function* gkeFaults(
   const characters = Object.entries(pool.labels).flat().join('').length;
   if (characters > MOST_LABEL_CHARACTERS) {
     yield {
-      message: `the labels have ${characters} characters in all, but GKE takes ${MOST_LABEL_CHARACTERS}`,
+      message:
+        `the labels have ${characters} characters in all, ` +
+        `but GKE takes ${MOST_LABEL_CHARACTERS}`,
       fix: 'use fewer or shorter labels',
     };
   }
 }
 
 function* gpuFaults(pool: PoolSpec): Iterable<Fault> {
-  if (pool.gpus > 0) {
-    if (!pool.gpuType) {
-      yield { message: 'GKE needs the model of the GPUs', fix: 'set gpuType, such as "nvidia-l4"' };
-    }
-    if (pool.gpuResource !== NVIDIA_GPU) {
-      yield {
-        message: `GKE offers every GPU as ${NVIDIA_GPU}, not as ${pool.gpuResource}`,
-        fix: 'remove allocatable.gpuResource',
-      };
-    }
-  } else if (pool.gpuType || pool.instanceTypes.some((type) => MACHINE_WITH_GPUS.test(type))) {
+  if (pool.gpus === 0) {
+    yield* undeclaredGpuFaults(pool);
+    return;
+  }
+  if (!pool.gpuType) {
+    yield { message: 'GKE needs the model of the GPUs', fix: 'set gpuType, such as "nvidia-l4"' };
+  }
+  if (pool.gpuResource !== NVIDIA_GPU) {
     yield {
-      message: `${quote(pool.gpuType ?? pool.instanceTypes[0])} means nodes with GPUs, which GKE taints, but the pool declares none`,
-      fix: 'set allocatable.gpus and gpuType',
+      message: `GKE offers every GPU as ${NVIDIA_GPU}, not as ${pool.gpuResource}`,
+      fix: 'remove allocatable.gpuResource',
     };
   }
+}
+
+function* undeclaredGpuFaults({ gpuType, instanceTypes }: PoolSpec): Iterable<Fault> {
+  if (!gpuType && !instanceTypes.some((type) => MACHINE_WITH_GPUS.test(type))) return;
+  const cause = quote(gpuType ?? instanceTypes[0]);
+  yield {
+    message: `${cause} means nodes with GPUs, which GKE taints, but the pool declares none`,
+    fix: 'set allocatable.gpus and gpuType',
+  };
+}
+
+/**
+ * A GPU pool may restate its accelerator, to share or partition it. Another pool would gain GKE's
+ * GPU taint.
+ * @param path that of the list of accelerators
+ */
+export function acceleratorGuards(pool: PoolSpec, path: string): Guards {
+  return pool.gpus > 0 ? { [`${path}.0.type`]: 'gpuType' } : { [path]: 'allocatable.gpus' };
 }
 
 /** GKE's formats want a value, even an empty one. */
@@ -121,6 +146,7 @@ export function imageType(pool: PoolSpec): string | undefined {
  * otherwise.
  */
 export function initialNodesPerZone(pool: SizedPool, location: string): number {
-  const zones = pool.zones.length || (GOOGLE.zone.test(location) ? 1 : 3);
+  const defaultZones = GOOGLE.zone.test(location) ? 1 : 3;
+  const zones = pool.zones.length || defaultZones;
   return Math.min(Math.ceil(pool.minNodes / zones), Math.floor(pool.maxNodes / zones));
 }

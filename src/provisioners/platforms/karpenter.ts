@@ -3,7 +3,7 @@ import { CAPACITY_TYPE_LABEL, NODE_GROUP_LABEL } from './eks';
 import { Fact, label, noLabel, PoolOrigin } from './known-facts';
 import { KUBELET_OWN_LABELS, reservedLabel } from './kubelet';
 import { AWS, AZURE, Cloud, machineFaults } from './machines';
-import { nameFaults } from './naming';
+import { nameFaults, NameRule } from './naming';
 import { Platform } from './platform';
 import { Fault } from '../../model/problem';
 import { quote } from '../../model/text';
@@ -11,6 +11,12 @@ import { KARPENTER_POOL_LABEL, LABEL } from '../../model/well-known';
 import { OperatingSystem, PoolSpec } from '../pool-spec';
 
 export const CAPACITY_LABEL = 'karpenter.sh/capacity-type';
+
+const MOST_LABELS = 100;
+const NAME_RULE: NameRule = {
+  pattern: /^(?=.{1,63}$)[a-z0-9]+((-+|\.)[a-z0-9]+)*$/,
+  allowed: 'at most 63 lower-case letters, digits, "-" or "."',
+};
 
 /** One of the products that serve Karpenter's `NodePool`. */
 export interface Flavour {
@@ -67,16 +73,15 @@ export const AKS_KARPENTER: Flavour = {
 };
 
 /** A pool made elsewhere, with no name given, may be a managed pool beside Karpenter. */
-export function karpenterFacts(
+export function* karpenterFacts(
   flavour: Flavour,
   pool: PoolSpec,
   { emitted, named }: PoolOrigin,
-): Fact[] {
-  return [
-    (emitted || named) && label(KARPENTER_POOL_LABEL, pool.platformName),
-    (emitted || (named && pool.spot)) && label(CAPACITY_LABEL, capacityType(pool)),
-    ...(emitted ? flavour.facts : []),
-  ];
+): Iterable<Fact> {
+  if (!emitted && !named) return;
+  yield label(KARPENTER_POOL_LABEL, pool.platformName);
+  if (emitted || pool.spot) yield label(CAPACITY_LABEL, capacityType(pool));
+  if (emitted) yield* flavour.facts;
 }
 
 export function capacityType(pool: PoolSpec): string {
@@ -94,12 +99,7 @@ export function* karpenterFaults(
   allowKubernetesLabels: boolean,
 ): Iterable<Fault> {
   const { name } = flavour;
-  yield* nameFaults(
-    name,
-    pool,
-    /^(?=.{1,63}$)[a-z0-9]+((-+|\.)[a-z0-9]+)*$/,
-    'at most 63 lower-case letters, digits, "-" or "."',
-  );
+  yield* nameFaults(name, pool, NAME_RULE);
   if (flavour.takenNames.includes(pool.platformName)) {
     yield {
       message: `${name} has a pool of its own named ${quote(pool.platformName)}`,
@@ -122,7 +122,9 @@ export function* karpenterFaults(
   }
   if (pool.gpuType?.startsWith('nvidia-')) {
     yield {
-      message: `the gpuType ${quote(pool.gpuType)} is in GKE's spelling, which no instance type of ${flavour.cloud.name} has`,
+      message:
+        `the gpuType ${quote(pool.gpuType)} is in GKE's spelling, ` +
+        `which no instance type of ${flavour.cloud.name} has`,
       fix: `give the value of the label ${flavour.gpuLabelPrefix}name, or leave gpuType out`,
     };
   }
@@ -133,31 +135,33 @@ function* labelFaults(
   keys: string[],
   allowKubernetesLabels: boolean,
 ): Iterable<Fault> {
-  if (keys.length > 100) {
+  if (keys.length > MOST_LABELS) {
     yield {
-      message: `${flavour.name} takes at most 100 labels, but ${keys.length} are given`,
+      message: `${flavour.name} takes at most ${MOST_LABELS} labels, but ${keys.length} are given`,
       fix: 'use fewer labels',
     };
   }
   for (const key of keys) {
     // The CRD tests the end of the prefix, not whole DNS labels.
-    const domain = flavour.reservedDomains.find((reserved) => key.split('/')[0].endsWith(reserved));
-    if (domain || flavour.reservedKeys.includes(key)) {
-      yield reservedLabel(
-        key,
-        `${flavour.name} sets ${domain ? `the labels under ${domain}` : 'it'} itself`,
-      );
+    const [prefix] = key.split('/');
+    const domain = flavour.reservedDomains.find((reserved) => prefix.endsWith(reserved));
+    if (domain) {
+      yield reservedLabel(key, `${flavour.name} sets the labels under ${domain} itself`);
+    } else if (flavour.reservedKeys.includes(key)) {
+      yield reservedLabel(key, `${flavour.name} sets it itself`);
     } else if (!allowKubernetesLabels && isRefusedByOldKarpenter(key)) {
-      const { message, fix } = reservedLabel(
-        key,
-        'before 1.9 Karpenter refuses most labels under kubernetes.io and k8s.io',
-      );
-      yield {
-        message,
-        fix: `${fix}, or on a later Karpenter set the provisioner's allowKubernetesLabels`,
-      };
+      yield oldKarpenterFault(key);
     }
   }
+}
+
+function oldKarpenterFault(key: string): Fault {
+  const rule = 'before 1.9 Karpenter refuses most labels under kubernetes.io and k8s.io';
+  const { message, fix } = reservedLabel(key, rule);
+  return {
+    message,
+    fix: `${fix}, or on a later Karpenter set the provisioner's allowKubernetesLabels`,
+  };
 }
 
 function isRefusedByOldKarpenter(key: string): boolean {

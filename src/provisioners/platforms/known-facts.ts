@@ -16,8 +16,8 @@ export interface PoolOrigin {
   readonly named: boolean;
 }
 
-/** Some of a platform's facts, or false where they do not apply. */
-export type Fact = Partial<PlatformFacts> | false;
+/** One label, taint or requirement that holds for every node of a pool. */
+export type Fact = Partial<PlatformFacts>;
 
 export function label(key: string, value: string): Fact {
   return { labels: { [key]: value } };

@@ -10,6 +10,9 @@ export const KUBELET_OWN_LABELS: ReadonlySet<string> = new Set([
   'failure-domain.beta.kubernetes.io/region',
 ]);
 const KUBELET_DOMAINS = ['node.kubernetes.io', 'kubelet.kubernetes.io'];
+const KUBELET_RULE =
+  'the kubelet does not start with a label under kubernetes.io or k8s.io, ' +
+  'but for node.kubernetes.io, kubelet.kubernetes.io and its own';
 
 function isKubernetesLabel(key: string): boolean {
   return isInDomain(key, 'kubernetes.io') || isInDomain(key, 'k8s.io');
@@ -17,22 +20,12 @@ function isKubernetesLabel(key: string): boolean {
 
 /** Whether the kubelet starts with this key in `--node-labels`. */
 export function kubeletMaySet(key: string): boolean {
-  return (
-    !isKubernetesLabel(key) ||
-    KUBELET_OWN_LABELS.has(key) ||
-    KUBELET_DOMAINS.some((domain) => isInDomain(key, domain))
-  );
+  if (!isKubernetesLabel(key) || KUBELET_OWN_LABELS.has(key)) return true;
+  return KUBELET_DOMAINS.some((domain) => isInDomain(key, domain));
 }
 
 export function kubeletLabelFaults(keys: string[]): Fault[] {
-  return keys
-    .filter((key) => !kubeletMaySet(key))
-    .map((key) =>
-      reservedLabel(
-        key,
-        'the kubelet does not start with a label under kubernetes.io or k8s.io, but for node.kubernetes.io, kubelet.kubernetes.io and its own',
-      ),
-    );
+  return keys.filter((key) => !kubeletMaySet(key)).map((key) => reservedLabel(key, KUBELET_RULE));
 }
 
 export function reservedLabel(key: string, rule: string): Fault {

@@ -76,8 +76,12 @@ export function* machineFaults(cloud: Cloud, pool: PoolSpec): Iterable<Fault> {
       };
     } else if (architecture !== pool.architecture) {
       yield {
-        message: `the instance type ${quote(type)} is ${architecture}, but the pool is ${pool.architecture}`,
-        fix: `set architecture to Architecture.${architecture.toUpperCase()}, or choose another instance type`,
+        message:
+          `the instance type ${quote(type)} is ${architecture}, ` +
+          `but the pool is ${pool.architecture}`,
+        fix:
+          `set architecture to Architecture.${architecture.toUpperCase()}, ` +
+          'or choose another instance type',
       };
     }
   }
@@ -95,18 +99,22 @@ export function* instanceTypeCountFaults(
   pool: PoolSpec,
   most: number,
 ): Iterable<Fault> {
-  const needs = [
-    ...(pool.gpus > 0 ? ['GPUs'] : []),
-    ...(pool.architecture === Architecture.ARM64 ? ['arm64'] : []),
-  ];
-  if (pool.instanceTypes.length === 0 && needs.length > 0) {
+  const given = pool.instanceTypes.length;
+  const needs: string[] = [];
+  if (pool.gpus > 0) needs.push('GPUs');
+  if (pool.architecture === Architecture.ARM64) needs.push('arm64');
+
+  if (given === 0 && needs.length > 0) {
     yield {
-      message: `on ${platform} a pool gets ${list(needs)} only from its instance type, and none is given`,
+      message:
+        `on ${platform} a pool gets ${list(needs)} only from its instance type, ` +
+        'and none is given',
       fix: 'set instanceTypes',
     };
-  } else if (pool.instanceTypes.length > most) {
+  } else if (given > most) {
+    const limit = count(most, 'instance type');
     yield {
-      message: `${platform} takes at most ${count(most, 'instance type')} for a pool, but ${pool.instanceTypes.length} are given`,
+      message: `${platform} takes at most ${limit} for a pool, but ${given} are given`,
       fix: 'shorten instanceTypes, or split the pool',
     };
   }

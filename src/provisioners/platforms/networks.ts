@@ -12,28 +12,31 @@ export interface Networks {
 
 /** Empty when the provisioner was given none. */
 export function networksOf(pool: PoolSpec, { all, byZone = {} }: Networks): string[] {
-  return pool.zones.length > 0
-    ? pool.zones.map((zone) => byZone[zone])
-    : (all ?? Object.values(byZone));
+  if (pool.zones.length > 0) return pool.zones.map((zone) => byZone[zone]);
+  return all ?? Object.values(byZone);
 }
 
-/** @param required whether the format has no other way to get them */
-export function* networkFaults(
+/** Each of the pool's zones needs a network. */
+export function* zoneNetworkFaults(
   pool: PoolSpec,
-  networks: Networks,
-  required: boolean,
+  { option, byZone = {} }: Networks,
 ): Iterable<Fault> {
-  const { option, byZone = {} } = networks;
   const missing = pool.zones.filter((zone) => !Object.hasOwn(byZone, zone));
-  if (missing.length > 0) {
-    yield {
-      message: `this format chooses a zone by its network, and the provisioner has none for ${list(missing)}`,
-      fix: `add ${list(missing)} to the provisioner's ${option}ByZone`,
-    };
-  } else if (required && networksOf(pool, networks).length === 0) {
-    yield {
-      message: 'the provisioner has no network for the nodes',
-      fix: `set its ${option} or ${option}ByZone`,
-    };
-  }
+  if (missing.length === 0) return;
+  yield {
+    message:
+      'this format chooses a zone by its network, ' +
+      `and the provisioner has none for ${list(missing)}`,
+    fix: `add ${list(missing)} to the provisioner's ${option}ByZone`,
+  };
+}
+
+/** For a format with no other way to get a network, so that even a pool without zones needs one. */
+export function* networkFaults(pool: PoolSpec, networks: Networks): Iterable<Fault> {
+  yield* zoneNetworkFaults(pool, networks);
+  if (networksOf(pool, networks).length > 0) return;
+  yield {
+    message: 'the provisioner has no network for the nodes',
+    fix: `set its ${networks.option} or ${networks.option}ByZone`,
+  };
 }

@@ -21,14 +21,16 @@ export interface TerraformAckOptions extends AlibabaAckOptions {
   readonly clusterId: string;
 }
 
+/** The provider's limit on a pool's nodes, which is lower than the API's. */
+const MOST_NODES = 1000;
+
 export function terraformAck(given: TerraformAckOptions): Format {
   const options = checked('terraformAck', given, { ...ACK_OPTIONS, clusterId: required(TEXT) });
   return {
     platform: Platform.ACK,
     options,
     takesReferences: true,
-    // The provider's limit is lower than the API's.
-    faults: (pool) => ackFaults(pool, options, vswitchesOf(options), 1000),
+    faults: (pool) => ackFaults(pool, options, vswitchesOf(options), MOST_NODES),
     draft: (pool) => draft(sized(pool, options), options),
   };
 }

@@ -30,6 +30,13 @@ export function terraformAks(given: TerraformAksOptions): Format {
 }
 
 function draft(pool: SizedPool, clusterId: string): Draft {
+  const labels = { ...pool.labels };
+  const taints = taintWords(pool.taints);
+  if (pool.spot) {
+    // The provider wants a spot pool to list the label and the taint that AKS adds.
+    labels[SPOT_KEY] = 'spot';
+    taints.push(`${SPOT_KEY}=spot:NoSchedule`);
+  }
   return resourceDraft(pool, {
     type: 'azurerm_kubernetes_cluster_node_pool',
     body: {
@@ -44,11 +51,8 @@ function draft(pool: SizedPool, clusterId: string): Draft {
       max_count: pool.maxNodes,
       node_count: pool.minNodes,
       ...(pool.spot && { priority: 'Spot', eviction_policy: 'Delete', spot_max_price: -1 }),
-      // The provider wants a spot pool to list the label and the taint that AKS adds.
-      node_labels: unlessEmpty({ ...pool.labels, ...(pool.spot && { [SPOT_KEY]: 'spot' }) }),
-      node_taints: unlessEmpty(
-        unique([...taintWords(pool.taints), ...(pool.spot ? [`${SPOT_KEY}=spot:NoSchedule`] : [])]),
-      ),
+      node_labels: unlessEmpty(labels),
+      node_taints: unlessEmpty(unique(taints)),
     },
     guards: {
       name: 'platformName',

@@ -42,12 +42,16 @@ export function terraformEks(given: TerraformEksOptions): Format {
     platform: Platform.EKS,
     options,
     takesReferences: true,
-    faults: (pool) => [...eksFaults(pool, options), ...networkFaults(pool, subnets, true)],
+    faults: (pool) => [...eksFaults(pool, options), ...networkFaults(pool, subnets)],
     draft: (pool) => draft(sized(pool, options), subnets, options.nodeRoleArn),
   };
 }
 
 function draft(pool: SizedPool, subnets: Networks, nodeRoleArn: string): Draft {
+  const taints = registeredTaints(pool).map((taint) => ({
+    ...taint,
+    effect: upperCaseEffect(taint.effect),
+  }));
   return resourceDraft(pool, {
     type: 'aws_eks_node_group',
     body: {
@@ -64,12 +68,7 @@ function draft(pool: SizedPool, subnets: Networks, nodeRoleArn: string): Draft {
         desired_size: pool.minNodes,
       },
       labels: unlessEmpty(pool.labels),
-      taint: unlessEmpty(
-        registeredTaints(pool).map((taint) => ({
-          ...taint,
-          effect: upperCaseEffect(taint.effect),
-        })),
-      ),
+      taint: unlessEmpty(taints),
       tags: unlessEmpty(autoscalerTags(pool)),
     },
     image: 'ami_type',

@@ -1,8 +1,15 @@
 import { resourceDraft } from './resource';
+import { Json } from '../../model/json';
 import { Draft, Format, unlessEmpty } from '../format';
 import { checked, MANAGED_POOL, required, TEXT } from '../option-checks';
 import { ClusterNameOptions, ManagedPoolOptions } from '../options';
-import { gkeFaults, gkeTaints, imageType, initialNodesPerZone } from '../platforms/gke';
+import {
+  acceleratorGuards,
+  gkeFaults,
+  gkeTaints,
+  imageType,
+  initialNodesPerZone,
+} from '../platforms/gke';
 import { Platform } from '../platforms/platform';
 import { sized, SizedPool } from '../sizing';
 import { startupTaintsLookLasting } from '../unsupported';
@@ -32,11 +39,6 @@ export function terraformGke(given: TerraformGkeOptions): Format {
 }
 
 function draft(pool: SizedPool, location: string): Draft {
-  const gpus = {
-    type: pool.gpuType,
-    count: pool.gpus,
-    gpu_driver_installation_config: [{ gpu_driver_version: 'DEFAULT' }],
-  };
   return resourceDraft(pool, {
     type: 'google_container_node_pool',
     body: {
@@ -46,14 +48,7 @@ function draft(pool: SizedPool, location: string): Draft {
       node_locations: unlessEmpty(pool.zones),
       initial_node_count: initialNodesPerZone(pool, location),
       autoscaling: { total_min_node_count: pool.minNodes, total_max_node_count: pool.maxNodes },
-      node_config: {
-        machine_type: pool.instanceTypes[0],
-        image_type: imageType(pool),
-        spot: pool.spot || undefined,
-        guest_accelerator: pool.gpus > 0 ? [gpus] : undefined,
-        labels: unlessEmpty(pool.labels),
-        taint: unlessEmpty(gkeTaints(pool)),
-      },
+      node_config: nodeConfig(pool),
     },
     image: 'node_config.image_type',
     guards: {
@@ -68,12 +63,26 @@ function draft(pool: SizedPool, location: string): Draft {
       'node_config.dynamic': 'plain blocks',
       'node_config.sandbox_config':
         'NodePool.fromAttributes with the taint that GKE gives a sandbox pool',
-      ...(pool.gpus > 0
-        ? { 'node_config.guest_accelerator.0.type': 'gpuType' }
-        : { 'node_config.guest_accelerator': 'allocatable.gpus' }),
+      ...acceleratorGuards(pool, 'node_config.guest_accelerator'),
     },
     // It follows minNodes, and a change would replace the pool.
     ignored: 'initial_node_count',
     unsupported: startupTaintsLookLasting(pool, 'GKE'),
   });
+}
+
+function nodeConfig(pool: SizedPool): Json {
+  const accelerator = {
+    type: pool.gpuType,
+    count: pool.gpus,
+    gpu_driver_installation_config: [{ gpu_driver_version: 'DEFAULT' }],
+  };
+  return {
+    machine_type: pool.instanceTypes[0],
+    image_type: imageType(pool),
+    spot: pool.spot || undefined,
+    guest_accelerator: pool.gpus > 0 ? [accelerator] : undefined,
+    labels: unlessEmpty(pool.labels),
+    taint: unlessEmpty(gkeTaints(pool)),
+  };
 }

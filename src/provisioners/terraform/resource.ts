@@ -12,24 +12,17 @@ interface Resource extends Pick<Draft, 'guards' | 'image'> {
   readonly unsupported: string[];
 }
 
-export function resourceDraft(
-  pool: SizedPool,
-  { type, body, guards, image, ignored, unsupported }: Resource,
-): Draft {
+export function resourceDraft(pool: SizedPool, resource: Resource): Draft {
+  const { type, body, guards, image, ignored, unsupported } = resource;
   // A name in Terraform has no dot, and does not begin with a digit.
   const name = pool.name.replace(/\./g, '_').replace(/^\d/, '_$&');
   return {
     config: { ...body, lifecycle: ignored && { ignore_changes: [ignored] } },
     guards: { ...guards, dynamic: 'plain blocks' },
     image,
-    output: (config) => ({
-      files: {
-        [`${pool.name}.tf.json`]: jsonFile({
-          resource: { [type]: { [name]: toTerraform(config) } },
-        }),
-      },
-      unsupported,
-      maxNodes: pool.maxNodes,
-    }),
+    output(config) {
+      const file = jsonFile({ resource: { [type]: { [name]: toTerraform(config) } } });
+      return { files: { [`${pool.name}.tf.json`]: file }, unsupported, maxNodes: pool.maxNodes };
+    },
   };
 }
