@@ -76,7 +76,9 @@ function validityFault({ key, operator, values = [] }: Requirement): Fault | und
   return keyFault('label key', key) ?? valueFaults.find(Boolean);
 }
 
-/** A selector's words and signs, taken from the left. A `take` that does not match takes nothing. */
+/**
+ * A selector's words and signs, taken from the left. A `take` that does not match takes nothing.
+ */
 class Tokens {
   private readonly tokens: readonly string[];
   private position = 0;

@@ -53,7 +53,9 @@ function readPoolRequirement(field: Field): Requirement {
   return requirement;
 }
 
-/** Karpenter adds Gte and Lte to Kubernetes' operators. On whole numbers, Gt and Lt can say both. */
+/**
+ * Karpenter adds Gte and Lte to Kubernetes' operators. On whole numbers, Gt and Lt can say both.
+ */
 function withKubernetesOperator(requirement: Requirement): Requirement {
   const operator: string = requirement.operator;
   const bound = parseInt64(requirement.values?.[0]);

@@ -1,8 +1,9 @@
 import { Field } from './field';
+import { memoized } from '../collections';
 import { isJson } from '../json';
 import { PREFERRED, REQUIRED } from './affinity';
 import { Fault } from '../problem';
-import { isNearMiss, nearestWord } from '../spelling';
+import { nearestWord } from '../spelling';
 import { quote } from '../text';
 
 /**
@@ -11,7 +12,9 @@ import { quote } from '../text';
  */
 type Shape = ReadonlyMap<string, Shape | null>;
 
-/** A shorter key that begins a field's name, as `node` does, says too little about what was meant. */
+/**
+ * A shorter key that begins a field's name, as `node` does, says too little about what was meant.
+ */
 const SHORTEST_STEM = 8;
 
 const REQUIREMENT = shape(['key', 'operator', 'values']);
@@ -93,19 +96,30 @@ function checkKeys(mapping: Field, fields: Shape): void {
   }
 }
 
+/**
+ * For each shape, a cache of the field that each other key misspells, if any. Every pod spec has
+ * the same few dozen other keys, and comparing them each time would double the cost of reading it.
+ */
+const meantFieldCache = memoized((_: Shape) => new Map<string, string | undefined>());
+
 function misspelling(key: string, fields: Shape): Fault | undefined {
-  const candidates = [...fields.keys()].filter((name) => mayMisspell(key, name));
-  const meant = nearestWord(key, candidates);
+  const cache = meantFieldCache(fields);
+  if (!cache.has(key)) cache.set(key, nearestWord(key, candidatesFor(key, fields)));
+  const meant = cache.get(key);
   if (!meant) return undefined;
   return { message: `is not a field (did you mean ${quote(meant)}?)`, fix: `spell it ${meant}` };
 }
 
-// A key that lengthens a field's name, as hostnameOverride does hostname, is how new fields are
-// named.
-function mayMisspell(key: string, name: string): boolean {
+/**
+ * The fields of about the key's length, and those that it cuts short. A key that lengthens a
+ * field's name, as hostnameOverride does hostname, is how new fields are named.
+ */
+function candidatesFor(key: string, fields: Shape): string[] {
   const { length } = key.replace(/[-_]/g, '');
-  if (Math.abs(name.length - length) <= 2) return isNearMiss(key, name);
-  return length >= SHORTEST_STEM && name.startsWith(key);
+  const isCutShort = (name: string): boolean => length >= SHORTEST_STEM && name.startsWith(key);
+  return [...fields.keys()].filter(
+    (name) => Math.abs(name.length - length) <= 2 || isCutShort(name),
+  );
 }
 
 function shape(plain: readonly string[], nested: Record<string, Shape> = {}): Shape {

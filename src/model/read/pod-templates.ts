@@ -134,7 +134,9 @@ function children(value: unknown): [string | number, unknown][] {
   return isJson(value) ? Object.entries(value) : [];
 }
 
-/** The paths that a pattern's steps stand for. The last key of one may be missing from the value. */
+/**
+ * The paths that a pattern's steps stand for. The last key of one may be missing from the value.
+ */
 function expand(value: unknown, steps: readonly string[]): FieldPath[] {
   if (steps.length === 0) return [[]];
   const [step, ...rest] = steps;
