@@ -17,9 +17,9 @@ export interface AzureServiceOperatorOptions extends ManagedPoolOptions, Cluster
   readonly clusterId?: string;
 }
 
-const CLUSTER_RESOURCE_TYPE = 'Microsoft.ContainerService/managedClusters';
 const CLUSTER_ID = textMatching(
-  `an id like "/subscriptions/ID/resourceGroups/GROUP/providers/${CLUSTER_RESOURCE_TYPE}/NAME"`,
+  'an id like "/subscriptions/ID/resourceGroups/GROUP' +
+    '/providers/Microsoft.ContainerService/managedClusters/NAME"',
   new RegExp(
     '^/subscriptions/[^/]+/resourceGroups/[^/]+' +
       '/providers/Microsoft\\.ContainerService/managedClusters/[^/]+$',

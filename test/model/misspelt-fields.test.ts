@@ -3,7 +3,7 @@ import { PREFERRED, REQUIRED } from '../../src/model/read/affinity';
 import { readWorkloads } from '../../src/model/read/workload';
 import { podObject, requiring, workloadObject } from '../support/objects';
 
-const slips = (object) =>
+const misspellings = (object) =>
   readWorkloads(object)[0]
     .problems.filter(({ message }) => message.includes('is not a field'))
     .map(({ field, message }) => `${formatPath(field)} ${/did you mean "(.*)"/.exec(message)[1]}`);
@@ -47,7 +47,7 @@ test.each([
   ],
   [container({ resource: {} }), 'spec.containers[0].resource resources'],
 ])('%j is a misspelling', (spec, expected) => {
-  expect(slips(podObject('p', spec))).toEqual([expect.stringContaining(expected)]);
+  expect(misspellings(podObject('p', spec))).toEqual([expect.stringContaining(expected)]);
 });
 
 test('a real field, or one that a newer version may add, is none', () => {
@@ -58,23 +58,13 @@ test('a real field, or one that a newer version may add, is none', () => {
     priority: 1,
     ...container({ resources: { claims: [] }, resizePolicy: [] }),
   };
-  expect(
-    slips(
-      podObject('p', {
-        ...real,
-        schedulingGroup: {},
-        tolerationsPolicy: 'a',
-        nodeSelector: { nodename: 'a' },
-      }),
-    ),
-  ).toEqual([]);
+  const newer = { schedulingGroup: {}, tolerationsPolicy: 'a', nodeSelector: { nodename: 'a' } };
+  expect(misspellings(podObject('p', { ...real, ...newer }))).toEqual([]);
 });
 
 test('an object that a cluster has stored has none', () => {
   const manifest = workloadObject('Deployment', 'web', { nodeSelectors: {} });
-  expect(
-    [manifest, { ...manifest, metadata: { name: 'web', uid: '1' } }].map(
-      (object) => slips(object).length,
-    ),
-  ).toEqual([1, 0]);
+  const stored = { ...manifest, metadata: { name: 'web', uid: '1' } };
+  expect(misspellings(manifest)).toHaveLength(1);
+  expect(misspellings(stored)).toEqual([]);
 });

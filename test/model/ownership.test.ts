@@ -6,7 +6,7 @@ import { apart, evenly, runningPod } from '../support/plan';
 
 function resolve(objects) {
   const inventory = new Inventory();
-  objects.forEach((object) => inventory.add(object));
+  for (const object of objects) inventory.add(object);
   const { workloads, workloadOf } = resolveOwnership(inventory);
   const pathOf = Object.fromEntries([...workloadOf].map(([pod, { path }]) => [pod.name, path]));
   return { paths: workloads.map(({ path }) => path), pathOf };
@@ -33,7 +33,7 @@ const DEMANDS = [
 ];
 
 describe('the pods of a controller that was not seen', () => {
-  test('are one workload when they differ only in labels, images, claims and the spelling of an amount', () => {
+  test('are one workload if only labels, images, claims and spellings of amounts differ', () => {
     const spec = (i, cpu) => ({
       containers: [{ name: 'main', image: `db:${i}`, resources: { requests: { cpu } } }],
       volumes: [{ name: 'data', persistentVolumeClaim: { claimName: `data-${i}` } }],
@@ -49,15 +49,14 @@ describe('the pods of a controller that was not seen', () => {
       .filter((all) => new Set(all).size > 1);
     fc.assert(
       fc.property(picks, (chosen) => {
-        const pods = podsOf(
-          'StrimziPodSet',
-          chosen.map((index) => DEMANDS[index]),
-        );
+        const specs = chosen.map((index) => DEMANDS[index]);
+        const pods = podsOf('StrimziPodSet', specs);
         const { paths, pathOf } = resolve(pods);
         expect(paths).toHaveLength(new Set(chosen).size);
-        chosen.forEach((index, i) =>
-          expect(pathOf[`db-${i}`]).toBe(pathOf[`db-${chosen.indexOf(index)}`]),
-        );
+        for (const [i, demand] of chosen.entries()) {
+          const firstAlike = chosen.indexOf(demand);
+          expect(pathOf[`db-${i}`]).toBe(pathOf[`db-${firstAlike}`]);
+        }
         expect(resolve([...pods].reverse())).toEqual({ paths, pathOf });
       }),
       { seed: 3, numRuns: 150 },

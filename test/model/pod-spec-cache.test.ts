@@ -16,12 +16,12 @@ function read(objects) {
   return [...inventory.pods.values()].map((each, i) => ({ ...each, problems: problems[i] }));
 }
 
-test('pods that differ only in their node and their token share their containers and labels', () => {
-  const [a, b] = read(
-    ['a', 'b'].map((name) =>
-      pod(name, { nodeName: name, ...main({ volumeMounts: [{ name }] }) }, { app: 'web' }),
-    ),
-  );
+test('pods that differ only in their node and token share their containers and labels', () => {
+  const podOn = (node) => {
+    const spec = { nodeName: node, ...main({ volumeMounts: [{ name: `token-${node}` }] }) };
+    return pod(`web-${node}`, spec, { app: 'web' });
+  };
+  const [a, b] = read([podOn('a'), podOn('b')]);
   expect(b.pod.containers).toBe(a.pod.containers);
   expect(b.pod.labels).toBe(a.pod.labels);
   expect([a.node, b.node]).toEqual(['a', 'b']);

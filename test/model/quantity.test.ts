@@ -76,7 +76,8 @@ test('a printed amount reads back as itself', () => {
 test('an amount is rounded up to the next thousandth, in any spelling', () => {
   fc.assert(
     fc.property(fc.bigInt(0n, 10n ** 15n), (millionths) => {
-      const decimal = `${millionths / 1_000_000n}.${String(millionths % 1_000_000n).padStart(6, '0')}`;
+      const fraction = String(millionths % 1_000_000n).padStart(6, '0');
+      const decimal = `${millionths / 1_000_000n}.${fraction}`;
       for (const text of [`${millionths}u`, `${millionths}000n`, `${millionths}e-6`, decimal]) {
         expect(parseQuantity(text)).toBe((millionths + 999n) / 1000n);
       }

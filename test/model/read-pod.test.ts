@@ -110,14 +110,10 @@ test('a sidecar holds its host ports, and an init container does not', () => {
 test('matchLabelKeys is merged once, whether or not the API server has already done it', () => {
   const merged = { key: 'app', operator: 'In', values: ['web'] };
   for (const labelSelector of [{}, { matchExpressions: [merged] }]) {
-    const { pod, problems } = read({
-      affinity: {
-        podAffinity: {
-          [REQUIRED]: [{ labelSelector, topologyKey: 'zone', matchLabelKeys: ['app', 'absent'] }],
-        },
-      },
-    });
-    expect([pod.affinity[0].selector, problems]).toEqual([[merged], []]);
+    const term = { labelSelector, topologyKey: 'zone', matchLabelKeys: ['app', 'absent'] };
+    const { pod, problems } = read({ affinity: { podAffinity: { [REQUIRED]: [term] } } });
+    expect(pod.affinity[0].selector).toEqual([merged]);
+    expect(problems).toEqual([]);
   }
 });
 
@@ -132,9 +128,8 @@ test('any JSON at any place in a pod spec is read and admitted without a crash',
       const spec = asJson(dice.pick(Object.values(POD_FIELDS))(dice));
       const [owner, key] = dice.pick(placesIn(spec));
       owner[key] = junk;
-      expect(
-        prepared(podObject('pod', spec)).refusals.filter(({ message, fix }) => !message || !fix),
-      ).toEqual([]);
+      const { refusals } = prepared(podObject('pod', spec));
+      expect(refusals.filter(({ message, fix }) => !message || !fix)).toEqual([]);
     }),
     { seed: 1, numRuns: 1000 },
   );

@@ -29,12 +29,8 @@ test.each([
   ['k,k!=a', 'a', false],
   ['k,k!=a', 'b', true],
 ])('%j on the label value %j: %s', (text, value, expected) => {
-  expect(
-    selects(
-      parseLabelSelector(text) as Selector,
-      new Map(value === undefined ? [] : [['k', value]]),
-    ),
-  ).toBe(expected);
+  const labels = new Map(value === undefined ? [] : [['k', value]]);
+  expect(selects(parseLabelSelector(text) as Selector, labels)).toBe(expected);
 });
 
 test.each([

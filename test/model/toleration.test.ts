@@ -41,41 +41,49 @@ test.each([
   expect(tolerationFault(toleration).message).toContain(message);
 });
 
+/** Every object that has one of the choices for each field. */
+function combinations(choices: Record<string, readonly unknown[]>): any[] {
+  let objects = [{}];
+  for (const [field, values] of Object.entries(choices)) {
+    objects = objects.flatMap((object) => values.map((value) => ({ ...object, [field]: value })));
+  }
+  return objects;
+}
+
 describe('over every toleration and taint of a small vocabulary', () => {
-  const taints = ['a', 'b', 'other'].flatMap((key) =>
-    ['', 'x', 'other'].flatMap((value) => EFFECTS.map((effect) => ({ key, value, effect }))),
-  );
-  const tolerations = ['', 'a', 'b']
-    .flatMap((key) =>
-      ['', 'Equal', 'Exists'].flatMap((operator) =>
-        ['', 'x'].map((value) => ({ key, operator, value })),
-      ),
-    )
-    .flatMap((toleration) => ['', ...EFFECTS].map((effect) => ({ ...toleration, effect })))
-    .filter((toleration) => !tolerationFault(toleration));
+  const taints = combinations({
+    key: ['a', 'b', 'other'],
+    value: ['', 'x', 'other'],
+    effect: EFFECTS,
+  });
+  const tolerations = combinations({
+    key: ['', 'a', 'b'],
+    operator: ['', 'Equal', 'Exists'],
+    value: ['', 'x'],
+    effect: ['', ...EFFECTS],
+  }).filter((toleration) => !tolerationFault(toleration));
 
   test('one includes another exactly when it matches all of its taints', () => {
-    const wrong = tolerations.flatMap((wide) =>
-      tolerations.filter(
-        (narrow) =>
-          includes(wide, narrow) !==
-          taints.every((taint) => !tolerates(narrow, taint) || tolerates(wide, taint)),
-      ),
+    const matchesAllOf = (wide, narrow) =>
+      taints.every((taint) => !tolerates(narrow, taint) || tolerates(wide, taint));
+    const pairs = combinations({ wide: tolerations, narrow: tolerations });
+    const wrong = pairs.filter(
+      ({ wide, narrow }) => includes(wide, narrow) !== matchesAllOf(wide, narrow),
     );
     expect(tolerations).toHaveLength(44);
     expect(wrong).toEqual([]);
   });
 
   test('the toleration of a taint is valid and matches it', () => {
-    expect(
-      taints.filter(
-        (taint) => tolerationFault(tolerationOf(taint)) || !tolerates(tolerationOf(taint), taint),
-      ),
-    ).toEqual([]);
+    expect(taints).toHaveLength(27);
+    for (const taint of taints) {
+      expect(tolerationFault(tolerationOf(taint))).toBeUndefined();
+      expect(tolerates(tolerationOf(taint), taint)).toBe(true);
+    }
   });
 });
 
-test('a toleration is printed as kubectl describes it, and as YAML in which text stays text', () => {
+test('a toleration is printed as kubectl describes it, and as YAML that keeps text as text', () => {
   const toleration = {
     key: 'on',
     operator: 'Equal',

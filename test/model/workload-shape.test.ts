@@ -31,13 +31,8 @@ test.each([
 });
 
 test('claims beside requests are in their place', () => {
-  expect(
-    problems(
-      podObject('a', {
-        containers: container({ resources: { claims: [{ name: 'a' }], requests: { cpu: 1 } } }),
-      }),
-    ),
-  ).toEqual([]);
+  const resources = { claims: [{ name: 'a' }], requests: { cpu: 1 } };
+  expect(problems(podObject('a', { containers: container({ resources }) }))).toEqual([]);
 });
 
 test('a negative count of replicas is refused', () => {

@@ -31,8 +31,8 @@ function app(provisioner, props = {}) {
 }
 
 function podOf(chart, name) {
-  return Testing.synth(chart).find(({ metadata }) => metadata.name === `shop-${name}`).spec.template
-    .spec;
+  const workload = Testing.synth(chart).find(({ metadata }) => metadata.name === `shop-${name}`);
+  return workload.spec.template.spec;
 }
 
 const toleratedKeys = (chart, name) => podOf(chart, name).tolerations.map(({ key }) => key);
@@ -50,18 +50,11 @@ describe.each(Object.keys(TARGETS))('one app on %s', (name) => {
       ...props,
     });
     new NodePool(chart, 'general', pool('general', machines.small));
+    const dedicated = (id, type, props) => new DedicatedNodePool(chart, id, pool(id, type, props));
     const pools = {
-      spot: new DedicatedNodePool(chart, 'spot', pool('spot', machines.small, { spot: true })),
-      arm: new DedicatedNodePool(
-        chart,
-        'arm',
-        pool('arm', machines.arm, { architecture: Architecture.ARM64 }),
-      ),
-      gpu: new DedicatedNodePool(
-        chart,
-        'gpu',
-        pool('gpu', machines.gpu, { allocatable: { gpus: 4 }, gpuType: machines.gpuType }),
-      ),
+      spot: dedicated('spot', machines.small, { spot: true }),
+      arm: dedicated('arm', machines.arm, { architecture: Architecture.ARM64 }),
+      gpu: dedicated('gpu', machines.gpu, { allocatable: { gpus: 4 }, gpuType: machines.gpuType }),
     };
     const workloads = {
       general: new kplus.Deployment(chart, 'web', { containers }),
@@ -93,11 +86,8 @@ describe.each(Object.keys(TARGETS))('one app on %s', (name) => {
   });
 
   test('has findings only where the target cannot write a setting', () => {
-    const rules = new Set(
-      shop()
-        .cluster.check()
-        .findings.map(({ rule }) => rule),
-    );
+    const { findings } = shop().cluster.check();
+    const rules = new Set(findings.map(({ rule }) => rule));
     expect([...rules]).toEqual(
       make().platform === Platform.SELF_MANAGED ? ['unsupported-setting'] : [],
     );
@@ -108,10 +98,8 @@ describe.each(Object.keys(TARGETS))('one app on %s', (name) => {
     const objects = Testing.synth(chart).filter(({ kind }) =>
       /Pool$|^MachineDeployment$/.test(kind),
     );
-    expect(
-      objects.length +
-        Object.keys(cluster.renderFiles()).filter((file) => file !== 'pools.json').length,
-    ).toBe(4);
+    const files = Object.keys(cluster.renderFiles()).filter((file) => file !== 'pools.json');
+    expect(objects.length + files.length).toBe(4);
     for (const { kind, metadata } of objects) {
       expect(metadata.namespace).toBe(kind === 'NodePool' ? undefined : 'shop');
     }
@@ -120,15 +108,8 @@ describe.each(Object.keys(TARGETS))('one app on %s', (name) => {
 
 test('a pool that is moved to another cloud hears all that it lacks, with its path', () => {
   const { chart, cluster } = app(Provisioner.configConnector({ location: 'europe-west4' }));
-  expect(
-    () =>
-      new DedicatedNodePool(chart, 'gpu', {
-        cluster,
-        instanceTypes: ['g5.12xlarge'],
-        allocatable: { gpus: 4 },
-        maxNodes: 8,
-      }),
-  ).toThrow(
+  const props = { cluster, instanceTypes: ['g5.12xlarge'], allocatable: { gpus: 4 }, maxNodes: 8 };
+  expect(() => new DedicatedNodePool(chart, 'gpu', props)).toThrow(
     [
       'shop/gpu: "g5.12xlarge" is not an instance type of Google Cloud',
       '  fix: name one like "e2-standard-4" in instanceTypes',
@@ -192,7 +173,7 @@ describe.each([
   });
 });
 
-test("a provisioner of the user's own validates, writes files and reports what it cannot write", () => {
+test("a user's own provisioner validates, writes files and reports what it cannot write", () => {
   const k3s: IProvisioner = {
     platform: Platform.SELF_MANAGED,
     validate: (pool: PoolSpec) =>
@@ -221,7 +202,7 @@ test("a provisioner of the user's own validates, writes files and reports what i
   );
 });
 
-test('on ACK, whose label rules are not known, a label that the kubelet refuses is only a finding', () => {
+test('on ACK, whose rules are not known, a label that the kubelet refuses is only a finding', () => {
   const provisioner = Provisioner.alibabaAck({
     vswitchIds: ['vsw-1'],
     defaultMaxNodes: 3,

@@ -4,7 +4,6 @@ import {
   configOf,
   DEDICATED,
   EVICTING,
-  poolFor,
   POOLS,
   problems,
   render,
@@ -23,12 +22,16 @@ const REFUSED = {
 function show({ objects = [], files = {}, unsupported = [] }) {
   return [
     ...objects.map((object) => dump(object, { lineWidth: -1, flowLevel: 5 })),
-    // The rest of a script is the same for every pool, and is run in the cluster suite.
-    ...Object.entries<string>(files).map(
-      ([name, text]) => `# ${name}\n${name.endsWith('.sh') ? `${text.split('\n\n')[1]}\n` : text}`,
-    ),
+    ...Object.entries<string>(files).map(([name, text]) => showFile(name, text)),
     ...unsupported.map((sentence) => `# unsupported: ${sentence}\n`),
   ].join('');
+}
+
+function showFile(name, text) {
+  if (!name.endsWith('.sh')) return `# ${name}\n${text}`;
+  // The rest of a script is the same for every pool, and is run in the cluster suite.
+  const [, variables] = text.split('\n\n');
+  return `# ${name}\n${variables}\n`;
 }
 
 test('the table has every provisioner', () => {
@@ -42,7 +45,8 @@ describe.each(Object.keys(TARGETS))('%s', (name) => {
   const target = TARGETS[name];
 
   test.each(Object.keys(POOLS))('writes or refuses the %s pool', (poolName) => {
-    const [provisioner, pool] = [target.make(), tablePool(name, poolName)];
+    const provisioner = target.make();
+    const pool = tablePool(name, poolName);
     const found = provisioner.validate(pool);
     expect(found.length).toBe(REFUSED[name]?.includes(poolName) ? 1 : 0);
     expect(found.length > 0 ? found : show(provisioner.render(pool))).toMatchSnapshot();
@@ -59,19 +63,18 @@ describe.each(Object.keys(TARGETS))('%s', (name) => {
       fc.constantFrom('true', 'on', 'no', 'y', '010', '1e3', '0x1f', 'null', '1_000', '2001-01-01'),
       fc.stringMatching(/^[a-z0-9]{1,8}$/),
     );
+    const labelMaps = fc.dictionary(word, word, { minKeys: 1, maxKeys: 5, noNullPrototype: true });
     fc.assert(
-      fc.property(
-        fc.dictionary(word, word, { minKeys: 1, maxKeys: 5, noNullPrototype: true }),
-        (labels) => {
-          expect(target.labels(configOf(name, { labels }))).toEqual(labels);
-        },
-      ),
+      fc.property(labelMaps, (labels) => {
+        expect(target.labels(configOf(name, { labels }))).toEqual(labels);
+      }),
       { seed: 4, numRuns: 25 },
     );
   });
 
   test('gives the same output twice, and leaves the pool as it was', () => {
-    const [provisioner, pool] = [target.make(), tablePool(name, 'several')];
+    const provisioner = target.make();
+    const pool = tablePool(name, 'several');
     const first = JSON.stringify(provisioner.render(pool));
     expect(JSON.stringify(provisioner.render(pool))).toBe(first);
     expect(pool).toEqual(tablePool(name, 'several'));
@@ -118,10 +121,7 @@ describe.each(Object.keys(TARGETS))('%s', (name) => {
     fc.assert(
       fc.property(pools, (fields) => {
         const found = problems(name, fields);
-        const text =
-          found.length > 0
-            ? found.join()
-            : JSON.stringify(target.make().render(poolFor(name, fields)));
+        const text = found.length > 0 ? found.join() : JSON.stringify(render(name, fields));
         expect(text).not.toMatch(/undefined|NaN|\[object|[:,[]null/);
       }),
       { seed: 4, numRuns: 100 },

@@ -119,23 +119,18 @@ describe('EKS', () => {
   });
 
   test('tags an empty group with what the autoscaler cannot learn from its instance type', () => {
-    expect(
-      configOf('eksctl', {
-        minNodes: 0,
-        allocatable: { cpu: '2', 'nvidia.com/gpu': '1', 'example.com/dongle': '2' },
-      }).tags,
-    ).toEqual({ 'k8s.io/cluster-autoscaler/node-template/resources/example.com/dongle': '2' });
+    const allocatable = { cpu: '2', 'nvidia.com/gpu': '1', 'example.com/dongle': '2' };
+    expect(configOf('eksctl', { minNodes: 0, allocatable }).tags).toEqual({
+      'k8s.io/cluster-autoscaler/node-template/resources/example.com/dongle': '2',
+    });
   });
 
   test('has a CloudFormation parameter for each property that nothing gave', () => {
-    const template = (overrides): any =>
-      load(
-        render(
-          'cloudFormation',
-          { overrides },
-          { nodeRoleArn: undefined, subnetIdsByZone: undefined },
-        ).files['gpu.cloudformation.yaml'],
-      );
+    const options = { nodeRoleArn: undefined, subnetIdsByZone: undefined };
+    const template = (overrides): any => {
+      const { files } = render('cloudFormation', { overrides }, options);
+      return load(files['gpu.cloudformation.yaml']);
+    };
     expect(template({})).toMatchObject({
       Parameters: { NodeRole: { Type: 'String' }, Subnets: { Type: 'List<AWS::EC2::Subnet::Id>' } },
       Resources: {
@@ -162,10 +157,8 @@ test.each([
 ])(
   'GKE in %s with the zones %j and %i to %i nodes starts with %i in each zone',
   (location, zones, minNodes, maxNodes, each) => {
-    expect(
-      configOf('configConnector', { zones, minNodes, maxNodes }, { location }).spec
-        .initialNodeCount,
-    ).toBe(each);
+    const config = configOf('configConnector', { zones, minNodes, maxNodes }, { location });
+    expect(config.spec.initialNodeCount).toBe(each);
   },
 );
 
@@ -199,22 +192,18 @@ describe('Cluster API', () => {
   const templateName = (fields) =>
     configOf('clusterApi', fields).kubeadmConfigTemplate.metadata.name;
 
-  test('renames the bootstrap template exactly when its content changes, and points at the new name', () => {
+  test('renames the bootstrap template exactly when its content changes, and points at it', () => {
     const overrides = {
       kubeadmConfigTemplate: { spec: { template: { spec: { preKubeadmCommands: ['true'] } } } },
     };
-    expect(
-      new Set([{}, { taints: [EVICTING] }, { labels: { a: 'b' } }, { overrides }].map(templateName))
-        .size,
-    ).toBe(4);
+    const pools = [{}, { taints: [EVICTING] }, { labels: { a: 'b' } }, { overrides }];
+    expect(new Set(pools.map(templateName)).size).toBe(4);
     expect(templateName({ maxNodes: 9 })).toBe(templateName({}));
     expect(templateName({ labels: { a: '1', b: '2' } })).toBe(
       templateName({ labels: { b: '2', a: '1' } }),
     );
-    expect(
-      configOf('clusterApi', { overrides }).machineDeployment.spec.template.spec.bootstrap.configRef
-        .name,
-    ).toBe(templateName({ overrides }));
+    const machine = configOf('clusterApi', { overrides }).machineDeployment.spec.template;
+    expect(machine.spec.bootstrap.configRef.name).toBe(templateName({ overrides }));
   });
 
   test('sets a node role through the Machine, since the kubelet cannot', () => {
@@ -236,11 +225,9 @@ describe('Cluster API', () => {
     };
     const { metadata, spec } = configOf('clusterApi', fields).machineDeployment;
     expect(spec.replicas).toBeUndefined();
-    expect(
-      Object.fromEntries(
-        Object.entries(metadata.annotations).map(([key, value]) => [key.split('/')[1], value]),
-      ),
-    ).toEqual({
+    const annotations = Object.entries(metadata.annotations);
+    const withoutPrefixes = annotations.map(([key, value]) => [key.split('/')[1], value]);
+    expect(Object.fromEntries(withoutPrefixes)).toEqual({
       'cluster-api-autoscaler-node-group-min-size': '0',
       'cluster-api-autoscaler-node-group-max-size': '3',
       labels: 'dedicated=gpu,kubernetes.io/arch=amd64,kubernetes.io/os=linux',

@@ -11,6 +11,15 @@ const kubeletArgs = (kubeletExtraArgs) => ({
   overrides: { nodeRegistration: { kubeletExtraArgs } },
 });
 
+/** For each field of a config, at any depth, the overrides that set it to `leaf`. */
+function* patchesOf(config, leaf) {
+  for (const [key, value] of Object.entries(config)) {
+    yield { [key]: leaf };
+    if (value.constructor.name !== 'Object') continue;
+    for (const patch of patchesOf(value, leaf)) yield { [key]: patch };
+  }
+}
+
 describe.each(STRUCTURED)('%s', (name) => {
   test("merges the provisioner's overrides, then the pool's", () => {
     const at = (extra) => ({
@@ -32,16 +41,14 @@ describe.each(STRUCTURED)('%s', (name) => {
   const changes: [string, object][] = [
     ['taints', { taints: [DEDICATED, EVICTING] }],
     ['labels', { labels: { dedicated: 'other' } }],
-    ...(name.startsWith('kubeadm')
-      ? []
-      : ([
-          ['size', { maxNodes: 7 }],
-          ['zones', { zones: [zones[1] ?? 'rack-2'] }],
-        ] as any)),
-    ...(name.startsWith('kubeadm') || name === 'clusterApi'
-      ? []
-      : ([['machines', { instanceTypes: [gpu], gpus: 1, gpuType }]] as any)),
   ];
+  // kubeadm joins one machine, and Cluster API leaves the machine to a template.
+  if (!name.startsWith('kubeadm')) {
+    changes.push(['size', { maxNodes: 7 }], ['zones', { zones: [zones[1] ?? 'rack-2'] }]);
+  }
+  if (!name.startsWith('kubeadm') && name !== 'clusterApi') {
+    changes.push(['machines', { instanceTypes: [gpu], gpus: 1, gpuType }]);
+  }
   test.each(changes)(
     "refuses as overrides another pool's config, which differs in its %s",
     (_, change) => {
@@ -50,34 +57,23 @@ describe.each(STRUCTURED)('%s', (name) => {
       // These names carry a hash that is added after the overrides.
       delete overrides.kubeadmConfigTemplate?.metadata;
       delete overrides.machineDeployment?.spec.template.spec.bootstrap;
-      expect(problems(name, { ...pool, overrides })).toContainEqual(
-        expect.stringMatching(/which the check relies on/),
-      );
-      expect(problems(name, pool, { overrides })).toContainEqual(
-        expect.stringMatching(/which the check relies on/),
-      );
+      const refusal = expect.stringMatching(/which the check relies on/);
+      expect(problems(name, { ...pool, overrides })).toContainEqual(refusal);
+      expect(problems(name, pool, { overrides })).toContainEqual(refusal);
       expect(problems(name, { ...pool, ...change, overrides })).toEqual([]);
     },
   );
 
-  test('keeps the taints and labels, or refuses, whichever field the overrides remove or replace', () => {
+  test('keeps the taints and labels, or refuses, whichever field is removed or replaced', () => {
     const original = configOf(name);
-    const patches = (value, leaf) =>
-      Object.entries(value).flatMap(([key, item]) =>
-        [leaf, ...(item.constructor.name === 'Object' ? patches(item, leaf) : [])].map((patch) => ({
-          [key]: patch,
-        })),
-      );
     const taken = [null, 'text', []]
-      .flatMap((leaf) => patches(original, leaf))
+      .flatMap((leaf) => [...patchesOf(original, leaf)])
       .filter((overrides) => problems(name, { overrides }).length === 0);
     expect(taken.length).toBeGreaterThan(0);
     for (const overrides of taken) {
       const config = configOf(name, { overrides });
-      expect([TARGETS[name].taints(config), TARGETS[name].labels(config)]).toEqual([
-        TARGETS[name].taints(original),
-        { dedicated: 'gpu' },
-      ]);
+      expect(TARGETS[name].taints(config)).toEqual(TARGETS[name].taints(original));
+      expect(TARGETS[name].labels(config)).toEqual({ dedicated: 'gpu' });
     }
   });
 });
@@ -88,30 +84,28 @@ test('the kubectl script has no fields to override, and says so', () => {
   );
 });
 
-test("overrides add to Karpenter's requirements, and the pool's entry replaces the provisioner's", () => {
+test("overrides add to Karpenter's requirements, the pool's over the provisioner's", () => {
   const category = (value) => ({
     key: 'karpenter.k8s.aws/instance-category',
     operator: 'In',
     values: [value],
   });
   const before = configOf('karpenter').spec.template.spec.requirements;
-  expect(
-    configOf('karpenter', requirements(category('c')), requirements(category('m'))).spec.template
-      .spec.requirements,
-  ).toEqual([...before, category('c')]);
+  const config = configOf('karpenter', requirements(category('c')), requirements(category('m')));
+  expect(config.spec.template.spec.requirements).toEqual([...before, category('c')]);
 });
 
 test('overrides add kubelet flags in either version of kubeadm', () => {
-  expect(
-    configOf('kubeadm', kubeletArgs([{ name: 'max-pods', value: '50' }])).nodeRegistration
-      .kubeletExtraArgs,
-  ).toEqual([
+  const flags = (target, added) =>
+    configOf(target, kubeletArgs(added)).nodeRegistration.kubeletExtraArgs;
+  expect(flags('kubeadm', [{ name: 'max-pods', value: '50' }])).toEqual([
     { name: 'node-labels', value: 'dedicated=gpu' },
     { name: 'max-pods', value: '50' },
   ]);
-  expect(
-    configOf('kubeadmV1beta3', kubeletArgs({ 'max-pods': '50' })).nodeRegistration.kubeletExtraArgs,
-  ).toEqual({ 'node-labels': 'dedicated=gpu', 'max-pods': '50' });
+  expect(flags('kubeadmV1beta3', { 'max-pods': '50' })).toEqual({
+    'node-labels': 'dedicated=gpu',
+    'max-pods': '50',
+  });
 });
 
 test.each([

@@ -228,27 +228,18 @@ const RULES: [string[], object, RegExp, object][] = [
   [GKE, manyLabels(65), /1040 characters in all/, manyLabels(64)],
 ];
 
-describe.each(RULES.map(([targets, bad, message, good]) => ({ targets, bad, message, good })))(
-  '$message',
-  ({ targets, bad, message, good }) => {
-    test.each(targets)(
-      '%s refuses the pool for that reason alone, and takes the nearest good one',
-      (target) => {
-        expect(problems(target, bad)).toEqual([expect.stringMatching(message)]);
-        expect(problems(target, good)).toEqual([]);
-      },
-    );
-  },
-);
+const CASES = RULES.map(([targets, bad, message, good]) => ({ targets, bad, message, good }));
+
+describe.each(CASES)('$message', ({ targets, bad, message, good }) => {
+  test.each(targets)('%s refuses for that reason alone, and takes the nearest pool', (target) => {
+    expect(problems(target, bad)).toEqual([expect.stringMatching(message)]);
+    expect(problems(target, good)).toEqual([]);
+  });
+});
 
 test('a pool hears of all its problems at once', () => {
-  expect(
-    problems('azureServiceOperator', {
-      platformName: 'a-b',
-      maxNodes: undefined,
-      ...typed('g5.xlarge'),
-    }),
-  ).toHaveLength(3);
+  const pool = { platformName: 'a-b', maxNodes: undefined, ...typed('g5.xlarge') };
+  expect(problems('azureServiceOperator', pool)).toHaveLength(3);
 });
 
 test('a later Karpenter and the kubectl script may set a node role', () => {

@@ -38,15 +38,11 @@ describe.each(Object.values(Platform))('%s', (platform) => {
 
   test('leaves to the pool a label that it declares', () => {
     const { labels, requirements } = platformFacts(platform, spec(EVERYTHING), OURS);
-    const declared = Object.fromEntries(
-      [...Object.keys(labels), ...requirements.map(({ key }) => key)].map((key) => [key, 'mine']),
-    );
-    expect(platformFacts(platform, spec({ ...EVERYTHING, labels: declared }), OURS)).toMatchObject({
-      requirements: [],
-    });
-    expect(platformFacts(platform, spec({ ...EVERYTHING, labels: declared }), OURS).labels).toEqual(
-      {},
-    );
+    const keys = [...Object.keys(labels), ...requirements.map(({ key }) => key)];
+    const declared = Object.fromEntries(keys.map((key) => [key, 'mine']));
+    const facts = platformFacts(platform, spec({ ...EVERYTHING, labels: declared }), OURS);
+    expect(facts.requirements).toEqual([]);
+    expect(facts.labels).toEqual({});
   });
 });
 

@@ -2,7 +2,8 @@ import { load } from 'js-yaml';
 import { KubeadmApiVersion, Provisioner } from '../../../src/provisioners';
 
 export const AKS_ID =
-  '/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/rg/providers/Microsoft.ContainerService/managedClusters/prod';
+  '/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/rg' +
+  '/providers/Microsoft.ContainerService/managedClusters/prod';
 export const ROLE = 'arn:aws:iam::111122223333:role/node';
 
 /** Each cloud's words for the same machines. */
@@ -36,13 +37,10 @@ const ownMachines = { ...aws, zones: ['rack-1'] };
 const subnets = { subnetIdsByZone: { 'eu-west-1a': 'subnet-0a', 'eu-west-1b': 'subnet-0b' } };
 const vswitches = { vswitchIdsByZone: { 'cn-hangzhou-h': 'vsw-h', 'cn-hangzhou-i': 'vsw-i' } };
 
-const fromWords = (text = '') =>
-  Object.fromEntries(
-    text
-      .split(',')
-      .filter(Boolean)
-      .map((word) => word.split('=')),
-  );
+function fromWords(text = '') {
+  const words = text.split(',').filter(Boolean);
+  return Object.fromEntries(words.map((word) => word.split('=')));
+}
 const fromPairs = (pairs = []) => Object.fromEntries(pairs.map(({ key, value }) => [key, value]));
 const object = (output) => output.objects[0];
 const file = (output): any => load(Object.values<string>(output.files)[0]);
