@@ -11,11 +11,9 @@ import {
   REQUIRED,
 } from '../../support/random-objects';
 
-const [ZONE, REGION, OLD_ZONE] = [
-  'topology.kubernetes.io/zone',
-  'topology.kubernetes.io/region',
-  'failure-domain.beta.kubernetes.io/zone',
-];
+const ZONE = 'topology.kubernetes.io/zone';
+const REGION = 'topology.kubernetes.io/region';
+const OLD_ZONE = 'failure-domain.beta.kubernetes.io/zone';
 const NODE_LABELS = {
   [ZONE]: ['a', 'b', 'c', 'd'],
   rack: [...times(11, (index) => `r${index}`), ''],
@@ -24,7 +22,8 @@ const TOPOLOGY_KEYS = [ZONE, 'rack', 'kubernetes.io/hostname'];
 const POD_LABELS = { app: ['web', 'db', 'cache', 'queue', 'batch'], track: ['stable', 'canary'] };
 const NAMESPACES = { red: { team: 'a' }, green: { team: 'a' }, blue: { team: 'b' }, plain: {} };
 const SET_OPERATORS = ['In', 'In', 'NotIn', 'Exists', 'DoesNotExist'];
-const CLAIMS_EACH = 12;
+const CLAIMS = times(12, (index) => `claim-${index}`);
+const FATES = [...Array(6).fill('running'), 'terminating', 'terminating', 'Succeeded', 'Failed'];
 
 const REASONS = [
   'volume affinity',
@@ -37,8 +36,8 @@ const REASONS = [
 ];
 
 const termsOf = ({ affinity }) => [
-  ...(affinity.podAffinity?.[REQUIRED] ?? []),
-  ...(affinity.podAntiAffinity?.[REQUIRED] ?? []),
+  ...(affinity?.podAffinity?.[REQUIRED] ?? []),
+  ...(affinity?.podAntiAffinity?.[REQUIRED] ?? []),
 ];
 const dropFromTerms =
   (key) =>
@@ -154,98 +153,96 @@ function boundVolume(dice, namespace, name, nodeNames) {
   ];
 }
 
+function randomNode(dice, name, version) {
+  const sometimes = { [REGION]: ['east', 'west'], [OLD_ZONE]: ['a', 'c'], generation: ['3', '10'] };
+  const node = nodeObject(name, {
+    labels: { ...dice.record(NODE_LABELS, 0.88), ...dice.record(sometimes, 0.3) },
+    taints: dice.maybe(0.4, () => randomTaints(dice)),
+  });
+  return { ...node, status: { ...node.status, nodeInfo: { kubeletVersion: `v${version}.0` } } };
+}
+
+function randomResident(dice, name, nodeNames, newest) {
+  const topologyKeys = ['rack', ...Array(3).fill('kubernetes.io/hostname')];
+  const spec = {
+    nodeName: dice.pick(nodeNames),
+    affinity: dice.maybe(0.06, () => ({
+      podAntiAffinity: { [REQUIRED]: [randomPodTerm(dice, newest, topologyKeys)] },
+    })),
+  };
+  return { pod: podObject(name, spec, randomMetadata(dice)), fate: dice.pick(FATES) };
+}
+
+/** A pod with any mix of affinity, spread and volumes. */
+function randomPod(dice, name, nodeNames, newest) {
+  const nodeTerms = () => ({
+    nodeSelectorTerms: dice.list(1, 2, () => randomTerm(dice, nodeNames, NODE_LABELS)),
+  });
+  const podTerms = () => ({ [REQUIRED]: dice.list(1, 2, () => randomPodTerm(dice, newest)) });
+  const mount = (claimName) => ({ name: claimName, persistentVolumeClaim: { claimName } });
+  const spec = {
+    tolerations: dice.list(0, 2, () => randomToleration(dice)),
+    affinity: {
+      nodeAffinity: dice.maybe(0.3, () => ({ [REQUIRED]: nodeTerms() })),
+      podAffinity: dice.maybe(0.35, podTerms),
+      podAntiAffinity: dice.maybe(0.35, podTerms),
+    },
+    topologySpreadConstraints: dice
+      .subset(TOPOLOGY_KEYS, 0.25)
+      .map((key) => randomSpread(dice, key)),
+    volumes: dice.subset(CLAIMS, 0.03).map(mount),
+  };
+  return podObject(name, spec, randomMetadata(dice));
+}
+
+/**
+ * A pod whose one rule is a tight spread with one of its options. In a pod with many rules, another
+ * rule nearly always refuses the nodes on which such an option would decide.
+ */
+function spreadingPod(dice, name) {
+  const topologyKey = dice.pick([ZONE, ZONE, 'rack']);
+  const domains = NODE_LABELS[topologyKey];
+  const option = dice.pick([
+    { minDomains: domains.length + 1 },
+    { nodeAffinityPolicy: 'Ignore' },
+    { nodeTaintsPolicy: 'Honor' },
+    { matchLabelKeys: ['revision'] },
+  ]);
+  const apps = [dice.pick(POD_LABELS.app), ...dice.subset(POD_LABELS.app, 0.5)];
+  const constraint = {
+    topologyKey,
+    labelSelector: { matchExpressions: [{ key: 'app', operator: 'In', values: apps }] },
+    maxSkew: dice.pick([1, 1, 2]),
+    whenUnsatisfiable: 'DoNotSchedule',
+    ...option,
+  };
+  const spec = {
+    // nodeAffinityPolicy matters only to a pod that selects some of the domains.
+    nodeSelector: option.nodeAffinityPolicy && { [topologyKey]: dice.pick(domains) },
+    topologySpreadConstraints: [constraint],
+  };
+  // Most residents are in this namespace, and a spread counts no others.
+  return podObject(name, spec, { ...randomMetadata(dice), namespace: 'red' });
+}
+
 function randomWorld(dice, nodeCount, podCount, version): World {
   // 1.29 drops the label keys of pod affinity.
   const newest = version === '1.34';
   const names = times(nodeCount, (index) => `node-${index}`);
-  const objects = [
-    ...names
-      .map((name) =>
-        nodeObject(name, {
-          labels: {
-            ...dice.record(NODE_LABELS, 0.88),
-            ...dice.record(
-              { [REGION]: ['east', 'west'], [OLD_ZONE]: ['a', 'c'], generation: ['3', '10'] },
-              0.3,
-            ),
-          },
-          taints: dice.maybe(0.4, () => randomTaints(dice)),
-        }),
-      )
-      .map((node) => ({
-        ...node,
-        status: { ...node.status, nodeInfo: { kubeletVersion: `v${version}.0` } },
-      })),
-    ...Object.entries(NAMESPACES).flatMap(([namespace, labels]) => [
-      namespaceObject(namespace, labels),
-      ...times(CLAIMS_EACH, (index) =>
-        boundVolume(dice, namespace, `claim-${index}`, names),
-      ).flat(),
-    ]),
-  ];
-  const residents = times(nodeCount * 3, (index) => ({
-    pod: podObject(
-      `resident-${index}`,
-      {
-        nodeName: dice.pick(names),
-        affinity: dice.maybe(0.06, () => ({
-          podAntiAffinity: {
-            [REQUIRED]: [
-              randomPodTerm(dice, newest, ['rack', ...Array(3).fill('kubernetes.io/hostname')]),
-            ],
-          },
-        })),
-      },
-      randomMetadata(dice),
-    ),
-    fate: dice.pick([
-      ...Array(6).fill('running'),
-      'terminating',
-      'terminating',
-      'Succeeded',
-      'Failed',
-    ]),
-  }));
-  const podTerms = () =>
-    dice.maybe(0.35, () => ({ [REQUIRED]: dice.list(1, 2, () => randomPodTerm(dice, newest)) }));
-  const pods = times(podCount, (index) =>
-    podObject(
-      `pod-${index}`,
-      {
-        tolerations: dice.list(0, 2, () => randomToleration(dice)),
-        affinity: {
-          nodeAffinity: dice.maybe(0.3, () => ({
-            [REQUIRED]: {
-              nodeSelectorTerms: dice.list(1, 2, () => randomTerm(dice, names, NODE_LABELS)),
-            },
-          })),
-          podAffinity: podTerms(),
-          podAntiAffinity: podTerms(),
-        },
-        topologySpreadConstraints: dice
-          .subset(TOPOLOGY_KEYS, 0.25)
-          .map((key) => randomSpread(dice, key)),
-        volumes: dice
-          .subset(
-            times(CLAIMS_EACH, (i) => `claim-${i}`),
-            0.03,
-          )
-          .map((claimName) => ({ name: claimName, persistentVolumeClaim: { claimName } })),
-      },
-      randomMetadata(dice),
-    ),
+  const nodes = names.map((name) => randomNode(dice, name, version));
+  const namespaced = Object.entries(NAMESPACES).flatMap(([namespace, labels]) => [
+    namespaceObject(namespace, labels),
+    ...CLAIMS.flatMap((claim) => boundVolume(dice, namespace, claim, names)),
+  ]);
+  const residents = times(nodeCount * 3, (index) =>
+    randomResident(dice, `resident-${index}`, names, newest),
   );
-  // nodeAffinityPolicy matters only to a pod that selects some of the domains over which it
-  // spreads.
-  pods.forEach(({ spec }, index) => {
-    const key = spec.topologySpreadConstraints.find(
-      (constraint) => constraint.nodeAffinityPolicy === 'Ignore',
-    )?.topologyKey;
-    if (key in NODE_LABELS && index % 2 === 0) {
-      spec.nodeSelector = { [key]: NODE_LABELS[key][(index / 2) % 4] };
-    }
-  });
-  return { objects, residents, pods };
+  const pods = times(podCount, (index) =>
+    index % 8 === 0
+      ? spreadingPod(dice, `pod-${index}`)
+      : randomPod(dice, `pod-${index}`, names, newest),
+  );
+  return { objects: [...nodes, ...namespaced], residents, pods };
 }
 
 test.each([
@@ -264,6 +261,7 @@ test.each([
     tally.print(`neighbours on ${version}`);
     expect(tally.get('pairs')).toBe(nodes * pods);
     expect(tally.get('yes')).toBeGreaterThan((nodes * pods) / 10);
-    expect(tally.scarce([...REASONS, ...Object.keys(features)], 30)).toEqual([]);
+    const fewestPairs = Math.max((nodes * pods) / 2000, 30);
+    expect(tally.scarce([...REASONS, ...Object.keys(features)], fewestPairs)).toEqual([]);
   },
 );

@@ -19,7 +19,9 @@ import { collectionOf } from '../support/api-client';
 import { ControlPlane } from '../support/control-plane';
 import { inParallel, until } from '../support/wait';
 
-const FEWEST_CASES = 15;
+const FEWEST_CASES = 25;
+const RANDOM_WORKLOADS = 70;
+const NEAR_MISSES = 27;
 
 let plane;
 beforeEach(async () => {
@@ -45,23 +47,21 @@ test('the printed fix binds the pod, for every kind of fix and of workload', asy
       spec: podSpec({ restartPolicy: 'Never', ...spec }),
     },
   });
-  const make = (kind, name, spec) =>
-    kind === 'Pod'
-      ? podObject(name, spec, { labels: { app: name } })
-      : kind === 'Job'
-        ? { apiVersion: 'batch/v1', kind, metadata: { name }, spec: job(name, spec) }
-        : kind === 'CronJob'
-          ? {
-              apiVersion: 'batch/v1',
-              kind,
-              metadata: { name },
-              spec: {
-                schedule: '0 0 1 1 *',
-                suspend: true,
-                jobTemplate: { spec: job(name, spec) },
-              },
-            }
-          : workloadObject(kind, name, spec);
+  const make = (kind, name, spec) => {
+    const batch = { apiVersion: 'batch/v1', kind, metadata: { name } };
+    switch (kind) {
+      case 'Pod':
+        return podObject(name, spec, { labels: { app: name } });
+      case 'Job':
+        return { ...batch, spec: job(name, spec) };
+      case 'CronJob': {
+        const jobTemplate = { spec: job(name, spec) };
+        return { ...batch, spec: { schedule: '0 0 1 1 *', suspend: true, jobTemplate } };
+      }
+      default:
+        return workloadObject(kind, name, spec);
+    }
+  };
   const sidecars = {
     containers: [
       { name: 'proxy', image: 'p', resources: { requests: { memory: '1Gi' } } },
@@ -163,6 +163,42 @@ test('the printed fix binds the pod, for every kind of fix and of workload', asy
   );
 });
 
+/** A pod spec of any kind that the API server takes. Whether it finds room may turn on a tie. */
+async function randomSpec(dice, nodeNames) {
+  const selection = randomSelection(dice, nodeNames);
+  // A pod that is evicted at once would never let the cluster settle.
+  const tolerations = selection.tolerations.map((each) => ({
+    ...each,
+    tolerationSeconds: undefined,
+  }));
+  const spec = { ...selection, tolerations, ...randomContainers(dice) };
+  const { refused } = await plane.api.dryRun(podObject('p', spec));
+  return refused ? randomSpec(dice, nodeNames) : spec;
+}
+
+/**
+ * A pod spec that selects one node, and misses it by a taint or a label. It asks for no resource
+ * and the node never runs out of pod slots, so it is stuck and has a fix wherever the others land.
+ */
+function nearMiss(dice, nodes) {
+  const roomy = nodes.filter(({ status }) => status.allocatable.pods === '110');
+  const { metadata, spec } = dice.pick(roomy);
+  const nodeSelector = { 'kubernetes.io/hostname': metadata.name };
+  const taints = spec.taints ?? [];
+  const isGuard = ({ key, effect }) =>
+    effect !== 'PreferNoSchedule' && !key.startsWith('node.kubernetes.io/');
+  if (taints.some(isGuard) && dice.chance(0.7)) {
+    const others = taints.filter((taint) => !isGuard(taint));
+    const tolerations = others.map(({ key, effect }) => ({ key, effect, operator: 'Exists' }));
+    return { nodeSelector, tolerations };
+  }
+  const absentLabel = dice.pick([{ tier: 'wbe' }, { 'example.com/disk': 'nvme' }, { rack: 'r1' }]);
+  return {
+    nodeSelector: { ...nodeSelector, ...absentLabel },
+    tolerations: [{ operator: 'Exists' }],
+  };
+}
+
 test("on a random cluster with running pods, the counts are the scheduler's and the fixes work", async () => {
   const dice = new Dice(11);
   const nodes = times(12, (i) => randomNode(dice, `node-${i}`));
@@ -177,19 +213,10 @@ test("on a random cluster with running pods, the counts are the scheduler's and 
       100,
     );
   };
-  const valid = [];
-  for (let i = 0; valid.length < 70; i++) {
-    const selection = randomSelection(dice, names);
-    // A pod that is evicted at once would never let the cluster settle.
-    const tolerations = selection.tolerations.map((each) => ({
-      ...each,
-      tolerationSeconds: undefined,
-    }));
-    const spec = { ...selection, tolerations, ...randomContainers(dice) };
-    if (!(await plane.api.dryRun(podObject('p', spec))).refused) {
-      valid.push(workloadObject('Deployment', `w${i}`, spec));
-    }
-  }
+  const specs = [];
+  while (specs.length < RANDOM_WORKLOADS) specs.push(await randomSpec(dice, names));
+  specs.push(...times(NEAR_MISSES, () => nearMiss(dice, nodes)));
+  const valid = specs.map((spec, i) => workloadObject('Deployment', `w${i}`, spec));
   await inParallel(valid, (workload) => plane.api.create(workload));
   const refused = (await settled(plane, valid.length))
     .filter(({ spec }) => !spec.nodeName)
@@ -202,8 +229,6 @@ test("on a random cluster with running pods, the counts are the scheduler's and 
 
   const explanations = ask(plane, 'explain').explanations.filter(({ state }) => state !== 'bound');
   expect(explanations.length).toBe(stuck.length);
-  // The scheduler breaks ties at random, so the seed does not fix who is left without room: about
-  // 30 are.
   expect(stuck.length).toBeGreaterThan(FEWEST_CASES);
   explanations.forEach(expectSameCounts);
 
