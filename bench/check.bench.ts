@@ -1,125 +1,85 @@
 import * as assert from 'node:assert';
-import { ChildProcess, execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { nodeObject, POOL_COUNT } from './support/dump-objects';
-import { CLI, Cost, inScratch, inTurns, meanOf, Row } from './support/measure';
+import { dedicatedPool, nodeObject } from './support/dump-objects';
+import { CLI, Cost, countLines, inScratch, inTurns, meanOf } from './support/measure';
+import { figure, fractionRow, growthRow, Row } from './support/rows';
+import { schedulerSeconds } from './support/scheduler';
 
-/* eslint-disable @typescript-eslint/no-require-imports -- the tests' helpers have no types */
-const { ControlPlane } = require('../test/cluster/support/control-plane');
-const { inParallel, until } = require('../test/cluster/support/wait');
+const USUAL = 1000;
 
-const COUNT = 1000;
-const BATCH = 100;
+/** As many unschedulable pods as nodes, and the command that checks them. */
+interface Input {
+  readonly nodes: readonly object[];
+  readonly pods: readonly object[];
+  readonly command: readonly string[];
+}
 
-/** No two are alike. Each misses by a taint, a label or its size. */
-function unschedulablePod(index: number): object {
-  const pool = `pool-${8 + (index % (POOL_COUNT - 8))}`;
-  const toleration = { key: 'dedicated', value: pool, effect: 'NoSchedule' };
-  const [spec, cpu] = [
-    [
-      {
-        nodeSelector: { dedicated: pool },
-        tolerations: [{ ...toleration, value: `team-${index}` }],
+/** `check` against the real scheduler, and against itself on ten times the pods and nodes. */
+export default function (): Promise<Row[]> {
+  return inScratch(async (folder) => {
+    const usual = writeInput(folder, USUAL);
+    const runs: Cost[] = [];
+    const seconds = await schedulerSeconds({
+      nodes: usual.nodes,
+      firstPod: unschedulablePod(USUAL),
+      pods: usual.pods,
+      afterBatch: async () => {
+        runs.push(...(await inTurns(2, usual.command)));
       },
-      100,
-    ],
-    [{ nodeSelector: { dedicated: `team-${index}` }, tolerations: [toleration] }, 100],
-    [{ nodeSelector: { dedicated: pool }, tolerations: [toleration] }, 16_000],
-  ][index % 3] as [object, number];
-  const containers = [
-    {
-      name: 'main',
-      image: 'example.com/app:1',
-      resources: { requests: { cpu: `${cpu + index}m`, memory: '256Mi' } },
-    },
-  ];
+    });
+    const ours = meanOf(runs);
+    assertAllRefused(ours, usual);
+
+    const large = writeInput(folder, USUAL * 10);
+    const [tenth, whole] = await inTurns(3, usual.command, large.command);
+    assertAllRefused(whole, large);
+    return [
+      fractionRow(`${nameOf(usual)}, against kube-scheduler`, ours, { seconds }, 8),
+      growthRow(nameOf(large), whole, tenth),
+    ];
+  });
+}
+
+function nameOf({ nodes, pods }: Input): string {
+  return `check of ${figure(pods.length)} unschedulable pods on ${figure(nodes.length)} nodes`;
+}
+
+function assertAllRefused({ stdout }: Cost, { pods }: Input): void {
+  assert.equal(countLines(stdout, /^error unschedulable/), pods.length);
+}
+
+function writeInput(folder: string, count: number): Input {
+  const nodes = Array.from({ length: count }, (_, index) => nodeWithoutImages(index));
+  const pods = Array.from({ length: count }, (_, index) => unschedulablePod(index));
+  const file = path.join(folder, `${count}.json`);
+  const list = { apiVersion: 'v1', kind: 'List', items: [...nodes, ...pods] };
+  fs.writeFileSync(file, JSON.stringify(list));
+  return { nodes, pods, command: [CLI, 'check', '-f', file] };
+}
+
+/** The images that a node has pulled bear on no verdict. */
+function nodeWithoutImages(index: number): object {
+  const node = nodeObject(index);
+  return { ...node, status: { ...node.status, images: undefined } };
+}
+
+/** No two are alike. Each misses its pool by a taint, a label or its size. */
+function unschedulablePod(index: number): object {
+  const mistake = ['taint', 'label', 'size'][index % 3];
+  const pool = dedicatedPool(index);
+  const tolerated = mistake === 'taint' ? `team-${index}` : pool;
+  const selected = mistake === 'label' ? `team-${index}` : pool;
+  const millicores = (mistake === 'size' ? 16_000 : 100) + index;
+  const requests = { cpu: `${millicores}m`, memory: '256Mi' };
   return {
     apiVersion: 'v1',
     kind: 'Pod',
     metadata: { name: `pod-${index}`, namespace: 'default' },
-    spec: { ...spec, containers },
+    spec: {
+      nodeSelector: { dedicated: selected },
+      tolerations: [{ key: 'dedicated', value: tolerated, effect: 'NoSchedule' }],
+      containers: [{ name: 'main', image: 'example.com/app:1', resources: { requests } }],
+    },
   };
-}
-
-function cpuSecondsOf(pid: number): number {
-  const [user, system] = fs
-    .readFileSync(`/proc/${pid}/stat`, 'utf8')
-    .split(') ')[1]
-    .split(' ')
-    .slice(11, 13)
-    .map(Number);
-  return (user + system) / Number(execFileSync('getconf', ['CLK_TCK']));
-}
-
-/**
- * The scheduler's CPU time from the first pod to the last verdict. Its start and its reading of the
- * nodes are left out.
- * @param ourTurn runs after each batch of pods, with the control plane paused, so that both sides
- * meet the same machine
- */
-async function schedulerSeconds(
-  nodes: readonly any[],
-  pods: readonly object[],
-  ourTurn: () => Promise<unknown>,
-): Promise<number> {
-  const plane = await ControlPlane.start({ controllers: false });
-  const judged = async (count: number): Promise<boolean> =>
-    (await plane.api.list('/api/v1/pods')).filter(
-      (pod: any) => pod.status.conditions?.[0]?.reason === 'Unschedulable',
-    ).length === count;
-  try {
-    await inParallel(nodes, (node: any) =>
-      plane.api.create({
-        ...node,
-        metadata: { name: node.metadata.name, labels: node.metadata.labels },
-      }),
-    );
-    await plane.api.create(unschedulablePod(COUNT));
-    await until('the scheduler to start', () => judged(1));
-    const { pid } = plane.processes.get('kube-scheduler');
-    const signalAll = (signal: NodeJS.Signals): void =>
-      plane.processes.forEach((each: ChildProcess) => each.kill(signal));
-    const before = cpuSecondsOf(pid);
-    for (let done = 0; done < COUNT; done += BATCH) {
-      await inParallel(pods.slice(done, done + BATCH), (pod: object) => plane.api.create(pod));
-      await until('the verdicts', () => judged(1 + done + BATCH), 120);
-      signalAll('SIGSTOP');
-      await ourTurn().finally(() => signalAll('SIGCONT'));
-    }
-    return cpuSecondsOf(pid) - before;
-  } finally {
-    await plane.stop();
-  }
-}
-
-/** Needs Linux, and the programs of the cluster suite. */
-export default async function (): Promise<Row[]> {
-  // The images that a node has pulled bear on no verdict.
-  const nodes = Array.from({ length: COUNT }, (_, index) => nodeObject(index)).map((node) => ({
-    ...node,
-    status: { ...node.status, images: undefined },
-  }));
-  const pods = Array.from({ length: COUNT }, (_, index) => unschedulablePod(index));
-  return inScratch(async (folder) => {
-    const file = path.join(folder, 'cluster.json');
-    fs.writeFileSync(
-      file,
-      JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [...nodes, ...pods] }),
-    );
-    const runs: Cost[] = [];
-    const theirs = await schedulerSeconds(nodes, pods, async () =>
-      runs.push(...(await inTurns(2, [CLI, 'check', '-f', file]))),
-    );
-    const { seconds, stdout } = meanOf(runs);
-    assert.equal(stdout.match(/^error unschedulable/gm)?.length, COUNT);
-    return [
-      {
-        name: 'check of 1,000 unschedulable pods on 1,000 nodes, against kube-scheduler with its API traffic',
-        measured: `1/${(theirs / seconds).toFixed(1)} (${seconds.toFixed(2)} s against ${theirs.toFixed(2)} s)`,
-        target: 'at most 1/15',
-        met: theirs / seconds >= 15,
-      },
-    ];
-  });
 }

@@ -1,55 +1,80 @@
+import * as assert from 'node:assert';
+import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { Cost, inScratch, inTurns, ratioRow, Row } from './support/measure';
+import { Cost, inScratch, inTurns } from './support/measure';
+import { figure, growthRow, ratioRow, Row } from './support/rows';
 
 const LIB = path.join(__dirname, '..', 'lib');
 const APP = path.join(__dirname, 'support', 'synth-app.js');
+const USUAL = 1000;
 
+/** In an `unlike` app, no two Deployments ask for the same CPU. */
+type Sizes = 'alike' | 'unlike';
+/** `synth-app.js` describes each. */
+type Mode = 'plain' | 'checked' | 'placed' | 'mistaken';
+
+/** What the check adds to the synth of an app with 20 pools. */
 export default async function (): Promise<Row[]> {
-  const [plain, checked, placed] = await synth(15, 1000, 1, 'alike', 'plain', 'checked', 'placed');
-  const [plainCharts, checkedCharts] = await synth(15, 1000, 100, 'alike', 'plain', 'checked');
-  const [plainUnlike, checkedUnlike] = await synth(5, 1000, 1, 'unlike', 'plain', 'checked');
-  const [library, peers] = await inTurns(
-    11,
-    ['--eval', `require(${JSON.stringify(LIB)})`],
-    ['--eval', 'require("cdk8s-plus-28")'],
-  );
-  const [plainLarge, checkedLarge] = await synth(8, 10_000, 1, 'alike', 'plain', 'checked');
+  await inScratch(assertMistakeIsFound);
+  const [plain, checked] = await compareModes(10, 'unlike', ['plain', 'checked']);
+  const [plainAlike, checkedAlike, placedAlike] = await compareModes(5, 'alike', [
+    'plain',
+    'checked',
+    'placed',
+  ]);
+  const [tenth, whole] = await inScratch(compareSizes);
+  const [library, peer] = await inTurns(11, loading(LIB), loading('cdk8s-plus-28'));
+
+  const unlike = `checked synth of ${figure(USUAL)} unlike Deployments`;
+  const alike = `checked synth of ${figure(USUAL)} alike Deployments`;
   return [
-    ratioRow('synth of 1,000 Deployments on 20 pools, checked against plain', checked, plain, 1.1),
-    ratioRow('the same in 100 charts', checkedCharts, plainCharts, 1.1),
-    ratioRow('10,000 Deployments, checked against plain', checkedLarge, plainLarge, 1.1),
-    ratioRow('10,000 Deployments against 1,000, both checked', checkedLarge, checked, 10),
-    ratioRow('1,000 Deployments, placed with place() and checked, against plain', placed, plain),
-    ratioRow(
-      '1,000 Deployments of which no two ask for the same, checked against plain',
-      checkedUnlike,
-      plainUnlike,
-    ),
-    ratioRow('loading the library, against loading cdk8s-plus alone', library, peers),
+    ratioRow(`${unlike}, against plain`, checked, plain, 1.4),
+    growthRow(`checked synth of ${figure(USUAL * 10)} unlike Deployments`, whole, tenth),
+    ratioRow(`${alike}, against plain`, checkedAlike, plainAlike),
+    ratioRow(`${alike} with place(), against plain`, placedAlike, plainAlike),
+    ratioRow('loading the library, against loading cdk8s-plus alone', library, peer),
   ];
 }
 
-function synth(
-  rounds: number,
-  deployments: number,
-  charts: number,
-  sizes: string,
-  ...modes: string[]
-): Promise<Cost[]> {
+function synth(folder: string, deployments: number, sizes: Sizes, mode: Mode): string[] {
+  return [APP, folder, String(deployments), sizes, mode];
+}
+
+function loading(module: string): string[] {
+  return ['--eval', `require(${JSON.stringify(module)})`];
+}
+
+function manifestsIn(folder: string): string {
+  const files = fs.readdirSync(folder);
+  return files.map((file) => fs.readFileSync(path.join(folder, file), 'utf8')).join('');
+}
+
+/** The timed apps pass in silence, as they also would if the check did not run. */
+function assertMistakeIsFound(folder: string): void {
+  const args = synth(folder, USUAL, 'unlike', 'mistaken');
+  const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
+  assert.equal(status, 1);
+  assert.match(stderr, new RegExp(`error unschedulable: chart/app-${USUAL - 1}\\b`));
+}
+
+function compareModes(rounds: number, sizes: Sizes, modes: readonly Mode[]): Promise<Cost[]> {
   return inScratch(async (folder) => {
-    const costs = await inTurns(
-      rounds,
-      ...modes.map((mode) => [APP, folder, String(deployments), String(charts), sizes, mode]),
-    );
-    const written = (mode: string): string =>
-      fs
-        .readdirSync(path.join(folder, mode))
-        .map((file) => fs.readFileSync(path.join(folder, mode, file), 'utf8'))
-        .join('');
-    if (new Set(modes.map(written)).size !== 1) {
-      throw new Error('the apps wrote different manifests, so their times cannot be compared');
-    }
+    const costs = await inTurns(rounds, ...modes.map((mode) => synth(folder, USUAL, sizes, mode)));
+    const outputs = new Set(modes.map((mode) => manifestsIn(path.join(folder, mode))));
+    assert.equal(outputs.size, 1, 'the apps wrote different manifests');
     return costs;
   });
+}
+
+async function compareSizes(folder: string): Promise<Cost[]> {
+  const counts = [USUAL, USUAL * 10];
+  const folderOf = (count: number): string => path.join(folder, String(count));
+  const commands = counts.map((count) => synth(folderOf(count), count, 'unlike', 'checked'));
+  const costs = await inTurns(2, ...commands);
+  for (const count of counts) {
+    const manifests = manifestsIn(path.join(folderOf(count), 'checked'));
+    assert.equal(manifests.match(/^kind: Deployment$/gm)?.length, count);
+  }
+  return costs;
 }

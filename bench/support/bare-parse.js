@@ -1,22 +1,32 @@
 // The least that reading a dump can cost: it keeps nothing, checks nothing, and trusts kubectl's
-// indentation.
+// indentation. It prints how many items it parsed.
 const fs = require('node:fs');
 
-const file = process.argv[2];
-let items = 0;
-if (file.endsWith('.yaml')) {
-  items = require('js-yaml').load(fs.readFileSync(file, 'utf8')).items.length;
-} else {
-  const [open, close] = ['\n        {', '\n        }'];
+const ITEM_START = '\n        {';
+const ITEM_END = '\n        }';
+
+function parseYaml(file) {
+  return require('js-yaml').load(fs.readFileSync(file, 'utf8')).items.length;
+}
+
+function parseJson(file) {
   const descriptor = fs.openSync(file, 'r');
   const chunk = Buffer.allocUnsafe(1024 * 1024);
-  let bytes = Buffer.alloc(0);
-  for (let read; (read = fs.readSync(descriptor, chunk)) > 0;) {
-    bytes = Buffer.concat([bytes, chunk.subarray(0, read)]);
-    for (let end; (end = bytes.indexOf(close)) >= 0; bytes = bytes.subarray(end + close.length)) {
-      JSON.parse(bytes.toString('utf8', bytes.indexOf(open), end + close.length));
-      items++;
+  let unparsed = Buffer.alloc(0);
+  let items = 0;
+  while (true) {
+    const end = unparsed.indexOf(ITEM_END);
+    if (end >= 0) {
+      JSON.parse(unparsed.toString('utf8', unparsed.indexOf(ITEM_START), end + ITEM_END.length));
+      unparsed = unparsed.subarray(end + ITEM_END.length);
+      items += 1;
+      continue;
     }
+    const length = fs.readSync(descriptor, chunk);
+    if (length === 0) return items;
+    unparsed = Buffer.concat([unparsed, chunk.subarray(0, length)]);
   }
 }
-console.log(items);
+
+const dump = process.argv[2];
+console.log(dump.endsWith('.yaml') ? parseYaml(dump) : parseJson(dump));

@@ -1,15 +1,16 @@
 /**
- * Objects with the fields, and about the bulk, that an API server returns. Node `i` is in pool `i %
- * POOL_COUNT`.
+ * Objects with the fields, and about the bulk, that an API server returns.
+ * Node `i` is in pool `i % POOL_COUNT`.
  */
 
 export const POOL_COUNT = 20;
 
+/** The first pools are open to all, and the others are dedicated. */
+const OPEN_POOLS = 8;
 const TIME = '2026-03-02T09:15:00Z';
-const GIB = 1024 * 1024;
+const KIB_IN_GIB = 1024 * 1024;
 
-// The first pools are open to all, and the others are dedicated.
-const isDedicated = (pool: number): boolean => pool >= 8;
+const isDedicated = (pool: number): boolean => pool >= OPEN_POOLS;
 const address = (index: number): number[] => [
   10,
   Math.floor(index / 65536),
@@ -38,12 +39,29 @@ const condition = (type: string, status: string): object => ({
   type,
 });
 
+const FAILOVER_TOLERATIONS = ['not-ready', 'unreachable'].map((key) => ({
+  effect: 'NoExecute',
+  key: `node.kubernetes.io/${key}`,
+  operator: 'Exists',
+  tolerationSeconds: 300,
+}));
+
+const PENDING_STATUS = {
+  conditions: [{ ...condition('PodScheduled', 'False'), reason: 'Unschedulable' }],
+  phase: 'Pending',
+};
+
+/** The names of the dedicated pools, in turn. */
+export function dedicatedPool(index: number): string {
+  return `pool-${OPEN_POOLS + (index % (POOL_COUNT - OPEN_POOLS))}`;
+}
+
 export function nodeObject(index: number): any {
   const pool = index % POOL_COUNT;
   const size = {
     cpu: '15890m',
     'ephemeral-storage': '95491281146',
-    memory: `${60 * GIB + (index % 4) * 8}Ki`,
+    memory: `${60 * KIB_IN_GIB + (index % 4) * 8}Ki`,
     pods: '110',
   };
   return {
@@ -109,126 +127,90 @@ export function application(
   replicas: number,
   stuck: boolean,
 ): { deployment: any; replicaSet: any } {
-  const [name, namespace, hash] = [`app-${index}`, `team-${index % 200}`, hex(index, 10)];
-  const value = `pool-${stuck ? 8 + (index % 12) : pool}`;
-  const spec = {
-    nodeSelector: stuck || isDedicated(pool) ? { dedicated: value } : undefined,
-    tolerations:
-      !stuck && isDedicated(pool)
-        ? [{ effect: 'NoSchedule', key: 'dedicated', operator: 'Equal', value }]
-        : undefined,
-  };
+  const name = `app-${index}`;
+  const namespace = `team-${index % 200}`;
   const labels = { 'app.kubernetes.io/name': name, 'app.kubernetes.io/part-of': namespace };
-  const deployment = controller(
-    'Deployment',
-    { ...stored(index), name, namespace },
-    labels,
-    spec,
-    replicas,
-  );
-  const metadata = {
+  const placement = stuck ? { nodeSelector: { dedicated: dedicatedPool(index) } } : placedOn(pool);
+  const metadata = { ...stored(index), name, namespace };
+  const deployment = controller('Deployment', metadata, labels, placement, replicas);
+
+  const hash = hex(index, 10);
+  const setMetadata = {
     ...stored(-index),
     name: `${name}-${hash}`,
     namespace,
     ownerReferences: ownedBy(deployment),
   };
+  const setLabels = { ...labels, 'pod-template-hash': hash };
+  const replicaSet = controller('ReplicaSet', setMetadata, setLabels, placement, replicas);
+  return { deployment, replicaSet };
+}
+
+function placedOn(pool: number): object {
+  if (!isDedicated(pool)) return {};
+  const value = `pool-${pool}`;
   return {
-    deployment,
-    replicaSet: controller(
-      'ReplicaSet',
-      metadata,
-      { ...labels, 'pod-template-hash': hash },
-      spec,
-      replicas,
-    ),
+    nodeSelector: { dedicated: value },
+    tolerations: [{ effect: 'NoSchedule', key: 'dedicated', operator: 'Equal', value }],
   };
 }
 
 /** A pod of a controller, running on the node of this index, or Pending without one. */
 export function podObject(owner: any, serial: number, node?: number): any {
-  const {
-    metadata: { labels },
-    spec,
-  } = owner.spec.template;
-  const token = `kube-api-access-${hex(serial, 5)}`;
-  const pinned = owner.kind === 'DaemonSet' && {
-    nodeSelectorTerms: [
-      { matchFields: [{ key: 'metadata.name', operator: 'In', values: [nodeName(node!)] }] },
-    ],
-  };
-  const failover = ['not-ready', 'unreachable'].map((key) => ({
-    effect: 'NoExecute',
-    key: `node.kubernetes.io/${key}`,
-    operator: 'Exists',
-    tolerationSeconds: 300,
-  }));
+  const { metadata, spec } = owner.spec.template;
   const [container] = spec.containers;
+  const token = serviceAccountToken(serial);
   return {
     apiVersion: 'v1',
     kind: 'Pod',
     metadata: {
       ...stored(serial),
       generateName: `${owner.metadata.name}-`,
-      labels,
+      labels: metadata.labels,
       name: `${owner.metadata.name}-${hex(serial, 8)}`,
       namespace: owner.metadata.namespace,
       ownerReferences: ownedBy(owner),
     },
     spec: {
       ...spec,
-      ...(pinned && {
-        affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: pinned } },
-      }),
-      containers: [
-        {
-          ...container,
-          volumeMounts: [
-            {
-              mountPath: '/var/run/secrets/kubernetes.io/serviceaccount',
-              name: token,
-              readOnly: true,
-            },
-          ],
-        },
-      ],
+      affinity: owner.kind === 'DaemonSet' ? pinnedTo(node!) : undefined,
+      containers: [{ ...container, volumeMounts: [token.mount] }],
       nodeName: node === undefined ? undefined : nodeName(node),
       priority: 0,
       serviceAccountName: 'default',
-      tolerations: [...(spec.tolerations ?? []), ...failover],
-      volumes: [
-        {
-          name: token,
-          projected: {
-            defaultMode: 420,
-            sources: [{ serviceAccountToken: { expirationSeconds: 3607, path: 'token' } }],
-          },
-        },
-      ],
+      tolerations: [...(spec.tolerations ?? []), ...FAILOVER_TOLERATIONS],
+      volumes: [token.volume],
     },
-    status:
-      node === undefined
-        ? {
-            conditions: [{ ...condition('PodScheduled', 'False'), reason: 'Unschedulable' }],
-            phase: 'Pending',
-          }
-        : {
-            conditions: ['Initialized', 'Ready', 'ContainersReady', 'PodScheduled'].map((type) =>
-              condition(type, 'True'),
-            ),
-            containerStatuses: [
-              {
-                containerID: `containerd://${hex(serial, 64)}`,
-                image: container.image,
-                name: 'main',
-                ready: true,
-                restartCount: 0,
-              },
-            ],
-            phase: 'Running',
-            podIP: address(serial).join('.'),
-            qosClass: 'Burstable',
-            startTime: TIME,
-          },
+    status: node === undefined ? PENDING_STATUS : runningStatus(serial, container.image),
+  };
+}
+
+/** The affinity that the DaemonSet controller gives each pod. */
+function pinnedTo(node: number): object {
+  const byName = { key: 'metadata.name', operator: 'In', values: [nodeName(node)] };
+  const required = { nodeSelectorTerms: [{ matchFields: [byName] }] };
+  return { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: required } };
+}
+
+function serviceAccountToken(serial: number): { mount: object; volume: object } {
+  const name = `kube-api-access-${hex(serial, 5)}`;
+  const sources = [{ serviceAccountToken: { expirationSeconds: 3607, path: 'token' } }];
+  return {
+    mount: { mountPath: '/var/run/secrets/kubernetes.io/serviceaccount', name, readOnly: true },
+    volume: { name, projected: { defaultMode: 420, sources } },
+  };
+}
+
+function runningStatus(serial: number, image: string): object {
+  const met = ['Initialized', 'Ready', 'ContainersReady', 'PodScheduled'];
+  const containerID = `containerd://${hex(serial, 64)}`;
+  return {
+    conditions: met.map((type) => condition(type, 'True')),
+    containerStatuses: [{ containerID, image, name: 'main', ready: true, restartCount: 0 }],
+    phase: 'Running',
+    podIP: address(serial).join('.'),
+    qosClass: 'Burstable',
+    startTime: TIME,
   };
 }
 

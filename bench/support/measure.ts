@@ -8,14 +8,6 @@ import { text } from 'node:stream/consumers';
 
 export const CLI = path.resolve(__dirname, '../../lib/cli/main.js');
 
-/** What a benchmark returns a list of. */
-export interface Row {
-  readonly name: string;
-  readonly measured: string;
-  readonly target?: string;
-  readonly met?: boolean;
-}
-
 /** What a whole process cost. */
 export interface Cost {
   /**
@@ -36,35 +28,54 @@ const TURN_MS = 20;
  */
 export async function inTurns(rounds: number, ...commands: (readonly string[])[]): Promise<Cost[]> {
   const runs = commands.map((): Cost[] => []);
-  const running = new Map<number, ChildProcess>();
-  let turn = 0;
-  const nextTurn = (): void => {
-    const lanes = [...running.keys()].sort((a, b) => a - b);
-    const next = lanes.find((lane) => lane > turn) ?? lanes[0];
-    if (next === turn) return;
-    running.get(turn)?.kill('SIGSTOP');
-    turn = next;
-    running.get(turn)?.kill('SIGCONT');
+  const turns = new Turns();
+  // A quick command is repeated until the slowest is done, so that both span the same time.
+  const repeat = async (args: readonly string[], lane: number): Promise<void> => {
+    while (!turns.ended && runs.some(({ length }) => length < rounds)) {
+      const child = start(args);
+      turns.enter(lane, child);
+      runs[lane].push(await costOf(child));
+    }
+    turns.leave(lane);
   };
-  const timer = setInterval(nextTurn, TURN_MS);
   try {
-    // A quick command goes on until the slowest is done, so that both span the same time.
-    await Promise.all(
-      commands.map(async (args, lane) => {
-        while (timer.hasRef() && runs.some(({ length }) => length < rounds)) {
-          const child = start(args);
-          if (lane !== turn) child.kill('SIGSTOP');
-          running.set(lane, child);
-          runs[lane].push(await costOf(child));
-        }
-        running.delete(lane);
-      }),
-    );
+    await Promise.all(commands.map(repeat));
   } finally {
-    clearInterval(timer.unref());
-    running.forEach((child) => child.kill('SIGKILL'));
+    turns.end();
   }
   return runs.map(meanOf);
+}
+
+/** Lets the process of one lane run at a time, and keeps the others stopped. */
+class Turns {
+  public ended = false;
+  private readonly processes = new Map<number, ChildProcess>();
+  private readonly timer = setInterval(() => this.advance(), TURN_MS);
+  private current = 0;
+
+  public enter(lane: number, child: ChildProcess): void {
+    if (lane !== this.current) child.kill('SIGSTOP');
+    this.processes.set(lane, child);
+  }
+
+  public leave(lane: number): void {
+    this.processes.delete(lane);
+  }
+
+  public end(): void {
+    this.ended = true;
+    clearInterval(this.timer);
+    for (const child of this.processes.values()) child.kill('SIGKILL');
+  }
+
+  private advance(): void {
+    const lanes = [...this.processes.keys()].sort((a, b) => a - b);
+    const next = lanes.find((lane) => lane > this.current) ?? lanes[0];
+    if (next === this.current) return;
+    this.processes.get(this.current)?.kill('SIGSTOP');
+    this.current = next;
+    this.processes.get(next)?.kill('SIGCONT');
+  }
 }
 
 /** The mean time, and the highest peak of memory. */
@@ -84,12 +95,14 @@ function start(args: readonly string[]): ChildProcess {
   });
 }
 
-/** Any status but 0 and 1 (findings) throws. */
+/** Throws on a status other than 0 or 1 (findings), and on anything written to stderr. */
 async function costOf(child: ChildProcess): Promise<Cost> {
   const outputs = Promise.all(child.stdio.slice(1).map((stream) => text(stream as Readable)));
-  const [[stdout, stderr, usage], [status]] = await Promise.all([outputs, once(child, 'close')]);
+  const [status, signal] = await once(child, 'close');
+  const [stdout, stderr, usage] = await outputs;
   if ((status !== 0 && status !== 1) || stderr !== '') {
-    throw new Error(`node ${child.spawnargs.slice(3).join(' ')} ended with ${status}: ${stderr}`);
+    const command = child.spawnargs.slice(3).join(' ');
+    throw new Error(`node ${command} ended with ${status ?? signal}: ${stderr}`);
   }
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(usage);
   return { seconds: (userCPUTime + systemCPUTime) / 1e6, peakMb: maxRSS / 1024, stdout };
@@ -100,27 +113,9 @@ export function bareParse(file: string): string[] {
   return [path.join(__dirname, 'bare-parse.js'), file];
 }
 
-/** Without `most`, the figure is only reported. */
-export function ratioRow(
-  name: string,
-  ours: Pick<Cost, 'seconds'>,
-  theirs: Pick<Cost, 'seconds'>,
-  most?: number,
-): Row {
-  const ratio = ours.seconds / theirs.seconds;
-  const measured = `${ratio.toFixed(2)} times (${ours.seconds.toFixed(2)} s against ${theirs.seconds.toFixed(2)} s)`;
-  return most === undefined
-    ? { name, measured }
-    : { name, measured, target: `at most ${most} times`, met: ratio <= most };
-}
-
-export function memoryRow(name: string, { peakMb }: Cost, mostMb: number): Row {
-  return {
-    name,
-    measured: `${peakMb.toFixed(0)} MB`,
-    target: `under ${mostMb} MB`,
-    met: peakMb < mostMb,
-  };
+/** How many lines of a command's output match. */
+export function countLines(output: string, pattern: RegExp): number {
+  return output.split('\n').filter((line) => pattern.test(line)).length;
 }
 
 /** Lends a new folder, and removes it afterwards. */
