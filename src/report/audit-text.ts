@@ -1,10 +1,11 @@
-import { Paint, safeLine, Style, table } from './plain-text';
+import { findingTotals, SEVERITY_STYLES } from './findings';
+import { indent, joinParagraphs, Paint, safeLine, table } from './plain-text';
 import { groupBy, unique } from '../model/collections';
-import { Severity } from '../model/settings';
 import { count, someOf } from '../model/text';
-import { AgentCoverage } from '../operations/audit/agents';
-import { AuditReport, PoolSummary } from '../operations/audit/audit';
-import { Passer, TaintAccess } from '../operations/audit/taint-access';
+import { AgentCoverage, AgentMiss } from '../operations/audit/agents';
+import { AuditReport } from '../operations/audit/audit';
+import { PoolSummary } from '../operations/audit/pool-summary';
+import { TaintAccess, TolerantWorkload } from '../operations/audit/taint-access';
 import { describeOrigin } from '../operations/taint-origin';
 import { Finding } from '../rules/finding';
 
@@ -16,148 +17,134 @@ export interface AuditTextOptions {
 
 /** So that the report of the largest cluster is still a few screens. */
 const MOST = { pools: 40, taints: 40, agents: 40, linesOfOne: 6, findingsOfRule: 10 };
-const COLOURS: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'cyan' };
+
+/** Nearly every node has these, so they would only hide the others. */
+const USUAL_LABELS = ['kubernetes.io/os=linux', 'kubernetes.io/arch=amd64'];
 
 export function auditText(report: AuditReport, { listAll, paint }: AuditTextOptions): string[] {
-  const { pools, taints, agents, findings, acknowledged, nodeCount, workloadCount } = report;
   const section = (heading: string, lines: readonly string[]): string[] =>
-    lines.length === 0 ? [] : [paint('bold', heading), ...indent(lines), ''];
-  const gaps = agents.filter(({ misses }) => misses.length > 0);
-  const of = (severity: Severity): number =>
-    findings.filter((finding) => finding.severity === severity).length;
-  const totals = [
-    count(of(Severity.ERROR), 'error'),
-    count(of(Severity.WARNING), 'warning'),
-    ...(of(Severity.INFO) > 0 ? [`${of(Severity.INFO)} for information`] : []),
-    ...(acknowledged.length > 0 ? [`${acknowledged.length} acknowledged`] : []),
-  ];
-  return [
-    ...section(
-      'Pools',
-      pools.length === 0
-        ? ['no node matches']
-        : [...poolTable(pools.slice(0, MOST.pools)), ...rest(pools, MOST.pools, 'pool')],
-    ),
-    ...section('Taints', [
-      ...taints
-        .slice(0, MOST.taints)
-        .flatMap((taint) => taintLines(taint, workloadCount > 0 || listAll, listAll)),
-      ...rest(taints, MOST.taints, 'taint'),
-    ]),
-    ...section('Agents', [
-      ...gaps.slice(0, MOST.agents).flatMap((agent) => agentLines(agent, nodeCount)),
-      ...rest(gaps, MOST.agents, 'agent'),
-      ...(agents.length > gaps.length && nodeCount > 0
-        ? [
-            safeLine(
-              `on every node: ${someOf(agents.filter(({ misses }) => misses.length === 0).map(({ path }) => path))}`,
-            ),
-          ]
-        : []),
-    ]),
-    ...[...groupBy(findings, ({ severity, rule }) => `${severity} ${rule}`).values()].flatMap(
-      (all) => [
-        ...all
-          .slice(0, MOST.findingsOfRule)
-          .flatMap((finding) => [...findingLines(finding, paint), '']),
-        ...rest(all, MOST.findingsOfRule, `${all[0].rule} finding`).flatMap((line) => [line, '']),
-      ],
-    ),
-    ...(workloadCount === 0 && !listAll
-      ? ['No workload was seen, so who gets past each taint is not known.']
-      : []),
-    `Audited ${count(nodeCount, 'node')} in ${count(pools.length, 'pool')}, and ${count(workloadCount, 'workload')}: ${totals.join(', ')}.`,
-  ];
-}
-
-function poolTable(pools: readonly PoolSummary[]): string[] {
-  return table([
-    ['POOL', 'NODES', 'TAINTS', 'LABELS'],
-    ...pools.flatMap(({ name, nodes, taints, labels }) => {
-      const left = capped(
-        taints.map(({ taint, nodeCount }) =>
-          nodeCount < nodes.length ? `${taint} (on ${nodeCount})` : taint,
-        ),
-      );
-      // Nearly every node has these two, so they would only hide the others.
-      const right = capped(
-        Object.entries(labels)
-          .map((label) => label.join('='))
-          .filter((label) => !/^kubernetes\.io\/(os=linux|arch=amd64)$/.test(label)),
-      );
-      return Array.from({ length: Math.max(left.length, right.length, 1) }, (_, i) =>
-        i === 0
-          ? [name, String(nodes.length), left[0] ?? 'none', right[0] ?? '']
-          : ['', '', left[i] ?? '', right[i] ?? ''],
-      );
-    }),
+    lines.length === 0 ? [] : [paint('bold', heading), ...indent(lines)];
+  return joinParagraphs([
+    section('Pools', poolSection(report.pools)),
+    section('Taints', taintSection(report, listAll)),
+    section('Agents', agentSection(report)),
+    ...findingParagraphs(report.findings, paint),
+    closingLines(report, listAll),
   ]);
 }
 
-function taintLines(access: TaintAccess, withWorkloads: boolean, listAll: boolean): string[] {
-  const { taint, nodeCount, pools, toleratedBy } = access;
-  const show = ({ path, seconds }: Passer): string =>
-    `${path}${seconds === undefined ? '' : ` (for ${seconds} s)`}`;
-  const passers = [
-    ...groupBy(toleratedBy, ({ wildcard }) =>
-      wildcard ? 'passed with a wildcard by' : 'tolerated by',
-    ),
-  ].flatMap(([how, all]) =>
-    listAll ? [`${how}:`, ...indent(all.map(show))] : [`${how} ${someOf(all.map(show))}`],
+function poolSection(pools: readonly PoolSummary[]): string[] {
+  if (pools.length === 0) return ['no node matches'];
+  const heading = ['POOL', 'NODES', 'TAINTS', 'LABELS'];
+  const rows = pools.slice(0, MOST.pools).flatMap(poolRows);
+  return [...table([heading, ...rows]), ...leftOutNote(pools, MOST.pools, 'pool')];
+}
+
+/** A pool's taints and labels are listed side by side, one of each to a row. */
+function poolRows({ name, nodes, taints, labels }: PoolSummary): string[][] {
+  const allTaints = taints.map(({ taint, nodeCount }) =>
+    nodeCount < nodes.length ? `${taint} (on ${nodeCount})` : taint,
   );
-  return [
-    `${taint}, on ${nodeCount === 0 ? 'no node' : `${count(nodeCount, 'node')} of ${someOf(pools)}`}`,
-    ...indent([
-      ...capped(describeOrigin(access)),
-      ...(passers.length === 0 && withWorkloads ? ['tolerated by no workload'] : passers),
-    ]),
-  ].map(safeLine);
+  const allLabels = Object.entries(labels)
+    .map((label) => label.join('='))
+    .filter((label) => !USUAL_LABELS.includes(label));
+  const taintCells = allTaints.length > 0 ? capped(allTaints) : ['none'];
+  const labelCells = capped(allLabels);
+  return Array.from({ length: Math.max(taintCells.length, labelCells.length) }, (_, row) => {
+    const poolCells = row === 0 ? [name, String(nodes.length)] : ['', ''];
+    return [...poolCells, taintCells[row] ?? '', labelCells[row] ?? ''];
+  });
+}
+
+function taintSection({ taints, workloadCount }: AuditReport, listAll: boolean): string[] {
+  const knowsWorkloads = workloadCount > 0 || listAll;
+  const lines = taints.slice(0, MOST.taints).flatMap((access) => {
+    const origin = capped(describeOrigin(access));
+    const tolerant = knowsWorkloads ? tolerantLines(access.toleratedBy, listAll) : [];
+    return [taintHeadline(access), ...indent([...origin, ...tolerant])];
+  });
+  return [...lines.map(safeLine), ...leftOutNote(taints, MOST.taints, 'taint')];
+}
+
+function taintHeadline({ taint, nodeCount, pools }: TaintAccess): string {
+  if (nodeCount === 0) return `${taint}, on no node`;
+  return `${taint}, on ${count(nodeCount, 'node')} of ${someOf(pools)}`;
+}
+
+function tolerantLines(workloads: readonly TolerantWorkload[], listAll: boolean): string[] {
+  if (workloads.length === 0) return ['tolerated by no workload'];
+  const byWildcard = groupBy(workloads, ({ wildcard }) => wildcard);
+  return [...byWildcard].flatMap(([wildcard, group]) => {
+    const how = wildcard ? 'passed with a wildcard by' : 'tolerated by';
+    const names = group.map(describeTolerant);
+    return listAll ? [`${how}:`, ...indent(names)] : [`${how} ${someOf(names)}`];
+  });
+}
+
+function describeTolerant({ path, seconds }: TolerantWorkload): string {
+  return seconds === undefined ? path : `${path} (for ${seconds} s)`;
+}
+
+function agentSection({ agents, nodeCount }: AuditReport): string[] {
+  const withMisses = agents.filter(({ misses }) => misses.length > 0);
+  const everywhere = agents.filter(({ misses }) => misses.length === 0).map(({ path }) => path);
+  const lines = [
+    ...withMisses.slice(0, MOST.agents).flatMap((agent) => agentLines(agent, nodeCount)),
+    ...leftOutNote(withMisses, MOST.agents, 'agent'),
+  ];
+  if (everywhere.length > 0 && nodeCount > 0) lines.push(`on every node: ${someOf(everywhere)}`);
+  return lines.map(safeLine);
 }
 
 function agentLines({ path, nodeCount, misses }: AgentCoverage, total: number): string[] {
+  const byTaints = misses.filter(({ bySelector }) => !bySelector);
   const unselected = misses.filter(({ bySelector }) => bySelector);
-  const blocked = misses
-    .filter(({ bySelector }) => !bySelector)
-    .map(
-      (miss) =>
-        `misses ${someOf(miss.nodes)} of ${miss.pool}: ${miss.reasons.slice(0, 2).join('; ')}`,
-    );
-  const skipped = unselected.reduce((sum, miss) => sum + miss.nodes.length, 0);
-  return [
-    `${path}, on ${nodeCount} of ${count(total, 'node')}`,
-    ...indent([
-      ...capped(blocked),
-      ...(skipped > 0
-        ? [
-            `does not select ${count(skipped, 'node')} of ${someOf(unique(unselected.map(({ pool }) => pool)))}`,
-          ]
-        : []),
-    ]),
-  ].map(safeLine);
+  const details = [...capped(byTaints.map(describeMiss))];
+  if (unselected.length > 0) {
+    const nodes = unselected.reduce((sum, miss) => sum + miss.nodes.length, 0);
+    const pools = unique(unselected.map(({ pool }) => pool));
+    details.push(`does not select ${count(nodes, 'node')} of ${someOf(pools)}`);
+  }
+  return [`${path}, on ${nodeCount} of ${count(total, 'node')}`, ...indent(details)];
+}
+
+function describeMiss({ nodes, pool, reasons }: AgentMiss): string {
+  return `misses ${someOf(nodes)} of ${pool}: ${reasons.slice(0, 2).join('; ')}`;
+}
+
+function findingParagraphs(findings: readonly Finding[], paint: Paint): string[][] {
+  const byKind = groupBy(findings, ({ severity, rule }) => `${severity} ${rule}`);
+  return [...byKind.values()].flatMap((ofKind) => [
+    ...ofKind.slice(0, MOST.findingsOfRule).map((finding) => findingLines(finding, paint)),
+    leftOutNote(ofKind, MOST.findingsOfRule, `${ofKind[0].rule} finding`),
+  ]);
 }
 
 function findingLines({ severity, rule, path, message, fix }: Finding, paint: Paint): string[] {
   const [headline, ...details] = `${path} ${message}`.split('\n');
-  return [
-    `${paint(COLOURS[severity], `${severity} ${rule}`)}: ${safeLine(headline)}`,
-    ...indent([...details, `fix: ${fix}`].map(safeLine)),
-  ];
+  const label = paint(SEVERITY_STYLES[severity], `${severity} ${rule}`);
+  const body = [...details, `fix: ${fix}`].map(safeLine);
+  return [`${label}: ${safeLine(headline)}`, ...indent(body)];
 }
 
+function closingLines(report: AuditReport, listAll: boolean): string[] {
+  const { pools, findings, acknowledged, nodeCount, workloadCount } = report;
+  const nodes = `${count(nodeCount, 'node')} in ${count(pools.length, 'pool')}`;
+  const totals = findingTotals(findings, acknowledged).join(', ');
+  const summary = `Audited ${nodes}, and ${count(workloadCount, 'workload')}: ${totals}.`;
+  if (workloadCount > 0 || listAll) return [summary];
+  return ['No workload was seen, so who gets past each taint is not known.', summary];
+}
+
+/** The lines of one entry. If they are too many, the last counts those left out. */
 function capped(lines: readonly string[]): readonly string[] {
-  return lines.length > MOST.linesOfOne
-    ? [...lines.slice(0, MOST.linesOfOne - 1), `and ${lines.length - MOST.linesOfOne + 1} more`]
-    : lines;
+  if (lines.length <= MOST.linesOfOne) return lines;
+  const shown = lines.slice(0, MOST.linesOfOne - 1);
+  return [...shown, `and ${lines.length - shown.length} more`];
 }
 
-function rest(all: readonly unknown[], shown: number, what: string): string[] {
-  return all.length > shown
-    ? [
-        `and ${count(all.length - shown, `more ${what}`)}: narrow with -l or --taint, or see -o json`,
-      ]
-    : [];
-}
-
-function indent(lines: readonly string[]): string[] {
-  return lines.map((line) => `  ${line}`);
+function leftOutNote(all: readonly unknown[], shown: number, what: string): string[] {
+  if (all.length <= shown) return [];
+  const rest = count(all.length - shown, `more ${what}`);
+  return [`and ${rest}: narrow with -l or --taint, or see -o json`];
 }

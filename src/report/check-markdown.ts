@@ -1,40 +1,43 @@
 import { summarizeCheck } from './check-text';
+import { acknowledgementDetails, sourceOf } from './findings';
 import { fitComment, markdownBlock, markdownCode, markdownText } from './markdown';
 import { partialMarkdown } from './partial';
 import { Gap } from '../model/view';
-import { CheckReport, Finding } from '../rules/finding';
+import { AcknowledgedFinding, CheckReport, Finding, UnjudgedWorkload } from '../rules/finding';
 
+/** For a pull request comment. What does not fit in one is left out, from the end. */
 export function formatCheckMarkdown(report: CheckReport, missing: readonly Gap[]): string[] {
-  const section = (title: string, items: readonly string[]): string[][] =>
-    items.map((item, index) => [...(index === 0 ? ['', `#### ${title}`, ''] : []), `- ${item}`]);
   return fitComment([
     ['### Placement check', '', ...partialMarkdown(missing), summarizeCheck(report)],
     ...report.findings.map(findingLines),
-    ...section(
-      'Acknowledged',
-      report.acknowledged.map(
-        ({ rule, path, pool, reason }) =>
-          `${markdownCode(rule)}: ${markdownCode(path)}${markdownText(`${pool ? ` on ${pool}` : ''}${reason ? ` (${reason})` : ''}`)}`,
-      ),
-    ),
-    ...section(
-      'Not fully judged',
-      report.unjudged.map(
-        ({ path, reasons }) => `${markdownCode(path)}: ${markdownText(reasons.join('; '))}`,
-      ),
-    ),
+    ...listEntries('Acknowledged', report.acknowledged.map(acknowledgedItem)),
+    ...listEntries('Not fully judged', report.unjudged.map(unjudgedItem)),
   ]);
 }
 
-function findingLines({ severity, rule, path, message, fix, file, line }: Finding): string[] {
+function findingLines(finding: Finding): string[] {
+  const { severity, rule, path, message, fix } = finding;
   const [headline, ...details] = message.split('\n');
-  const place =
-    file === undefined ? '' : ` (${markdownCode(line === undefined ? file : `${file}:${line}`)})`;
-  return [
-    '',
-    `**${severity}** ${markdownCode(rule)}: ${markdownCode(path)} ${markdownText(headline)}${place}`,
-    ...(details.length === 0 ? [] : ['', ...markdownBlock(details)]),
-    '',
-    `> Fix: ${markdownText(fix)}`,
-  ];
+  const source = sourceOf(finding);
+  const place = source === undefined ? '' : ` (${markdownCode(source)})`;
+  const label = `**${severity}** ${markdownCode(rule)}`;
+  const lines = ['', `${label}: ${markdownCode(path)} ${markdownText(headline)}${place}`];
+  if (details.length > 0) lines.push('', ...markdownBlock(details));
+  return [...lines, '', `> Fix: ${markdownText(fix)}`];
+}
+
+function acknowledgedItem(finding: AcknowledgedFinding): string {
+  const details = markdownText(acknowledgementDetails(finding));
+  return `${markdownCode(finding.rule)}: ${markdownCode(finding.path)}${details}`;
+}
+
+function unjudgedItem({ path, reasons }: UnjudgedWorkload): string {
+  return `${markdownCode(path)}: ${markdownText(reasons.join('; '))}`;
+}
+
+/** An entry for each item. The title is part of the first, so that it is never left on its own. */
+function listEntries(title: string, items: readonly string[]): string[][] {
+  const entries = items.map((item) => [`- ${item}`]);
+  entries[0]?.unshift('', `#### ${title}`, '');
+  return entries;
 }

@@ -23,59 +23,67 @@ export interface SarifContext {
  * SARIF 2.1.0. An acknowledged finding is a suppressed result, and what was not judged is a
  * notification.
  */
-export function formatCheckSarif(
-  report: CheckReport,
-  { version, homepage, root, missing }: SarifContext,
-): string {
-  const result = ({ rule, severity, path, message, fix, pool, file, line }: Finding): object => ({
-    ruleId: rule,
-    ruleIndex: RULES.findIndex(({ id }) => id === rule),
-    level: LEVELS[severity],
-    message: messageOf(`${path} ${message}\nFix: ${fix}`),
-    locations: [
-      {
-        physicalLocation:
-          file === undefined || file === STANDARD_INPUT
-            ? undefined
-            : {
-                artifactLocation: { uri: uriOf(file, root) },
-                region: line && { startLine: line },
-              },
-        logicalLocations: [{ fullyQualifiedName: path, kind: 'resource' }],
-      },
-    ],
-    properties: pool && { pool },
+export function formatCheckSarif(report: CheckReport, context: SarifContext): string {
+  const { root, missing } = context;
+  const results = report.findings.map((finding) => resultOf(finding, root));
+  const suppressed = report.acknowledged.map((finding) => suppressedResultOf(finding, root));
+  const toolExecutionNotifications = notificationsOf(report, missing);
+  const run = {
+    tool: { driver: driverOf(context) },
+    invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+    results: [...results, ...suppressed],
+  };
+  return formatJson({
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [run],
   });
-  const suppressed = (finding: AcknowledgedFinding): object => ({
-    ...result(finding),
-    suppressions: [{ kind: 'inSource', justification: finding.reason }],
-  });
+}
+
+function driverOf({ version, homepage }: SarifContext): object {
   const rules = RULES.map(({ id, severity, summary }) => ({
     id,
     shortDescription: { text: summary },
     helpUri: `${homepage}/blob/main/docs/rules.md#${id}`,
     defaultConfiguration: { level: LEVELS[severity] },
   }));
-  const notifications = [
-    ...(missing.length === 0
-      ? []
-      : [{ level: 'warning', message: messageOf(`Partial view: ${describeGaps(missing)}`) }]),
-    ...report.unjudged.map(({ path, reasons }) => ({
-      level: 'note',
-      message: messageOf(`${path} was not fully judged: ${reasons.join('; ')}`),
-    })),
-  ];
-  return formatJson({
-    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
-    version: '2.1.0',
-    runs: [
-      {
-        tool: { driver: { name: 'cdk8s-placement', version, informationUri: homepage, rules } },
-        invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
-        results: [...report.findings.map(result), ...report.acknowledged.map(suppressed)],
-      },
-    ],
-  });
+  return { name: 'cdk8s-placement', version, informationUri: homepage, rules };
+}
+
+function resultOf(finding: Finding, root: string): object {
+  const { rule, severity, path, message, fix, pool } = finding;
+  const location = {
+    physicalLocation: physicalLocationOf(finding, root),
+    logicalLocations: [{ fullyQualifiedName: path, kind: 'resource' }],
+  };
+  return {
+    ruleId: rule,
+    ruleIndex: RULES.findIndex(({ id }) => id === rule),
+    level: LEVELS[severity],
+    message: messageOf(`${path} ${message}\nFix: ${fix}`),
+    locations: [location],
+    properties: pool && { pool },
+  };
+}
+
+function suppressedResultOf(finding: AcknowledgedFinding, root: string): object {
+  const suppressions = [{ kind: 'inSource', justification: finding.reason }];
+  return { ...resultOf(finding, root), suppressions };
+}
+
+function physicalLocationOf({ file, line }: Finding, root: string): object | undefined {
+  if (file === undefined || file === STANDARD_INPUT) return undefined;
+  return { artifactLocation: { uri: uriOf(file, root) }, region: line && { startLine: line } };
+}
+
+function notificationsOf({ unjudged }: CheckReport, missing: readonly Gap[]): object[] {
+  const notes = unjudged.map(({ path, reasons }) => ({
+    level: 'note',
+    message: messageOf(`${path} was not fully judged: ${reasons.join('; ')}`),
+  }));
+  if (missing.length === 0) return notes;
+  const message = messageOf(`Partial view: ${describeGaps(missing)}`);
+  return [{ level: 'warning', message }, ...notes];
 }
 
 // In a SARIF message, a single brace starts a placeholder and `[text](target)` is a link.
@@ -85,9 +93,8 @@ function messageOf(text: string): object {
 
 function uriOf(file: string, root: string): string {
   const path = isAbsolute(file) ? relative(root, file) : file;
-  if (isAbsolute(file) && (isAbsolute(path) || path.split(sep)[0] === '..')) {
-    return pathToFileURL(file).href;
-  }
+  const isOutsideRoot = isAbsolute(path) || path.split(sep)[0] === '..';
+  if (isAbsolute(file) && isOutsideRoot) return pathToFileURL(file).href;
   return path
     .split(sep)
     .filter((part) => part !== '.')

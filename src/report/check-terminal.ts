@@ -1,11 +1,9 @@
 import { formatCheckReport } from './check-text';
+import { SEVERITY_STYLES } from './findings';
 import { partialText } from './partial';
-import { Paint, Style } from './plain-text';
-import { Severity } from '../model/settings';
+import { Paint } from './plain-text';
 import { Gap } from '../model/view';
 import { CheckReport } from '../rules/finding';
-
-const STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'cyan' };
 
 /** The report as synth words it, for a terminal. */
 export function formatCheckText(
@@ -15,6 +13,6 @@ export function formatCheckText(
 ): string[] {
   return [
     ...partialText(missing, paint),
-    formatCheckReport(report, (severity, text) => paint(STYLES[severity], text)),
+    formatCheckReport(report, (severity, text) => paint(SEVERITY_STYLES[severity], text)),
   ];
 }

@@ -1,68 +1,59 @@
-import { safeLine } from './plain-text';
+import { acknowledgementDetails, findingTotals, sourceOf } from './findings';
+import { indent, safeLine } from './plain-text';
 import { append } from '../model/collections';
 import { Severity } from '../model/settings';
 import { count, someOf } from '../model/text';
-import { CheckReport, Finding } from '../rules/finding';
+import { AcknowledgedFinding, CheckReport, Finding, UnjudgedWorkload } from '../rules/finding';
 
-type Paint = (severity: Severity, text: string) => string;
+type PaintSeverity = (severity: Severity, text: string) => string;
 
 /**
  * The findings, what was acknowledged, what could not be judged, and one line of totals. It is safe
  * for a terminal.
  */
-export function formatCheckReport(report: CheckReport, paint: Paint = (_, text) => text): string {
-  const blocks = report.findings.map((finding) => formatFinding(finding, paint));
-  if (report.acknowledged.length > 0) {
-    const lines = report.acknowledged.map(
-      ({ rule, path, pool, reason }) =>
-        `${rule}: ${path}${pool ? ` on ${pool}` : ''}${reason ? ` (${reason})` : ''}`,
-    );
-    blocks.push(indented('acknowledged:', lines));
+export function formatCheckReport(
+  report: CheckReport,
+  paint: PaintSeverity = (_, text) => text,
+): string {
+  const { findings, acknowledged, unjudged } = report;
+  const blocks = findings.map((finding) => formatFinding(finding, paint));
+  if (acknowledged.length > 0) {
+    blocks.push(block('acknowledged:', acknowledged.map(acknowledgedLine)));
   }
-  if (report.unjudged.length > 0) blocks.push(indented('not fully judged:', unjudgedLines(report)));
+  if (unjudged.length > 0) blocks.push(block('not fully judged:', unjudgedLines(unjudged)));
   return [...blocks, summarizeCheck(report)].join('\n\n');
 }
 
-export function summarizeCheck({
-  findings,
-  acknowledged,
-  unjudged,
-  workloadCount,
-  poolCount,
-}: CheckReport): string {
-  const of = (severity: Severity): number =>
-    findings.filter((finding) => finding.severity === severity).length;
-  const totals = [
-    count(of(Severity.ERROR), 'error'),
-    count(of(Severity.WARNING), 'warning'),
-    of(Severity.INFO) > 0 && `${of(Severity.INFO)} for information`,
-    acknowledged.length > 0 && `${acknowledged.length} acknowledged`,
-    unjudged.length > 0 && `${unjudged.length} not fully judged`,
-  ];
-  return `Checked ${count(workloadCount, 'workload')} on ${count(poolCount, 'pool')}: ${totals.filter(Boolean).join(', ')}.`;
+export function summarizeCheck(report: CheckReport): string {
+  const { findings, acknowledged, unjudged, workloadCount, poolCount } = report;
+  const totals = findingTotals(findings, acknowledged);
+  if (unjudged.length > 0) totals.push(`${unjudged.length} not fully judged`);
+  const checked = `${count(workloadCount, 'workload')} on ${count(poolCount, 'pool')}`;
+  return `Checked ${checked}: ${totals.join(', ')}.`;
 }
 
-function formatFinding(
-  { severity, rule, path, message, fix, file, line }: Finding,
-  paint: Paint,
-): string {
-  const lines = message.split('\n');
-  const place = file === undefined ? [] : [`in ${file}${line === undefined ? '' : `:${line}`}`];
-  return indented(
-    `${paint(severity, `${severity} ${rule}`)}: ${safeLine(`${path} ${lines[0]}`)}`,
-    lines.slice(1).concat(place, `fix: ${fix}`),
-  );
+function formatFinding(finding: Finding, paint: PaintSeverity): string {
+  const { severity, rule, path, message, fix } = finding;
+  const [headline, ...details] = message.split('\n');
+  const source = sourceOf(finding);
+  if (source !== undefined) details.push(`in ${source}`);
+  const label = paint(severity, `${severity} ${rule}`);
+  return block(`${label}: ${safeLine(path)} ${safeLine(headline)}`, [...details, `fix: ${fix}`]);
 }
 
-// Most workloads share their reasons, so each reason is given once.
-function unjudgedLines({ unjudged }: CheckReport): string[] {
+function acknowledgedLine(finding: AcknowledgedFinding): string {
+  return `${finding.rule}: ${finding.path}${acknowledgementDetails(finding)}`;
+}
+
+/** Most workloads share their reasons, so each reason is given once. */
+function unjudgedLines(unjudged: readonly UnjudgedWorkload[]): string[] {
   const pathsByReason = new Map<string, string[]>();
   for (const { path, reasons } of unjudged) {
-    reasons.forEach((reason) => append(pathsByReason, reason, path));
+    for (const reason of reasons) append(pathsByReason, reason, path);
   }
   return [...pathsByReason].map(([reason, paths]) => `${someOf(paths)}: ${reason}`);
 }
 
-function indented(heading: string, lines: readonly string[]): string {
-  return [heading].concat(lines.map(safeLine)).join('\n  ');
+function block(heading: string, lines: readonly string[]): string {
+  return [heading, ...indent(lines.map(safeLine))].join('\n');
 }

@@ -1,5 +1,5 @@
 import { dump } from 'js-yaml';
-import { Paint, safeLine, table } from './plain-text';
+import { indent, joinParagraphs, Paint, safeLine, table } from './plain-text';
 import { count, someOf } from '../model/text';
 import { Explanation, Fix, NodeGroup } from '../operations/explain/explanation';
 import { DecodedMessage } from '../operations/explain/message';
@@ -7,130 +7,122 @@ import { describeOrigin } from '../operations/taint-origin';
 
 const MOST_GROUPS = 8;
 
+const AFTER_MESSAGES =
+  'For the very taint, label or resource, and a change that is checked, ' +
+  'run "explain POD" against the cluster.';
+
 /** @param namespace the one in scope, if any */
 export function explainText(
   explanations: readonly Explanation[],
   namespace: string | undefined,
   paint: Paint,
 ): string[] {
-  if (explanations.length === 0) {
-    return [
-      namespace === undefined
-        ? 'No pod is Pending.'
-        : `No pod is Pending in the namespace ${safeLine(namespace)}. Use -A for every namespace.`,
-    ];
-  }
-  const blocks = explanations.flatMap((explanation) => [...block(explanation, paint), '']);
-  const pods = (all: readonly Explanation[]): number =>
-    all.reduce((sum, each) => sum + each.pods.length, 0);
-  const pending = explanations.filter(({ state }) => state !== 'not-pending');
-  return pods(pending) === 0
-    ? blocks.slice(0, -1)
-    : [
-        ...blocks,
-        `${count(pods(pending), 'pod')} Pending, ${pods(pending.filter(({ stuck }) => stuck))} stuck.`,
-      ];
+  if (explanations.length === 0) return [nothingPending(namespace)];
+  const paragraphs = explanations.map((explanation) => explanationLines(explanation, paint));
+  return joinParagraphs([...paragraphs, totalLines(explanations)]);
 }
 
+/** What `explain --message` makes of messages that were pasted in. */
 export function messageText(messages: readonly DecodedMessage[], paint: Paint): string[] {
-  const blocks = messages.flatMap(({ source, pods, nodeCount, reasons, notes }) => [
-    paint('bold', safeLine(headline({ source, pods, nodeCount }))),
-    ...indent(
-      [
-        ...reasons.flatMap(({ count: n, pool, text, meaning, advice }) => [
-          `${pool === undefined ? '' : `${pool}: `}${n === undefined ? '' : `${n} `}${text}`,
-          `  means: ${meaning}`,
-          `  fix: ${advice}`,
-        ]),
-        ...notes,
-      ].map(safeLine),
-    ),
-    '',
-  ]);
-  return [
-    ...blocks,
-    'For the very taint, label or resource, and a change that is checked, run "explain POD" against the cluster.',
+  const paragraphs = messages.map((message) => {
+    const details = [...message.reasons.flatMap(decodedReasonLines), ...message.notes];
+    return [paint('bold', safeLine(messageHeadline(message))), ...indent(details.map(safeLine))];
+  });
+  return joinParagraphs([...paragraphs, [AFTER_MESSAGES]]);
+}
+
+function nothingPending(namespace: string | undefined): string {
+  if (namespace === undefined) return 'No pod is Pending.';
+  return `No pod is Pending in the namespace ${safeLine(namespace)}. Use -A for every namespace.`;
+}
+
+function totalLines(explanations: readonly Explanation[]): string[] {
+  const pending = explanations.filter(({ state }) => state !== 'not-pending');
+  const pendingPods = pending.flatMap(({ pods }) => pods);
+  const stuckPods = pending.filter(({ stuck }) => stuck).flatMap(({ pods }) => pods);
+  if (pendingPods.length === 0) return [];
+  return [`${count(pendingPods.length, 'pod')} Pending, ${stuckPods.length} stuck.`];
+}
+
+function explanationLines(explanation: Explanation, paint: Paint): string[] {
+  const { namespace, workload, state, stuck, summary, notes, groups, fixes } = explanation;
+  const label = paint(stuck ? 'red' : 'yellow', state);
+  const name = paint('bold', safeLine(`${workload.kind}/${namespace}/${workload.name}`));
+  const remarks = [...notes, ...taintOrigins(explanation), ...schedulerRemark(explanation)];
+  const details = [
+    ...podLines(explanation),
+    ...groupLines(groups),
+    ...remarks.map(safeLine),
+    ...fixes.flatMap((fix, index) => fixLines(fix, paint('green', index === 0 ? 'fix' : 'or'))),
   ];
+  return [`${label}: ${name} ${safeLine(summary)}`, ...indent(details)];
 }
 
-function headline({
-  source,
-  pods,
-  nodeCount,
-}: Pick<DecodedMessage, 'source' | 'pods' | 'nodeCount'>): string {
-  const whom =
-    pods.length === 0 ? 'the pod' : `the ${pods.length === 1 ? 'pod' : 'pods'} ${someOf(pods)}`;
-  return source === 'karpenter'
-    ? `Karpenter can make no node for ${whom}.`
-    : source === 'autoscaler'
-      ? `The cluster autoscaler will add no node for ${whom}.`
-      : `The scheduler found no node for ${whom}${nodeCount === undefined ? '' : ` among ${nodeCount}`}.`;
+function podLines({ workload, pods }: Explanation): string[] {
+  const isNamedInHeadline = workload.kind === 'Pod' && pods.length === 1;
+  if (pods.length === 0 || isNamedInHeadline) return [];
+  const label = pods.length === 1 ? 'pod' : `${pods.length} pods alike`;
+  return [safeLine(`${label}: ${someOf(pods)}`)];
 }
 
-function block(explanation: Explanation, paint: Paint): string[] {
-  const { namespace, workload, pods, state, stuck, summary, notes, groups, fixes } = explanation;
-  const shown = groups.slice(0, MOST_GROUPS);
+function groupLines(groups: readonly NodeGroup[]): string[] {
+  const lines = table(groups.slice(0, MOST_GROUPS).flatMap(groupRows));
   const rest = groups.slice(MOST_GROUPS).reduce((sum, { nodeCount }) => sum + nodeCount, 0);
-  // An owner is someone to ask for room. Who sets a well-known taint matters only on the nearest
-  // miss.
-  const taints = explanation.taints.filter(({ taint, owners }) =>
-    shown
-      .slice(0, owners ? undefined : 1)
-      .some(({ reasons }) => reasons.some((reason) => reason.endsWith(` ${taint}`))),
-  );
-  const alone = pods.length === 0 || (workload.kind === 'Pod' && pods.length === 1);
-  return [
-    `${paint(stuck ? 'red' : 'yellow', state)}: ${paint('bold', safeLine(`${workload.kind}/${namespace}/${workload.name}`))} ${safeLine(summary)}`,
-    ...indent([
-      ...(alone
-        ? []
-        : [
-            safeLine(`${pods.length === 1 ? 'pod' : `${pods.length} pods alike`}: ${someOf(pods)}`),
-          ]),
-      ...table(shown.flatMap(rows)),
-      ...(rest > 0
-        ? [`and ${count(rest, 'node')} that ${rest > 1 ? 'miss' : 'misses'} by more: see -o json`]
-        : []),
-      ...[
-        ...notes,
-        ...taints.flatMap((origin) =>
-          describeOrigin(origin).map((clause) => `${origin.taint} ${clause}`),
-        ),
-        ...heard(explanation),
-      ].map(safeLine),
-      ...fixes.flatMap((fix, i) => fixLines(fix, paint('green', i === 0 ? 'fix' : 'or'))),
-    ]),
-  ];
+  if (rest === 0) return lines;
+  const miss = rest > 1 ? 'miss' : 'misses';
+  return [...lines, `and ${count(rest, 'node')} that ${miss} by more: see -o json`];
 }
 
-function rows({ pool, nodeCount, nodes, reasons }: NodeGroup): string[][] {
+function groupRows({ pool, nodeCount, nodes, reasons }: NodeGroup): string[][] {
   const which = nodeCount === 1 ? nodes[0] : `${nodes[0]} and ${nodeCount - 1} more`;
-  return reasons.map((reason, i) => (i === 0 ? [pool, which, reason] : ['', '', reason]));
+  return reasons.map((reason, row) => (row === 0 ? [pool, which, reason] : ['', '', reason]));
 }
 
-// Where the scheduler agrees with us, its message adds nothing.
-function heard({ schedulerMessage, expectedMessage, state }: Explanation): string[] {
-  const known =
-    state === 'gated' ||
-    state === 'claim' ||
-    (expectedMessage !== undefined && schedulerMessage?.startsWith(expectedMessage));
-  return schedulerMessage && !known ? [`the scheduler last said: ${schedulerMessage}`] : [];
+function* taintOrigins({ taints, groups }: Explanation): Iterable<string> {
+  for (const origin of taints) {
+    // An owner is someone to ask for room. Who sets a well-known taint matters only on the
+    // nearest miss.
+    const relevant = groups.slice(0, origin.owners ? MOST_GROUPS : 1);
+    const reasons = relevant.flatMap((group) => group.reasons);
+    if (!reasons.some((reason) => reason.endsWith(` ${origin.taint}`))) continue;
+    yield* describeOrigin(origin).map((clause) => `${origin.taint} ${clause}`);
+  }
 }
 
-function fixLines({ summary, commands, podSpecPatch, cautions }: Fix, label: string): string[] {
-  const yaml =
-    podSpecPatch && commands.every((command) => !command.includes(' patch '))
-      ? [
-          `# in the pod spec${JSON.stringify(podSpecPatch).includes(':null') ? ', where null removes a field' : ''}`,
-          ...dump(podSpecPatch, { lineWidth: -1 }).trimEnd().split('\n'),
-        ]
-      : [];
-  return [
-    `${label}: ${safeLine(summary)}${cautions.length > 0 ? safeLine(` (${cautions.join('; ')})`) : ''}`,
-    ...indent([...commands, ...yaml].map(safeLine)),
-  ];
+/** The scheduler's last message, unless it only repeats what we have said. */
+function schedulerRemark({ schedulerMessage, expectedMessage, state }: Explanation): string[] {
+  if (!schedulerMessage || state === 'gated' || state === 'claim') return [];
+  if (expectedMessage !== undefined && schedulerMessage.startsWith(expectedMessage)) return [];
+  return [`the scheduler last said: ${schedulerMessage}`];
 }
 
-function indent(lines: readonly string[]): string[] {
-  return lines.map((line) => `  ${line}`);
+function fixLines(fix: Fix, label: string): string[] {
+  const cautions = fix.cautions.length > 0 ? ` (${fix.cautions.join('; ')})` : '';
+  const steps = [...fix.commands, ...patchAsYaml(fix)];
+  return [`${label}: ${safeLine(fix.summary + cautions)}`, ...indent(steps.map(safeLine))];
+}
+
+/** The change to make by hand, where no command makes it. */
+function patchAsYaml({ commands, podSpecPatch }: Fix): string[] {
+  if (!podSpecPatch || commands.some((command) => command.includes(' patch '))) return [];
+  const removesField = JSON.stringify(podSpecPatch).includes(':null');
+  const comment = `# in the pod spec${removesField ? ', where null removes a field' : ''}`;
+  const yaml = dump(podSpecPatch, { lineWidth: -1 });
+  return [comment, ...yaml.trimEnd().split('\n')];
+}
+
+function messageHeadline({ source, pods, nodeCount }: DecodedMessage): string {
+  const noun = pods.length > 1 ? 'pods' : 'pod';
+  const whom = pods.length === 0 ? 'the pod' : `the ${noun} ${someOf(pods)}`;
+  if (source === 'karpenter') return `Karpenter can make no node for ${whom}.`;
+  if (source === 'autoscaler') return `The cluster autoscaler will add no node for ${whom}.`;
+  const among = nodeCount === undefined ? '' : ` among ${nodeCount}`;
+  return `The scheduler found no node for ${whom}${among}.`;
+}
+
+function decodedReasonLines(reason: DecodedMessage['reasons'][number]): string[] {
+  const pool = reason.pool === undefined ? '' : `${reason.pool}: `;
+  const nodes = reason.count === undefined ? '' : `${reason.count} `;
+  const details = [`means: ${reason.meaning}`, `fix: ${reason.advice}`];
+  return [`${pool}${nodes}${reason.text}`, ...indent(details)];
 }

@@ -3,11 +3,21 @@ import { safeLine } from './plain-text';
 /** GitHub takes 65,536 characters. */
 const LONGEST_COMMENT = 65_000;
 
+/** What starts markup, and is shown as written after a backslash. */
+const MARKUP_STARTS = [
+  /[\\`*_[\]<>|~&$#]/,
+  /^[-+=]/, // a list, or a heading's underline
+  /(?<=^\d+)[.)]/, // a numbered list
+  /(?<=www)\./, // a bare link
+  /:(?=\/\/|[\w+-]+:)/, // a URL or an emoji
+];
+const MARKUP = new RegExp(MARKUP_STARTS.map(({ source }) => source).join('|'), 'gi');
+
 /** One line that GitHub's Markdown shows as written: no markup, link, mention or emoji. */
 export function markdownText(text: string): string {
-  return safeLine(text)
-    .replace(/[\\`*_[\]<>|~&$#]|^[-+=]|(?<=^\d+)[.)]|(?<=www)\.|:(?=\/\/|[\w+-]+:)/gi, '\\$&')
-    .replace(/@/g, '@\u200b');
+  const escaped = safeLine(text).replace(MARKUP, '\\$&');
+  // A backslash does not stop a mention, but a zero-width space does.
+  return escaped.replace(/@/g, '@\u200b');
 }
 
 /** A code span. Inside a table use `markdownText`, since a `|` would end the cell. */
@@ -28,9 +38,13 @@ export function markdownBlock(lines: readonly string[], language: string = 'text
  * one is kept.
  */
 export function markdownTable([heading, ...rows]: readonly (readonly string[])[]): string[] {
-  const line = (cells: readonly string[]): string =>
-    `| ${cells.map((cell) => cell.split('\n').map(markdownText).join('<br>')).join(' | ')} |`;
-  return [line(heading), `|${' --- |'.repeat(heading.length)}`, ...rows.map(line)];
+  const separator = `|${' --- |'.repeat(heading.length)}`;
+  return [tableRow(heading), separator, ...rows.map(tableRow)];
+}
+
+function tableRow(cells: readonly string[]): string {
+  const escaped = cells.map((cell) => cell.split('\n').map(markdownText).join('<br>'));
+  return `| ${escaped.join(' | ')} |`;
 }
 
 function longestTickRun(text: string): number {
@@ -39,13 +53,16 @@ function longestTickRun(text: string): number {
 
 /** Joins as many whole entries as a pull request comment holds, and says how many were left out. */
 export function fitComment(entries: readonly (readonly string[])[]): string[] {
-  let left = LONGEST_COMMENT;
-  const kept = entries.filter((lines) => (left -= lines.join('\n').length + 1) >= 0);
-  const rest = entries.length - kept.length;
-  return [
-    ...kept.flat(),
-    ...(rest === 0
-      ? []
-      : ['', `${rest} more did not fit in a comment. The other output formats have them all.`]),
-  ];
+  const lines: string[] = [];
+  let length = 0;
+  for (const [index, entry] of entries.entries()) {
+    length += entry.join('\n').length + 1;
+    if (length > LONGEST_COMMENT) {
+      const rest = entries.length - index;
+      const note = `${rest} more did not fit in a comment. The other output formats have them all.`;
+      return [...lines, '', note];
+    }
+    lines.push(...entry);
+  }
+  return lines;
 }

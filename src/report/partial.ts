@@ -14,16 +14,14 @@ export function describeGaps(missing: readonly Gap[]): string {
 
 /** The lines with which text output starts. None for a whole view. */
 export function partialText(missing: readonly Gap[], paint: Paint = NO_PAINT): string[] {
-  return missing.length === 0
-    ? []
-    : [`${paint('yellow', 'partial view')}: ${safeLine(describeGaps(missing))}`, ''];
+  if (missing.length === 0) return [];
+  return [`${paint('yellow', 'partial view')}: ${safeLine(describeGaps(missing))}`, ''];
 }
 
 /** The lines with which Markdown output starts. None for a whole view. */
 export function partialMarkdown(missing: readonly Gap[]): string[] {
-  return missing.length === 0
-    ? []
-    : [`> **Partial view:** ${markdownText(describeGaps(missing))}`, ''];
+  if (missing.length === 0) return [];
+  return [`> **Partial view:** ${markdownText(describeGaps(missing))}`, ''];
 }
 
 /** To spread into JSON output. Empty for a whole view. */

@@ -1,3 +1,9 @@
+/**
+ * The reports turn what an operation returns into text, Markdown, SARIF, HTML or a program. They
+ * decide nothing. Names and messages come from users, so each format has one place that escapes
+ * them: this file for a terminal, and `markdown.ts` for Markdown.
+ */
+
 /** Control characters, and those that reorder a line or start a new one. */
 const UNSAFE = /[\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
@@ -13,15 +19,12 @@ export const NO_PAINT: Paint = (_, text) => text;
  * terminal.
  */
 export function safeLine(text: string): string {
-  return text.replace(
-    UNSAFE,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return text.replace(UNSAFE, asEscape);
 }
 
 /** As `safeLine`, but keeps line breaks. */
 export function safeText(text: string): string {
-  return text.split('\n').map(safeLine).join('\n');
+  return text.replace(UNSAFE, (character) => (character === '\n' ? '\n' : asEscape(character)));
 }
 
 /**
@@ -29,7 +32,19 @@ export function safeText(text: string): string {
  * escaped too.
  */
 export function formatJson(value: unknown): string {
-  return `${JSON.stringify(value, undefined, 2).replace(UNSAFE, (character) => (character === '\n' ? character : safeLine(character)))}\n`;
+  return `${safeText(JSON.stringify(value, undefined, 2))}\n`;
+}
+
+export function indent(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
+
+/** The lines of these paragraphs, with an empty line between each two. Empty ones are dropped. */
+export function joinParagraphs(paragraphs: readonly (readonly string[])[]): string[] {
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines) => ['', ...lines])
+    .slice(1);
 }
 
 /**
@@ -40,20 +55,27 @@ export function table(
   rows: readonly (readonly string[])[],
   decorate?: (cell: string, row: number, column: number) => string,
 ): string[] {
-  const cells = rows.map((row) => row.map(safeLine));
-  const widths: number[] = [];
-  for (const row of cells) {
-    row.forEach((cell, column) => {
-      widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  const safeRows = rows.map((row) => row.map(safeLine));
+  const widths = columnWidths(safeRows);
+  return safeRows.map((cells, row) => {
+    const padded = cells.map((cell, column) => {
+      const styled = decorate?.(cell, row, column) ?? cell;
+      return styled + ' '.repeat(widths[column] - cell.length);
     });
+    return padded.join('  ').trimEnd();
+  });
+}
+
+function columnWidths(rows: readonly (readonly string[])[]): number[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [column, cell] of row.entries()) {
+      widths[column] = Math.max(widths[column] ?? 0, cell.length);
+    }
   }
-  return cells.map((row, index) =>
-    row
-      .map(
-        (cell, column) =>
-          `${decorate?.(cell, index, column) ?? cell}${' '.repeat(widths[column] - cell.length)}`,
-      )
-      .join('  ')
-      .trimEnd(),
-  );
+  return widths;
+}
+
+function asEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

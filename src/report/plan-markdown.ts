@@ -1,46 +1,45 @@
 import { markdownBlock, markdownTable, markdownText } from './markdown';
 import { partialMarkdown } from './partial';
-import { outlineOf } from './plan-outline';
+import { OutlineFinding, outlineOf } from './plan-outline';
+import { Row, Section } from './plan-sections';
 import { Plan } from '../operations/plan/types';
 
 /** For a change ticket or a pull request. */
 export function formatPlanMarkdown(plan: Plan): string[] {
-  const { headline, sections, findings, verdict, scripts, notUndone, shortened } = outlineOf(
-    plan,
-    false,
-  );
-  const titled = (title: string, lines: readonly string[]): string[] =>
-    lines.length === 0 ? [] : ['', `### ${title}`, '', ...lines];
+  const outline = outlineOf(plan, false);
+  const shortened = outline.shortened ? ` ${markdownText(outline.shortened)}` : '';
   return [
     ...partialMarkdown(plan.partial ?? []),
-    `## ${markdownText(headline)}`,
+    `## ${markdownText(outline.headline)}`,
     '',
-    `**${verdict}**${shortened ? ` ${markdownText(shortened)}` : ''}`,
-    ...titled(
-      'Findings',
-      findings.flatMap(({ severity, rule, message, subjects, fix }) => [
-        `- **${severity}** \`${rule}\`: ${markdownText(message)}`,
-        ...[subjects, fix ? `Fix: ${fix}` : '']
-          .filter(Boolean)
-          .map((line) => `  - ${markdownText(line)}`),
-      ]),
-    ),
-    ...sections.flatMap(({ title, heading, rows }) =>
-      titled(
-        title,
-        markdownTable([
-          heading,
-          ...rows.map(({ cells, notes }) => [
-            ...cells.slice(0, -1),
-            [...cells.slice(-1), ...notes].join('\n'),
-          ]),
-        ]),
-      ),
-    ),
-    ...scripts.flatMap(({ title, lines }) => titled(title, markdownBlock(lines, 'sh'))),
-    ...titled(
-      'The undo does not bring back',
-      notUndone.map((line) => `- ${markdownText(line)}`),
-    ),
+    `**${outline.verdict}**${shortened}`,
+    ...titled('Findings', outline.findings.flatMap(findingLines)),
+    ...outline.sections.flatMap(sectionLines),
+    ...outline.scripts.flatMap(({ title, lines }) => titled(title, markdownBlock(lines, 'sh'))),
+    ...titled('The undo does not bring back', outline.notUndone.map(listItem)),
   ];
+}
+
+function findingLines({ severity, rule, message, subjects, fix }: OutlineFinding): string[] {
+  const lines = [`- **${severity}** \`${rule}\`: ${markdownText(message)}`];
+  if (subjects) lines.push(`  ${listItem(subjects)}`);
+  if (fix) lines.push(`  ${listItem(`Fix: ${fix}`)}`);
+  return lines;
+}
+
+function sectionLines({ title, heading, rows }: Section): string[] {
+  return titled(title, markdownTable([heading, ...rows.map(withNotesInLastCell)]));
+}
+
+function withNotesInLastCell({ cells, notes }: Row): string[] {
+  const lastCell = [cells.at(-1), ...notes].join('\n');
+  return [...cells.slice(0, -1), lastCell];
+}
+
+function listItem(text: string): string {
+  return `- ${markdownText(text)}`;
+}
+
+function titled(title: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : ['', `### ${title}`, '', ...lines];
 }

@@ -1,44 +1,43 @@
+import { SEVERITY_STYLES } from './findings';
 import { partialText } from './partial';
-import { NO_PAINT, Paint, safeLine, Style, table } from './plain-text';
-import { outlineOf } from './plan-outline';
+import { indent, joinParagraphs, NO_PAINT, Paint, safeLine, table } from './plain-text';
+import { OutlineFinding, outlineOf } from './plan-outline';
+import { Section } from './plan-sections';
 import { Plan } from '../operations/plan/types';
-
-const COLOURS: Record<string, Style> = { error: 'red', warning: 'yellow', info: 'cyan' };
 
 /** The pods, the findings, and last the commands, so that they are what stays on the screen. */
 export function formatPlanText(plan: Plan, wide: boolean, paint: Paint = NO_PAINT): string[] {
-  const { headline, sections, findings, verdict, scripts, notUndone, shortened } = outlineOf(
-    plan,
-    wide,
-  );
-  const block = (heading: string, lines: readonly string[]): string[] => [
-    heading,
-    ...lines.map((line) => `  ${line}`),
-  ];
-  const blocks = [
-    [paint('bold', safeLine(headline))],
-    ...sections.map(({ title, heading, rows }) => {
-      const [top, ...lines] = table([heading, ...rows.map(({ cells }) => cells)]);
-      return block(`${title}:`, [
-        paint('dim', top),
-        ...lines.flatMap((line, i) => [
-          line,
-          ...rows[i].notes.map((note) => `  ${paint('dim', safeLine(note))}`),
-        ]),
-      ]);
-    }),
-    ...findings.map(({ severity, rule, message, subjects, fix }) =>
-      block(
-        `${paint(COLOURS[severity], `${severity} ${rule}`)}: ${safeLine(message)}`,
-        [subjects, fix ? `fix: ${fix}` : ''].filter(Boolean).map(safeLine),
-      ),
-    ),
-    [paint('bold', verdict), ...(shortened ? [shortened] : [])],
-    ...scripts.map(({ title, lines }) => block(`${title}:`, lines.map(safeLine))),
-    ...(notUndone.length > 0 ? [block('The undo does not bring back:', notUndone)] : []),
-  ];
-  return [
-    ...partialText(plan.partial ?? [], paint),
-    ...blocks.flatMap((lines, index) => (index === 0 ? lines : ['', ...lines])),
-  ];
+  const outline = outlineOf(plan, wide);
+  const verdict = [paint('bold', outline.verdict)];
+  if (outline.shortened) verdict.push(outline.shortened);
+  const body = joinParagraphs([
+    [paint('bold', safeLine(outline.headline))],
+    ...outline.sections.map((section) => sectionLines(section, paint)),
+    ...outline.findings.map((finding) => findingLines(finding, paint)),
+    verdict,
+    ...outline.scripts.map(({ title, lines }) => titled(title, lines.map(safeLine))),
+    titled('The undo does not bring back', outline.notUndone),
+  ]);
+  return [...partialText(plan.partial ?? [], paint), ...body];
+}
+
+function sectionLines({ title, heading, rows }: Section, paint: Paint): string[] {
+  const [headingLine, ...rowLines] = table([heading, ...rows.map(({ cells }) => cells)]);
+  const withNotes = rows.flatMap(({ notes }, index) => {
+    const noteLines = notes.map((note) => paint('dim', safeLine(note)));
+    return [rowLines[index], ...indent(noteLines)];
+  });
+  return titled(title, [paint('dim', headingLine), ...withNotes]);
+}
+
+function findingLines(finding: OutlineFinding, paint: Paint): string[] {
+  const { severity, rule, message, subjects, fix } = finding;
+  const label = paint(SEVERITY_STYLES[severity], `${severity} ${rule}`);
+  const details = subjects ? [subjects] : [];
+  if (fix) details.push(`fix: ${fix}`);
+  return [`${label}: ${safeLine(message)}`, ...indent(details.map(safeLine))];
+}
+
+function titled(title: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : [`${title}:`, ...indent(lines)];
 }

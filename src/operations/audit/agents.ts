@@ -1,10 +1,10 @@
 import { AuditSubject } from './subject';
 import { compareText, unique } from '../../model/collections';
-import { isDaemonSet } from '../../model/workload';
+import { Host } from '../../model/host';
 import { checkTargeting } from '../../scheduling/daemon-set';
 import { admitWorkload } from '../../scheduling/eligibility';
 import { hostClassifier } from '../../scheduling/host-classes';
-import { isSelection } from '../../scheduling/reason';
+import { isSelection, Reason } from '../../scheduling/reason';
 import { describeReason } from '../../scheduling/wording';
 
 /** Nodes of one pool for which a DaemonSet's controller makes no pod. */
@@ -23,45 +23,45 @@ export interface AgentCoverage {
   readonly misses: readonly AgentMiss[];
 }
 
-/** Which nodes each DaemonSet misses, and why. */
-export function agentCoverage({
-  view: { inventory, settings },
-  pools,
-  workloads,
-}: AuditSubject): AgentCoverage[] {
-  const agents = [...workloads.keys()]
-    .filter(isDaemonSet)
-    .map((workload) => admitWorkload(workload, { inventory, ...settings }));
-  const classify = hostClassifier(agents);
-  const classes = pools.map((pool) => ({ pool: pool.name, alike: classify(pool.hosts) }));
-  const total = pools.reduce((sum, { hosts }) => sum + hosts.length, 0);
+/** Nodes that a DaemonSet cannot tell apart, and why it makes no pod for them. */
+interface MissedClass {
+  readonly hosts: readonly Host[];
+  readonly reasons: readonly Reason[];
+}
 
-  return agents
-    .map(({ workload, daemon }): AgentCoverage => {
-      const misses = classes.flatMap(({ pool, alike }) => {
-        const refused = alike
-          .map((hosts) => ({ hosts, reasons: checkTargeting(daemon!, hosts[0]).reasons }))
-          .filter(({ reasons }) => reasons.length > 0);
-        return [false, true].flatMap((bySelector): AgentMiss[] => {
-          const some = refused.filter(({ reasons }) => reasons.some(isSelection) === bySelector);
-          const nodes = some
-            .flatMap(({ hosts }) => hosts.map(({ name }) => name))
-            .sort(compareText);
-          const reasons = unique(
-            some.flatMap((each) =>
-              each.reasons
-                .filter((reason) => isSelection(reason) === bySelector)
-                .map(describeReason),
-            ),
-          );
-          return nodes.length === 0 ? [] : [{ pool, bySelector, nodes, reasons }];
-        });
-      });
-      return {
-        path: workload.path,
-        nodeCount: misses.reduce((left, { nodes }) => left - nodes.length, total),
-        misses,
-      };
-    })
-    .sort((a, b) => compareText(a.path, b.path));
+/** Which nodes each DaemonSet misses, and why. */
+export function agentCoverage(subject: AuditSubject): AgentCoverage[] {
+  const { inventory, settings } = subject.view;
+  const agents = subject.daemonSets.map((workload) =>
+    admitWorkload(workload, { inventory, ...settings }),
+  );
+  // The nodes of a class agree in all that any agent looks at, so the first answers for the rest.
+  const classify = hostClassifier(agents);
+  const pools = subject.pools.map(({ name, hosts }) => ({ name, classes: classify(hosts) }));
+
+  const coverage = agents.map(({ workload, daemon }): AgentCoverage => {
+    const misses = pools.flatMap(({ name, classes }) => {
+      const missed = classes
+        .map((hosts) => ({ hosts, reasons: checkTargeting(daemon!, hosts[0]).reasons }))
+        .filter(({ reasons }) => reasons.length > 0);
+      return missesIn(name, missed);
+    });
+    const missedCount = misses.reduce((sum, { nodes }) => sum + nodes.length, 0);
+    return { path: workload.path, nodeCount: subject.nodeCount - missedCount, misses };
+  });
+  return coverage.sort((a, b) => compareText(a.path, b.path));
+}
+
+/** First the nodes that only taints keep the agent off, then those that it does not select. */
+function missesIn(pool: string, missed: readonly MissedClass[]): AgentMiss[] {
+  const missOf = (bySelector: boolean): AgentMiss => {
+    const classes = missed.filter(({ reasons }) => reasons.some(isSelection) === bySelector);
+    const nodes = classes.flatMap(({ hosts }) => hosts).map(({ name }) => name);
+    const reasons = classes
+      .flatMap((each) => each.reasons)
+      .filter((reason) => isSelection(reason) === bySelector)
+      .map(describeReason);
+    return { pool, bySelector, nodes: nodes.sort(compareText), reasons: unique(reasons) };
+  };
+  return [missOf(false), missOf(true)].filter(({ nodes }) => nodes.length > 0);
 }

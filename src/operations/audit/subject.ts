@@ -5,10 +5,12 @@ import { selects } from '../../model/selector';
 import { sameTaint, Taint } from '../../model/taint';
 import { isTolerated, Toleration, tolerates } from '../../model/toleration';
 import { View } from '../../model/view';
-import { Workload } from '../../model/workload';
+import { isDaemonSet, Workload } from '../../model/workload';
 import { admitWorkload } from '../../scheduling/eligibility';
 import { ClusterFlags, kubectlCommand } from '../../advice/kubectl-command';
 import { Label, poolLabelTest } from '../node-labels';
+
+const MOST_NODES_IN_COMMAND = 3;
 
 export interface AuditOptions extends ClusterFlags {
   /** Only the nodes with a taint that one of these matches, and only those taints. */
@@ -22,66 +24,78 @@ export interface AuditOptions extends ClusterFlags {
 /** The part of a cluster that the filters leave. */
 export class AuditSubject {
   public readonly pools: readonly Pool[];
+  public readonly nodeCount: number;
   /** Each with the tolerations that its pods get. */
-  public readonly workloads = new Map<Workload, readonly Toleration[]>();
-  /** Whether a filter leaves some nodes out. */
-  public readonly narrowed: boolean;
+  public readonly workloads: ReadonlyMap<Workload, readonly Toleration[]>;
+  public readonly daemonSets: readonly Workload[];
+  /** Whether a filter may leave some nodes out. */
+  public readonly filtersNodes: boolean;
   public readonly isPoolLabel: (label: Label) => boolean;
+  private readonly filtersByTaint: boolean;
 
   constructor(
     public readonly view: View,
     public readonly options: AuditOptions,
   ) {
-    const { scope, inventory, ownership, settings } = view;
-    const byTaint = options.taints.length > 0 || options.tolerating !== undefined;
-    const isShown = (node: Host): boolean =>
-      selects(scope.selector, node.labels) &&
-      (!byTaint || node.taints.some((taint) => this.shows(taint)));
-    this.narrowed = byTaint || scope.selector.length > 0;
+    this.filtersByTaint = options.taints.length > 0 || options.tolerating !== undefined;
+    this.filtersNodes = this.filtersByTaint || view.scope.selector.length > 0;
     this.pools = view.nodePools
-      .map((pool) => ({ ...pool, hosts: pool.hosts.filter(isShown) }))
+      .map((pool) => ({ ...pool, hosts: pool.hosts.filter((node) => this.showsNode(node)) }))
       .filter(({ hosts }) => hosts.length > 0);
+    this.nodeCount = this.pools.reduce((sum, { hosts }) => sum + hosts.length, 0);
     this.isPoolLabel = poolLabelTest(view);
-
-    // A webhook may give pods tolerations that their template lacks.
-    const samples = new Map<Workload, ClusterPod>();
-    for (const [pod, workload] of ownership.workloadOf) {
-      if (!samples.has(workload) && !isFinished(pod)) samples.set(workload, pod);
-    }
-    for (const workload of ownership.workloads) {
-      if (scope.namespace !== undefined && workload.namespace !== scope.namespace) continue;
-      const prepared = admitWorkload(workload, { inventory, ...settings });
-      // A DaemonSet's controller picks nodes before admission has added anything.
-      const tolerations = prepared.daemon?.tolerations ?? [
-        ...prepared.pod.tolerations,
-        ...(samples.get(workload)?.pod.tolerations ?? []),
-      ];
-      if (!options.tolerating || isTolerated(tolerations, options.tolerating)) {
-        this.workloads.set(workload, tolerations);
-      }
-    }
+    this.workloads = shownWorkloads(view, options.tolerating);
+    this.daemonSets = [...this.workloads.keys()].filter(isDaemonSet);
   }
 
-  public shows(taint: Taint): boolean {
+  public showsTaint(taint: Taint): boolean {
     const { taints, tolerating } = this.options;
-    return (
-      (taints.length === 0 || taints.some((pattern) => tolerates(pattern, taint))) &&
-      (!tolerating || sameTaint(taint, tolerating))
-    );
+    if (tolerating && !sameTaint(taint, tolerating)) return false;
+    return taints.length === 0 || taints.some((pattern) => tolerates(pattern, taint));
   }
 
-  /** A pool with all its nodes, those that the filters hide too. */
-  public whole({ name }: Pool): Pool {
-    return this.view.nodePools.find((pool) => pool.name === name)!;
+  /** The pools that are shown, each with all its nodes: those that the filters hide too. */
+  public wholePools(): Pool[] {
+    const shown = new Set(this.pools.map(({ name }) => name));
+    return this.view.nodePools.filter(({ name }) => shown.has(name));
   }
 
-  /** A command for a few nodes, or for more, its pattern. */
-  public onNodes(verb: 'taint' | 'label', nodes: readonly Host[], change: string): string {
-    const names = nodes.length > 3 ? ['NODE...'] : nodes.map(({ name }) => name);
-    return kubectlCommand(
-      this.options,
-      [verb, 'node', ...(change.endsWith('-') ? [] : ['--overwrite'])],
-      [...names, change],
-    );
+  /** The kubectl command that changes these nodes. For more than a few, it has a placeholder. */
+  public kubectl(verb: 'taint' | 'label', nodes: readonly Host[], change: string): string {
+    const isFew = nodes.length <= MOST_NODES_IN_COMMAND;
+    const names = isFew ? nodes.map(({ name }) => name) : ['NODE...'];
+    const isRemoval = change.endsWith('-');
+    const flags = isRemoval ? [] : ['--overwrite'];
+    return kubectlCommand(this.options, [verb, 'node', ...flags], [...names, change]);
   }
+
+  private showsNode({ labels, taints }: Host): boolean {
+    if (!selects(this.view.scope.selector, labels)) return false;
+    return !this.filtersByTaint || taints.some((taint) => this.showsTaint(taint));
+  }
+}
+
+function shownWorkloads(view: View, tolerating?: Taint): Map<Workload, readonly Toleration[]> {
+  const { scope, inventory, ownership, settings } = view;
+  const samples = samplePods(view);
+  const shown = new Map<Workload, readonly Toleration[]>();
+  for (const workload of ownership.workloads) {
+    if (scope.namespace !== undefined && workload.namespace !== scope.namespace) continue;
+    const { pod, daemon } = admitWorkload(workload, { inventory, ...settings });
+    // A webhook may give pods tolerations that their template lacks.
+    const observed = samples.get(workload)?.pod.tolerations ?? [];
+    // A DaemonSet's controller picks nodes before admission has added anything.
+    const tolerations = daemon?.tolerations ?? [...pod.tolerations, ...observed];
+    if (!tolerating || isTolerated(tolerations, tolerating)) shown.set(workload, tolerations);
+  }
+  return shown;
+}
+
+/** The first unfinished pod of each workload. */
+function samplePods({ ownership }: View): Map<Workload, ClusterPod> {
+  const samples = new Map<Workload, ClusterPod>();
+  for (const [pod, workload] of ownership.workloadOf) {
+    if (!samples.has(workload) && !isFinished(pod)) samples.set(workload, pod);
+  }
+  return samples;
 }

@@ -1,7 +1,14 @@
+import {
+  candidateLabels,
+  exactSelector,
+  hasKey,
+  matches,
+  OWN_KEYS,
+  PoolLabelTest,
+} from './node-selectors';
 import { compareText, groupBy } from '../../model/collections';
 import { Host } from '../../model/host';
-import { isKey, isLabelValue, isWrittenAsNumber } from '../../model/names';
-import { lastingTaints, POOL_LABELS } from '../../model/node-groups';
+import { lastingTaints } from '../../model/node-groups';
 import { Pool } from '../../model/pool';
 import { formatTaint, Taint } from '../../model/taint';
 import { KARPENTER_POOL_LABEL, LABEL } from '../../model/well-known';
@@ -13,7 +20,7 @@ export interface Part {
   readonly nodes: readonly Host[];
   readonly selector: readonly Label[];
   /** Its selector matches other nodes too, which a longer selector claims. */
-  readonly loose: boolean;
+  readonly overlaps: boolean;
 }
 
 export interface Partition {
@@ -22,157 +29,110 @@ export interface Partition {
   readonly leftOut: readonly Host[];
 }
 
-/** The keys by which this library's own pools are selected. */
-const OWN_KEYS = ['node-pool', 'dedicated'];
 const SYSTEM_KEYS: readonly string[] = [LABEL.os, LABEL.arch];
-
-/** Whether the constructs would take these as keys and values. */
-export function isWritable(...texts: string[]): boolean {
-  return !texts.some(isWrittenAsNumber);
-}
 
 export function isKarpenterPool({ declared }: Pool): boolean {
   return declared !== undefined && Object.hasOwn(declared.labels, KARPENTER_POOL_LABEL);
 }
 
+/** A node's lasting taints, sorted. */
 export function taintsOn(node: Host, { declared }: Pool): Taint[] {
-  return lastingTaints(node, declared?.startupTaints).sort((a, b) =>
-    compareText(formatTaint(a), formatTaint(b)),
-  );
-}
-
-export function matches(selector: readonly Label[], { labels }: Host): boolean {
-  return selector.every(([key, value]) => labels.get(key) === value);
+  const taints = lastingTaints(node, declared?.startupTaints);
+  return taints.sort((a, b) => compareText(formatTaint(a), formatTaint(b)));
 }
 
 /**
- * Splits the groups of nodes until a selector tells each part from the others, as the longest
- * selector that matches a node claims it.
+ * Splits the groups of nodes until a selector tells each part from the others.
+ *
+ * A node belongs to the pool with the longest selector that matches it. So a part is accepted only
+ * if its selector is longer than every accepted one that matches its nodes, and matches no node of
+ * a part accepted before: each node then stays in its own part. A part that cannot meet this is
+ * tried again node by node, and a single node that cannot is left out.
  */
-export function partition(
-  groups: readonly Pool[],
-  isPoolLabel: (label: Label) => boolean,
-): Partition {
-  const all = groups.flatMap(({ hosts }) => hosts);
-  const choices = (nodes: readonly Host[], group: Pool): Label[] =>
-    selectable(nodes, group, isPoolLabel);
-  const select = (nodes: readonly Host[], group: Pool): Part => {
+export function partition(groups: readonly Pool[], isPoolLabel: PoolLabelTest): Partition {
+  const allNodes = groups.flatMap(({ hosts }) => hosts);
+  const partOf = (nodes: readonly Host[], group: Pool): Part => {
     const members = new Set(nodes);
-    const labels = choices(nodes, group);
-    const exact = narrowest(
-      labels,
-      all.filter((node) => !members.has(node)),
-    );
-    const base = labels.filter(
-      ([key], i) =>
-        i === 0 ||
-        (SYSTEM_KEYS.includes(key) && !commonLabels(group.hosts).some(([other]) => other === key)),
-    );
-    return { group, nodes, selector: exact ?? base, loose: !exact };
+    const others = allNodes.filter((node) => !members.has(node));
+    const candidates = candidateLabels(nodes, group, isPoolLabel);
+    const exact = exactSelector(candidates, others);
+    return { group, nodes, selector: exact ?? broadSelector(candidates, group), overlaps: !exact };
   };
-  const singles = ({ nodes, group }: Part): Part[] => nodes.map((node) => select([node], group));
 
-  // Of parts that no label tells apart, the plainest keeps the loose selector, and the others go
-  // node by node.
   const queue = groups
-    .flatMap((group) => alike(group, isPoolLabel).map((nodes) => select(nodes, group)))
-    .sort(
-      (a, b) =>
-        Number(b.loose) - Number(a.loose) ||
-        taintsOn(a.nodes[0], a.group).length - taintsOn(b.nodes[0], b.group).length ||
-        b.nodes.length - a.nodes.length,
-    );
-  const parts: Part[] = [];
-  const loose: Part[] = [];
+    .flatMap((group) => splitAlike(group, isPoolLabel).map((nodes) => partOf(nodes, group)))
+    .sort(inOrderOfClaim);
+  const accepted: Part[] = [];
   const leftOut: Host[] = [];
   for (const part of queue) {
-    const rivals = loose.filter(({ selector }) =>
-      part.nodes.some((node) => matches(selector, node)),
-    );
-    const length = Math.max(0, ...rivals.map(({ selector }) => selector.length)) + 1;
-    const spare = choices(part.nodes, part.group).filter(
-      ([key]) => !part.selector.some(([used]) => used === key),
-    );
-    const selector = [
-      ...part.selector,
-      ...spare.slice(0, Math.max(length - part.selector.length, 0)),
-    ];
-    if (
-      selector.length >= length &&
-      !(part.loose && parts.some(({ nodes }) => nodes.some((node) => matches(selector, node))))
-    ) {
-      parts.push({ ...part, selector });
-      if (part.loose) loose.push({ ...part, selector });
+    const selector = claimingSelector(part, accepted, isPoolLabel);
+    if (selector) {
+      accepted.push({ ...part, selector });
     } else if (part.nodes.length > 1) {
-      queue.push(...singles(part));
+      queue.push(...part.nodes.map((node) => partOf([node], part.group)));
     } else {
       leftOut.push(...part.nodes);
     }
   }
-  return {
-    parts: groups.flatMap((group) =>
-      parts.filter((part) => part.group === group).sort((a, b) => b.nodes.length - a.nodes.length),
-    ),
-    leftOut,
+
+  const byGroup = groupBy(accepted, ({ group }) => group);
+  const parts = groups.flatMap((group) => (byGroup.get(group) ?? []).sort(largestFirst));
+  return { parts, leftOut };
+}
+
+/** Splits a group into the nodes that agree in all that a declaration states once. */
+function splitAlike(group: Pool, isPoolLabel: PoolLabelTest): Host[][] {
+  const ownLabelOf = ({ labels }: Host, key: string): string | undefined => {
+    const value = labels.get(key);
+    return value !== undefined && isPoolLabel([key, value]) ? value : undefined;
   };
+  const signatureOf = (node: Host): string => {
+    const system = SYSTEM_KEYS.map((key) => node.labels.get(key));
+    // A Karpenter NodePool says which taints are meant, so a node with others has only drifted.
+    const taints = isKarpenterPool(group) ? [] : taintsOn(node, group).map(formatTaint);
+    const ownLabels = group.selector ? [] : OWN_KEYS.map((key) => ownLabelOf(node, key));
+    return JSON.stringify([system, taints, ownLabels]);
+  };
+  return [...groupBy(group.hosts, signatureOf).values()];
 }
 
-// Karpenter's own NodePool says which taints are meant, so there a node that differs is drift and
-// no pool.
-function alike(group: Pool, isPoolLabel: (label: Label) => boolean): Host[][] {
-  const own = ({ labels }: Host): unknown[] =>
-    OWN_KEYS.map(
-      (key) => labels.has(key) && isPoolLabel([key, labels.get(key)!]) && labels.get(key),
-    );
-  return [
-    ...groupBy(group.hosts, (node) =>
-      JSON.stringify([
-        SYSTEM_KEYS.map((key) => node.labels.get(key)),
-        isKarpenterPool(group) || taintsOn(node, group).map(formatTaint),
-        group.selector !== undefined || own(node),
-      ]),
-    ).values(),
-  ];
-}
-
-/** The labels that could select these nodes, the most telling first. */
-function selectable(
-  nodes: readonly Host[],
-  group: Pool,
-  isPoolLabel: (label: Label) => boolean,
-): Label[] {
-  const tests: ((label: Label) => boolean)[] = [
-    ([key]) => Object.hasOwn(group.selector ?? {}, key),
-    ([key]) => POOL_LABELS.find((each) => nodes[0].labels.has(each)) === key,
-    ([key]) => OWN_KEYS.includes(key) || nodes[0].taints.some((taint) => taint.key === key),
-    isPoolLabel,
-    ([key]) => key === LABEL.os,
-    ([key]) => key === LABEL.arch,
-    ([key]) => key === LABEL.instanceType,
-    ([key]) => key === LABEL.hostname,
-  ];
-  return commonLabels(nodes)
-    .filter(([key, value]) => isKey(key) && isLabelValue(value) && isWritable(key, value))
-    .map((label) => ({ label, rank: tests.findIndex((test) => test(label)) }))
-    .filter(({ rank }) => rank >= 0)
-    .sort((a, b) => a.rank - b.rank || compareText(a.label[0], b.label[0]))
-    .map(({ label }) => label);
-}
-
-/**
- * Few labels that together match none of the other nodes. Undefined when even all of them do not
- * suffice.
- */
-function narrowest(labels: readonly Label[], others: readonly Host[]): Label[] | undefined {
-  const excludes = (selector: readonly Label[]): boolean =>
-    !others.some((node) => matches(selector, node));
-  const enough = labels.findIndex((_, i) => excludes(labels.slice(0, i + 1)));
-  if (enough < 0) return undefined;
-  return labels.slice(0, enough).reduceRight(
-    (kept, label) => {
-      const without = kept.filter((other) => other !== label);
-      return excludes(without) ? without : kept;
-    },
-    labels.slice(0, enough + 1),
+/** For nodes that no labels set apart: the best label, and their system if the group has two. */
+function broadSelector(candidates: readonly Label[], group: Pool): Label[] {
+  const variesInGroup = (key: string): boolean => !hasKey(commonLabels(group.hosts), key);
+  return candidates.filter(
+    ([key], index) => index === 0 || (SYSTEM_KEYS.includes(key) && variesInGroup(key)),
   );
+}
+
+/** Of parts that no label tells apart, the one with the fewest taints keeps the broad selector. */
+function inOrderOfClaim(a: Part, b: Part): number {
+  const taintCount = ({ nodes, group }: Part): number => taintsOn(nodes[0], group).length;
+  const overlappingFirst = Number(b.overlaps) - Number(a.overlaps);
+  return overlappingFirst || taintCount(a) - taintCount(b) || largestFirst(a, b);
+}
+
+function largestFirst(a: Part, b: Part): number {
+  return b.nodes.length - a.nodes.length;
+}
+
+/** A part's selector, made long enough to win its nodes. None if it cannot, or takes others'. */
+function claimingSelector(
+  part: Part,
+  accepted: readonly Part[],
+  isPoolLabel: PoolLabelTest,
+): Label[] | undefined {
+  const competing = accepted.filter((other) => other.overlaps && matchesAny(other.selector, part));
+  const lengthToWin = Math.max(0, ...competing.map((other) => other.selector.length)) + 1;
+  const shortfall = Math.max(lengthToWin - part.selector.length, 0);
+  const candidates = candidateLabels(part.nodes, part.group, isPoolLabel);
+  const unused = candidates.filter(([key]) => !hasKey(part.selector, key));
+  if (unused.length < shortfall) return undefined;
+
+  const selector = [...part.selector, ...unused.slice(0, shortfall)];
+  const takesOthers = part.overlaps && accepted.some((other) => matchesAny(selector, other));
+  return takesOthers ? undefined : selector;
+}
+
+function matchesAny(selector: readonly Label[], { nodes }: Part): boolean {
+  return nodes.some((node) => matches(selector, node));
 }
