@@ -1,57 +1,58 @@
 import { readSync } from 'node:fs';
-import { UserError } from '../model/problem';
+import { Fault, UserError } from '../model/problem';
 
 const CHUNK_BYTES = 1024 * 1024;
 const PAUSE_MILLISECONDS = 5;
 
-/**
- * The content of an open file or pipe as UTF-8 with no byte order mark. Every chunk but the last is
- * full.
- */
+/** By byte order mark. PowerShell's `>` writes UTF-16. */
+const ENCODINGS: Record<string, string | undefined> = { fffe: 'utf-16le', feff: 'utf-16be' };
+
+const NOT_TEXT: Fault = {
+  message: 'is neither UTF-8 text nor UTF-16 with a byte order mark',
+  fix: 'save it as UTF-8, or unpack it if it is compressed',
+};
+
+/** The content of an open file or pipe, as UTF-8. */
 export function* utf8Chunks(file: string, descriptor: number): Generator<Buffer, undefined> {
-  const first = readChunk(descriptor);
-  const encoding = encodingOf(file, first);
+  let chunk = readChunk(descriptor);
+  const encoding = ENCODINGS[chunk.toString('hex', 0, 2)];
   const decoder = encoding && new TextDecoder(encoding);
-  for (
-    let chunk = first;
-    chunk.length > 0;
-    chunk = chunk.length < CHUNK_BYTES ? Buffer.alloc(0) : readChunk(descriptor)
-  ) {
-    if (decoder) {
-      yield Buffer.from(decoder.decode(chunk, { stream: true }));
-    } else {
-      yield chunk === first && chunk.toString('hex', 0, 3) === 'efbbbf' ? chunk.subarray(3) : chunk;
-    }
+  const toUtf8 = (bytes: Buffer): Buffer =>
+    decoder ? Buffer.from(decoder.decode(bytes, { stream: true })) : bytes;
+
+  const head = toUtf8(chunk);
+  // Neither YAML nor JSON may hold a zero byte, and wider encodings and archives are full of them.
+  if (head.subarray(0, 512).includes(0)) throw UserError.at(`${file}:1`, NOT_TEXT);
+  yield head;
+  while (chunk.length === CHUNK_BYTES) {
+    chunk = readChunk(descriptor);
+    yield toUtf8(chunk);
   }
 }
 
-/** Undefined for UTF-8. PowerShell's `>` writes UTF-16. */
-function encodingOf(file: string, head: Buffer): string | undefined {
-  const start = head.toString('hex', 0, 4);
-  const refuse = (what: string, fix: string): never => {
-    throw UserError.at(`${file}:1`, { message: `is ${what}`, fix });
-  };
-  if (/^(1f8b|504b0304|28b52ffd|fd377a58)/.test(start)) refuse('compressed', 'unpack it first');
-  if (/^(fffe0000|0000feff)/.test(start)) refuse('in UTF-32', 'save it as UTF-8');
-  if (/^(fffe|(?!00)..00(?!00)..00)/.test(start)) return 'utf-16le';
-  if (/^(feff|00(?!00)..00(?!00))/.test(start)) return 'utf-16be';
-  return head.subarray(0, 512).includes(0) ? refuse('not text', 'give YAML or JSON') : undefined;
-}
-
+/** Only the last chunk is short. */
 function readChunk(descriptor: number): Buffer {
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   let filled = 0;
-  for (let read = -1; read !== 0 && filled < CHUNK_BYTES;) {
+  while (filled < CHUNK_BYTES) {
+    const read = readInto(chunk.subarray(filled), descriptor);
+    if (read === 0) break;
+    filled += read;
+  }
+  return chunk.subarray(0, filled);
+}
+
+/** Waits for at least one byte. Returns how many were read, which is zero at the end. */
+function readInto(buffer: Buffer, descriptor: number): number {
+  while (true) {
     try {
-      read = readSync(descriptor, chunk, filled, CHUNK_BYTES - filled, null);
-      filled += read;
+      return readSync(descriptor, buffer);
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       // Windows ends a pipe with an error, and a pipe that does not block may have nothing yet.
-      if (code === 'EOF') break;
+      if (code === 'EOF') return 0;
       if (code !== 'EAGAIN') throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MILLISECONDS);
     }
   }
-  return chunk.subarray(0, filled);
 }

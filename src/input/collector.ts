@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { errorAt, formatSource, Found } from './found';
-import { unrenderedTemplate } from './not-manifests';
+import { UNRENDERED_TEMPLATE } from './not-manifests';
 import { RESOURCES } from './resources';
+import { Node } from '../model/host';
 import { Inventory } from '../model/inventory';
 import { formatPath, isJson, Json, valueAt } from '../model/json';
 import { Pool, poolOf } from '../model/pool';
@@ -53,55 +54,29 @@ export class Collector {
 
   /** Those of `pools.json`, which win, and the Karpenter NodePools of other names. */
   public get declaredPools(): Pool[] {
-    return [
-      ...this.ownPools,
-      ...this.karpenterPools.filter(
-        ({ name }) => !this.ownPools.some((pool) => pool.name === name),
-      ),
-    ];
+    const names = new Set(this.ownPools.map(({ name }) => name));
+    return [...this.ownPools, ...this.karpenterPools.filter(({ name }) => !names.has(name))];
   }
 
   /** Whether what was read so far holds something that runs pods. */
   public get hasWorkloads(): boolean {
-    return (
-      this.inventory.pods.size > 0 ||
-      [...this.copies.values()].some((copies) => copies[0].workloads.length > 0)
-    );
+    if (this.inventory.pods.size > 0) return true;
+    return [...this.copies.values()].some(([first]) => first.workloads.length > 0);
   }
 
-  public add({ value, source, lineOf }: Found): void {
-    const object = value as Json;
-    const { metadata } = object;
-    if (isJson(metadata)) {
-      const templated = ['name', 'namespace'].find(
-        (key) => typeof metadata[key] === 'string' && metadata[key].includes('{{'),
-      );
-      if (templated) {
-        throw errorAt({ ...source, line: lineOf(['metadata', templated]) }, unrenderedTemplate());
-      }
-      metadata.namespace ??= this.namespace;
+  public add(found: Found): void {
+    const object = found.value as Json;
+    if (isJson(object.metadata)) {
+      refuseTemplatedName(object.metadata, found);
+      object.metadata.namespace ??= this.namespace;
     }
-    const problems = this.file(object, source);
-    if (problems.length === 0) return;
-    const subject =
-      typeof metadata?.name === 'string' ? `${object.kind} ${quote(metadata.name)}` : object.kind;
-    throw new UserError(
-      problems
-        .slice(0, MOST_PROBLEMS_SHOWN)
-        .map(({ field, message, fix }) => {
-          const fault = {
-            message: `${object.kind === POOLS_FILE_KIND ? '' : `in ${subject}, `}${formatPath(field)}: ${message}`,
-            fix,
-          };
-          return errorAt({ ...source, line: lineOf(field) }, fault).message;
-        })
-        .join('\n'),
-    );
+    const problems = this.collect(object, found.source);
+    if (problems.length > 0) throw refusal(found, problems);
   }
 
   /** The API server has accepted it, so only what it does not look into can be wrong. */
   public addLive(object: Json): void {
-    const [problem] = this.file(object);
+    const [problem] = this.collect(object);
     if (problem && isCatalog(object)) {
       this.gaps.push({
         resource: `the taint catalog ${object.metadata.name}`,
@@ -128,31 +103,30 @@ export class Collector {
     }
   }
 
-  /** Returns the problems for which the input is refused. */
-  private file(object: Json, source?: Source): readonly Problem[] {
+  /**
+   * Returns the problems for which the input is refused.
+   * @param source absent for an object from a live cluster
+   */
+  private collect(object: Json, source?: Source): readonly Problem[] {
     const problems: Problem[] = [];
     const root = Field.root(object, problems);
-    const type = `${apiGroup(object)}/${object.kind}`;
     if (object.kind === POOLS_FILE_KIND) {
       this.addPoolsFile(readPoolsFile(root), source!);
       return problems;
     }
     if (source) root.get('kind').report(kindFault(object));
     if (problems.length > 0) return problems;
+
+    const type = typeOf(object);
     if (type === '/Pod' && isClusterPod(root)) {
-      return this.inventory.add(object, { source }).filter(({ malformed }) => malformed);
+      return onlyMalformed(this.inventory.add(object, { source }));
     }
 
-    const { name, namespace, uid } = isJson(object.metadata) ? object.metadata : ({} as Json);
-    // Objects with only a generateName are all different.
-    const id =
-      typeof name === 'string'
-        ? `${type}/${CLUSTER_SCOPED.has(object.kind) ? '' : quote(namespace)}/${name}`
-        : Symbol();
-    const earlier = this.copies.get(id);
-    if (earlier && (!source || earlier[0].workloads.length === 0)) {
-      return type === '/Node' && source ? this.compareNode(root) : [];
-    }
+    // The first copy counts, but for a workload in a file, which `settle` decides.
+    const identity = identityOf(object);
+    const earlier = this.copies.get(identity);
+    if (earlier && !source) return [];
+    if (earlier?.[0].workloads.length === 0) return type === '/Node' ? this.compareNode(root) : [];
 
     if (type === 'karpenter.sh/NodePool') {
       this.karpenterPools.push({ ...poolOf(readKarpenterPool(root), true), source });
@@ -165,17 +139,22 @@ export class Collector {
       root.get('metadata').report({ message: 'has no name', fix: 'name the node' });
     }
 
+    // They are held back until `finish`, since a later copy may replace them.
     const workloads = this.inventory.workloads.splice(0);
-    this.copies.set(id, settle(earlier ?? [], { workloads, stored: uid !== undefined }));
-    return workloads.length > 0 ? problems.filter(({ malformed }) => malformed) : problems;
+    const stored = valueAt(object, ['metadata', 'uid']) !== undefined;
+    this.copies.set(identity, settle(earlier ?? [], { workloads, stored }));
+    return workloads.length > 0 ? onlyMalformed(problems) : problems;
   }
 
   private addPoolsFile(file: PoolsFile | undefined, source: Source): void {
     if (!file || isDeepStrictEqual(file, this.poolsFile)) return;
     if (this.poolsFile) {
+      const other = `${this.poolsPath} has declared ${quote(this.poolsFile.cluster)}`;
       throw errorAt(source, {
-        message: `declares the cluster ${quote(file.cluster)}, but ${this.poolsPath} has declared ${quote(this.poolsFile.cluster)} with other pools`,
-        fix: 'give one cluster at a time: name one folder, as in -f dist-pools/<cluster>, or delete the folder of a cluster that was renamed',
+        message: `declares the cluster ${quote(file.cluster)}, but ${other} with other pools`,
+        fix:
+          'give one cluster at a time: name one folder, as in -f dist-pools/<cluster>, ' +
+          'or delete the folder of a cluster that was renamed',
       });
     }
     this.poolsFile = file;
@@ -186,17 +165,52 @@ export class Collector {
   private compareNode(root: Field): Problem[] {
     const node = readNode(root);
     const first = this.inventory.nodes.get(node.name)!;
-    const [a, b] = [first, node].map(({ labels, taints, unschedulable, allocatable }) => [
-      labels,
-      new Set(taints.map(formatTaint)),
-      unschedulable,
-      allocatable,
-    ]);
-    const message = `${formatSource(first.source!)} has the same node with other labels, taints or resources`;
-    return isDeepStrictEqual(a, b)
-      ? []
-      : [{ field: ['metadata', 'name'], message, fix: 'give only the newer of the two' }];
+    if (isDeepStrictEqual(schedulingFacts(first), schedulingFacts(node))) return [];
+    const other = formatSource(first.source!);
+    const message = `${other} has the same node with other labels, taints or resources`;
+    return [{ field: ['metadata', 'name'], message, fix: 'give only the newer of the two' }];
   }
+}
+
+function schedulingFacts({ labels, taints, unschedulable, allocatable }: Node): object {
+  return { labels, taints: new Set(taints.map(formatTaint)), unschedulable, allocatable };
+}
+
+function typeOf(object: Json): string {
+  return `${apiGroup(object)}/${object.kind}`;
+}
+
+/** The same for every copy of one object. Objects with only a generateName are all different. */
+function identityOf(object: Json): string | symbol {
+  const { name, namespace }: Json = isJson(object.metadata) ? object.metadata : {};
+  if (typeof name !== 'string') return Symbol();
+  const scope = CLUSTER_SCOPED.has(object.kind) ? '' : quote(namespace);
+  return `${typeOf(object)}/${scope}/${name}`;
+}
+
+/** A workload's other problems become findings, and do not stop the run. */
+function onlyMalformed(problems: readonly Problem[]): Problem[] {
+  return problems.filter(({ malformed }) => malformed);
+}
+
+function refuseTemplatedName(metadata: Json, { source, lineOf }: Found): void {
+  for (const key of ['name', 'namespace']) {
+    if (typeof metadata[key] === 'string' && metadata[key].includes('{{')) {
+      throw errorAt({ ...source, line: lineOf(['metadata', key]) }, UNRENDERED_TEMPLATE);
+    }
+  }
+}
+
+/** One error that gives each of an object's problems at its own line. */
+function refusal({ value, source, lineOf }: Found, problems: readonly Problem[]): UserError {
+  const { kind, metadata } = value as Json;
+  const subject = typeof metadata?.name === 'string' ? `${kind} ${quote(metadata.name)}` : kind;
+  const prefix = kind === POOLS_FILE_KIND ? '' : `in ${subject}, `;
+  const errors = problems.slice(0, MOST_PROBLEMS_SHOWN).map(({ field, message, fix }) => {
+    const fault = { message: `${prefix}${formatPath(field)}: ${message}`, fix };
+    return errorAt({ ...source, line: lineOf(field) }, fault);
+  });
+  return new UserError(errors.map(({ message }) => message).join('\n'));
 }
 
 /**
@@ -207,9 +221,8 @@ function kindFault(object: Json): Fault | undefined {
   if (KINDS.has(object.kind) || builtInKind(object)) return undefined;
   const plain = String(object.kind).normalize('NFKC').replace(/\W/g, '').toLowerCase();
   const meant = [...KINDS].find((kind) => kind.toLowerCase() === plain);
-  return meant === undefined
-    ? undefined
-    : { message: `${quote(object.kind)} is not a kind`, fix: `spell it ${meant}` };
+  if (meant === undefined) return undefined;
+  return { message: `${quote(object.kind)} is not a kind`, fix: `spell it ${meant}` };
 }
 
 /**
@@ -219,9 +232,10 @@ function kindFault(object: Json): Fault | undefined {
 function settle(earlier: readonly Copy[], copy: Copy): Copy[] {
   if (earlier.length === 0) return [copy];
   if (earlier[0].stored !== copy.stored) return copy.stored ? [...earlier] : [copy];
-  const content = ({ workloads }: Copy): unknown =>
-    workloads.map((workload) => ({ ...workload, source: undefined }));
-  return earlier.some((other) => isDeepStrictEqual(content(other), content(copy)))
-    ? [...earlier]
-    : [...earlier, copy];
+  const isRepeat = earlier.some((other) => isDeepStrictEqual(contentOf(other), contentOf(copy)));
+  return isRepeat ? [...earlier] : [...earlier, copy];
+}
+
+function contentOf({ workloads }: Copy): unknown {
+  return workloads.map((workload) => ({ ...workload, source: undefined }));
 }

@@ -21,23 +21,27 @@ export function errorAt(source: Source, fault: Fault): UserError {
   return UserError.at(formatSource(source), fault);
 }
 
+export const CUT_OFF: Fault = {
+  message: 'the file ends in the middle of a value, so it was cut off',
+  fix: 'save it again, in full',
+};
+
 /** Whether a mapping with `items` is only their wrapper. jq leaves one with no kind. */
 export function isListKind(kind: unknown): boolean {
   return kind === undefined || (typeof kind === 'string' && kind.endsWith('List'));
 }
 
+export function isList(value: unknown): value is Json & { items: unknown[] } {
+  return isJson(value) && Array.isArray(value.items) && isListKind(value.kind);
+}
+
 /** The API server leaves the kind out of each item of a `NodeList`. */
-export function inheritKind(item: Found, { kind, apiVersion }: Json): Found {
-  if (
-    isJson(item.value) &&
-    item.value.kind === undefined &&
-    typeof kind === 'string' &&
-    kind !== 'List'
-  ) {
-    Object.assign(item.value, {
-      kind: kind.slice(0, -'List'.length),
-      apiVersion: item.value.apiVersion ?? apiVersion,
-    });
+export function inheritKind(item: Found, list: Json): Found {
+  const { value } = item;
+  const namesItsItems = typeof list.kind === 'string' && list.kind !== 'List';
+  if (namesItsItems && isJson(value) && value.kind === undefined) {
+    value.kind = list.kind.slice(0, -'List'.length);
+    value.apiVersion ??= list.apiVersion;
   }
   return item;
 }
@@ -45,14 +49,18 @@ export function inheritKind(item: Found, { kind, apiVersion }: Json): Found {
 /** Hands over a value, or the items of the list or array that it is. */
 export function unwrap(found: Found, take: Take): void {
   const { value } = found;
-  const isList = isJson(value) && Array.isArray(value.items) && isListKind(value.kind);
-  if (!isList && !Array.isArray(value)) {
-    return value === null || value === undefined ? undefined : take(found);
+  if (Array.isArray(value)) {
+    for (const [index, item] of value.entries()) {
+      unwrap(childOf(found, [index], item), take);
+    }
+  } else if (isList(value)) {
+    for (const [index, item] of value.items.entries()) {
+      const child = childOf(found, ['items', index], item);
+      unwrap(inheritKind(child, value), take);
+    }
+  } else if (value !== null && value !== undefined) {
+    take(found);
   }
-  ((isList ? (value as Json).items : value) as unknown[]).forEach((item, index) => {
-    const child = childOf(found, isList ? ['items', index] : [index], item);
-    unwrap(isList ? inheritKind(child, value) : child, take);
-  });
 }
 
 function childOf(parent: Found, path: FieldPath, value: unknown): Found {

@@ -1,17 +1,23 @@
-import { Outline } from './outline';
+/** What `JSON.parse` does not tell: where each field is, and where the syntax breaks. */
+import { ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
+import { CUT_OFF } from './found';
+import { lineAt, LineFault } from './lines';
+import { FieldPath } from '../model/json';
 import { Fault } from '../model/problem';
 
-// No repeated group, which would overflow the stack on a long string.
-const STRING_STOP = /["\\\u0000-\u001f]/g;
-const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
-const LITERAL = /(?:true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)(?![\w.])/y;
+interface ParseError {
+  readonly code: ReturnType<typeof printParseErrorCode>;
+  readonly start: number;
+  readonly end: number;
+  /** The bracket that would close the innermost open value. */
+  readonly closer?: string;
+}
 
-export const CUT_OFF: Fault = {
-  message: 'the file ends in the middle of a value, so it was cut off',
-  fix: 'save it again, in full',
-};
-
-/** What stands where something else should. It never quotes the text, which may be a secret. */
+/**
+ * The fault of finding one thing where another should be. It never quotes the text, which may be a
+ * secret.
+ * @param rest the text from that place on
+ */
 export function unexpected(rest: string, expected: string): Fault {
   if (rest === '') return CUT_OFF;
   if (/^\/[/*]/.test(rest)) {
@@ -26,56 +32,83 @@ export function unexpected(rest: string, expected: string): Fault {
   return { message: `is not valid JSON: ${expected} should come here`, fix };
 }
 
-/**
- * Walks one JSON value, slowly, for what `JSON.parse` does not tell: where each field is, and where
- * the syntax breaks.
- */
-export function outlineJson(text: string): { outline?: Outline; fault?: Fault; line: number } {
-  let at = 0;
-  let line = 0;
-  let fault: Fault | undefined;
-  const fail = (expected: string): undefined => {
-    fault ??= unexpected(
-      /^[\w.+\\-]*$/.test(text.slice(at, at + 40)) && at + 40 > text.length
-        ? ''
-        : text.slice(at, at + 2),
-      expected,
-    );
-    return undefined;
-  };
-  const peek = (): string => {
-    for (; at < text.length && ' \t\r\n'.includes(text[at]); at++) if (text[at] === '\n') line++;
-    return text[at];
-  };
-  const take = (token: string): boolean => peek() === token && ++at > 0;
-  const match = (pattern: RegExp): boolean => {
-    pattern.lastIndex = at;
-    return pattern.test(text) && (at = pattern.lastIndex) > 0;
-  };
+/** @param endsTheFile the value is still open where the file ends */
+export function findSyntaxError(text: string, endsTheFile: boolean): LineFault | undefined {
+  const error = firstError(text);
+  if (!error) return undefined;
+  const isCutOff = endsTheFile && error.end >= text.length;
+  const fault = isCutOff ? CUT_OFF : unexpected(text.slice(error.start), expectedAt(error));
+  return { fault, line: lineAt(text, error.start) };
+}
 
-  const string = (): string | undefined => {
-    if (!take('"')) return fail('a key in double quotes');
-    const start = at - 1;
-    do {
-      at = match(STRING_STOP) ? at - 1 : text.length;
-      if (text[at] === '"') return JSON.parse(text.slice(start, ++at));
-    } while (match(ESCAPE));
-    return fail(text[at] === '\\' ? 'a known escape' : 'a closing quote');
+function firstError(text: string): ParseError | undefined {
+  const closers: string[] = [];
+  let first: ParseError | undefined;
+  const onError = (code: ParseErrorCode, start: number, length: number): never => {
+    first = { code: printParseErrorCode(code), start, end: start + length, closer: closers.at(-1) };
+    // The parser would go on, and brackets that do not match could then nest past any limit.
+    throw first;
   };
-  const value = (): Outline | undefined => {
-    const first = peek();
-    const outline: Outline = { line, children: new Map() };
-    if (first === '"') return string() === undefined ? undefined : outline;
-    if (first !== '{' && first !== '[') return match(LITERAL) ? outline : fail('a value');
-    const close = text[at++] === '{' ? '}' : ']';
-    if (take(close)) return outline;
-    do {
-      const step = close === ']' ? outline.children.size : string();
-      const child = step !== undefined && (close === ']' || take(':') || fail('":"')) && value();
-      if (!child) return undefined;
-      outline.children.set(step, child);
-    } while (take(','));
-    return take(close) ? outline : fail(`"," or "${close}"`);
+  const visitor = {
+    onObjectBegin: () => void closers.push('}'),
+    onArrayBegin: () => void closers.push(']'),
+    onObjectEnd: () => closers.pop(),
+    onArrayEnd: () => closers.pop(),
+    onError,
   };
-  return { outline: value(), fault, line };
+  try {
+    visit(text, visitor, { disallowComments: true });
+  } catch (thrown) {
+    if (thrown !== first) throw thrown;
+  }
+  return first;
+}
+
+function expectedAt({ code, closer }: ParseError): string {
+  switch (code) {
+    case 'InvalidSymbol':
+      return closer === '}' ? 'a value, or a key in double quotes,' : 'a value';
+    case 'PropertyNameExpected':
+      return 'a key in double quotes';
+    case 'ColonExpected':
+      return '":"';
+    case 'CommaExpected':
+    case 'CloseBraceExpected':
+    case 'CloseBracketExpected':
+      return `"," or "${closer}"`;
+    case 'UnexpectedEndOfString':
+    case 'InvalidCharacter':
+      return 'a closing quote';
+    case 'InvalidUnicode':
+    case 'InvalidEscapeCharacter':
+      return 'a known escape';
+    default:
+      return 'a value';
+  }
+}
+
+/** A `Found.lineOf` for valid JSON, which goes through the text only when it is first asked. */
+export function fieldLines(text: string, firstLine: number): (field: FieldPath) => number {
+  let lines: Map<string, number> | undefined;
+  return (field) => {
+    lines ??= linesByPath(text);
+    for (let length = field.length; length > 0; length--) {
+      const line = lines.get(JSON.stringify(field.slice(0, length)));
+      if (line !== undefined) return firstLine + line;
+    }
+    return firstLine;
+  };
+}
+
+/** Counts from zero. Of two equal keys the last is kept, as by `JSON.parse`. */
+function linesByPath(text: string): Map<string, number> {
+  const lines = new Map<string, number>();
+  const note = (_at: number, _size: number, line: number, _column: number, path: () => FieldPath) =>
+    void lines.set(JSON.stringify(path()), line);
+  visit(text, {
+    onObjectBegin: note,
+    onArrayBegin: note,
+    onLiteralValue: (_value, ...place) => note(...place),
+  });
+  return lines;
 }

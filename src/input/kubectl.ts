@@ -1,11 +1,19 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { Readable } from 'node:stream';
 import { Json } from '../model/json';
-import { UserError } from '../model/problem';
+import { Fault, UserError } from '../model/problem';
 import { quote } from '../model/text';
 
 /** Long enough for a credential plugin to take the user through a login. */
 const TIMEOUT_SECONDS = 120;
+
+const NAMESPACE_OF_CONTEXT = [
+  'config',
+  'view',
+  '--minify',
+  '--output=jsonpath={.contexts[0].context.namespace}',
+];
 
 /** Which cluster to read. What is absent, kubectl chooses as it always does. */
 export interface ClusterTarget {
@@ -22,6 +30,12 @@ interface Outcome {
   /** kubectl's last word, without its log lines. */
   readonly complaint: string;
 }
+
+const TIMED_OUT: Outcome = {
+  ok: false,
+  stdout: '',
+  complaint: `the server gave no answer before the timeout of ${TIMEOUT_SECONDS} seconds`,
+};
 
 /**
  * The user's own kubectl, which brings their contexts, proxies and credential plugins. It is only
@@ -45,12 +59,7 @@ export class Kubectl {
         fix: 'check the path',
       });
     }
-    const { ok, stdout, complaint } = await this.run([
-      'config',
-      'view',
-      '--minify',
-      '--output=jsonpath={.contexts[0].context.namespace}',
-    ]);
+    const { ok, stdout, complaint } = await this.run(NAMESPACE_OF_CONTEXT);
     if (ok) return stdout.trim() || 'default';
     if (context !== undefined && /context/.test(complaint)) {
       throw UserError.at('--context', {
@@ -86,49 +95,49 @@ export class Kubectl {
     const flags = Object.entries(this.target)
       .filter(([, value]) => value !== undefined)
       .map(([flag, value]) => `--${flag}=${value}`);
+    const child = spawn('kubectl', [...args, ...flags], {
+      // A credential plugin may ask the user to log in.
+      stdio: [process.stdin.isTTY ? 'inherit' : 'ignore', 'pipe', 'pipe'],
+      signal: this.running.signal,
+    });
+    const stdout = gather(child.stdout);
+    const stderr = gather(child.stderr);
     return new Promise((resolve, reject) => {
-      const child = spawn('kubectl', [...args, ...flags], {
-        stdio: [process.stdin.isTTY ? 'inherit' : 'ignore', 'pipe', 'pipe'],
-        signal: this.running.signal,
-      });
-      const timer = setTimeout(() => {
+      const giveUp = (): void => {
         child.kill();
-        resolve({
-          ok: false,
-          stdout: '',
-          complaint: `the server gave no answer before the timeout of ${TIMEOUT_SECONDS} seconds`,
-        });
-      }, TIMEOUT_SECONDS * 1000).unref();
-      const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => {
-        const chunks: Buffer[] = [];
-        stream.on('data', (chunk) => chunks.push(chunk));
-        return () => Buffer.concat(chunks).toString();
-      });
-      child.on('error', (error: NodeJS.ErrnoException) =>
-        reject(
-          UserError.at('kubectl', {
-            message:
-              error.code === 'ENOENT'
-                ? 'is not on the PATH, and a live cluster is read through it'
-                : `could not be run: ${error.message}`,
-            fix: 'install kubectl, or give files with -f',
-          }),
-        ),
-      );
+        resolve(TIMED_OUT);
+      };
+      const timer = setTimeout(giveUp, TIMEOUT_SECONDS * 1000).unref();
+      child.on('error', (error) => reject(UserError.at('kubectl', spawnFault(error))));
       child.on('close', (status) => {
         clearTimeout(timer);
-        const lines = stderr()
-          .split('\n')
-          .map((line) => line.trim())
-          .filter((line) => line && !/^([EWI]\d{4} |Warning:)/.test(line));
-        resolve({
-          ok: status === 0,
-          stdout: stdout(),
-          complaint: lines.join(' ').replace(/^error: /, '') || `ended with status ${status}`,
-        });
+        const complaint = complaintIn(stderr()) || `ended with status ${status}`;
+        resolve({ ok: status === 0, stdout: stdout(), complaint });
       });
     });
   }
+}
+
+/** Returns a function that gives what the stream has written so far. */
+function gather(stream: Readable): () => string {
+  const chunks: Buffer[] = [];
+  stream.on('data', (chunk) => chunks.push(chunk));
+  return () => Buffer.concat(chunks).toString();
+}
+
+function spawnFault(error: NodeJS.ErrnoException): Fault {
+  const message =
+    error.code === 'ENOENT'
+      ? 'is not on the PATH, and a live cluster is read through it'
+      : `could not be run: ${error.message}`;
+  return { message, fix: 'install kubectl, or give files with -f' };
+}
+
+function complaintIn(stderr: string): string {
+  const logLine = /^([EWI]\d{4} |Warning:)/;
+  const lines = stderr.split('\n').map((line) => line.trim());
+  const said = lines.filter((line) => line !== '' && !logLine.test(line));
+  return said.join(' ').replace(/^error: /, '');
 }
 
 function parseBody(text: string, path: string): Json {

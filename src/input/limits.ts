@@ -2,10 +2,13 @@ import { Fault } from '../model/problem';
 
 const MB = 1024 * 1024;
 
-/** How much input we take. Each is far above real use: a cluster stores no object over 1.5 MB. */
+/** How much input we take. A cluster stores no object over 1.5 MB. */
 export const LIMITS = {
   jsonBytes: 8192 * MB,
+  /** YAML is parsed whole, and a dump of this size just fits a heap of 2 GB. */
   yamlBytes: 256 * MB,
+  /** Keys count too. A dump of `yamlBytes` has 20 million, and denser text takes more memory. */
+  yamlValues: 21_000_000,
   /** One document, or one item of a list. */
   objectBytes: 64 * MB,
   depth: 200,
@@ -21,6 +24,10 @@ export const PAST_LIMIT = {
   yamlBytes: {
     message: `is larger than the limit of ${LIMITS.yamlBytes / MB} MB for YAML`,
     fix: 'save it with "-o json", which is read as a stream',
+  },
+  yamlValues: {
+    message: `holds more than the limit of ${LIMITS.yamlValues} keys and values for YAML`,
+    fix: 'split it into several files, or save it with "-o json", which is read as a stream',
   },
   objectBytes: {
     message: `one object is larger than the limit of ${LIMITS.objectBytes / MB} MB`,

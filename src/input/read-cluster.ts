@@ -1,5 +1,6 @@
 import { Answer, Kubectl } from './kubectl';
-import { Need, Resource, resourceName, RESOURCES } from './resources';
+import { Progress } from './read-files';
+import { Need, Resource, resourceName, resourcesFor } from './resources';
 import { isJson, Json } from '../model/json';
 import { UserError } from '../model/problem';
 import { CATALOG_LABEL } from '../model/taint-catalog';
@@ -15,7 +16,7 @@ export interface ClusterRequest {
   readonly namespace?: string;
   /** The context's namespace, which a user who may not list them all can often still read. */
   readonly ofContext: string;
-  readonly progress: (status: string) => void;
+  readonly progress: Progress;
 }
 
 export interface ClusterFacts {
@@ -25,9 +26,10 @@ export interface ClusterFacts {
   readonly completeKinds: string[];
 }
 
-/** The first page of a collection, in every namespace or in one. */
-interface Opened {
-  readonly first: Answer;
+/** A collection whose first page has come, from every namespace or from one. */
+interface Listing {
+  readonly resource: Resource;
+  readonly firstPage: Answer;
   readonly namespace?: string;
   /** Only one namespace was allowed, where all were wanted. */
   readonly narrowed?: boolean;
@@ -39,8 +41,7 @@ export async function readCluster(
   request: ClusterRequest,
   take: (object: Json) => void,
 ): Promise<ClusterFacts> {
-  const { needs, namespace, ofContext, progress } = request;
-  progress('asking the cluster for its version');
+  request.progress('asking the cluster for its version');
   // Alone, so that a login is asked for once.
   const version = await kubectl.get('/version');
   const facts: ClusterFacts = {
@@ -49,50 +50,66 @@ export async function readCluster(
     completeKinds: [],
   };
 
-  const open = async (resource: Resource): Promise<Opened> => {
-    const only = resource.kind === 'Pod' && !needs.includes('pods') ? namespace : undefined;
-    const first = await kubectl.get(pathOf(resource, only));
-    if (first !== 'forbidden' || !resource.namespaced || only) return { first, namespace: only };
-    const own = namespace ?? ofContext;
-    return { first: await kubectl.get(pathOf(resource, own)), namespace: own, narrowed: true };
-  };
-  const wanted = RESOURCES.filter(
-    ({ neededFor }) => !neededFor || neededFor.some((need) => needs.includes(need)),
-  );
-  const ahead: Promise<Opened>[] = [];
-  for (const [index, resource] of wanted.entries()) {
-    for (const next of wanted.slice(index + ahead.length, index + LOOKAHEAD)) {
-      ahead.push(started(open(next)));
-    }
-    const opened = await ahead.shift()!;
-    await readPages(kubectl, resource, opened, progress, take);
-    const gap = await gapOf(kubectl, resource, opened);
-    if (gap) {
-      facts.missing.push({ resource: resourceName(resource), reason: gap });
-    } else if (!opened.namespace && isJson(opened.first) && resource.kind !== 'ConfigMap') {
+  for await (const listing of listings(kubectl, request)) {
+    await readPages(kubectl, listing, request.progress, take);
+    const { resource } = listing;
+    // The catalog only adds names to the answer, and is only some of the ConfigMaps.
+    if (resource.kind === 'ConfigMap') continue;
+    const reason = await whyIncomplete(kubectl, listing);
+    if (reason) {
+      facts.missing.push({ resource: resourceName(resource), reason });
+    } else if (!listing.namespace && isJson(listing.firstPage)) {
       facts.completeKinds.push(resource.kind);
     }
   }
   return facts;
 }
 
-async function readPages(
+/** The collections that are needed, in order. The next few are asked for while one is read. */
+async function* listings(kubectl: Kubectl, request: ClusterRequest): AsyncGenerator<Listing> {
+  const underWay: Promise<Listing>[] = [];
+  for (const resource of resourcesFor(request.needs)) {
+    underWay.push(started(openListing(kubectl, resource, request)));
+    if (underWay.length === LOOKAHEAD) yield underWay.shift()!;
+  }
+  yield* underWay;
+}
+
+async function openListing(
   kubectl: Kubectl,
   resource: Resource,
-  opened: Opened,
-  progress: (status: string) => void,
+  request: ClusterRequest,
+): Promise<Listing> {
+  const onlyInScope = resource.kind === 'Pod' && !request.needs.includes('pods');
+  const namespace = onlyInScope ? request.namespace : undefined;
+  const firstPage = await kubectl.get(pathOf(resource, namespace));
+  const canNarrow = resource.namespaced && !namespace;
+  if (firstPage !== 'forbidden' || !canNarrow) return { resource, firstPage, namespace };
+
+  const own = request.namespace ?? request.ofContext;
+  const ownPage = await kubectl.get(pathOf(resource, own));
+  return { resource, firstPage: ownPage, namespace: own, narrowed: true };
+}
+
+async function readPages(
+  kubectl: Kubectl,
+  { resource, firstPage, namespace }: Listing,
+  progress: Progress,
   take: (object: Json) => void,
 ): Promise<void> {
   const { apiVersion, kind, plural } = resource;
   let read = 0;
-  for (let page: Answer | undefined = opened.first; isJson(page);) {
+  let page: Answer | undefined = firstPage;
+  while (isJson(page)) {
     const token: string | undefined = page.metadata?.continue;
     const next: Promise<Answer> | undefined = token
-      ? started(kubectl.get(pathOf(resource, opened.namespace, token)))
+      ? started(kubectl.get(pathOf(resource, namespace, token)))
       : undefined;
-    for (const item of page.items ?? []) take(Object.assign(item, { apiVersion, kind }));
-    read += page.items?.length ?? 0;
+    const items: Json[] = page.items ?? [];
+    for (const item of items) take(Object.assign(item, { apiVersion, kind }));
+    read += items.length;
     progress(`reading ${plural}: ${read}`);
+
     page = await next;
     if (typeof page === 'string') {
       throw UserError.at('kubectl', {
@@ -103,34 +120,30 @@ async function readPages(
   }
 }
 
-async function gapOf(
+async function whyIncomplete(
   kubectl: Kubectl,
-  resource: Resource,
-  { first, namespace, narrowed }: Opened,
+  { resource, firstPage, namespace, narrowed }: Listing,
 ): Promise<string | undefined> {
-  // The catalog only adds names to the answer.
-  if (resource.kind === 'ConfigMap') return undefined;
-  // RBAC answers before routing does, so a forbidden custom resource may not exist at all.
-  if (
-    resource.kind === 'NodePool' &&
-    (first !== 'forbidden' || (await kubectl.get(`/apis/${resource.apiVersion}`)) === 'not-found')
-  ) {
-    return undefined;
+  // A cluster without Karpenter lacks nothing.
+  if (resource.kind === 'NodePool') {
+    if (firstPage !== 'forbidden') return undefined;
+    // RBAC answers before routing does, so a forbidden custom resource may not exist at all.
+    const group = await kubectl.get(`/apis/${resource.apiVersion}`);
+    if (group === 'not-found') return undefined;
   }
-  if (first === 'forbidden') return 'forbidden';
-  if (first === 'not-found') return 'not served by this cluster';
+  if (firstPage === 'forbidden') return 'forbidden';
+  if (firstPage === 'not-found') return 'not served by this cluster';
   return narrowed ? `forbidden outside the namespace ${namespace}` : undefined;
 }
 
-function pathOf(
-  { apiVersion, kind, plural }: Resource,
-  namespace?: string,
-  token?: string,
-): string {
+function pathOf(resource: Resource, namespace?: string, token?: string): string {
+  const { apiVersion, kind, plural } = resource;
   const query = new URLSearchParams({ limit: String(PAGE_SIZE) });
   if (kind === 'ConfigMap') query.set('labelSelector', `${CATALOG_LABEL}=true`);
   if (token) query.set('continue', token);
-  return `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}${namespace ? `/namespaces/${encodeURIComponent(namespace)}` : ''}/${plural}?${query}`;
+  const group = apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`;
+  const scope = namespace ? `/namespaces/${encodeURIComponent(namespace)}` : '';
+  return `${group}${scope}/${plural}?${query}`;
 }
 
 // A failure is met where the promise is awaited, and must not count as unhandled before then.

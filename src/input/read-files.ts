@@ -4,12 +4,14 @@ import { utf8Chunks } from './bytes';
 import { errorAt, Found, Take } from './found';
 import { LIMITS, PAST_LIMIT } from './limits';
 import { readJson } from './read-json';
-import type * as Yaml from './read-yaml';
+import { readYaml } from './read-yaml';
 import { compareText } from '../model/collections';
 import { isJson } from '../model/json';
-import { STANDARD_INPUT, UserError } from '../model/problem';
+import { Fault, STANDARD_INPUT, UserError } from '../model/problem';
 
 const EXTENSIONS = /\.(json|ya?ml)$/i;
+
+export type Progress = (status: string) => void;
 
 /**
  * Hands over every Kubernetes object in the files and folders named, and in standard input for `-`.
@@ -17,29 +19,50 @@ const EXTENSIONS = /\.(json|ya?ml)$/i;
 export function readFiles(
   names: readonly string[],
   take: Take,
-  progress: (status: string) => void = () => undefined,
+  progress: Progress = () => undefined,
 ): void {
   const seen = new Set<string>();
-  const isNew = (name: string): boolean => {
-    // A pipe from a shell's <(...) has no real path.
-    const key = name === '-' || fs.statSync(name).isFIFO() ? name : fs.realpathSync(name);
-    return !seen.has(key) && Boolean(seen.add(key));
-  };
-  const visit = (name: string, named: boolean): void =>
-    explainFailure(name, () => {
-      const isFolder = name !== '-' && fs.statSync(name).isDirectory();
-      if (!isNew(name)) return;
-      if (!isFolder) return readFile(name, named, take, progress);
-      const entries = entriesOf(name);
-      if (named && entries.length === 0) {
-        throw UserError.at(name, {
-          message: 'holds no .yaml, .yml or .json file',
-          fix: 'synthesize or render into it first',
-        });
-      }
-      entries.forEach((entry) => visit(entry, false));
-    });
-  names.forEach((name) => visit(name, true));
+
+  function visit(name: string, named: boolean): void {
+    const { isFolder, identity } = inspect(name);
+    if (seen.has(identity)) return;
+    seen.add(identity);
+    if (!isFolder) {
+      readFile(name, named, take, progress);
+      return;
+    }
+    const entries = entriesOf(name);
+    if (named && entries.length === 0) {
+      throw UserError.at(name, {
+        message: 'holds no .yaml, .yml or .json file',
+        fix: 'synthesize or render into it first',
+      });
+    }
+    for (const entry of entries) explainFailure(entry, () => visit(entry, false));
+  }
+
+  for (const name of names) explainFailure(name, () => visit(name, true));
+}
+
+/** All of standard input as text. Undefined if it is longer than the limit. */
+export function readStandardInput(mostBytes: number): string | undefined {
+  return explainFailure(STANDARD_INPUT, () => {
+    let bytes = Buffer.alloc(0);
+    for (const chunk of utf8Chunks(STANDARD_INPUT, 0)) {
+      bytes = Buffer.concat([bytes, chunk]);
+      if (bytes.length > mostBytes) return undefined;
+    }
+    return new TextDecoder().decode(bytes);
+  });
+}
+
+/** The identity is the same for every name of one file, so that links cannot repeat it. */
+function inspect(name: string): { isFolder: boolean; identity: string } {
+  if (name === '-') return { isFolder: false, identity: name };
+  const stats = fs.statSync(name);
+  // A pipe from a shell's <(...) has no real path.
+  const identity = stats.isFIFO() ? name : fs.realpathSync(name);
+  return { isFolder: stats.isDirectory(), identity };
 }
 
 function entriesOf(folder: string): string[] {
@@ -48,21 +71,17 @@ function entriesOf(folder: string): string[] {
     .filter((name) => !name.startsWith('.') && name !== 'node_modules')
     .sort(compareText)
     .map((name) => path.join(folder, name))
-    .filter(
-      (entry) =>
-        EXTENSIONS.test(entry) || fs.statSync(entry, { throwIfNoEntry: false })?.isDirectory(),
-    );
+    .filter((entry) => EXTENSIONS.test(entry) || isDirectory(entry));
+}
+
+function isDirectory(name: string): boolean {
+  return fs.statSync(name, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
 /**
  * @param named the user named this very file, so it must not turn out to hold only something else
  */
-function readFile(
-  name: string,
-  named: boolean,
-  take: Take,
-  progress: (status: string) => void,
-): void {
+function readFile(name: string, named: boolean, take: Take, progress: Progress): void {
   const file = name === '-' ? STANDARD_INPUT : name;
   const descriptor = name === '-' ? 0 : fs.openSync(name, 'r');
   let objects = 0;
@@ -73,7 +92,8 @@ function readFile(
         other ??= found;
         return;
       }
-      if (++objects % 100 === 0) progress(`reading ${file}: ${objects} objects`);
+      objects++;
+      if (objects % 100 === 0) progress(`reading ${file}: ${objects} objects`);
       take(found);
     });
   } finally {
@@ -88,34 +108,36 @@ function readFile(
 }
 
 function readContent(file: string, descriptor: number, take: Take): void {
-  const chunks = utf8Chunks(file, descriptor);
-  const head = chunks.next().value ?? Buffer.alloc(0);
-  const json = looksLikeJson(head.toString('latin1'));
-  const limit = json ? 'jsonBytes' : 'yamlBytes';
-  function* limited(): Generator<Buffer> {
-    const size = fs.fstatSync(descriptor).size;
-    for (let chunk: Buffer | undefined = head, read = 0; chunk; chunk = chunks.next().value) {
+  const rest = utf8Chunks(file, descriptor);
+  const head = rest.next().value ?? Buffer.alloc(0);
+  const isJsonFile = looksLikeJson(head.toString());
+  const limit = isJsonFile ? 'jsonBytes' : 'yamlBytes';
+  const checkSize = (bytes: number): void => {
+    if (bytes > LIMITS[limit]) throw UserError.at(file, PAST_LIMIT[limit]);
+  };
+
+  // A file tells its size at once, and a pipe only as it is read.
+  checkSize(fs.fstatSync(descriptor).size);
+  function* chunks(): Generator<Buffer> {
+    yield head;
+    let read = head.length;
+    for (const chunk of rest) {
       read += chunk.length;
-      if (Math.max(size, read) > LIMITS[limit]) throw UserError.at(file, PAST_LIMIT[limit]);
+      checkSize(read);
       yield chunk;
     }
   }
-  if (json) return readJson(file, limited(), take);
-  // Loading js-yaml would be a good part of a short run on JSON.
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  (require('./read-yaml') as typeof Yaml).readYaml(
-    file,
-    Buffer.concat([...limited()]).toString(),
-    take,
-  );
+
+  if (isJsonFile) readJson(file, chunks(), take);
+  else readYaml(file, Buffer.concat([...chunks()]).toString(), take);
 }
 
-// YAML may start with a bracket too, but then has bare keys, comments or document markers.
+/** YAML may start with a bracket too, but then has bare keys, comments or document markers. */
 function looksLikeJson(head: string): boolean {
-  return (
-    /^\s*(\[[\s[]*(\]|$|"|\{\s*(["}/]|$))|\{\s*(["}/]|$))/.test(head) &&
-    !/^(---|[ \t]*#)/m.test(head)
-  );
+  const startsAsObject = /^[\s[]*\{\s*(["}/]|$)/.test(head);
+  const startsAsArray = /^\s*\[[\s[]*([\]"]|$)/.test(head);
+  const hasYamlLine = /^(---|[ \t]*#)/m.test(head);
+  return (startsAsObject || startsAsArray) && !hasYamlLine;
 }
 
 /**
@@ -131,10 +153,9 @@ function isObject({ value, source }: Found): boolean {
   }
   if (typeof value.kind === 'string' && value.kind !== '') return true;
   const keys = Object.keys(value);
-  if (
-    keys.some((key) => /^(kind|metadata|spec)$/i.test(key.trim())) ||
-    keys.join() === 'apiVersion'
-  ) {
+  const hasObjectKey = keys.some((key) => /^(kind|metadata|spec)$/i.test(key.trim()));
+  const endsAfterApiVersion = keys.join() === 'apiVersion';
+  if (hasObjectKey || endsAfterApiVersion) {
     throw errorAt(source, {
       message: 'this object has no kind',
       fix: 'add "kind" beside "apiVersion", and check that the file is not cut off or misindented',
@@ -143,23 +164,27 @@ function isObject({ value, source }: Found): boolean {
   return false;
 }
 
-function explainFailure(name: string, work: () => void): void {
+/** Turns the system's errors into ones for the user. */
+function explainFailure<T>(name: string, work: () => T): T {
   try {
-    work();
+    return work();
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
     if (!syscall) throw error;
-    if (/^https?:\/\//.test(name)) {
-      throw UserError.at(name, {
-        message: 'is a URL, and only local files are read',
-        fix: 'download it, or pipe it to -f -',
-      });
-    }
-    const message =
-      code === 'ENOENT' || code === 'ENOTDIR' ? 'does not exist' : `cannot be read (${code})`;
-    throw UserError.at(name || '-f', {
-      message,
-      fix: code === 'EACCES' ? 'check its permissions' : 'check the path',
-    });
+    throw UserError.at(name || '-f', systemFault(name, code));
   }
+}
+
+function systemFault(name: string, code: string | undefined): Fault {
+  if (/^https?:\/\//.test(name)) {
+    return {
+      message: 'is a URL, and only local files are read',
+      fix: 'download it, or pipe it to -f -',
+    };
+  }
+  if (code === 'ENOENT' || code === 'ENOTDIR') {
+    return { message: 'does not exist', fix: 'check the path' };
+  }
+  const fix = code === 'EACCES' ? 'check its permissions' : 'check the path';
+  return { message: `cannot be read (${code})`, fix };
 }

@@ -1,6 +1,6 @@
 import { Found, inheritKind, isListKind, Take, unwrap } from './found';
 import { JsonScanner } from './json-scanner';
-import { isJson } from '../model/json';
+import { isJson, Json } from '../model/json';
 
 /**
  * Reads any number of JSON values in a row, holding one item of a list or array in memory at a
@@ -18,52 +18,65 @@ export function readJson(file: string, chunks: Iterator<Buffer>, take: Take): vo
 function readArray(scanner: JsonScanner, take: Take): void {
   scanner.take('[');
   if (scanner.take(']')) return;
-  do take(scanner.value());
-  while (scanner.take(','));
-  if (!scanner.take(']')) throw scanner.unexpected('"," or "]"');
+  do {
+    take(scanner.value());
+  } while (scanner.take(','));
+  scanner.expect(']', '"," or "]"');
 }
 
+/** Reads a member at a time, since any object may turn out to be a list. */
 function readObject(file: string, scanner: JsonScanner, take: Take): void {
   const source = { file, line: scanner.line };
-  const members = new Map<unknown, Found>();
-  const soFar = (): Record<string, unknown> =>
-    Object.fromEntries([...members].map(([key, { value }]) => [key, value]));
-  /** Items with no kind of their own, which wait for their list's when that comes after them. */
+  const members = new Map<string, Found>();
   let waiting: Found[] | undefined;
 
   scanner.take('{');
   if (scanner.take('}')) return;
   do {
-    if (scanner.peek() !== '"') throw scanner.unexpected('a key in double quotes');
-    const key = scanner.value().value;
-    if (!scanner.take(':')) throw scanner.unexpected('":"');
+    const key = readKey(scanner);
     if (key === 'items' && scanner.peek() === '[' && isListKind(members.get('kind')?.value)) {
-      const list = soFar();
-      const later: Found[] = (waiting = []);
-      readArray(scanner, (item) => {
-        if (
-          isJson(item.value) &&
-          (item.value.kind !== undefined || (list.kind && list.apiVersion))
-        ) {
-          unwrap(inheritKind(item, list), take);
-        } else {
-          later.push(item);
-        }
-      });
+      waiting = readItems(scanner, objectOf(members), take);
     } else {
       members.set(key, scanner.value());
     }
   } while (scanner.take(','));
-  if (!scanner.take('}')) throw scanner.unexpected('"," or "}"');
+  scanner.expect('}', '"," or "}"');
 
-  const value = soFar();
+  const value = objectOf(members);
   if (waiting && isListKind(value.kind)) {
-    waiting.forEach((item) => unwrap(inheritKind(item, value), take));
-  } else {
-    take({
-      value,
-      source,
-      lineOf: ([key, ...rest]) => members.get(key)?.lineOf(rest) ?? source.line,
-    });
+    for (const item of waiting) unwrap(inheritKind(item, value), take);
+    return;
   }
+  const lineOf: Found['lineOf'] = ([key, ...rest]) =>
+    members.get(String(key))?.lineOf(rest) ?? source.line;
+  take({ value, source, lineOf });
+}
+
+function readKey(scanner: JsonScanner): string {
+  if (scanner.peek() !== '"') throw scanner.unexpected('a key in double quotes');
+  const key = scanner.value().value as string;
+  scanner.expect(':', '":"');
+  return key;
+}
+
+/**
+ * Hands over the items whose kind is known. Returns the others, which must wait for the list's
+ * kind, since that may come after them.
+ * @param list the members that came before the items
+ */
+function readItems(scanner: JsonScanner, list: Json, take: Take): Found[] {
+  const listIsKnown = Boolean(list.kind && list.apiVersion);
+  const waiting: Found[] = [];
+  readArray(scanner, (item) => {
+    if (isJson(item.value) && (listIsKnown || item.value.kind !== undefined)) {
+      unwrap(inheritKind(item, list), take);
+    } else {
+      waiting.push(item);
+    }
+  });
+  return waiting;
+}
+
+function objectOf(members: ReadonlyMap<string, Found>): Json {
+  return Object.fromEntries([...members].map(([key, { value }]) => [key, value]));
 }

@@ -1,131 +1,123 @@
-import { YAMLException } from 'js-yaml';
-import { errorAt, Found, inheritKind, isListKind, Take, unwrap } from './found';
-import { CUT_OFF } from './json-syntax';
-import { recognise } from './not-manifests';
-import { countLines } from './outline';
-import { YamlParser } from './yaml-parser';
-import { isJson } from '../model/json';
-import { Fault } from '../model/problem';
+import { CUT_OFF, errorAt, Found, isList, Take, unwrap } from './found';
+import { LIMITS, PAST_LIMIT } from './limits';
+import { lastLineBefore } from './lines';
+import { findLookalike } from './not-manifests';
+import { entriesOf, pairsOf, parseYaml, YamlNode } from './yaml-tree';
+import { memoized } from '../model/collections';
+import { FieldPath, isJson } from '../model/json';
+import { Fault, UserError } from '../model/problem';
 
-const MARKER = /^(?:---|\.\.\.)(?=\s|$)/gm;
-const ITEMS = /^items:[ \t]*(?:#.*)?\n(?:[ \t]*(?:#.*)?\n){0,100}( *)-\s/m;
+const SECOND_OBJECT: Fault = {
+  message: 'a second object starts in one document, and would replace the first',
+  fix: 'put a line with --- between them',
+};
 
-/**
- * Reads each document of a YAML file, and each item of a list by itself, which keeps a large dump
- * small in memory.
- */
+const LIST_CUT_OFF: Fault = {
+  message: 'the list ends before its kind, so the file was cut off',
+  fix: CUT_OFF.fix,
+};
+
+/** Hands over each document of a YAML file, or its items if it is a list. */
 export function readYaml(file: string, content: string, take: Take): void {
-  const parser = new YamlParser(file);
-  const plain = (content.includes('\r') ? content.replace(/\r\n?/g, '\n') : content).replace(
-    /^\ufeff/gm,
-    '',
-  );
-  let line = 1;
-  let previous = '';
-  for (const text of documentsOf(plain)) {
-    line += countLines(previous);
-    readDocument(parser, text, line, take);
-    previous = text;
-  }
+  // Files that were joined with `cat` may each bring a byte order mark.
+  const text = content.replace(/\r\n?/g, '\n').replace(/^\ufeff/gm, '');
+  new YamlFile(file, text).read(take);
 }
 
-function* documentsOf(text: string): Iterable<string> {
-  let start = 0;
-  for (const { index, 0: marker } of text.matchAll(MARKER)) {
-    const before = text.slice(start, index);
-    // Directives belong to the document that follows them.
-    if (marker === '---' && /^%[A-Z]/m.test(before) && !/^[ \t]*[^\s#%]/m.test(before)) continue;
-    yield before;
-    start = marker === '---' ? index : index + marker.length;
-  }
-  yield text.slice(start);
-}
+class YamlFile {
+  private aliasBudget: number = LIMITS.aliasedValues;
+  private readonly entriesOf = memoized(entriesOf);
 
-function readDocument(parser: YamlParser, text: string, line: number, take: Take): void {
-  const refuse = (offset: number, fault: Fault): never => {
-    throw errorAt({ file: parser.file, line: line + countLines(text, 0, offset) }, fault);
-  };
-  const [, secondKind] = text.matchAll(/^kind:/gm);
-  if (secondKind && !text.includes('{{')) {
-    refuse(secondKind.index, {
-      message: 'a second object starts in one document, and would replace the first',
-      fix: 'put a line with --- between them',
-    });
-  }
+  constructor(
+    private readonly file: string,
+    private readonly text: string,
+  ) {}
 
-  let taken = 0;
-  if (
-    readItems(parser, text, line, (item) => {
-      taken++;
-      take(item);
-    })
-  ) {
-    return;
-  }
-  const found = parser.parse(text, line);
-  const { value } = found;
-  if (!isJson(value) || value.kind === undefined) {
-    const lookalike = Array.isArray(value) || value === null ? undefined : recognise(text);
-    if (lookalike) {
-      throw errorAt({ file: parser.file, line: line + lookalike.linesOn }, lookalike.fault);
-    }
-    if (lostItsKind(value)) {
-      refuse(text.trimEnd().length, {
-        ...CUT_OFF,
-        message: 'the list ends before its kind, so the file was cut off',
-      });
+  public read(take: Take): void {
+    for (const document of parseYaml(this.file, this.text, leadsToObjects)) {
+      this.checkSize(document);
+      this.checkAliases(document);
+      this.checkKind(document);
+      const found: Found = {
+        value: document.value,
+        source: { file: this.file, line: document.line },
+        lineOf: (field) => this.lineOf(document, field),
+      };
+      unwrap(found, take);
     }
   }
-  unwrap(found, (item) => {
-    if (taken-- <= 0) take(item);
-  });
-}
 
-/**
- * False when the document must be parsed whole: it is no list, or an item needs the others, as for
- * an anchor.
- */
-function readItems(parser: YamlParser, text: string, line: number, take: Take): boolean {
-  const items = ITEMS.exec(text);
-  if (!items) return false;
-  const indent = items[1];
-  const first = items.index + items[0].length - indent.length - 2;
-  const end = search(new RegExp(`\\n(?!${indent}-\\s|${indent} |[ \\t]*[#\\n])`, 'g'), text, first);
-  const wrapper = parser.attempt(text.slice(0, first) + text.slice(end), line);
-  if (wrapper instanceof YAMLException || !isJson(wrapper.value)) return false;
-  const list = wrapper.value;
-  if (list.items !== null || !isListKind(list.kind) || lostItsKind(list)) return false;
+  private checkSize(node: YamlNode): void {
+    if (node.end - node.start <= LIMITS.objectBytes) return;
+    if (!holdsObjects(node.value)) throw this.error(node.line, PAST_LIMIT.objectBytes);
+    for (const child of node.children ?? []) this.checkSize(child);
+  }
 
-  const nextItem = new RegExp(`\\n${indent}-\\s`, 'g');
-  for (let start = first, at = line + countLines(text, 0, first); start < end;) {
-    const piece = text.slice(start, Math.min(search(nextItem, text, start), end));
-    const found = parser.attempt(piece, at);
-    if (found instanceof YAMLException) return false;
-    const item: Found = {
-      value: (found.value as unknown[])[0],
-      source: found.source,
-      lineOf: (field) => found.lineOf([0, ...field]),
+  /** Aliases parse cheaply, as shared values, but whatever reads them would expand them. */
+  private checkAliases({ value: root, line, start, end }: YamlNode): void {
+    // Without aliases, no text holds more values than characters.
+    let left = this.aliasBudget + (end - start);
+    const visit = (value: unknown, depth: number): void => {
+      left--;
+      if (left < 0) throw this.error(line, PAST_LIMIT.aliasedValues);
+      if (typeof value !== 'object' || value === null) return;
+      if (depth > LIMITS.depth) throw this.error(line, PAST_LIMIT.depth);
+      for (const child of Object.values(value)) visit(child, depth + 1);
     };
-    unwrap(inheritKind(item, list), take);
-    start += piece.length;
-    at += countLines(piece);
+    visit(root, 0);
+    this.aliasBudget = Math.min(this.aliasBudget, left);
   }
-  return true;
+
+  /** Refuses two kinds, and the lack of one where the cause can be told. */
+  private checkKind(document: YamlNode): void {
+    const { value, start, end } = document;
+    if (value === null || Array.isArray(value)) return;
+
+    const kinds = pairsOf(document).filter(({ key }) => key === 'kind');
+    if (kinds.length > 1) throw this.error(kinds[1].line, SECOND_OBJECT);
+    if (isJson(value) && value.kind !== undefined) return;
+
+    // kubectl sorts keys, so a list's kind comes after its items.
+    if (isJson(value) && value.apiVersion !== undefined && value.items !== undefined) {
+      throw this.error(lastLineBefore(this.text, end), LIST_CUT_OFF);
+    }
+    if (isList(value)) return;
+    const lookalike = findLookalike(this.text, start, end);
+    if (lookalike) throw this.error(lookalike.line, lookalike.fault);
+  }
+
+  private lineOf(document: YamlNode, field: FieldPath): number {
+    let nearest = { node: document, line: document.line };
+    for (const step of field) {
+      const { node } = nearest;
+      node.children ??= this.childrenOf(node);
+      const entry = this.entriesOf(node).get(step);
+      if (!entry) break;
+      nearest = entry;
+    }
+    return nearest.line;
+  }
+
+  /** Parses the whole text again, since the node may use an anchor from outside itself. */
+  private childrenOf({ start, end }: YamlNode): YamlNode[] {
+    let children: YamlNode[] = [];
+    parseYaml(this.file, this.text, (node) => {
+      if (node.start === start && node.end === end) children = node.children ?? [];
+      return node.start >= start && node.end <= end;
+    });
+    return children;
+  }
+
+  private error(line: number, fault: Fault): UserError {
+    return errorAt({ file: this.file, line }, fault);
+  }
 }
 
-// kubectl sorts keys, so a list's kind comes after its items.
-function lostItsKind(value: unknown): boolean {
-  return (
-    isJson(value) &&
-    value.kind === undefined &&
-    value.apiVersion !== undefined &&
-    value.items !== undefined
-  );
+/** Every object needs its line, but only one that is refused needs the lines of its fields. */
+function leadsToObjects({ value }: YamlNode, isDocument: boolean): boolean {
+  return isDocument || holdsObjects(value);
 }
 
-/** The start of the line after the next line break that matches, or the end of the text. */
-function search(pattern: RegExp, text: string, from: number): number {
-  pattern.lastIndex = from;
-  const match = pattern.exec(text);
-  return match ? match.index + 1 : text.length;
+function holdsObjects(value: unknown): boolean {
+  return Array.isArray(value) || isList(value);
 }

@@ -69,6 +69,11 @@ export const RESOURCES: readonly Resource[] = [
   resource('v1', 'ConfigMap', 'configmaps', 'namespace', 'catalog'),
 ];
 
+export function resourcesFor(needs: readonly Need[]): Resource[] {
+  const isNeeded = (need: Need): boolean => needs.includes(need);
+  return RESOURCES.filter(({ neededFor }) => !neededFor || neededFor.some(isNeeded));
+}
+
 /** As RBAC and kubectl name it: `pods`, `deployments.apps`. */
 export function resourceName({ apiVersion, plural }: Resource): string {
   return apiVersion.includes('/') ? `${plural}.${apiVersion.split('/')[0]}` : plural;

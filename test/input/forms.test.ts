@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import fc from 'fast-check';
 import { dump } from 'js-yaml';
-import { outlineJson } from '../../src/input/json-syntax';
+import { findSyntaxError } from '../../src/input/json-syntax';
 import { loadFileView } from '../../src/input/load-view';
 import { readJson } from '../../src/input/read-json';
 import { readYaml } from '../../src/input/read-yaml';
@@ -17,6 +17,7 @@ const LIST = { apiVersion: 'v1', items: ITEMS, kind: 'List' };
 const JSON_LIST = JSON.stringify(LIST, undefined, 4);
 const DOCUMENTS = ITEMS.map((item) => dump(item)).join('---\n');
 const BARE_NODES = NODES.map(({ kind: _kind, apiVersion: _version, ...rest }) => rest);
+const pretty = (value) => JSON.stringify(value, undefined, 2);
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
 
 const content = ({ inventory, workloads }) =>
@@ -63,7 +64,10 @@ test.each(
     'UTF-16 YAML': utf16(DOCUMENTS.replaceAll('\n', '\r\n')),
     'UTF-16 JSON': utf16(JSON_LIST),
     'big-endian UTF-16': utf16(JSON_LIST).swap16(),
-    'UTF-16 with no mark': Buffer.from(JSON_LIST, 'utf16le'),
+    'JSON with a byte order mark': `\ufeff${JSON_LIST}`,
+    'joined YAML files, each with a byte order mark': ITEMS.map(
+      (item) => `\ufeff---\n${dump(item)}`,
+    ).join(''),
     'numbers as quantities': DOCUMENTS.replace(/'(\d+)'/g, '$1'),
     'a repeated key': DOCUMENTS.replace('  name: api\n', '  name: old\n  name: api\n'),
     'unrelated kinds': `${DOCUMENTS}---\nkind: ConfigMap\napiVersion: v1\nmetadata: {name: c}\ndata:\n  a: |\n    {{ $labels.pod }}\n    ---\n  b: !Ref c\n`,
@@ -176,14 +180,50 @@ describe('properties', () => {
         fc.constantFrom(...'{}[]",:\\ 0e-x\n'),
         (json, at, character) => {
           const text = `[${json.slice(0, at % json.length)}${character}${json.slice((at % json.length) + 1)}]`;
-          // The search stops after one value, so the outer brackets are of another kind than those
-          // that the damage may close.
-          const wrapped = `{"a":[${text}]}`;
-          if (outlineJson(wrapped).fault) expect(() => JSON.parse(wrapped)).toThrow();
-          else expect(() => JSON.parse(wrapped)).not.toThrow();
+          if (findSyntaxError(text, false)) expect(() => JSON.parse(text)).toThrow();
+          else expect(() => JSON.parse(text)).not.toThrow();
         },
       ),
       { seed: 2, numRuns: 500 },
+    );
+  });
+
+  test.each([
+    ['a YAML List', (objects) => dump({ items: objects, kind: 'List' })],
+    ['a YAML array', (objects) => dump(objects, { noArrayIndent: true })],
+    ['YAML documents', (objects) => objects.map((object) => dump(object)).join('---\n')],
+    [
+      'flow-style YAML',
+      (objects) => objects.map((object) => `--- # c\n${pretty(object)}  \n`).join(''),
+    ],
+    ['a JSON List', (objects) => pretty({ items: objects, kind: 'List' })],
+    ['JSON lists in a list', (objects) => pretty([{ items: objects, kind: 'List' }])],
+  ])('a field of %s is found on its line, at any depth', (form, write) => {
+    const step = fc.oneof(fc.constantFrom('a', 'items', 'b c'), fc.nat(2));
+    const nest = (inner, key) =>
+      typeof key === 'number' ? [...Array(key).fill(null), inner, 'x'] : { z: [{}], [key]: inner };
+    fc.assert(
+      fc.property(
+        fc.array(fc.array(step, { maxLength: 4 }), { minLength: 1, maxLength: 3 }),
+        (paths) => {
+          const objects = paths.map((steps, i) => ({
+            kind: 'A',
+            spec: steps.reduceRight(nest, { needle: `needle-${i}` }),
+          }));
+          const text = write(objects);
+          const lines = [];
+          const take = ({ lineOf }) =>
+            lines.push(lineOf(['spec', ...paths[lines.length], 'needle']));
+          if (form.includes('YAML')) readYaml('in', text, take);
+          else readJson('in', [Buffer.from(text)].values(), take);
+          expect(lines).toEqual(
+            paths.map(
+              (_, i) => text.split('\n').findIndex((line) => line.includes(`needle-${i}`)) + 1,
+            ),
+          );
+        },
+      ),
+      { seed: 4, numRuns: 100 },
     );
   });
 

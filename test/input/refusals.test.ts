@@ -22,6 +22,7 @@ spec:
         - name: PASSWORD
           value: hunter2
 `;
+const HELM_TEXT = 'kind: ConfigMap\ndata: {a: "{{ .Values.a }}"}\n';
 const NODES = { apiVersion: 'v1', items: [nodeObject('a'), nodeObject('b')], kind: 'List' };
 const BOMB = Array.from(
   { length: 12 },
@@ -102,7 +103,47 @@ test.each([
   ['a no-break space', DEPLOYMENT.replace('kind: ', 'kind:\u00a0'), /^in:3: .*no-break space/],
   ['only other data', 'replicas: 2\n', /^in:1: holds no Kubernetes object/],
   ['prose', 'hunter2\n', /^in:1: holds a bare string/],
-  ['an archive', gzipSync(DEPLOYMENT), /^in:1: is compressed/],
+  ['an archive', gzipSync(DEPLOYMENT), /^in:1: is neither UTF-8.*\n.*unpack it/],
+  [
+    'UTF-16 with no byte order mark',
+    Buffer.from(DEPLOYMENT, 'utf16le'),
+    /^in:1: .*UTF-16 with a byte order mark\n.*save it as UTF-8/,
+  ],
+  [
+    'a quote that the next document cuts off',
+    `${DEPLOYMENT.replace('hunter2', '"hunter2')}---\n${DEPLOYMENT}`,
+    /^in:12: .*never closed/,
+  ],
+  [
+    'bad YAML between documents that hold templates as text',
+    `${HELM_TEXT}---\n${DEPLOYMENT}         x: 1\n---\n${HELM_TEXT}`,
+    /^in:16: is not valid YAML/,
+  ],
+  [
+    'a wrong value in an item that uses an anchor of another',
+    'kind: List\nitems:\n-\n- {kind: &k Node, metadata: {name: a}}\n- kind: *k\n  metadata:\n    name: b\n    labels: {a: 1}\n',
+    /^in:8: in Node "b"/,
+  ],
+  [
+    'a trailing comma',
+    '{"kind": "Pod",\n"spec": {\n"a": "hunter2",\n}}',
+    /^in:4: .*\n.*remove the comma/,
+  ],
+  [
+    'an unknown escape',
+    '{"kind": "Pod",\n"spec": {\n"a": "\\hunter2"}}',
+    /^in:3: .*a known escape/,
+  ],
+  [
+    'a line break in a JSON string',
+    '{"kind": "Pod",\n"spec": {\n"a": "hunter2\n"}}',
+    /^in:3: .*a closing quote/,
+  ],
+  [
+    'brackets that never match',
+    `{"kind": "A",\n"spec": [${'[}'.repeat(1e5)}]}`,
+    /^in:2: is not valid JSON/,
+  ],
   [
     'an unquoted true',
     `${DEPLOYMENT}      tolerations:\n      - key: a\n      - key: b\n        value: true\n`,
@@ -175,6 +216,16 @@ test.each([
   expect(refusalOf(head + 'x'.repeat(LIMITS.objectBytes))).toMatch(
     /^in:1: one object is larger than the limit of 64 MB/,
   );
+});
+
+test('YAML is refused once it holds too many values', () => {
+  // The real limit takes gigabytes to reach.
+  const limit = jest.replaceProperty(LIMITS as { yamlValues: number }, 'yamlValues', 100);
+  try {
+    expect(refusalOf(`kind: A\ndata: [${'x,'.repeat(100)}]`)).toMatch(/^in: .* keys and values/);
+  } finally {
+    limit.restore();
+  }
 });
 
 test('a path that gives nothing to read is refused', () => {
