@@ -1,8 +1,8 @@
 import { cdk8s, javascript, typescript } from 'projen';
+import { addBrowserFiles } from './projenrc/browser';
 import { configureLint } from './projenrc/lint';
 import { addSuite } from './projenrc/suites';
 import { addWorkflow } from './projenrc/workflow';
-import { COMMANDS } from './src/cli/help';
 
 const project = new cdk8s.ConstructLibraryCdk8s({
   name: 'cdk8s-placement',
@@ -27,7 +27,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   cdk8sVersion: '2.70.0',
   constructsVersion: '10.3.0',
   peerDeps: ['cdk8s-plus-28@^2.5.6'],
-  bundledDeps: ['js-yaml@^4.1.1', 'commander@^14'],
+  bundledDeps: ['js-yaml@^4.1.1', 'commander@^14', 'jsonc-parser@^3.3.1'],
   bin: { 'cdk8s-placement': 'lib/cli/main.js', 'kubectl-placement': 'lib/cli/main.js' },
   allowScripts: ['esbuild'],
   publishToPypi: { distName: 'cdk8s-placement', module: 'cdk8s_placement' },
@@ -125,14 +125,10 @@ project.tasks.addEnvironment('JSII_SILENCE_SUPPORT_WARNING', '1');
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
 // jsii leaves the output of deleted sources behind, and it would be packed.
 project.compileTask.prependExec('rm -rf lib');
-// One file starts in half the time of a hundred, and a command should not have to load the others'
-// code.
-const bundles = ['program', ...Object.keys(COMMANDS).map((name) => `commands/${name}`)].map(
-  (name) => `src/cli/${name}.ts`,
-);
+// Loading the command line's modules one by one would add an eighth to a check of 1,000 pods.
 project.compileTask.exec(
-  `esbuild ${bundles.join(' ')} --bundle --platform=node --target=node20 --packages=external` +
-    ' --minify-whitespace --line-limit=160 --outdir=lib/cli --log-level=warning',
+  'esbuild src/cli/main.ts --bundle --platform=node --target=node20 --packages=external' +
+    ' --outfile=lib/cli/main.js --log-level=warning',
 );
 project.packageTask.reset();
 project.packageTask.spawn(project.tasks.tryFind('package:js')!);
@@ -171,6 +167,7 @@ project.gitignore.addPatterns(
   '/.scratch/',
 );
 
+addBrowserFiles(project);
 configureLint(project);
 addWorkflow(project);
 project.synth();

@@ -1,5 +1,5 @@
 import { checkView, fails } from './check-view';
-import { requireWorkloads } from './options';
+import { requireWorkloads } from './empty-view';
 import { loadFileView } from '../input/load-view';
 import { formatPath } from '../model/json';
 import { Problem, refuse, UserError } from '../model/problem';
@@ -8,19 +8,29 @@ import { Severity } from '../model/settings';
 import { didYouMean } from '../model/spelling';
 import { summarizeCheck } from '../report/check-text';
 import { safeLine, safeText } from '../report/plain-text';
+import { Finding } from '../rules/finding';
 
 const PROPERTIES = ['files', 'failOnWarning', 'extendedResourceToleration'];
+
+interface Properties {
+  readonly files: readonly string[];
+  readonly failOnWarning: boolean;
+  readonly extendedResourceToleration: boolean;
+}
+
+/** A finding, as cdk8s-cli takes it. */
+interface Violation {
+  readonly ruleName: string;
+  readonly recommendation: string;
+  readonly fix: string;
+  readonly violatingResources: object[];
+}
 
 /** What we use of cdk8s-cli's `ValidationContext`. */
 interface Context {
   readonly manifests: readonly string[];
   readonly report: {
-    addViolation(violation: {
-      ruleName: string;
-      recommendation: string;
-      fix: string;
-      violatingResources: object[];
-    }): void;
+    addViolation(violation: Violation): void;
     submit(status: 'success' | 'failure', metadata: Record<string, string>): void;
   };
 }
@@ -31,40 +41,40 @@ export function validateManifests({ manifests, report }: Context, properties: un
   if (view.pools.length === 0) {
     throw UserError.at('PlacementValidation', {
       message: 'found no nodes or pools, so nothing can be judged',
-      fix: 'in cdk8s.yaml, list pools.json or the output of "kubectl get nodes -o json" under properties.files',
+      fix:
+        'in cdk8s.yaml, list pools.json or the output of "kubectl get nodes -o json" ' +
+        'under properties.files',
     });
   }
   requireWorkloads(view);
 
   const result = checkView(view);
   const names = new Map(view.workloads.map(({ path, name }) => [path, name]));
-  for (const { rule, severity, path, message, fix, file, line } of result.findings.filter(
-    (finding) => finding.severity !== Severity.INFO,
-  )) {
-    report.addViolation({
-      ruleName: `${rule} (${severity})`,
-      recommendation: `${safeLine(path)} ${safeText(message).replaceAll('\n', '\n    ')}`,
-      fix: safeText(fix),
-      violatingResources: [
-        {
-          resourceName: safeLine(names.get(path) ?? path),
-          manifestPath: file,
-          locations: [`line ${line}`],
-        },
-      ],
-    });
+  for (const finding of result.findings) {
+    if (finding.severity === Severity.INFO) continue;
+    report.addViolation(violationOf(finding, names.get(finding.path) ?? finding.path));
   }
-  report.submit(fails(result, failOnWarning) ? 'failure' : 'success', {
-    Result: summarizeCheck(result),
-  });
+  const status = fails(result, failOnWarning) ? 'failure' : 'success';
+  report.submit(status, { Result: summarizeCheck(result) });
+}
+
+function violationOf(finding: Finding, name: string): Violation {
+  const { rule, severity, path, message, fix, file, line } = finding;
+  const resource = {
+    resourceName: safeLine(name),
+    manifestPath: file,
+    locations: [`line ${line}`],
+  };
+  return {
+    ruleName: `${rule} (${severity})`,
+    recommendation: `${safeLine(path)} ${safeText(message).replaceAll('\n', '\n    ')}`,
+    fix: safeText(fix),
+    violatingResources: [resource],
+  };
 }
 
 // cdk8s.yaml has no type checker, and a misspelt property must not pass in silence.
-function readProperties(properties: unknown): {
-  files: readonly string[];
-  failOnWarning: boolean;
-  extendedResourceToleration: boolean;
-} {
+function readProperties(properties: unknown): Properties {
   const problems: Problem[] = [];
   const root = Field.root(properties, problems);
   for (const key of root.keys().filter((name) => !PROPERTIES.includes(name))) {
@@ -78,12 +88,10 @@ function readProperties(properties: unknown): {
     failOnWarning: root.get('failOnWarning').boolean() ?? false,
     extendedResourceToleration: root.get('extendedResourceToleration').boolean() ?? false,
   };
-  refuse(
-    'PlacementValidation',
-    ...problems.map(({ field, message, fix }) => ({
-      message: `${formatPath(['properties', ...field])} ${message}`,
-      fix,
-    })),
-  );
+  const faults = problems.map(({ field, message, fix }) => ({
+    message: `${formatPath(['properties', ...field])} ${message}`,
+    fix,
+  }));
+  refuse('PlacementValidation', ...faults);
   return read;
 }

@@ -1,29 +1,34 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { UserError } from '../model/problem';
 import { quote, shellWord } from '../model/text';
 
 /** Reads `-f=path` as kubectl does. Commander would keep the `=` in the value. */
 export function acceptShortEquals(command: Command): void {
   const parseOptions = command.parseOptions.bind(command);
-  const takesValue = (flag: string): boolean =>
-    command.options.some(
-      ({ short, long, required }) => required && (flag === short || flag === long),
-    );
-  command.parseOptions = (args) => {
-    const words: string[] = [];
-    for (let index = 0; index < args.length; index++) {
-      const arg = args[index];
-      if (arg === '--') return parseOptions([...words, ...args.slice(index)]);
-      if (takesValue(arg)) {
-        words.push(arg, ...args.slice(++index, index + 1));
-      } else if (arg[2] === '=' && takesValue(arg.slice(0, 2))) {
-        words.push(arg.slice(0, 2), arg.slice(3));
-      } else {
-        words.push(arg);
-      }
+  command.parseOptions = (args) => parseOptions(splitShortEquals(args, command.options));
+}
+
+function splitShortEquals(args: readonly string[], options: readonly Option[]): string[] {
+  const takesValue = (flag: string): boolean => findOption(options, flag)?.required ?? false;
+  const rest = [...args];
+  const words: string[] = [];
+  while (rest.length > 0 && rest[0] !== '--') {
+    const word = rest.shift()!;
+    const shortFlag = word.slice(0, 2);
+    if (takesValue(word)) {
+      // The next word is a value, whatever it looks like.
+      words.push(word, ...rest.splice(0, 1));
+    } else if (word[2] === '=' && takesValue(shortFlag)) {
+      words.push(shortFlag, word.slice(3));
+    } else {
+      words.push(word);
     }
-    return parseOptions(words);
-  };
+  }
+  return [...words, ...rest];
+}
+
+export function findOption(options: readonly Option[], flag: string): Option | undefined {
+  return options.find(({ short, long }) => flag === short || flag === long);
 }
 
 /** For a command with no arguments, where a stray word is nearly always a file. */

@@ -3,14 +3,14 @@ import { NO_PAINT, Paint, safeLine, Style } from '../report/plain-text';
 export const EXIT = { findings: 1, badInput: 2, crash: 3 } as const;
 
 const CODES: Record<Style, number> = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
+const CLEAR_LINE = '\r\u001b[K';
 const QUIET_MILLISECONDS = 400;
 const REDRAW_MILLISECONDS = 100;
 
 /** Colours only for a terminal, and not under `NO_COLOR`. */
 export function stdoutPaint(): Paint {
-  return isTerminal(process.stdout) && !process.env.NO_COLOR
-    ? (style, text) => `\u001b[${CODES[style]}m${text}\u001b[0m`
-    : NO_PAINT;
+  if (!isTerminal(process.stdout) || process.env.NO_COLOR) return NO_PAINT;
+  return (style, text) => `\u001b[${CODES[style]}m${text}\u001b[0m`;
 }
 
 /**
@@ -28,17 +28,18 @@ export async function withProgress<T>(
 ): Promise<T> {
   let due = Date.now() + QUIET_MILLISECONDS;
   let shown = false;
+  const show = (status: string): void => {
+    if (Date.now() < due || !isTerminal(process.stderr)) return;
+    due = Date.now() + REDRAW_MILLISECONDS;
+    shown = true;
+    // A line that wraps could not be cleared.
+    const width = (process.stderr.columns || 80) - 1;
+    process.stderr.write(CLEAR_LINE + safeLine(status).slice(0, width));
+  };
   try {
-    return await work((status) => {
-      if (Date.now() < due || !isTerminal(process.stderr)) return;
-      due = Date.now() + REDRAW_MILLISECONDS;
-      shown = true;
-      process.stderr.write(
-        `\r\u001b[K${safeLine(status).slice(0, (process.stderr.columns || 80) - 1)}`,
-      );
-    });
+    return await work(show);
   } finally {
-    if (shown) process.stderr.write('\r\u001b[K');
+    if (shown) process.stderr.write(CLEAR_LINE);
   }
 }
 

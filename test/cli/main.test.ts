@@ -6,7 +6,7 @@ import { version } from '../../package.json';
 import { stdoutPaint, withProgress } from '../../src/cli/terminal';
 import { CLI, cli, cliOn, folderWith } from '../support/cli';
 import { nodeObject, workloadObject } from '../support/objects';
-import { scratch } from '../support/scratch';
+import { ROOT, scratch } from '../support/scratch';
 
 const API = workloadObject('Deployment', 'api');
 
@@ -14,23 +14,43 @@ test('--version prints the version of the package', () => {
   expect(cli(['--version'])).toEqual({ status: 0, stdout: `${version}\n`, stderr: '' });
 });
 
-test('--help names every command as kubectl would call it, and loads none of them', () => {
+test('--help names every command as kubectl would call it', () => {
   const link = path.join(scratch(), 'kubectl-placement');
   fs.symlinkSync(CLI, link);
-  const spy = path.join(
-    folderWith({
-      'spy.js': 'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")))',
-    }),
-    'spy.js',
-  );
-  const { stdout, stderr } = spawnSync(process.execPath, ['--require', spy, link, '--help'], {
+  const { stdout } = spawnSync(process.execPath, [link, '--help'], {
     encoding: 'utf8',
   });
   expect(stdout).toMatch(
     /^Usage: kubectl placement [^]*check[^]*where[^]*explain[^]*audit[^]*plan[^]*import/,
   );
-  expect(stderr).toContain('help.js');
-  expect(stderr).not.toMatch(/commander|js-yaml|lib.cli.commands|node_modules.cdk8s/);
+});
+
+test('the compiled command line writes a map that holds the script and style', () => {
+  const { stdout } = cliOn([nodeObject('a'), API], ['where', '-o', 'html']);
+  for (const name of ['map.js', 'map.css']) {
+    expect(stdout).toContain(
+      fs.readFileSync(path.join(ROOT, 'src/report/map/browser', name), 'utf8'),
+    );
+  }
+});
+
+describe('--message -', () => {
+  const EVENT = '0/3 nodes are available: 3 Insufficient cpu.';
+  const explain = (input) => cli(['explain', '--message', '-'], { input });
+
+  test.each([
+    ['UTF-8', Buffer.from(`\ufeff${EVENT}`)],
+    ['big-endian UTF-16', Buffer.from(`\ufeff${EVENT}`, 'utf16le').swap16()],
+  ])('reads %s by its byte order mark', (_, input) => {
+    expect(explain(input)).toEqual({ ...explain(EVENT), status: 0 });
+  });
+
+  test('refuses UTF-16 with no mark, as for a file', () => {
+    expect(explain(Buffer.from(EVENT, 'utf16le'))).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/^error: <stdin>:1: .*byte order mark/),
+    });
+  });
 });
 
 test.each([

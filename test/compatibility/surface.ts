@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Command } from 'commander';
-import { COMMANDS } from '../../src/cli/help';
+import { COMMANDS } from '../../src/cli/commands';
 import { BUILT_IN_IDS } from '../../src/rules/ids';
 import { ROOT } from '../support/scratch';
 

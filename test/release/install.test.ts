@@ -13,7 +13,7 @@ test('the tarball holds only what users need', () => {
   const bundled = new Set(
     files.filter((file) => file.startsWith('node_modules/')).map((file) => file.split('/')[1]),
   );
-  expect([...bundled].sort()).toEqual(['argparse', 'commander', 'js-yaml']);
+  expect([...bundled].sort()).toEqual(['argparse', 'commander', 'js-yaml', 'jsonc-parser']);
   expect(
     files.filter((file) => !/^node_modules\/|^lib\/.*\.(js|d\.ts)$/.test(file)).sort(),
   ).toEqual([
@@ -21,6 +21,8 @@ test('the tarball holds only what users need', () => {
     'API.md',
     'LICENSE',
     'README.md',
+    'lib/cli/browser/map.css',
+    'lib/report/map/browser/map.css',
     'package.json',
     'schemas/pools.schema.json',
   ]);

@@ -9,14 +9,8 @@ import { auditText } from '../../report/audit-text';
 import { partialJson, partialText } from '../../report/partial';
 import { formatJson } from '../../report/plain-text';
 import { fails } from '../check-view';
-import {
-  addInputFlags,
-  addOutputFlag,
-  InputFlags,
-  repeated,
-  requireNodes,
-  viewFor,
-} from '../options';
+import { requireNodes } from '../empty-view';
+import { addInputFlags, addOutputFlag, InputFlags, repeated, viewFor } from '../options';
 import { EXIT, print, stdoutPaint } from '../terminal';
 
 interface Flags extends InputFlags {
@@ -26,8 +20,12 @@ interface Flags extends InputFlags {
   readonly failOnWarning?: boolean;
 }
 
+export const summary = 'Which taints exist, who gets past them, and what has drifted?';
+
 export function define(command: Command): void {
-  addOutputFlag(addInputFlags(command, { omit: ['namespace'], selects: 'nodes' }), ['text', 'json'])
+  addInputFlags(command, { omit: ['namespace'], selects: 'nodes' });
+  addOutputFlag(command, ['text', 'json']);
+  command
     .option('-n, --namespace <name>', 'only the workloads of this namespace')
     .option('-A, --all-namespaces', 'the workloads of every namespace (the default)')
     .option(
@@ -40,52 +38,42 @@ export function define(command: Command): void {
       'only the workloads that get past key=value:Effect, by a wildcard too',
     )
     .option('--fail-on-warning', 'exit with 1 for a warning too')
-    .action(async (flags: Flags) => {
-      const taints = (flags.taint ?? []).map(taintPattern);
-      const tolerating = flags.tolerating === undefined ? undefined : wholeTaint(flags.tolerating);
-      const view = await viewFor(command, ['workloads', 'catalog'], {
-        allNamespaces: flags.allNamespaces || flags.namespace === undefined,
-      });
-      requireNodes(view, { orPools: false });
-      if (tolerating && view.ownership.workloads.length === 0) {
-        throw UserError.at('--tolerating', {
-          message: 'asks about workloads, but none was seen',
-          fix: 'add -f with the manifests or the pods, or add --live',
-        });
-      }
-      refuseUnmatched(view, taints);
-      const report = audit(view, {
-        taints,
-        tolerating,
-        context: flags.context,
-        kubeconfig: flags.kubeconfig,
-        now: Date.now(),
-      });
-      if (fails(report, flags.failOnWarning === true)) process.exitCode = EXIT.findings;
-      const paint = stdoutPaint();
-      print(
-        flags.output === 'json'
-          ? formatJson({ ...report, ...partialJson(view.missing) })
-          : [
-              ...partialText(view.missing, paint),
-              ...auditText(report, {
-                listAll: taints.length > 0 || tolerating !== undefined,
-                paint,
-              }),
-            ],
-      );
+    .action((flags: Flags) => run(command, flags));
+}
+
+async function run(command: Command, flags: Flags): Promise<void> {
+  const { context, kubeconfig, failOnWarning = false } = flags;
+  const taints = (flags.taint ?? []).map(taintPattern);
+  const tolerating = flags.tolerating === undefined ? undefined : wholeTaint(flags.tolerating);
+
+  const allNamespaces = flags.allNamespaces || flags.namespace === undefined;
+  const view = await viewFor(command, ['workloads', 'catalog'], { allNamespaces });
+  requireNodes(view, { orPools: false });
+  if (tolerating && view.ownership.workloads.length === 0) {
+    throw UserError.at('--tolerating', {
+      message: 'asks about workloads, but none was seen',
+      fix: 'add -f with the manifests or the pods, or add --live',
     });
+  }
+  refuseUnmatched(view, taints);
+
+  const report = audit(view, { taints, tolerating, context, kubeconfig, now: Date.now() });
+  if (fails(report, failOnWarning)) process.exitCode = EXIT.findings;
+  if (flags.output === 'json') {
+    print(formatJson({ ...report, ...partialJson(view.missing) }));
+    return;
+  }
+  const paint = stdoutPaint();
+  const listAll = taints.length > 0 || tolerating !== undefined;
+  print([...partialText(view.missing, paint), ...auditText(report, { listAll, paint })]);
 }
 
 /** A part that is left out matches anything, as in a toleration. */
 function taintPattern(text: string): Toleration {
   const [, key, value, effect] = /^([^=:]*)(?:=([^:]*))?(?::([^]*))?$/.exec(text)!;
-  refuse(
-    '--taint',
-    keyFault('taint key', key) ??
-      valueFault('taint value', value ?? '') ??
-      (effect === undefined ? undefined : effectFault(effect)),
-  );
+  refuse('--taint', keyFault('taint key', key));
+  refuse('--taint', valueFault('taint value', value ?? ''));
+  if (effect !== undefined) refuse('--taint', effectFault(effect));
   return { key, operator: value === undefined ? 'Exists' : 'Equal', value, effect };
 }
 

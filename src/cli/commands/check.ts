@@ -7,30 +7,41 @@ import { partialJson } from '../../report/partial';
 import { formatJson } from '../../report/plain-text';
 import { CheckReport } from '../../rules/finding';
 import { checkView, fails } from '../check-view';
-import { addInputFlags, addOutputFlag, requireNodes, requireWorkloads, viewFor } from '../options';
+import { requireNodes, requireWorkloads } from '../empty-view';
+import { addInputFlags, addOutputFlag, viewFor } from '../options';
+import { packageInfo } from '../package-info';
 import { EXIT, print, stdoutPaint } from '../terminal';
-import { packageInfo } from '../version';
 
-const FORMATS: Record<string, (report: CheckReport, missing: readonly Gap[]) => string | string[]> =
-  {
-    text: (report, missing) => formatCheckText(report, missing, stdoutPaint()),
-    json: (report, missing) => formatJson({ ...report, ...partialJson(missing) }),
-    sarif: (report, missing) =>
-      formatCheckSarif(report, { ...packageInfo(), root: process.cwd(), missing }),
-    markdown: formatCheckMarkdown,
-  };
+interface Flags {
+  readonly output: string;
+  readonly failOnWarning?: boolean;
+}
+
+type Format = (report: CheckReport, missing: readonly Gap[]) => string | string[];
+
+const FORMATS: Record<string, Format> = {
+  text: (report, missing) => formatCheckText(report, missing, stdoutPaint()),
+  json: (report, missing) => formatJson({ ...report, ...partialJson(missing) }),
+  sarif: (report, missing) =>
+    formatCheckSarif(report, { ...packageInfo(), root: process.cwd(), missing }),
+  markdown: formatCheckMarkdown,
+};
+
+export const summary = 'What is wrong with these workloads on these nodes?';
 
 export function define(command: Command): void {
-  addOutputFlag(addInputFlags(command), Object.keys(FORMATS))
+  addInputFlags(command);
+  addOutputFlag(command, Object.keys(FORMATS));
+  command
     .option('--fail-on-warning', 'exit with 1 for a warning too')
-    .action(
-      async ({ output, failOnWarning = false }: { output: string; failOnWarning?: boolean }) => {
-        const view = await viewFor(command, ['workloads', 'storage']);
-        requireNodes(view, { orPools: true });
-        requireWorkloads(view);
-        const report = checkView(view);
-        if (fails(report, failOnWarning)) process.exitCode = EXIT.findings;
-        print(FORMATS[output](report, view.missing));
-      },
-    );
+    .action((flags: Flags) => run(command, flags));
+}
+
+async function run(command: Command, { output, failOnWarning = false }: Flags): Promise<void> {
+  const view = await viewFor(command, ['workloads', 'storage']);
+  requireNodes(view, { orPools: true });
+  requireWorkloads(view);
+  const report = checkView(view);
+  if (fails(report, failOnWarning)) process.exitCode = EXIT.findings;
+  print(FORMATS[output](report, view.missing));
 }

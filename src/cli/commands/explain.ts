@@ -1,20 +1,14 @@
 import { Command, Option } from 'commander';
+import { readStandardInput } from '../../input/read-files';
 import { UserError } from '../../model/problem';
 import { quote } from '../../model/text';
-import { isInScope, View } from '../../model/view';
 import { explain } from '../../operations/explain/explain';
 import { decodeMessages } from '../../operations/explain/message';
 import { explainText, messageText } from '../../report/explain-text';
 import { partialJson, partialText } from '../../report/partial';
 import { formatJson } from '../../report/plain-text';
-import {
-  addInputFlags,
-  addOutputFlag,
-  InputFlags,
-  requireNodes,
-  requireWorkloads,
-  viewFor,
-} from '../options';
+import { requireNodes, requirePods, requireScope } from '../empty-view';
+import { addInputFlags, addOutputFlag, InputFlags, viewFor } from '../options';
 import { EXIT, print, stdoutPaint } from '../terminal';
 
 interface Flags extends InputFlags {
@@ -24,21 +18,23 @@ interface Flags extends InputFlags {
 
 const LONGEST_MESSAGE = 1024 * 1024;
 
+export const summary = 'Why is this pod Pending, now?';
+
 export function define(command: Command): void {
-  addOutputFlag(addInputFlags(command, { selects: 'pods' }), ['text', 'json'])
+  addInputFlags(command, { selects: 'pods' });
+  addOutputFlag(command, ['text', 'json']);
+  const message = new Option(
+    '--message <text>',
+    'decode a pasted event instead, with no cluster; - reads standard input',
+  );
+  command
     .argument('[pod]', 'a pod, or a workload such as deployment/web (default: every Pending pod)')
     .argument('[name]', 'the name, after a kind alone, as in "deploy web"')
-    .addOption(
-      new Option(
-        '--message <text>',
-        'decode a pasted event instead, with no cluster; - reads standard input',
-      ).conflicts(['filename', 'live']),
-    )
-    .action((first: string | undefined, name: string | undefined, flags: Flags) =>
-      flags.message === undefined
-        ? explainPods(command, targetOf(first, name), flags)
-        : explainMessage(first, flags),
-    );
+    .addOption(message.conflicts(['filename', 'live']))
+    .action(async (first: string | undefined, name: string | undefined, flags: Flags) => {
+      if (flags.message === undefined) await explainPods(command, targetOf(first, name), flags);
+      else explainMessage(first, flags);
+    });
 }
 
 function targetOf(first: string | undefined, name: string | undefined): string | undefined {
@@ -64,86 +60,39 @@ async function explainPods(
     requireScope(view);
   }
   if (explanations.some(({ stuck }) => stuck)) process.exitCode = EXIT.findings;
-  const paint = stdoutPaint();
-  print(
-    output === 'json'
-      ? formatJson({ explanations, ...partialJson(view.missing) })
-      : [
-          ...partialText(view.missing, paint),
-          ...explainText(explanations, view.scope.namespace, paint),
-        ],
-  );
-}
-
-/** That no pod is Pending means nothing where no pod was seen. */
-function requirePods({ inventory, live, missing }: View): void {
-  const gap = missing.find(({ resource }) => resource === 'pods');
-  if (inventory.pods.size > 0 || (live && !gap)) return;
-  throw gap
-    ? UserError.at('the cluster', {
-        message: `could not read its pods (${gap.reason})`,
-        fix: 'ask for the role in docs/rbac.yaml',
-      })
-    : UserError.at('the input', {
-        message: 'holds no pods, so nothing was explained',
-        fix: 'add -f with the output of "kubectl get pods -A -o json", or name a workload such as deployment/web',
-      });
-}
-
-/** A misspelt namespace or label selects nothing, which must not pass as all fine. */
-function requireScope(view: View): void {
-  const { scope, inventory } = view;
-  if (
-    scope.selector.length === 0 &&
-    (scope.namespace === undefined || inventory.namespaces.has(scope.namespace))
-  ) {
+  if (output === 'json') {
+    print(formatJson({ explanations, ...partialJson(view.missing) }));
     return;
   }
-  if (
-    ![...inventory.pods.values()].some(({ namespace, pod }) =>
-      isInScope(scope, namespace, pod.labels),
-    )
-  ) {
-    requireWorkloads(view);
-  }
+  const paint = stdoutPaint();
+  const lines = explainText(explanations, view.scope.namespace, paint);
+  print([...partialText(view.missing, paint), ...lines]);
 }
 
-async function explainMessage(
-  target: string | undefined,
-  { message, output }: Flags,
-): Promise<void> {
+function explainMessage(target: string | undefined, { message, output }: Flags): void {
   if (target !== undefined) {
     throw UserError.at('--message', {
       message: `takes no pod, but ${quote(target)} follows it`,
       fix: 'put the whole message in double quotes, or pipe it to --message -',
     });
   }
-  const text = message === '-' ? await readStandardInput() : message!;
+  const text = message === '-' ? readStandardInput(LONGEST_MESSAGE) : message;
+  if (text === undefined) {
+    throw UserError.at('--message', {
+      message: 'the text is longer than 1 MiB',
+      fix: 'give only the events of the pod',
+    });
+  }
   const messages = decodeMessages(text);
   if (messages.length === 0) {
     throw UserError.at('--message', {
-      message: `${quote(text.trim())} holds no event of the scheduler, Karpenter or the cluster autoscaler`,
-      fix: 'paste one from "kubectl describe pod", such as "0/3 nodes are available: 3 Insufficient cpu."',
+      message:
+        `${quote(text.trim())} holds no event of ` +
+        'the scheduler, Karpenter or the cluster autoscaler',
+      fix:
+        'paste one from "kubectl describe pod", ' +
+        'such as "0/3 nodes are available: 3 Insufficient cpu."',
     });
   }
   print(output === 'json' ? formatJson({ messages }) : messageText(messages, stdoutPaint()));
-}
-
-async function readStandardInput(): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin) {
-    size += chunk.length;
-    if (size > LONGEST_MESSAGE) {
-      throw UserError.at('--message', {
-        message: 'the text is longer than 1 MiB',
-        fix: 'give only the events of the pod',
-      });
-    }
-    chunks.push(chunk);
-  }
-  const bytes = Buffer.concat(chunks);
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(
-    bytes,
-  );
 }

@@ -2,8 +2,11 @@ import { Command } from 'commander';
 import { importCluster } from '../../operations/import/import';
 import { importProgram } from '../../report/import-program';
 import { partialText } from '../../report/partial';
-import { addInputFlags, requireNodes, viewFor } from '../options';
+import { requireNodes } from '../empty-view';
+import { addInputFlags, viewFor } from '../options';
 import { print } from '../terminal';
+
+export const summary = 'What is this cluster, written as NodePool code?';
 
 export function define(command: Command): void {
   addInputFlags(command, { omit: ['namespace', 'selector'] }).action(async () => {

@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import { UserError } from '../../model/problem';
 import { list, quote } from '../../model/text';
 import { Verb, VERBS } from '../../operations/plan/types';
+import { findOption } from '../spelling';
 
 interface Flag {
   readonly syntax: string;
@@ -88,11 +89,16 @@ export function checkKubectlFlags(command: Command, verb: Verb): void {
       });
     }
   }
+  refuseControlCharacters(command);
+}
+
+function refuseControlCharacters(command: Command): void {
   for (const option of command.options) {
     const value = command.getOptionValue(option.attributeName());
     if (typeof value === 'string' && option.long !== '--selector' && /\p{Cc}/u.test(value)) {
       throw UserError.at(option.long!, {
-        message: `${quote(value)} holds a control character, so no command with it is safe to paste`,
+        message:
+          `${quote(value)} holds a control character, ` + 'so no command with it is safe to paste',
         fix: 'remove that character',
       });
     }
@@ -101,15 +107,12 @@ export function checkKubectlFlags(command: Command, verb: Verb): void {
 
 // kubectl also takes `--force=false`, `-l=a=b`, and `--dry-run` with no value.
 function respell(args: readonly string[], options: readonly Option[]): string[] {
+  const rest = [...args];
   const words: string[] = [];
-  for (let index = 0; index < args.length; index++) {
-    const arg = args[index];
-    if (arg === '--') return [...words, ...args.slice(index)];
-    const [, name, value] = /^(-[^=]+)(?:=(.*))?$/s.exec(arg) ?? [];
-    const option =
-      name === undefined
-        ? undefined
-        : options.find(({ long, short }) => name === long || name === short);
+  while (rest.length > 0 && rest[0] !== '--') {
+    const arg = rest.shift()!;
+    const [, name = '', value] = /^(-[^=]+)(?:=(.*))?$/s.exec(arg) ?? [];
+    const option = findOption(options, name);
     if (option?.negate) {
       throw UserError.at(name, {
         message: 'is not a flag of kubectl',
@@ -119,14 +122,15 @@ function respell(args: readonly string[], options: readonly Option[]): string[] 
     if (arg === '--dry-run') {
       words.push('--dry-run=client');
     } else if (option?.required) {
-      words.push(name, ...(value === undefined ? args.slice(++index, index + 1) : [value]));
+      const given = value === undefined ? rest.splice(0, 1) : [value];
+      words.push(name, ...given);
     } else if (option && value !== undefined) {
       words.push(booleanWord(name, value));
     } else {
       words.push(arg);
     }
   }
-  return words;
+  return [...words, ...rest];
 }
 
 function booleanWord(flag: string, value: string): string {

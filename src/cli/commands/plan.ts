@@ -7,7 +7,8 @@ import { Verb, VERBS } from '../../operations/plan/types';
 import { formatJson } from '../../report/plain-text';
 import { formatPlanMarkdown } from '../../report/plan-markdown';
 import { formatPlanText } from '../../report/plan-text';
-import { addInputFlags, addOutputFlag, requireNodes, viewFor } from '../options';
+import { requireNodes } from '../empty-view';
+import { addInputFlags, addOutputFlag, viewFor } from '../options';
 import { EXIT, print, stdoutPaint } from '../terminal';
 
 const EXAMPLES = `
@@ -19,29 +20,33 @@ Write what you would have written after "kubectl". Nothing is changed.
 
 Exit status: 1 when something would be lost or may stay Pending, 2 for what kubectl would refuse.`;
 
+type Format = (plan: ReturnType<typeof planChange>) => string | string[];
+
+const FORMATS: Record<string, Format> = {
+  text: (plan) => formatPlanText(plan, false, stdoutPaint()),
+  wide: (plan) => formatPlanText(plan, true, stdoutPaint()),
+  json: (plan) => formatJson(plan),
+  markdown: (plan) => formatPlanMarkdown(plan),
+};
+
+/** Nodes have no namespace, and every pod on them counts. `-l` selects the nodes to change. */
+const WHOLE_CLUSTER = { namespace: undefined, allNamespaces: true, selector: undefined };
+
+export const summary = 'What would a taint, label, cordon or drain do to running pods?';
+
 export function define(command: Command): void {
-  addPlanArguments(command).action(async () => {
-    const change = changeOf(command);
-    // Nodes have no namespace, and every pod on them counts.
-    const view = await viewFor(command, ['workloads', 'pods', 'storage', 'budgets'], {
-      namespace: undefined,
-      allNamespaces: true,
-      selector: undefined,
-    });
-    requireNodes(view, { orPools: false });
-    const plan = planChange(view, change);
-    if (plan.findings.some(({ severity }) => severity === Severity.ERROR)) {
-      process.exitCode = EXIT.findings;
-    }
-    const { output } = command.opts();
-    print(
-      output === 'json'
-        ? formatJson(plan)
-        : output === 'markdown'
-          ? formatPlanMarkdown(plan)
-          : formatPlanText(plan, output === 'wide', stdoutPaint()),
-    );
-  });
+  addPlanArguments(command).action(() => run(command));
+}
+
+async function run(command: Command): Promise<void> {
+  const change = changeOf(command);
+  const view = await viewFor(command, ['workloads', 'pods', 'storage', 'budgets'], WHOLE_CLUSTER);
+  requireNodes(view, { orPools: false });
+  const plan = planChange(view, change);
+  if (plan.findings.some(({ severity }) => severity === Severity.ERROR)) {
+    process.exitCode = EXIT.findings;
+  }
+  print(FORMATS[command.opts().output](plan));
 }
 
 /** One command takes every verb, since kubectl lets flags come before the verb too. */
@@ -50,14 +55,9 @@ export function addPlanArguments(command: Command): Command {
     .addArgument(new Argument('<command>', 'the kubectl command').choices(VERBS))
     .argument('[arguments...]', 'its arguments')
     .addHelpText('after', EXAMPLES);
-  return addKubectlFlags(
-    addOutputFlag(addInputFlags(command, { omit: ['namespace'], selects: 'nodes' }), [
-      'text',
-      'wide',
-      'json',
-      'markdown',
-    ]),
-  );
+  addInputFlags(command, { omit: ['namespace'], selects: 'nodes' });
+  addOutputFlag(command, Object.keys(FORMATS));
+  return addKubectlFlags(command);
 }
 
 /** The change that a parsed command line asks about. */

@@ -11,16 +11,14 @@ import {
   WhereReport,
 } from '../../report/where';
 import { checkView, unreadInScope } from '../check-view';
-import {
-  addInputFlags,
-  addOutputFlag,
-  InputFlags,
-  repeated,
-  requireNodes,
-  requireWorkloads,
-  viewFor,
-} from '../options';
+import { requireNodes, requireWorkloads } from '../empty-view';
+import { addInputFlags, addOutputFlag, InputFlags, repeated, viewFor } from '../options';
 import { print, stdoutPaint, withProgress } from '../terminal';
+
+interface Flags extends InputFlags {
+  readonly output: string;
+  readonly base?: readonly string[];
+}
 
 const FORMATS: Record<string, (report: WhereReport, view: View) => string | string[]> = {
   text: (report) => formatWhereText(report, stdoutPaint()),
@@ -29,31 +27,31 @@ const FORMATS: Record<string, (report: WhereReport, view: View) => string | stri
   html: (report, view) => formatMapPage(report, checkView(view), view.poolsFile?.cluster),
 };
 
+export const summary = 'Where can each workload run?';
+
 export function define(command: Command): void {
-  addOutputFlag(addInputFlags(command), Object.keys(FORMATS))
+  addInputFlags(command);
+  addOutputFlag(command, Object.keys(FORMATS));
+  command
     .option('--base <path>', 'show only what changed since these files; repeatable', repeated)
-    .action(
-      async ({
-        output,
-        base,
-        extendedResourceToleration,
-      }: InputFlags & { output: string; base?: string[] }) => {
-        const view = await viewFor(command, ['workloads', 'storage']);
-        requireNodes(view, { orPools: true });
-        requireWorkloads(view);
-        const map = placementMap(view);
-        const old =
-          base &&
-          (await withProgress((progress) =>
-            loadBaseView({ files: base, extendedResourceToleration, progress }, view),
-          ));
-        const changes = old && placementChanges(placementMap(old), map);
-        print(
-          FORMATS[output](
-            { map, changes, unread: unreadInScope(view), missing: view.missing },
-            view,
-          ),
-        );
-      },
-    );
+    .action((flags: Flags) => run(command, flags));
+}
+
+async function run(command: Command, flags: Flags): Promise<void> {
+  const view = await viewFor(command, ['workloads', 'storage']);
+  requireNodes(view, { orPools: true });
+  requireWorkloads(view);
+  const map = placementMap(view);
+  const base = await baseViewFor(flags, view);
+  const changes = base && placementChanges(placementMap(base), map);
+  const report = { map, changes, unread: unreadInScope(view), missing: view.missing };
+  print(FORMATS[flags.output](report, view));
+}
+
+async function baseViewFor(flags: Flags, current: View): Promise<View | undefined> {
+  const { base: files, extendedResourceToleration } = flags;
+  if (!files) return undefined;
+  return withProgress((progress) =>
+    loadBaseView({ files, extendedResourceToleration, progress }, current),
+  );
 }

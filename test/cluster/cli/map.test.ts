@@ -2,11 +2,11 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
-import { ROW_PIXELS } from '../../../src/report/map/style';
 import { cliOn, folderWith } from '../../support/cli';
 import { declared, dedicatedTo, placedOn, poolsFile } from '../../support/input';
 import { asking, nodeObject, workloadObject } from '../../support/objects';
 
+const ROW_PIXELS = 32;
 const HOSTILE = '</script><img src=x onerror="document.title=1"><!--';
 const SMALL = [
   nodeObject('w'),
@@ -152,6 +152,18 @@ test.each(['light', 'dark'])(
   },
 );
 
+test('findings are listed a hundred at a time, and the focus goes on to the next', async () => {
+  const stuck = Array.from({ length: 130 }, (_, i) =>
+    workloadObject('Deployment', `app-${i}`, { nodeSelector: { a: 'b' } }),
+  );
+  const page = await open([nodeObject('w'), ...stuck]);
+  await page.getByRole('button', { name: 'Show more (30 left)' }).click();
+  expect(await page.locator('#findings li').count()).toBe(130);
+  const next = await page.locator('#findings li button').nth(100).textContent();
+  await page.keyboard.press('Enter');
+  expect(await page.locator('tr.current th').getAttribute('title')).toBe(next);
+});
+
 test('names stay text', async () => {
   const workload = {
     ...workloadObject('Deployment', 'x', { nodeSelector: { a: 'b' } }),
@@ -185,6 +197,6 @@ test('2,000 workloads on 50 pools draw only the rows in sight, and the last cell
     cell.y + cell.height <= frame.y + frame.height + 1,
   ]).toEqual([true, true]);
 
-  await page.evaluate('document.getElementById("scroller").scrollTop = 32 * 1000');
+  await page.evaluate(`document.getElementById('scroller').scrollTop = ${ROW_PIXELS * 1000}`);
   await page.waitForSelector('th[title$="/app-1005"]');
 });
