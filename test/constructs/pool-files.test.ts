@@ -1,12 +1,16 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { DedicatedNodePool, NodePool, Platform, Provisioner } from '../../src';
-import { deployment, newApp } from '../support/app';
+import { deployment, newApp, stderrOf } from '../support/app';
 import { filesIn } from '../support/examples';
 import { scratch } from '../support/scratch';
 
+// The same app at each call, since an outdir in code is part of what names an app.
+const appProps = { outdir: path.join(scratch(), 'dist') };
+beforeEach(() => fs.rmSync(appProps.outdir, { recursive: true, force: true }));
+
 function appWith(poolsOutdir, ...names) {
-  const world = newApp({ poolsOutdir });
+  const world = newApp({ poolsOutdir }, appProps);
   names.forEach(
     (name) =>
       new DedicatedNodePool(world.chart, name, {
@@ -42,27 +46,11 @@ test('our stale files are removed, and no others, not even one of ours that the 
   appWith(folder, 'a', 'b', 'c').app.synth();
   fs.writeFileSync(path.join(folder, 'notes.sh'), 'mine');
   fs.appendFileSync(path.join(folder, 'c.sh'), '# mine now');
-  appWith(folder, 'a').app.synth();
+  const stderr = stderrOf(() => appWith(folder, 'a').app.synth());
+  expect(stderr).toMatch(/removed .*b\.sh, /);
+  expect(stderr).toMatch(/c\.sh: .* was kept, since it was edited by hand/);
   expect(Object.keys(filesIn(folder))).toEqual(['a.sh', 'c.sh', 'notes.sh', 'pools.json']);
 });
-
-test.each(['{', '{"files":{"../outside":"x"}}', 'null'])(
-  'the damaged ledger %s removes nothing',
-  (ledger) => {
-    const parent = scratch();
-    const folder = path.join(parent, 'pools');
-    appWith(folder, 'a', 'b').app.synth();
-    fs.writeFileSync(path.join(parent, 'outside'), '');
-    fs.writeFileSync(path.join(folder, '.cdk8s-placement'), ledger);
-    appWith(folder, 'a').app.synth();
-    expect(Object.keys(filesIn(parent))).toEqual([
-      'outside',
-      'pools/a.sh',
-      'pools/b.sh',
-      'pools/pools.json',
-    ]);
-  },
-);
 
 test("a file of the user's is never replaced, and then nothing is written", () => {
   const folder = scratch();

@@ -8,16 +8,11 @@ import { Cluster } from '../../src';
 /** An app with the chart `shop` and the cluster `prod`, which write to a scratch folder. */
 export function newApp(clusterProps = {}, appProps = {}) {
   const folder = scratch();
-  const [outdir, poolsOutdir] = [path.join(folder, 'dist'), path.join(folder, 'pools')];
-  const app = new App({ outdir, ...appProps });
+  const poolsOutdir = path.join(folder, 'pools');
+  const app = new App({ outdir: path.join(folder, 'dist'), ...appProps });
   const chart = new Chart(app, 'shop');
-  return {
-    app,
-    chart,
-    outdir,
-    poolsOutdir,
-    cluster: new Cluster(chart, 'prod', { poolsOutdir, ...clusterProps }),
-  };
+  const cluster = new Cluster(chart, 'prod', { poolsOutdir, ...clusterProps });
+  return { app, chart, outdir: app.outdir, poolsOutdir, cluster };
 }
 
 export const CONTAINERS = [{ image: 'example.com/app:1' }];

@@ -18,7 +18,7 @@ import { PoolSpec } from '../../provisioners/pool-spec';
 import { checkOptions, choiceFault, listFrom } from '../arguments';
 import { POOL_OPTIONS } from '../option-names';
 import { clusterRecord, pathOf, POOL, PoolRecord } from '../records';
-import { isPlainFileName } from '../synth/output-folder';
+import { isPlainFileName } from '../pool-folder/ledger';
 
 /** Checks a pool, adds it to its cluster, and emits its config. */
 export function declarePool(

@@ -1,12 +1,16 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { fingerprint, Json } from '../../model/json';
-import { REQUIRED } from '../../model/read/affinity';
+import { steadyAntiAffinity } from './anti-affinity';
+import { memoized } from '../../model/collections';
+import { Json } from '../../model/json';
 import { Slot } from '../records';
 
 // The only file that hooks into cdk8s. cdk8s has no aspects, and applies patches and resolvers
 // before the generated serializers, which drop what they do not know. So we wrap `toJson` on each
 // object, and `synth` on the app.
+//
+// Every copy of the library in an app shares one `Hooks`, so the types here are an interface
+// between versions. They hold only constructs, JSON and text, and may gain fields but not change.
 
 /** Every object of an app, rendered. */
 export type Manifests = ReadonlyMap<ApiObject, Json>;
@@ -19,25 +23,36 @@ export interface Verified {
 }
 
 export interface Lifecycle {
+  /**
+   * Of the copies in one app, the one with the highest runs the synth. Raise it when an older copy
+   * would get a synth wrong. One that has none keeps no owners in the pool folder.
+   */
+  readonly revision?: number;
   /** Returns the object's final form, leaving `json` unchanged. */
   edit(object: ApiObject, json: Json): Json;
   /** Throws to fail the synth. */
   verify(app: IConstruct, manifests: Manifests): Verified;
 }
 
+/** One call of `synth` or `synthYaml`. */
 interface Run {
+  /** The construct that cdk8s validates last. */
   readonly last: IConstruct;
   readonly writesFiles: boolean;
+  /** Whether the app has been verified. */
   done?: boolean;
+  /** Writes the staged files. */
   commit?: () => void;
+  /** Each lets one object render afresh again. */
   readonly thaw: (() => void)[];
 }
 
 interface Hooks {
-  readonly lifecycle: Lifecycle;
+  lifecycle: Lifecycle;
+  /** The constructs that have the validation which verifies a run. */
   readonly watched: WeakSet<IConstruct>;
   run?: Run;
-  /** What renders of the same pass may share. */
+  /** Stands for the current pass over the app. An older copy keeps its own cache in it. */
   memo?: Map<unknown, unknown>;
   lastWarnings?: string;
 }
@@ -45,26 +60,33 @@ interface Hooks {
 const HOOKS = new Slot<Hooks>('hooks');
 const WRAPPED = new Slot<true>('wrapped');
 
+/** This copy's own cache for each pass, as the values are of its private model. */
+const cacheOf = memoized((_pass: object) => new Map<unknown, unknown>());
+
 /**
  * Hooks into the app of `scope`, once, and into the objects that `scope` already holds. Later ones
  * are found at synth.
  */
 export function hookInto(scope: IConstruct, lifecycle: Lifecycle): void {
   const app = scope.node.root;
-  if (!HOOKS.get(app)) {
-    const hooks = HOOKS.set(app, { lifecycle, watched: new WeakSet() });
-    // `Testing.synth` and `chart.toJson` validate outside a run, and the app may have changed since
-    // the last time.
-    app.node.addValidation({
-      validate: () => {
-        if (!hooks.run) warn(hooks, lifecycle.verify(app, renderAll(app)).warnings);
-        return [];
-      },
-    });
-    wrapRun(app, hooks, 'synth');
-    wrapRun(app, hooks, 'synthYaml');
-  }
+  const hooks = HOOKS.get(app) ?? hookApp(app, lifecycle);
+  if ((lifecycle.revision ?? 0) > (hooks.lifecycle.revision ?? 0)) hooks.lifecycle = lifecycle;
   objectsIn(scope);
+}
+
+function hookApp(app: IConstruct, lifecycle: Lifecycle): Hooks {
+  const hooks = HOOKS.set(app, { lifecycle, watched: new WeakSet() });
+  // `Testing.synth` and `chart.toJson` validate outside a run, and the app may have changed since
+  // the last time.
+  app.node.addValidation({
+    validate: () => {
+      if (!hooks.run) warn(hooks, hooks.lifecycle.verify(app, renderAll(app)).warnings);
+      return [];
+    },
+  });
+  wrapRun(app, hooks, 'synth');
+  wrapRun(app, hooks, 'synthYaml');
+  return hooks;
 }
 
 /** A scope and all that is under it, parents first. */
@@ -76,16 +98,17 @@ export function constructsIn(scope: IConstruct): readonly IConstruct[] {
 export function objectsIn(scope: IConstruct): ApiObject[] {
   const objects = constructsIn(scope).filter(ApiObject.isApiObject) as ApiObject[];
   const hooks = HOOKS.get(scope.node.root);
-  if (hooks) objects.forEach((object) => wrapRender(object, hooks.lifecycle));
+  if (hooks) {
+    for (const object of objects) wrapRender(object, hooks);
+  }
   return objects;
 }
 
 export function renderAll(app: IConstruct): Manifests {
-  const manifests = new Map<ApiObject, Json>();
-  inOnePass(HOOKS.get(app)!, () =>
-    objectsIn(app).forEach((object) => manifests.set(object, object.toJson())),
-  );
-  return manifests;
+  return inOnePass(HOOKS.get(app)!, () => {
+    const objects = objectsIn(app);
+    return new Map(objects.map((object) => [object, object.toJson()]));
+  });
 }
 
 function inOnePass<T>(hooks: Hooks, work: () => T): T {
@@ -100,41 +123,19 @@ function inOnePass<T>(hooks: Hooks, work: () => T): T {
 
 /** Computes a value once for each pass over the app, or every time outside of one. */
 export function oncePerPass<T>(scope: IConstruct, key: unknown, compute: () => T): T {
-  const memo = HOOKS.get(scope.node.root)?.memo;
-  if (memo?.has(key)) return memo.get(key) as T;
-  const value = compute();
-  memo?.set(key, value);
-  return value;
+  const pass = HOOKS.get(scope.node.root)?.memo;
+  if (!pass) return compute();
+  const cache = cacheOf(pass);
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key) as T;
 }
 
-function wrapRender(object: ApiObject, lifecycle: Lifecycle): void {
+function wrapRender(object: ApiObject, hooks: Hooks): void {
   if (WRAPPED.get(object)) return;
   WRAPPED.set(object, true);
   const render = object.toJson.bind(object);
   const steady = steadyAntiAffinity();
-  object.toJson = () => lifecycle.edit(object, steady(render()));
-}
-
-/**
- * With `spread: true`, cdk8s-plus repeats its anti-affinity terms on every render. This keeps each
- * as often as it first came.
- */
-function steadyAntiAffinity(): (json: Json) => Json {
-  let first: string[] | undefined;
-  return (json) => {
-    const terms: unknown = (json?.spec?.jobTemplate ?? json)?.spec?.template?.spec?.affinity
-      ?.podAntiAffinity?.[REQUIRED];
-    if (!Array.isArray(terms)) return json;
-    const prints = terms.map(fingerprint);
-    const allowed = (first ??= prints);
-    const times = (list: readonly string[], print: string): number =>
-      list.filter((other) => other === print).length;
-    const kept = terms.filter(
-      (_, i) => times(prints.slice(0, i), prints[i]) < Math.max(times(allowed, prints[i]), 1),
-    );
-    terms.splice(0, terms.length, ...kept);
-    return json;
-  };
+  object.toJson = () => hooks.lifecycle.edit(object, steady(render()));
 }
 
 function wrapRun(app: IConstruct, hooks: Hooks, method: 'synth' | 'synthYaml'): void {
@@ -153,7 +154,7 @@ function wrapRun(app: IConstruct, hooks: Hooks, method: 'synth' | 'synthYaml'): 
       return result;
     } finally {
       hooks.run = undefined;
-      run.thaw.forEach((thaw) => thaw());
+      for (const thaw of run.thaw) thaw();
     }
   };
 }
@@ -174,23 +175,32 @@ function verifyAfter(last: IConstruct, hooks: Hooks): void {
   last.node.addValidation({
     validate: () => {
       const { run } = hooks;
-      if (run?.last !== last || run.done) return [];
-      run.done = true;
-      const verified = inOnePass(hooks, () => {
-        const manifests = renderAll(last.node.root);
-        manifests.forEach((json, object) => {
-          const { toJson } = object;
-          object.toJson = () => json;
-          run.thaw.push(() => (object.toJson = toJson));
-        });
-        return hooks.lifecycle.verify(last.node.root, manifests);
-      });
-      if (run.writesFiles) run.commit = verified.stageFiles();
-      hooks.lastWarnings = undefined;
-      warn(hooks, verified.warnings);
+      if (run?.last === last && !run.done) verifyRun(run, hooks);
       return [];
     },
   });
+}
+
+function verifyRun(run: Run, hooks: Hooks): void {
+  run.done = true;
+  const app = run.last.node.root;
+  const verified = inOnePass(hooks, () => {
+    const manifests = renderAll(app);
+    for (const [object, json] of manifests) run.thaw.push(freeze(object, json));
+    return hooks.lifecycle.verify(app, manifests);
+  });
+  if (run.writesFiles) run.commit = verified.stageFiles();
+  hooks.lastWarnings = undefined;
+  warn(hooks, verified.warnings);
+}
+
+/** Makes an object render as `json`, and returns the step that undoes that. */
+function freeze(object: ApiObject, json: Json): () => void {
+  const { toJson } = object;
+  object.toJson = () => json;
+  return () => {
+    object.toJson = toJson;
+  };
 }
 
 function warn(hooks: Hooks, warnings: string | undefined): void {

@@ -1,47 +1,55 @@
+import { App } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { checkCluster } from './check';
 import { clusterFiles } from './cluster-files';
-import { hookInto, Manifests, Verified } from './hooks';
-import { stageFolder } from './output-folder';
+import { hookInto, Lifecycle, Manifests, Verified } from './hooks';
 import { UserError } from '../../model/problem';
 import { Severity } from '../../model/settings';
 import { formatCheckReport } from '../../report/check-text';
 import { CheckReport } from '../../rules/finding';
 import { applyDirectives } from '../placing/apply';
 import { refuseMisplaced } from '../placing/misplaced';
-import { CLUSTERS } from '../records';
+import { stageFolder } from '../pool-folder/output-folder';
+import { ClusterRecord, CLUSTERS } from '../records';
+
+// This folder is our part in a synth: it edits each object as it renders, checks the whole app
+// before any file is written, and writes the pool files after the manifests.
+
+const LIFECYCLE: Lifecycle = { revision: 1, edit: applyDirectives, verify };
 
 /** Makes a scope's app apply placements when it renders, and check them when it synthesizes. */
 export function installHooks(scope: IConstruct): void {
-  hookInto(scope, { edit: applyDirectives, verify });
+  hookInto(scope, LIFECYCLE);
 }
 
 function verify(app: IConstruct, manifests: Manifests): Verified {
   refuseMisplaced(app, manifests);
   const clusters = CLUSTERS.get(app) ?? [];
-  const reports = clusters.map((cluster) => ({
-    cluster,
-    report: checkCluster(cluster, manifests),
-  }));
-  const text = reports
-    .filter(({ report }) => has(report, Severity.ERROR) || has(report, Severity.WARNING))
-    .map(
-      ({ cluster, report }) =>
-        `${clusters.length > 1 ? `In the cluster ${cluster.name}:\n\n` : ''}${formatCheckReport(report)}`,
-    )
-    .join('\n\n');
-  if (reports.some(({ report }) => has(report, Severity.ERROR))) {
-    throw new UserError(`the placement check failed\n\n${text}\n`);
+  const sections: string[] = [];
+  let hasFailed = false;
+  for (const cluster of clusters) {
+    const report = checkCluster(cluster, manifests);
+    const hasError = has(report, Severity.ERROR);
+    if (hasError) hasFailed = true;
+    if (hasError || has(report, Severity.WARNING)) {
+      const heading = clusters.length > 1 ? `In the cluster ${cluster.name}:\n\n` : '';
+      sections.push(heading + formatCheckReport(report));
+    }
   }
 
-  return {
-    warnings: text,
-    stageFiles: () => {
-      const commits = clusters.map((cluster) =>
-        stageFolder(cluster.poolsOutdir, clusterFiles(cluster)),
-      );
-      return () => commits.forEach((commit) => commit());
-    },
+  const text = sections.join('\n\n');
+  if (hasFailed) throw new UserError(`the placement check failed\n\n${text}\n`);
+  return { warnings: text, stageFiles: () => stageFiles(app as App, clusters) };
+}
+
+/** Every folder is checked before any is written. */
+function stageFiles({ outdir }: App, clusters: readonly ClusterRecord[]): () => void {
+  const commits = clusters.map((cluster) => {
+    const { poolsOutdir, emitPools } = cluster;
+    return stageFolder({ poolsOutdir, outdir, emitPools, files: clusterFiles(cluster) });
+  });
+  return () => {
+    for (const commit of commits) commit();
   };
 }
 
