@@ -1,14 +1,16 @@
 import * as path from 'node:path';
 import { Construct, IConstruct } from 'constructs';
 import { checkOptions, choiceFault, listFrom } from './arguments';
-import { adoptRule, IRule } from './custom-rule';
+import { IRule, refuseInvalidRule } from './custom-rule';
 import { CLUSTER_OPTIONS } from './option-names';
 import { scopePath } from './placing/direct';
 import { refuseMisplaced } from './placing/misplaced';
 import { nameFault, provisionerFault } from './pools/faults';
 import type { INodePool } from './pools/node-pool';
 import { CLUSTER, ClusterRecord, CLUSTERS, governingCluster, pathOf } from './records';
-import { checkCluster, MADE_BY, ruleIds, subjectOf } from './synth/check';
+import { checkCluster, ruleIds } from './synth/check';
+import { originOf, subjectOf } from './synth/subject';
+import { ruleRecord } from './synth/team-rules';
 import { clusterFiles } from './synth/cluster-files';
 import { Manifests, renderAll } from './synth/hooks';
 import { installHooks } from './synth/lifecycle';
@@ -170,7 +172,7 @@ export class Cluster extends Construct {
     const place = scopePath('explain()', workload);
     const context = ruleContext(subjectOf(recordOf(this), rendered(this)));
     const asked = context.workloads.filter((fitted) =>
-      MADE_BY.get(fitted.workload)?.object.node.scopes.includes(workload),
+      originOf(fitted.workload)?.object.node.scopes.includes(workload),
     );
     if (asked.length === 0) {
       throw UserError.at(place, {
@@ -189,7 +191,8 @@ export class Cluster extends Construct {
   /** Adds a rule of your own to the check. */
   public addRule(rule: IRule): void {
     const record = recordOf(this);
-    record.rules.push(adoptRule(this.node.path, rule, ruleIds(record)));
+    refuseInvalidRule(this.node.path, rule, ruleIds(record));
+    record.rules.push(ruleRecord(record, rule));
   }
 }
 

@@ -1,11 +1,8 @@
 import { choiceFault } from './arguments';
-import { deepCopy } from './placing/json-edits';
-import { MADE_BY } from './synth/check';
-import { PoolVerdict, verdictsOf } from './verdicts';
-import { refuse, UserError } from '../model/problem';
+import { PoolVerdict } from './verdicts';
+import { Fault, refuse, UserError } from '../model/problem';
 import { Severity } from '../model/settings';
 import { quote } from '../model/text';
-import { Rule } from '../rules/rule';
 
 /** One pod template, as a team's own rule sees it. */
 export interface RuleSubject {
@@ -58,58 +55,34 @@ export interface IRule {
   check(workload: RuleSubject): RuleViolation[];
 }
 
-export function adoptRule(place: string, rule: IRule, takenIds: readonly string[]): Rule {
+export function refuseInvalidRule(place: string, rule: IRule, takenIds: readonly string[]): void {
   const { id, severity } = rule;
-  refuse(
-    place,
-    typeof id === 'string' && /^[a-z0-9]+(-[a-z0-9]+)*$/.test(id)
-      ? undefined
-      : { message: `the rule id ${quote(id)} is not valid`, fix: 'write it like acme-no-spot' },
-    takenIds.includes(id)
-      ? {
-          message: `there is already a rule ${quote(id)}`,
-          fix: "start your ids with your team's name",
-        }
-      : undefined,
-    choiceFault(`the severity of ${id}`, severity ?? '', Object.values(Severity)),
+  const severityFault = choiceFault(
+    `the severity of ${id}`,
+    severity ?? '',
+    Object.values(Severity),
   );
-
-  return {
-    id,
-    severity,
-    summary: '',
-    *check(context) {
-      for (const fitted of context.workloads) {
-        const { workload } = fitted;
-        const { path, kind, namespace, name } = workload;
-        const subject = {
-          path,
-          kind,
-          namespace,
-          name,
-          manifest: deepCopy(MADE_BY.get(workload)?.manifest),
-          pools: verdictsOf(fitted, context),
-        };
-        for (const { message, fix, pool } of violationsOf(rule, subject)) {
-          yield {
-            workload,
-            message,
-            fix,
-            pool: context.pools.find((candidate) => candidate.name === pool),
-          };
-        }
-      }
-    },
-  };
+  refuse(place, idFault(id, takenIds), severityFault);
 }
 
-// A rule that fails has judged nothing, so it must not pass.
-function violationsOf(rule: IRule, subject: RuleSubject): RuleViolation[] {
+function idFault(id: string, takenIds: readonly string[]): Fault | undefined {
+  if (typeof id !== 'string' || !/^[a-z0-9]+(-[a-z0-9]+)*$/.test(id)) {
+    return { message: `the rule id ${quote(id)} is not valid`, fix: 'write it like acme-no-spot' };
+  }
+  if (takenIds.includes(id)) {
+    return {
+      message: `there is already a rule ${quote(id)}`,
+      fix: "start your ids with your team's name",
+    };
+  }
+  return undefined;
+}
+
+/** Runs a rule on one pod template. A rule that fails has judged nothing, so it must not pass. */
+export function violationsOf(rule: IRule, subject: RuleSubject): RuleViolation[] {
   try {
     const violations = [...rule.check(subject)];
-    const bad = violations.find(
-      (violation) => typeof violation?.message !== 'string' || typeof violation.fix !== 'string',
-    );
+    const bad = violations.find((violation) => !isViolation(violation));
     if (bad !== undefined) throw new Error(`it returned ${quote(bad)}`);
     return violations;
   } catch (error) {
@@ -118,4 +91,8 @@ function violationsOf(rule: IRule, subject: RuleSubject): RuleViolation[] {
       fix: 'make its check() return a list of { message, fix }, which is empty when all is fine',
     });
   }
+}
+
+function isViolation(violation: RuleViolation): boolean {
+  return typeof violation?.message === 'string' && typeof violation.fix === 'string';
 }

@@ -1,19 +1,22 @@
 import { IConstruct } from 'constructs';
 import { describe } from './arguments';
+import { IRule } from './custom-rule';
 import { Acknowledgement } from '../model/annotations';
+import { compareText } from '../model/collections';
 import { DeclaredPool, Reservation } from '../model/pool';
 import { UserError } from '../model/problem';
-import { CheckSettings } from '../model/settings';
+import { CheckSettings, Severity } from '../model/settings';
 import { Taint } from '../model/taint';
 import { Toleration } from '../model/toleration';
 import { IProvisioner } from '../provisioners/contract';
 import { Platform } from '../provisioners/platforms/platform';
-import { Rule } from '../rules/rule';
 
 // All that the constructs remember is kept on the constructs, as plain data under global symbols,
-// so that two copies of this library in one app see each other's. Fields may be added, but never
-// changed or removed.
+// so that two copies of this library in one app see each other's. That makes these types, and the
+// model's types that they name, an interface between versions: fields may be added, but never
+// changed or removed, and behaviour crosses only as a public interface, such as `IRule`.
 
+/** A hidden property that every copy of the library finds under the same name. */
 export class Slot<T> {
   private readonly symbol: symbol;
 
@@ -44,7 +47,15 @@ export interface ClusterRecord {
     readonly extendedResourceToleration?: boolean;
   };
   readonly pools: PoolRecord[];
-  readonly rules: Rule[];
+  readonly rules: RuleRecord[];
+}
+
+/** A team's own rule. */
+export interface RuleRecord {
+  readonly id: string;
+  readonly severity: Severity;
+  /** Absent when the first release added it, which `first-release.ts` makes up for. */
+  readonly rule?: IRule;
 }
 
 export interface PoolRecord {
@@ -88,7 +99,7 @@ export interface CoverDirective {
   readonly removesStartupTaints: readonly Taint[];
 }
 
-/** One call, which bears on every pod template under the scope that it was made on. */
+/** One call, which applies to every pod template under the scope that it was made on. */
 export type Directive =
   | PlaceDirective
   | CoverDirective
@@ -122,12 +133,13 @@ export function poolRecord(place: string, pool: unknown): PoolRecord {
   });
 }
 
+export function byPoolName(a: PoolRecord, b: PoolRecord): number {
+  return compareText(a.declared.name, b.declared.name);
+}
+
 /** The cluster that lists the nearest scope around a construct, or else the one that lists none. */
 export function governingCluster(construct: IConstruct): ClusterRecord | undefined {
-  let root = construct;
-  while (root.node.scope) root = root.node.scope;
-  const clusters = CLUSTERS.get(root) ?? [];
-  if (clusters.length === 1 && !clusters[0].scopes) return clusters[0];
+  const clusters = CLUSTERS.get(construct.node.root) ?? [];
   for (const scope of construct.node.scopes.reverse()) {
     const found = clusters.find((cluster) => cluster.scopes?.includes(scope));
     if (found) return found;
@@ -137,14 +149,5 @@ export function governingCluster(construct: IConstruct): ClusterRecord | undefin
 
 /** A construct's path as its author thinks of it, without the child that cdk8s-plus adds. */
 export function pathOf(construct: IConstruct): string {
-  // `node.path` makes two lists each time, which shows in a large app.
-  let path = construct.node.id;
-  for (let scope = construct.node.scope; scope; scope = scope.node.scope) {
-    if (scope.node.id) path = path ? `${scope.node.id}/${path}` : scope.node.id;
-  }
-  return (
-    (construct.node.id === 'Resource' && path !== 'Resource'
-      ? path.slice(0, -'/Resource'.length)
-      : path) || 'the app'
-  );
+  return construct.node.path.replace(/\/Resource$/, '') || 'the app';
 }

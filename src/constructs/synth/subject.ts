@@ -1,0 +1,55 @@
+import { ApiObject } from 'cdk8s';
+import { declaredPools, settingsOf } from './declarations';
+import { Manifests } from './hooks';
+import { Inventory } from '../../model/inventory';
+import { Json } from '../../model/json';
+import { resolveOwnership } from '../../model/ownership';
+import { poolOf } from '../../model/pool';
+import { listItems } from '../../model/read/pod-templates';
+import { readAccepted } from '../../model/read/workload';
+import { Workload } from '../../model/workload';
+import { CheckSubject } from '../../rules/run-check';
+import { acknowledgementsOver } from '../placing/targets';
+import { ClusterRecord, governingCluster, pathOf } from '../records';
+
+/** Where a workload was read from. */
+export interface Origin {
+  readonly object: ApiObject;
+  /** The rendered object, or an item of it if it is a `List`. */
+  readonly manifest: Json;
+}
+
+const ORIGINS = new WeakMap<Workload, Origin>();
+
+export function originOf(workload: Workload): Origin | undefined {
+  return ORIGINS.get(workload);
+}
+
+/** The objects that a cluster governs, read as the command line would read them. */
+export function subjectOf(cluster: ClusterRecord, manifests: Manifests): CheckSubject {
+  const inventory = new Inventory();
+  for (const [object, json] of manifests) {
+    if (governingCluster(object) === cluster) addObject(inventory, object, json);
+  }
+  return {
+    inventory,
+    workloads: resolveOwnership(inventory).workloads,
+    pools: declaredPools(cluster).map((pool) => poolOf(pool)),
+    settings: settingsOf(cluster),
+  };
+}
+
+function addObject(inventory: Inventory, object: ApiObject, json: Json): void {
+  for (const manifest of listItems(json)) {
+    const item = manifest === json ? '' : ` (${manifest.kind} ${manifest.metadata?.name})`;
+    const annotated = readAccepted(manifest).acknowledgements;
+    const countBefore = inventory.workloads.length;
+    inventory.add(manifest, {
+      path: pathOf(object) + item,
+      acknowledgements: [...acknowledgementsOver(object), ...annotated],
+    });
+    for (const workload of inventory.workloads.slice(countBefore)) {
+      ORIGINS.set(workload, { object, manifest });
+    }
+  }
+}
