@@ -1,8 +1,10 @@
 export * from './cli/plugin';
 export * from './constructs/cluster';
+export type { ClusterProps } from './constructs/cluster-props';
 export type { IRule, RuleSubject, RuleViolation } from './constructs/custom-rule';
 export * from './constructs/placement';
 export * from './constructs/pools/node-pool';
+export * from './constructs/pools/place-options';
 export * from './constructs/pools/props';
 export * from './constructs/pools/taint-catalog';
 export * from './constructs/taint';

@@ -1,6 +1,6 @@
 import { Duration, Size, SizeRoundingBehavior } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { isJson } from '../model/json';
+import { isJson, Json } from '../model/json';
 import { Fault, refuse, UserError } from '../model/problem';
 import { didYouMean, isTypo } from '../model/spelling';
 import { plainTaint, Taint, taintFault } from '../model/taint';
@@ -12,6 +12,14 @@ import { Toleration, tolerationFault } from '../model/toleration';
 
 /** Past this, the taint controller's count of nanoseconds overflows. */
 const MOST_SECONDS = 9_223_372_036;
+
+/** Each option of a call, and whether it must be a boolean. The compiler refuses a gap. */
+export type OptionKinds<Options> = Readonly<Record<keyof Options, 'flag' | 'value'>>;
+
+/** Reads an argument that may be left out. */
+export function optional<T, R>(given: T | undefined, read: (given: T) => R): R | undefined {
+  return given === undefined ? undefined : read(given);
+}
 
 export function listFrom<T>(
   place: string,
@@ -31,56 +39,46 @@ export function taintsFrom(
   given: readonly Taint[] | undefined,
 ): Taint[] {
   return listFrom(place, name, given).map((taint) => {
-    refuse(
-      place,
-      isJson(taint)
-        ? taintFault(taint)
-        : {
-            message: `${name} holds ${quote(taint)}, which is not a Taint`,
-            fix:
-              typeof taint === 'string'
-                ? `use Taint.parse(${quote(taint)})`
-                : 'use Taint.noSchedule(key, value) or Taint.parse(text)',
-          },
-    );
+    refuse(place, isJson(taint) ? taintFault(taint) : notATaint(name, taint));
     return plainTaint(taint);
   });
 }
 
+function notATaint(name: string, given: unknown): Fault {
+  const message = `${name} holds ${quote(given)}, which is not a Taint`;
+  if (typeof given === 'string') return { message, fix: `use Taint.parse(${quote(given)})` };
+  return { message, fix: 'use Taint.noSchedule(key, value) or Taint.parse(text)' };
+}
+
 export function tolerationsFrom(place: string, given: readonly Toleration[]): Toleration[] {
   return given.flat().map((toleration) => {
-    refuse(
-      place,
-      isJson(toleration) && toleration.operator !== undefined
-        ? tolerationFault(toleration)
-        : {
-            message: `${quote(toleration)} is not a Toleration`,
-            fix: 'use Toleration.of(taint) or Toleration.exists(key)',
-          },
-    );
+    if (!isJson(toleration) || toleration.operator === undefined) {
+      throw UserError.at(place, {
+        message: `${quote(toleration)} is not a Toleration`,
+        fix: 'use Toleration.of(taint) or Toleration.exists(key)',
+      });
+    }
+    refuse(place, tolerationFault(toleration));
     const { key, operator, value, effect, tolerationSeconds } = toleration;
     return { key, operator, value, effect, tolerationSeconds };
   });
 }
 
 export function secondsOf(place: string, name: string, duration: Duration): number {
-  const seconds =
-    typeof duration?.toSeconds === 'function' ? duration.toSeconds({ integral: false }) : undefined;
-  if (seconds !== undefined && Number.isInteger(seconds) && seconds <= MOST_SECONDS) return seconds;
-  throw UserError.at(place, {
-    message:
-      seconds === undefined
-        ? `${name} is ${quote(duration)}, but must be a Duration`
-        : `${name} is ${seconds} s, but must be a whole number of seconds, at most ${MOST_SECONDS}`,
-    fix: 'write it like Duration.seconds(300)',
-  });
+  const fix = 'write it like Duration.seconds(300)';
+  if (typeof duration?.toSeconds !== 'function') {
+    const message = `${name} is ${quote(duration)}, but must be a Duration`;
+    throw UserError.at(place, { message, fix });
+  }
+  const seconds = duration.toSeconds({ integral: false });
+  if (Number.isInteger(seconds) && seconds <= MOST_SECONDS) return seconds;
+  const allowed = `a whole number of seconds, at most ${MOST_SECONDS}`;
+  throw UserError.at(place, { message: `${name} is ${seconds} s, but must be ${allowed}`, fix });
 }
 
 export function bytesOf(place: string, name: string, size: Size): bigint {
-  const kibibytes =
-    typeof size?.toKibibytes === 'function'
-      ? size.toKibibytes({ rounding: SizeRoundingBehavior.NONE })
-      : 0;
+  const isSize = typeof size?.toKibibytes === 'function';
+  const kibibytes = isSize ? size.toKibibytes({ rounding: SizeRoundingBehavior.NONE }) : 0;
   if (kibibytes > 0 && Number.isFinite(kibibytes)) return BigInt(Math.ceil(kibibytes * 1024));
   throw UserError.at(place, {
     message: `${name} is ${quote(size)}, but must be a Size above zero`,
@@ -112,12 +110,13 @@ export function gpuCountFault(
 ): Fault | undefined {
   const fault = wholeNumberFault(name, value, least);
   const isFraction = typeof value === 'number' && value > 0 && !Number.isInteger(value);
-  return fault && isFraction
-    ? {
-        ...fault,
-        fix: 'Kubernetes hands out whole GPUs; to share one, set gpuResource to a MIG or time-sliced resource',
-      }
-    : fault;
+  if (!fault || !isFraction) return fault;
+  return {
+    message: fault.message,
+    fix:
+      'Kubernetes hands out whole GPUs; ' +
+      'to share one, set gpuResource to a MIG or time-sliced resource',
+  };
 }
 
 /** Undefined passes. */
@@ -136,12 +135,11 @@ export function choiceFault(
 /**
  * Refuses a misspelt option, and a flag that is not a boolean: `'false'` from the environment would
  * count as true. Other unknown keys pass, since a subclass may hand its own props on.
- * @param known the name of each option, and whether it is a flag
  */
 export function checkOptions(
   place: string,
   given: object | undefined,
-  known: Readonly<Record<string, boolean>>,
+  known: OptionKinds<Json>,
 ): void {
   if (given === undefined) return;
   if (!isJson(given) || isConstruct(given)) {
@@ -150,24 +148,26 @@ export function checkOptions(
       fix: 'make one call for each scope',
     });
   }
-  refuse(
-    place,
-    ...Object.entries(given).map(([key, value]): Fault | undefined => {
-      if (Object.hasOwn(known, key)) {
-        const isBadFlag = known[key] && value !== undefined && typeof value !== 'boolean';
-        return isBadFlag
-          ? {
-              message: `${key} is ${quote(value)}, but must be true or false`,
-              fix: 'give a boolean, without quotes',
-            }
-          : undefined;
-      }
-      const meant = Object.keys(known).find((name) => !(name in given) && isTypo(key, name));
-      return meant === undefined
-        ? undefined
-        : { message: `there is no option ${quote(key)}`, fix: `spell it ${meant}` };
-    }),
-  );
+  const unset = Object.keys(known).filter((name) => !(name in given));
+  const faults = Object.entries(given).map(([key, value]) => {
+    if (!Object.hasOwn(known, key)) return typoFault(key, unset);
+    return known[key] === 'flag' ? flagFault(key, value) : undefined;
+  });
+  refuse(place, ...faults);
+}
+
+function typoFault(key: string, candidates: readonly string[]): Fault | undefined {
+  const meant = candidates.find((name) => isTypo(key, name));
+  if (meant === undefined) return undefined;
+  return { message: `there is no option ${quote(key)}`, fix: `spell it ${meant}` };
+}
+
+function flagFault(key: string, value: unknown): Fault | undefined {
+  if (value === undefined || typeof value === 'boolean') return undefined;
+  return {
+    message: `${key} is ${quote(value)}, but must be true or false`,
+    fix: 'give a boolean, without quotes',
+  };
 }
 
 export function isConstruct(value: any): value is IConstruct {
@@ -176,9 +176,7 @@ export function isConstruct(value: any): value is IConstruct {
 
 /** As `quote`, which would show a construct, or a list of them, as a bare path. */
 export function describe(value: unknown): string {
-  return isConstruct(value)
-    ? `the construct ${value.node.path}`
-    : Array.isArray(value) && value.some(isConstruct)
-      ? 'a list'
-      : quote(value);
+  if (isConstruct(value)) return `the construct ${value.node.path}`;
+  if (Array.isArray(value) && value.some(isConstruct)) return 'a list';
+  return quote(value);
 }

@@ -1,92 +1,52 @@
 import * as path from 'node:path';
 import { Construct, IConstruct } from 'constructs';
-import { checkOptions, choiceFault, listFrom } from './arguments';
+import { ClusterProps, readCluster } from './cluster-props';
 import { IRule, refuseInvalidRule } from './custom-rule';
-import { CLUSTER_OPTIONS } from './option-names';
 import { scopePath } from './placing/direct';
 import { refuseMisplaced } from './placing/misplaced';
-import { nameFault, provisionerFault } from './pools/faults';
-import type { INodePool } from './pools/node-pool';
+import { PlaceOptions } from './pools/place-options';
 import { CLUSTER, ClusterRecord, CLUSTERS, governingCluster, pathOf } from './records';
 import { checkCluster, ruleIds } from './synth/check';
-import { originOf, subjectOf } from './synth/subject';
-import { ruleRecord } from './synth/team-rules';
 import { clusterFiles } from './synth/cluster-files';
 import { Manifests, renderAll } from './synth/hooks';
 import { installHooks } from './synth/lifecycle';
+import { originOf, subjectOf } from './synth/subject';
+import { ruleRecord } from './synth/team-rules';
+import { Taint } from './taint';
 import { PoolVerdict, verdictsOf } from './verdicts';
-import { keyFault } from '../model/names';
 import { Fault, refuse, UserError } from '../model/problem';
-import { Severity } from '../model/settings';
 import { quote } from '../model/text';
-import { IProvisioner } from '../provisioners/contract';
 import { CheckReport } from '../rules/finding';
 import { ruleContext } from '../rules/run-check';
 
-/** Properties for `Cluster`. */
-export interface ClusterProps {
-  /**
-   * Its name, for its pool files and for provisioners that need one.
-   * @default - the construct's id
-   */
-  readonly name?: string;
+// This folder is the library that an app imports. Its constructs check their arguments and leave
+// records on the construct tree (`records.ts`). `placing` turns those into tolerations and affinity
+// as objects render, and `synth` checks the result and writes the pool files.
+
+// A cluster lists its pools and a pool names its cluster, so the two types share a file.
+
+/** Nodes that serve one purpose. */
+export interface INodePool extends IConstruct {
+  /** The cluster that it belongs to. */
+  readonly cluster: Cluster;
+
+  /** Its name. */
+  readonly name: string;
+
+  /** The labels by which pods select it. */
+  readonly selector: Record<string, string>;
+
+  /** The lasting taints of its nodes, with those that the platform adds. */
+  readonly taints: Taint[];
 
   /**
-   * Writes each pool in the format of the tool that makes its nodes.
-   * @default - pools are written to `pools.json` only, and making their nodes is up to you
+   * Holds every pod template under `scope` to this pool, with tolerations and node affinity. The
+   * nearest scope's placement wins.
    */
-  readonly provisioner?: IProvisioner;
+  place(scope: IConstruct, options?: PlaceOptions): void;
 
-  /**
-   * False when another app emits these same pools. They are still checked, and can still place.
-   * @default true
-   */
-  readonly emitPools?: boolean;
-
-  /**
-   * The constructs whose workloads run on this cluster, for an app that holds several clusters.
-   * @default - all of the app that no other cluster lists
-   */
-  readonly scopes?: IConstruct[];
-
-  /**
-   * The key of a dedicated pool's default taint and selector, such as `example.com/dedicated`.
-   * @default "dedicated"
-   */
-  readonly dedicatedKey?: string;
-
-  /**
-   * The folder for `pools.json` and for pool config that is not a Kubernetes object. Keep it
-   * outside the app's `outdir`.
-   * @default - `dist-pools/<name>` in the working directory
-   */
-  readonly poolsOutdir?: string;
-
-  /**
-   * The cluster has nodes that no pool describes. A workload that names no declared pool is then
-   * unknown, not unschedulable.
-   * @default false
-   */
-  readonly hasUndeclaredNodes?: boolean;
-
-  /**
-   * The API server runs the ExtendedResourceToleration plugin, which lets a pod that asks for a GPU
-   * past the GPU taint.
-   * @default - true on EKS, GKE and AKS
-   */
-  readonly extendedResourceToleration?: boolean;
-
-  /**
-   * Severities by rule id, in place of the rules' own.
-   * @default - each rule's own
-   */
-  readonly severities?: Record<string, Severity>;
-
-  /**
-   * Reports errors as warnings, so that an existing app can adopt the check step by step.
-   * @default false
-   */
-  readonly warnOnly?: boolean;
+  /** Lets every pod template under `scope` into this pool, without holding it there. */
+  allow(scope: IConstruct): void;
 }
 
 /**
@@ -112,48 +72,12 @@ export class Cluster extends Construct {
 
   constructor(scope: Construct, id: string, props: ClusterProps = {}) {
     super(scope, id);
-    const place = this.node.path;
-    checkOptions(place, props, CLUSTER_OPTIONS);
-    const { name = id, dedicatedKey = 'dedicated', severities = {} } = props;
-    const scopes = props.scopes && [...listFrom(place, 'scopes', props.scopes)];
-    scopes?.forEach((governed) => scopePath(place, governed));
-    refuse(
-      place,
-      nameFault('cluster', name),
-      keyFault('dedicatedKey', dedicatedKey),
-      provisionerFault(props.provisioner),
-      scopes?.length === 0
-        ? {
-            message: 'scopes is empty, so nothing would be checked',
-            fix: 'list its charts, or leave scopes out',
-          }
-        : undefined,
-      ...Object.entries(severities).map(([rule, severity]) =>
-        choiceFault(`the severity of ${rule}`, severity, Object.values(Severity)),
-      ),
-    );
-
-    const record: ClusterRecord = {
-      construct: this,
-      name,
-      scopes,
-      provisioner: props.provisioner,
-      emitPools: props.emitPools ?? true,
-      dedicatedKey,
-      poolsOutdir: props.poolsOutdir ?? path.join('dist-pools', name),
-      settings: {
-        hasUndeclaredNodes: props.hasUndeclaredNodes ?? false,
-        extendedResourceToleration: props.extendedResourceToleration,
-        warnOnly: props.warnOnly ?? false,
-        severities: { ...severities },
-      },
-      pools: [],
-      rules: [],
-    };
+    const record = readCluster(this, id, props);
     const clusters = CLUSTERS.get(this.node.root) ?? CLUSTERS.set(this.node.root, []);
-    refuse(place, ...clusters.map((other) => clash(record, other)));
-    clusters.push(CLUSTER.set(this, record));
-    this.name = name;
+    refuse(this.node.path, ...clusters.map((other) => clash(record, other)));
+    CLUSTER.set(this, record);
+    clusters.push(record);
+    this.name = record.name;
     installHooks(this);
   }
 
@@ -207,17 +131,17 @@ function rendered({ node }: Cluster): Manifests {
 }
 
 function clash(cluster: ClusterRecord, other: ClusterRecord): Fault | undefined {
-  const rival = pathOf(other.construct);
+  const otherPath = pathOf(other.construct);
   const shared = cluster.scopes?.find((scope) => other.scopes?.includes(scope));
   if (shared || (!cluster.scopes && !other.scopes)) {
     return {
-      message: `governs ${shared ? pathOf(shared) : 'the whole app'}, as ${rival} does`,
+      message: `governs ${shared ? pathOf(shared) : 'the whole app'}, as ${otherPath} does`,
       fix: 'give each Cluster its own scopes',
     };
   }
   if (path.resolve(cluster.poolsOutdir) !== path.resolve(other.poolsOutdir)) return undefined;
   return {
-    message: `writes its pool files to ${quote(cluster.poolsOutdir)}, as ${rival} does`,
+    message: `writes its pool files to ${quote(cluster.poolsOutdir)}, as ${otherPath} does`,
     fix: 'give it another name or poolsOutdir',
   };
 }

@@ -1,12 +1,12 @@
 import { Duration } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { checkOptions, secondsOf, tolerationsFrom } from './arguments';
+import { INodePool } from './cluster';
 import { direct, scopePath, templatePathFrom } from './placing/direct';
-import { INodePool } from './pools/node-pool';
-import { pathOf, poolRecord, Slot } from './records';
+import { byPoolName, pathOf, poolRecord, Slot } from './records';
 import { Toleration } from './toleration';
-import { compareText, unique } from '../model/collections';
-import { refuse } from '../model/problem';
+import { unique } from '../model/collections';
+import { Fault, refuse, UserError } from '../model/problem';
 import { quote } from '../model/text';
 
 /** A finding that you accept. */
@@ -54,15 +54,10 @@ export class Placement {
   public anyOf(...pools: INodePool[]): void {
     const scope = SCOPE.get(this)!;
     const place = pathOf(scope);
-    refuse(
-      place,
-      pools.length > 0
-        ? undefined
-        : { message: 'anyOf() was given no pool', fix: 'pass at least one' },
-    );
-    const records = unique(pools.map((pool) => poolRecord(place, pool))).sort((a, b) =>
-      compareText(a.declared.name, b.declared.name),
-    );
+    if (pools.length === 0) {
+      throw UserError.at(place, { message: 'anyOf() was given no pool', fix: 'pass at least one' });
+    }
+    const records = unique(pools.map((pool) => poolRecord(place, pool))).sort(byPoolName);
     direct(scope, { kind: 'place', pools: records, widens: true });
   }
 
@@ -72,10 +67,8 @@ export class Placement {
    */
   public failoverAfter(duration: Duration): void {
     const scope = SCOPE.get(this)!;
-    direct(scope, {
-      kind: 'failover',
-      seconds: secondsOf(pathOf(scope), 'the failover time', duration),
-    });
+    const seconds = secondsOf(pathOf(scope), 'the failover time', duration);
+    direct(scope, { kind: 'failover', seconds });
   }
 
   /**
@@ -85,21 +78,15 @@ export class Placement {
   public acknowledge(options: AcknowledgeOptions): void {
     const scope = SCOPE.get(this)!;
     const place = pathOf(scope);
-    checkOptions(place, options, { rule: false, reason: false, pool: false });
+    checkOptions(place, options, { rule: 'value', reason: 'value', pool: 'value' });
     const { rule, reason, pool } = options ?? {};
-    const missing = (name: string, value: unknown, fix: string): Parameters<typeof refuse>[1] =>
-      typeof value === 'string' && value.trim() !== ''
-        ? undefined
-        : { message: `acknowledge() needs a ${name}, but got ${quote(value)}`, fix };
     refuse(
       place,
-      missing('rule', rule, 'use the id that the finding shows'),
-      missing('reason', reason, 'say why the finding is fine'),
+      missingFault('rule', rule, 'use the id that the finding shows'),
+      missingFault('reason', reason, 'say why the finding is fine'),
     );
-    direct(scope, {
-      kind: 'acknowledge',
-      acknowledgement: { rule, reason, pool: pool && poolRecord(place, pool).declared.name },
-    });
+    const poolName = pool && poolRecord(place, pool).declared.name;
+    direct(scope, { kind: 'acknowledge', acknowledgement: { rule, reason, pool: poolName } });
   }
 
   /**
@@ -112,4 +99,9 @@ export class Placement {
     const scope = SCOPE.get(this)!;
     direct(scope, { kind: 'path', path: templatePathFrom(pathOf(scope), path) });
   }
+}
+
+function missingFault(name: string, value: unknown, fix: string): Fault | undefined {
+  if (typeof value === 'string' && value.trim() !== '') return undefined;
+  return { message: `acknowledge() needs a ${name}, but got ${quote(value)}`, fix };
 }

@@ -1,5 +1,5 @@
 import { Duration } from 'cdk8s';
-import { checkOptions, secondsOf, taintsFrom } from './arguments';
+import { checkOptions, optional, secondsOf, taintsFrom } from './arguments';
 import { Taint, TaintEffect } from './taint';
 import { keyFault } from '../model/names';
 import { refuse } from '../model/problem';
@@ -39,11 +39,8 @@ export interface TolerationMatchOptions extends TolerationOptions {
 export class Toleration {
   /** Tolerates one taint: with `Equal` if it has a value, and `Exists` if it has none. */
   public static of(taint: Taint, options: TolerationOptions = {}): Toleration {
-    return new Toleration(
-      'Toleration.of',
-      model.tolerationOf(taintsFrom('Toleration.of', 'the taint', [taint])[0]),
-      options,
-    );
+    const [checked] = taintsFrom('Toleration.of', 'the taint', [taint]);
+    return new Toleration('Toleration.of', model.tolerationOf(checked), options);
   }
 
   /** Tolerates a key with this one value. */
@@ -53,37 +50,27 @@ export class Toleration {
     options: TolerationMatchOptions = {},
   ): Toleration {
     refuse('Toleration.equal', keyFault('toleration key', key));
-    return new Toleration(
-      'Toleration.equal',
-      { key, operator: 'Equal', value, effect: options.effect },
-      options,
-    );
+    const match = { key, operator: 'Equal', value, effect: options.effect };
+    return new Toleration('Toleration.equal', match, options);
   }
 
   /** Tolerates a key, whatever its value. */
   public static exists(key: string, options: TolerationMatchOptions = {}): Toleration {
     // Kubernetes reads an empty key as "every taint", which an unset variable must not bring about.
     const fault = keyFault('toleration key', key);
-    refuse(
-      'Toleration.exists',
-      fault && !key
-        ? { ...fault, fix: 'give a key; to tolerate every taint, use Toleration.everything()' }
-        : fault,
-    );
-    return new Toleration(
-      'Toleration.exists',
-      { key, operator: 'Exists', effect: options.effect },
-      options,
-    );
+    if (fault && !key) {
+      const fix = 'give a key; to tolerate every taint, use Toleration.everything()';
+      refuse('Toleration.exists', { ...fault, fix });
+    }
+    refuse('Toleration.exists', fault);
+    const match = { key, operator: 'Exists', effect: options.effect };
+    return new Toleration('Toleration.exists', match, options);
   }
 
   /** Tolerates every taint, a cordon included. It suits node agents only. */
   public static everything(options: TolerationMatchOptions = {}): Toleration {
-    return new Toleration(
-      'Toleration.everything',
-      { operator: 'Exists', effect: options.effect },
-      options,
-    );
+    const match = { operator: 'Exists', effect: options.effect };
+    return new Toleration('Toleration.everything', match, options);
   }
 
   /** Tolerates disk, memory and process id pressure. They suit node agents only. */
@@ -103,10 +90,9 @@ export class Toleration {
   public readonly tolerationSeconds?: number;
 
   private constructor(place: string, match: model.Toleration, options: TolerationOptions) {
-    checkOptions(place, options, { effect: false, evictAfter: false });
+    checkOptions(place, options, { effect: 'value', evictAfter: 'value' });
     const { evictAfter } = options;
-    this.tolerationSeconds =
-      evictAfter === undefined ? undefined : secondsOf(place, 'evictAfter', evictAfter);
+    this.tolerationSeconds = optional(evictAfter, (given) => secondsOf(place, 'evictAfter', given));
     refuse(place, model.tolerationFault({ ...match, tolerationSeconds: this.tolerationSeconds }));
     this.key = match.key;
     this.operator = match.operator as TolerationOperator;

@@ -17,28 +17,38 @@ export const poolSelector = memoized(({ declared }: PoolRecord): Selector =>
 export function requireAnyOf(place: string, spec: Json, selectors: readonly Selector[]): void {
   const required = mappingAt(place, spec, 'affinity', 'nodeAffinity', REQUIRED);
   const own = listAt(place, required, 'nodeSelectorTerms');
-  const terms = (own.length > 0 ? own : [undefined]).flatMap((term) => {
-    const expressions = listAt(place, term, 'matchExpressions');
+  const startingTerms = own.length > 0 ? own : [{}];
+  const terms = startingTerms.flatMap((term) => {
     // An empty term matches no node, and filling it would open a way around the other terms.
-    if (term && expressions.length + listAt(place, term, 'matchFields').length === 0) return [term];
-    return selectors.map((selector) => {
-      const added = selector.filter(
-        (requirement) =>
-          !expressions.some((other) => fingerprint(other) === fingerprint(requirement)),
-      );
-      const next = deepCopy(term ?? {});
-      if (added.length > 0) put(next, 'matchExpressions', [...expressions, ...added]);
-      return next;
-    });
+    if (own.length > 0 && isEmptyTerm(place, term)) return [term];
+    return selectors.map((selector) => narrowed(place, term, selector));
   });
-  required.nodeSelectorTerms = terms.length > 1 ? uniqueBy(terms, fingerprint) : terms;
+  required.nodeSelectorTerms = uniqueBy(terms, fingerprint);
+}
+
+function isEmptyTerm(place: string, term: Json): boolean {
+  const expressions = listAt(place, term, 'matchExpressions');
+  const fields = listAt(place, term, 'matchFields');
+  return expressions.length === 0 && fields.length === 0;
+}
+
+/** A copy of a term that requires a selector too. */
+function narrowed(place: string, term: Json, selector: Selector): Json {
+  const expressions = listAt(place, term, 'matchExpressions');
+  const added = selector.filter((requirement) => !contains(expressions, requirement));
+  const copy = deepCopy(term);
+  if (added.length > 0) put(copy, 'matchExpressions', [...expressions, ...added]);
+  return copy;
 }
 
 export function prefer(place: string, spec: Json, selector: Selector, weight: number): void {
   const affinity = mappingAt(place, spec, 'affinity', 'nodeAffinity');
   const own = listAt(place, affinity, PREFERRED);
   const preference = { weight, preference: { matchExpressions: selector } };
-  if (!own.some((other) => fingerprint(other) === fingerprint(preference))) {
-    put(affinity, PREFERRED, [...own, preference]);
-  }
+  if (!contains(own, preference)) put(affinity, PREFERRED, [...own, preference]);
+}
+
+function contains(items: readonly Json[], wanted: unknown): boolean {
+  const print = fingerprint(wanted);
+  return items.some((item) => fingerprint(item) === print);
 }

@@ -1,15 +1,18 @@
 import { poolSelector, requireAnyOf } from './affinity';
 import { poolTolerations } from './tolerations';
-import { compareText } from '../../model/collections';
 import { Json } from '../../model/json';
 import { nodeRequirements } from '../../model/pod';
 import { Field } from '../../model/read/field';
 import { readPod } from '../../model/read/pod';
-import { NO_LABELS, Requirement } from '../../model/selector';
+import { NO_LABELS, Requirement, Selector } from '../../model/selector';
 import { Toleration } from '../../model/toleration';
 import { LABEL, SERVERLESS_LABELS, TAINT_KEY } from '../../model/well-known';
 import { controllerTolerations } from '../../scheduling/daemon-set';
-import { CoverDirective } from '../records';
+import { byPoolName, CoverDirective } from '../records';
+
+const NOT_SERVERLESS = [...SERVERLESS_LABELS].map(([key, value]): Requirement => {
+  return { key, operator: 'NotIn', values: [value] };
+});
 
 /**
  * The controller adds some of these itself. They are spelled out so that the manifest tells the
@@ -20,19 +23,16 @@ export function agentTolerations(
   { cluster, tolerateEverything, excludePools, removesStartupTaints }: CoverDirective,
 ): Toleration[] {
   if (tolerateEverything) return [{ operator: 'Exists' }];
-  const blocking = [
-    TAINT_KEY.controlPlane,
-    TAINT_KEY.master,
-    ...(removesStartupTaints.length > 0 ? [TAINT_KEY.notReady] : []),
-  ];
+  const noScheduleKeys: string[] = [TAINT_KEY.controlPlane, TAINT_KEY.master];
+  // A node may not be ready until the agent has run there.
+  if (removesStartupTaints.length > 0) noScheduleKeys.push(TAINT_KEY.notReady);
+  const coveredPools = cluster.pools.filter((pool) => !excludePools.includes(pool));
   return [
     ...controllerTolerations(spec.hostNetwork === true),
-    ...blocking.map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' })),
+    ...noScheduleKeys.map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' })),
     { key: TAINT_KEY.criticalAddonsOnly, operator: 'Exists' },
     ...removesStartupTaints.map(({ key, effect }) => ({ key, operator: 'Exists', effect })),
-    ...cluster.pools
-      .filter((pool) => !excludePools.includes(pool))
-      .flatMap((pool) => poolTolerations(pool)),
+    ...coveredPools.flatMap((pool) => poolTolerations(pool)),
   ];
 }
 
@@ -41,26 +41,18 @@ export function agentTolerations(
  * pools.
  */
 export function confineAgent(place: string, spec: Json, { excludePools }: CoverDirective): void {
+  requireAnyOf(place, spec, [[...osRequirements(spec), ...NOT_SERVERLESS]]);
+
+  for (const pool of [...excludePools].sort(byPoolName)) {
+    // A node is outside a pool when any one label of the pool's selector differs.
+    const waysOut = poolSelector(pool).map((label): Selector => [{ ...label, operator: 'NotIn' }]);
+    requireAnyOf(place, spec, waysOut);
+  }
+}
+
+function osRequirements(spec: Json): Requirement[] {
   const pod = readPod(Field.root(spec, []), '', NO_LABELS);
   const selectsOs = nodeRequirements(pod).some(({ key }) => key.endsWith(LABEL.os));
-  const os: Requirement[] = selectsOs
-    ? []
-    : [{ key: LABEL.os, operator: 'In', values: [pod.os ?? 'linux'] }];
-  const notServerless = [...SERVERLESS_LABELS].map(([key, value]): Requirement => ({
-    key,
-    operator: 'NotIn',
-    values: [value],
-  }));
-  requireAnyOf(place, spec, [[...os, ...notServerless]]);
-
-  // A node is outside a pool when any one label of the pool's selector differs.
-  for (const pool of [...excludePools].sort((a, b) =>
-    compareText(a.declared.name, b.declared.name),
-  )) {
-    requireAnyOf(
-      place,
-      spec,
-      poolSelector(pool).map((requirement) => [{ ...requirement, operator: 'NotIn' }]),
-    );
-  }
+  if (selectsOs) return [];
+  return [{ key: LABEL.os, operator: 'In', values: [pod.os ?? 'linux'] }];
 }

@@ -1,6 +1,6 @@
 import { IConstruct } from 'constructs';
 import { ofKind } from './targets';
-import { UserError } from '../../model/problem';
+import { Fault, refuse, UserError } from '../../model/problem';
 import { list, quote } from '../../model/text';
 import { describe, isConstruct } from '../arguments';
 import { Directive, DIRECTIVES, pathOf, PlaceDirective } from '../records';
@@ -26,43 +26,52 @@ export function templatePathFrom(place: string, path: string): string {
 /** Records a call on a scope. It takes effect when the scope's objects are rendered. */
 export function direct(scope: IConstruct, directive: Directive): void {
   const earlier = DIRECTIVES.get(scope) ?? DIRECTIVES.set(scope, []);
-  const place = pathOf(scope);
-  const names = ({ pools }: PlaceDirective): string =>
-    list(
-      pools.map((pool) => pool.declared.name),
-      'or',
-    );
-  const rival =
-    directive.kind === 'place' &&
-    ofKind(earlier, 'place').find(
-      (other) => other.path === directive.path && !goTogether(other, directive),
-    );
-  if (rival) {
-    throw UserError.at(place, {
-      message: `is already placed on ${names(rival)}, so it cannot be placed on ${names(directive)} too`,
-      fix: 'to let it run on either, call place() at most once, and Placement.of(scope).anyOf(a, b) with both pools',
-    });
-  }
-  if (
-    directive.kind === 'failover' &&
-    ofKind(earlier, 'failover').some(({ seconds }) => seconds !== directive.seconds)
-  ) {
-    throw UserError.at(place, {
-      message: 'has two failover timers',
-      fix: 'call failoverAfter() once',
-    });
-  }
-  if (directive.kind === 'cover' && ofKind(earlier, 'cover').length > 0) {
-    throw UserError.at(place, {
-      message: 'is already cluster-wide',
-      fix: 'give all the options in one call',
-    });
-  }
+  refuse(pathOf(scope), conflictFault(directive, earlier));
   earlier.push(directive);
   installHooks(scope);
 }
 
+/** Why a call cannot stand beside the earlier ones on its scope. */
+function conflictFault(directive: Directive, earlier: readonly Directive[]): Fault | undefined {
+  if (directive.kind === 'place') return secondPlacementFault(directive, ofKind(earlier, 'place'));
+  if (directive.kind === 'failover') {
+    const agrees = ofKind(earlier, 'failover').every(
+      ({ seconds }) => seconds === directive.seconds,
+    );
+    if (!agrees) return { message: 'has two failover timers', fix: 'call failoverAfter() once' };
+  }
+  if (directive.kind === 'cover' && ofKind(earlier, 'cover').length > 0) {
+    return { message: 'is already cluster-wide', fix: 'give all the options in one call' };
+  }
+  return undefined;
+}
+
+function secondPlacementFault(
+  second: PlaceDirective,
+  earlier: readonly PlaceDirective[],
+): Fault | undefined {
+  const first = earlier.find((other) => other.path === second.path && !goTogether(other, second));
+  if (!first) return undefined;
+  return {
+    message:
+      `is already placed on ${poolNames(first)}, ` +
+      `so it cannot be placed on ${poolNames(second)} too`,
+    fix:
+      'to let it run on either, call place() at most once, ' +
+      'and Placement.of(scope).anyOf(a, b) with both pools',
+  };
+}
+
 function goTogether(a: PlaceDirective, b: PlaceDirective): boolean {
-  const [wide, narrow] = a.widens ? [a, b] : [b, a];
-  return wide.widens === true && !narrow.widens && wide.pools.includes(narrow.pools[0]);
+  return widens(a, b) || widens(b, a);
+}
+
+/** Whether one is an `anyOf` that includes the pool of the other, a `place`. */
+function widens(anyOf: PlaceDirective, place: PlaceDirective): boolean {
+  return anyOf.widens === true && !place.widens && anyOf.pools.includes(place.pools[0]);
+}
+
+function poolNames({ pools }: PlaceDirective): string {
+  const names = pools.map((pool) => pool.declared.name);
+  return list(names, 'or');
 }

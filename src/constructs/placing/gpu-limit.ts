@@ -10,18 +10,16 @@ const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
 
 /** @param template the mapping that holds the pod's `metadata` */
 export function setGpuLimit(place: string, template: Json, spec: Json, request: GpuRequest): void {
-  const container = gpuContainer(
-    place,
-    spec,
-    request,
-    valueAt(template, ['metadata', 'annotations']),
-  );
+  const podAnnotations = valueAt(template, ['metadata', 'annotations']);
+  const container = gpuContainer(place, spec, request, podAnnotations);
   const resources = mappingAt(place, container, 'resources');
   for (const key of ['limits', 'requests']) {
     const own = valueAt(resources, [key, request.resource]) ?? undefined;
     if (own !== undefined && parseQuantity(own) !== BigInt(request.count) * ONE) {
       throw UserError.at(place, {
-        message: `is placed with gpus: ${request.count}, but container ${container.name} has its own ${request.resource} of ${own} in ${key}`,
+        message:
+          `is placed with gpus: ${request.count}, ` +
+          `but container ${container.name} has its own ${request.resource} of ${own} in ${key}`,
         fix: 'give the number in one place only',
       });
     }
@@ -42,15 +40,25 @@ export function gpuContainer(
   const containers = listAt(place, spec, 'containers');
   const all = [...containers, ...listAt(place, spec, 'initContainers')];
   const found =
-    name !== undefined
-      ? all.find((container) => container.name === name)
-      : (containers.find((container) => valueAt(container, ['resources', 'limits', resource])) ??
-        containers.find((container) => container.name === podAnnotations?.[DEFAULT_CONTAINER]) ??
-        containers[0]);
+    name === undefined
+      ? defaultContainer(containers, resource, podAnnotations)
+      : all.find((container) => container.name === name);
   if (found) return found;
+
   const names = all.map((container) => String(container.name));
+  const wanted = name === undefined ? 'container' : `container named ${quote(name)}`;
   throw UserError.at(place, {
-    message: `has no container${name === undefined ? '' : ` named ${quote(name)}`} to give its GPUs to${didYouMean(name, names)}`,
+    message: `has no ${wanted} to give its GPUs to${didYouMean(name, names)}`,
     fix: names.length > 0 ? `set container to ${list(names, 'or')}` : 'add a container',
   });
+}
+
+function defaultContainer(
+  containers: readonly Json[],
+  resource: string,
+  podAnnotations?: Json,
+): Json | undefined {
+  const asking = containers.find((each) => valueAt(each, ['resources', 'limits', resource]));
+  const annotated = containers.find(({ name }) => name === podAnnotations?.[DEFAULT_CONTAINER]);
+  return asking ?? annotated ?? containers[0];
 }

@@ -21,21 +21,23 @@ export function deepCopy<T>(value: T): T {
  * in sorted place.
  */
 export function put(json: Json, key: string, value: unknown): void {
-  const later = Object.hasOwn(json, key)
-    ? []
-    : Object.entries(json).filter(([other]) => other > key);
-  later.forEach(([other]) => delete json[other]);
+  const isNew = !Object.hasOwn(json, key);
+  // A mapping keeps the order of insertion, so the keys that sort later are inserted again.
+  const later = isNew ? Object.entries(json).filter(([other]) => other > key) : [];
+  for (const [other] of later) delete json[other];
   json[key] = canonical(value);
-  later.forEach(([other, child]) => (json[other] = child));
+  for (const [other, child] of later) json[other] = child;
 }
 
 /** The mapping at a path, made if it is not there. */
 export function mappingAt(place: string, json: Json, ...path: string[]): Json {
-  return path.reduce((parent, key) => {
-    if (parent[key] === undefined || parent[key] === null) put(parent, key, {});
-    if (!isJson(parent[key])) throw malformed(place, key, parent[key], 'a mapping');
-    return parent[key];
-  }, json);
+  let mapping = json;
+  for (const key of path) {
+    if (mapping[key] === undefined || mapping[key] === null) put(mapping, key, {});
+    if (!isJson(mapping[key])) throw malformed(place, key, mapping[key], 'a mapping');
+    mapping = mapping[key];
+  }
+  return mapping;
 }
 
 /** The mappings that a key lists. */

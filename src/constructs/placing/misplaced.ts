@@ -1,5 +1,8 @@
+import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { ofKind, targetsOf } from './targets';
+import { namedPath, ofKind, Target, targetsOf } from './targets';
+import { groupBy } from '../../model/collections';
+import { Json } from '../../model/json';
 import { Fault, UserError } from '../../model/problem';
 import { guessPodSpec, listItems, pathPattern } from '../../model/read/pod-templates';
 import { quote } from '../../model/text';
@@ -20,42 +23,47 @@ const CALLS = {
  * template.
  */
 export function refuseMisplaced(app: IConstruct, manifests: Manifests): void {
-  const errors = new Set<string>();
-  const reached = new Map<Directive, number>();
-  const won = new Map<Directive, number>();
-  const tally = (counts: Map<Directive, number>, directive: Directive): unknown =>
-    counts.set(directive, (counts.get(directive) ?? 0) + 1);
-  const directed = constructsIn(app).filter((construct) => DIRECTIVES.get(construct));
-  if (directed.length === 0) return;
+  const scopes = constructsIn(app).filter((construct) => DIRECTIVES.get(construct));
+  if (scopes.length === 0) return;
 
+  const errors = new Set<string>();
+  const targets: Target[] = [];
   for (const [object, json] of manifests) {
-    for (const { directives, placement, pools: placedOn, cover } of targetsOf(object, json)) {
-      directives.forEach((directive) => tally(reached, directive));
-      if (placement) tally(won, placement);
-      const governing = governingCluster(object);
-      const pools = [...placedOn, ...ofKind(directives, 'allow').map(({ pool }) => pool)];
-      const foreign = [...pools.map((pool) => pool.cluster), cover?.cluster].find(
-        (cluster) => cluster && cluster !== governing,
-      );
-      if (!foreign) continue;
-      errors.add(
-        UserError.at(pathOf(object), {
-          message: `uses the pools of the cluster ${foreign.name}, but ${governing ? `belongs to ${governing.name}` : 'is outside its scopes'}`,
-          fix: `add its chart to the scopes of ${pathOf(foreign.construct)}${governing ? `, or use a pool of ${governing.name}` : ''}`,
-        }).message,
-      );
+    for (const target of targetsOf(object, json)) {
+      targets.push(target);
+      const fault = foreignPoolFault(object, target);
+      if (fault) errors.add(UserError.at(pathOf(object), fault).message);
     }
   }
 
-  for (const scope of directed) {
+  const reached = new Set(targets.flatMap(({ directives }) => directives));
+  const placedBy = groupBy<Target, Directive | undefined>(targets, ({ placement }) => placement);
+  for (const scope of scopes) {
     for (const directive of DIRECTIVES.get(scope)!) {
       const fault = reached.has(directive)
-        ? gpuFault(directive, won.get(directive) ?? 0)
+        ? gpuFault(directive, placedBy.get(directive)?.length ?? 0)
         : unreachedFault(directive, scope, manifests);
       if (fault) errors.add(UserError.at(pathOf(scope), fault).message);
     }
   }
   if (errors.size > 0) throw new UserError([...errors].join('\n'));
+}
+
+function foreignPoolFault(object: ApiObject, target: Target): Fault | undefined {
+  const allowed = ofKind(target.directives, 'allow').map(({ pool }) => pool);
+  const used = [...target.pools, ...allowed].map((pool) => pool.cluster);
+  if (target.cover) used.push(target.cover.cluster);
+  const governing = governingCluster(object);
+  const foreign = used.find((cluster) => cluster !== governing);
+  if (!foreign) return undefined;
+
+  const uses = `uses the pools of the cluster ${foreign.name}`;
+  const fix = `add its chart to the scopes of ${pathOf(foreign.construct)}`;
+  if (!governing) return { message: `${uses}, but is outside its scopes`, fix };
+  return {
+    message: `${uses}, but belongs to ${governing.name}`,
+    fix: `${fix}, or use a pool of ${governing.name}`,
+  };
 }
 
 function gpuFault(directive: Directive, templates: number): Fault | undefined {
@@ -81,32 +89,40 @@ function unreachedFault(
   }
 
   const inside = [...manifests].filter(([object]) => object.node.scopes.includes(scope));
-  const path = 'path' in directive ? directive.path : undefined;
+  const path = namedPath(directive);
   if (path === undefined && inside.some(([object, json]) => targetsOf(object, json).length > 0)) {
-    return directive.kind === 'failover'
-      ? {
-          message: `${call} found only DaemonSets here, whose pods stay on a failed node`,
-          fix: 'remove the call',
-        }
-      : {
-          message: `${call} found only cluster-wide agents here, which it skips`,
-          fix: 'place the DaemonSet itself, or use excludePools',
-        };
+    return skippedFault(call, directive);
   }
-  const guess = inside
-    .flatMap(([, json]) => listItems(json))
-    .map(guessPodSpec)
-    .find(Boolean);
-  const option =
-    directive.kind === 'place'
-      ? 'set podTemplatePath to'
-      : 'call Placement.of(scope).addPodTemplatePath with';
+  const where = path === undefined ? 'here' : `at ${quote(path)}`;
+  const objects = inside.map(([, json]) => json);
   return {
-    message: `${call} found no pod template ${path === undefined ? 'here' : `at ${quote(path)}`}`,
-    fix: guess
-      ? `${option} ${quote(pathPattern(guess))}`
-      : path === undefined
-        ? 'pass a workload, or a scope that holds one'
-        : 'a pod spec is known by its list of containers, which may be empty',
+    message: `${call} found no pod template ${where}`,
+    fix: noTemplateFix(directive, objects),
   };
+}
+
+/** For a call whose scope holds pod templates, but only of the kind that it passes over. */
+function skippedFault(call: string, { kind }: Directive): Fault {
+  if (kind === 'failover') {
+    return {
+      message: `${call} found only DaemonSets here, whose pods stay on a failed node`,
+      fix: 'remove the call',
+    };
+  }
+  return {
+    message: `${call} found only cluster-wide agents here, which it skips`,
+    fix: 'place the DaemonSet itself, or use excludePools',
+  };
+}
+
+function noTemplateFix(directive: Directive, objects: readonly Json[]): string {
+  const items = objects.flatMap((json) => listItems(json));
+  const guess = items.map(guessPodSpec).find(Boolean);
+  if (guess) {
+    const pattern = quote(pathPattern(guess));
+    if (directive.kind === 'place') return `set podTemplatePath to ${pattern}`;
+    return `call Placement.of(scope).addPodTemplatePath with ${pattern}`;
+  }
+  if (namedPath(directive) === undefined) return 'pass a workload, or a scope that holds one';
+  return 'a pod spec is known by its list of containers, which may be empty';
 }

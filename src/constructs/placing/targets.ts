@@ -12,7 +12,7 @@ import { annotationList } from '../../model/read/workload';
 import { isDaemonSet } from '../../model/workload';
 import { CoverDirective, Directive, DIRECTIVES, PlaceDirective, PoolRecord } from '../records';
 
-/** A pod template, and the directives that bear on it. */
+/** A pod template, and the directives that apply to it. */
 export interface Target {
   /** The object that holds it: the rendered object, or an item of a `List`. */
   readonly item: Json;
@@ -28,6 +28,7 @@ export interface Target {
   readonly cover?: CoverDirective;
 }
 
+/** A directive, with the scope that the call was made on. */
 interface Scoped {
   readonly directive: Directive;
   readonly scope: IConstruct;
@@ -36,11 +37,8 @@ interface Scoped {
 /** The directives of a construct and of the scopes around it, outermost first. */
 export function directivesOver(construct: IConstruct): Scoped[] {
   const found: Scoped[] = [];
-  for (let scope: IConstruct | undefined = construct; scope; scope = scope.node.scope) {
-    const own = DIRECTIVES.get(scope);
-    for (let i = own ? own.length - 1 : -1; i >= 0; i--) {
-      found.unshift({ directive: own![i], scope });
-    }
+  for (const scope of construct.node.scopes) {
+    for (const directive of DIRECTIVES.get(scope) ?? []) found.push({ directive, scope });
   }
   return found;
 }
@@ -56,54 +54,66 @@ export function ofKind<K extends Directive['kind']>(
 
 /** Nearest first. */
 export function acknowledgementsOver(construct: IConstruct): Acknowledgement[] {
-  return directivesOver(construct)
-    .flatMap(({ directive }) =>
-      directive.kind === 'acknowledge' ? [directive.acknowledgement] : [],
-    )
-    .reverse();
+  const directives = unscoped(directivesOver(construct));
+  const outermostFirst = ofKind(directives, 'acknowledge').map((each) => each.acknowledgement);
+  return outermostFirst.reverse();
+}
+
+/** The path of pod templates to which a call was confined, if any. */
+export function namedPath(directive: Directive): string | undefined {
+  return 'path' in directive ? directive.path : undefined;
+}
+
+export function namedPaths(directives: readonly Directive[]): string[] {
+  return directives.map(namedPath).filter((path) => path !== undefined);
+}
+
+/** For two templates of one object. */
+export function isSameTemplate(a: PodTemplate, b: PodTemplate): boolean {
+  return String(a.specPath) === String(b.specPath);
 }
 
 /** Empty when no directive is over the object. */
 export function targetsOf(object: ApiObject, json: Json): Target[] {
   const over = directivesOver(object);
   if (over.length === 0) return [];
-  const paths = over.flatMap(({ directive }) =>
-    'path' in directive && directive.path !== undefined ? [directive.path] : [],
-  );
-  return listItems(json).flatMap((item) =>
-    findPodTemplates(item, [...paths, ...annotationList(item, ANNOTATION.podTemplates)]).map(
-      (template) => {
-        const cover = isDaemonSet({ kind: item.kind })
-          ? over.filter(({ directive }) => directive.kind === 'cover').pop()
-          : undefined;
-        const directives = over.filter(
-          (scoped) =>
-            bearsOn(scoped.directive, item, template) &&
-            !(cover && skipsAgent(scoped, cover.scope, object)),
-        );
-        const { placement, pools, required } = nearestPlacement(directives);
-        return {
-          item,
-          template,
-          directives: directives.map(({ directive }) => directive),
-          placement,
-          pools,
-          required,
-          cover: cover?.directive as CoverDirective | undefined,
-        };
-      },
-    ),
-  );
+  const paths = namedPaths(unscoped(over));
+  return listItems(json).flatMap((item) => {
+    const annotated = annotationList(item, ANNOTATION.podTemplates);
+    const templates = findPodTemplates(item, [...paths, ...annotated]);
+    return templates.map((template) => targetOf(object, item, template, over));
+  });
 }
 
-function bearsOn(directive: Directive, item: Json, template: PodTemplate): boolean {
+function targetOf(
+  object: ApiObject,
+  item: Json,
+  template: PodTemplate,
+  over: readonly Scoped[],
+): Target {
+  let applying = over.filter(({ directive }) => appliesTo(directive, item, template));
+  const cover = applying.filter(({ directive }) => directive.kind === 'cover').at(-1);
+  if (cover) applying = applying.filter((scoped) => !skipsAgent(scoped, cover.scope, object));
+  return {
+    item,
+    template,
+    directives: unscoped(applying),
+    cover: cover?.directive as CoverDirective | undefined,
+    ...nearestPlacement(applying),
+  };
+}
+
+function unscoped(scoped: readonly Scoped[]): Directive[] {
+  return scoped.map(({ directive }) => directive);
+}
+
+function appliesTo(directive: Directive, item: Json, template: PodTemplate): boolean {
   if (directive.kind === 'cover') return isDaemonSet({ kind: item.kind });
   // The DaemonSet controller takes the timer off these tolerations.
   if (directive.kind === 'failover') return !isDaemonSet({ kind: item.kind });
-  if (!('path' in directive) || directive.path === undefined) return true;
-  return templatesAt(item, directive.path).some(
-    ({ specPath }) => String(specPath) === String(template.specPath),
-  );
+  const path = namedPath(directive);
+  if (path === undefined) return true;
+  return templatesAt(item, path).some((named) => isSameTemplate(named, template));
 }
 
 /**
@@ -111,39 +121,36 @@ function bearsOn(directive: Directive, item: Json, template: PodTemplate): boole
  * or inside its cover, holds it.
  */
 function skipsAgent({ directive, scope }: Scoped, covered: IConstruct, object: ApiObject): boolean {
-  if (
-    directive.kind !== 'place' ||
-    scope === object ||
-    (scope === object.node.scope && object.node.id === 'Resource')
-  ) {
-    return false;
-  }
+  if (directive.kind !== 'place') return false;
+  // A cdk8s-plus workload keeps its object in a child named `Resource`.
+  const isItsWorkload = scope === object.node.scope && object.node.id === 'Resource';
+  if (scope === object || isItsWorkload) return false;
   return covered.node.scopes.includes(scope);
 }
 
-// On one scope, a placement that names a path is nearer than one that does not.
+/**
+ * The nearest scope with a placement decides. There, the most exact `place` gives the options, and
+ * an `anyOf` beside it gives the pools, unless that `place` names a path.
+ */
 function nearestPlacement(
   directives: readonly Scoped[],
 ): Pick<Target, 'placement' | 'pools' | 'required'> {
   const placements = directives.filter(({ directive }) => directive.kind === 'place');
-  const nearest = ofKind(
-    placements
-      .filter(({ scope }) => scope === placements[placements.length - 1].scope)
-      .map((p) => p.directive),
-    'place',
-  );
-  const exactness = ({ path }: PlaceDirective): number =>
-    path === undefined ? -1000 : -path.split('*').length;
+  const nearestScope = placements.at(-1)?.scope;
+  const onNearestScope = placements.filter(({ scope }) => scope === nearestScope);
+  const nearest = ofKind(unscoped(onNearestScope), 'place');
+
   const anyOf = nearest.find(({ widens }) => widens);
-  const placement =
-    nearest
-      .filter((other) => other !== anyOf)
-      .sort((a, b) => exactness(a) - exactness(b))
-      .pop() ?? anyOf;
-  const choice = placement?.path === undefined ? (anyOf ?? placement) : placement;
-  return {
-    placement,
-    pools: choice?.pools ?? [],
-    required: choice !== undefined && choice.weight === undefined,
-  };
+  const places = nearest.filter((other) => other !== anyOf);
+  places.sort((a, b) => vagueness(b) - vagueness(a));
+  const placement = places.at(-1) ?? anyOf;
+  if (!placement) return { pools: [], required: false };
+
+  const chooser = anyOf && placement.path === undefined ? anyOf : placement;
+  return { placement, pools: chooser.pools, required: chooser.weight === undefined };
+}
+
+/** A path is vaguer with each `*`, and no path is vaguest. */
+function vagueness({ path }: PlaceDirective): number {
+  return path === undefined ? Number.MAX_SAFE_INTEGER : path.split('*').length;
 }

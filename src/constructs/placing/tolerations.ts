@@ -11,9 +11,8 @@ import { PoolRecord } from '../records';
  * one is matched by key.
  */
 export function poolToleration({ gpuResource }: PoolRecord, taint: Taint): Toleration {
-  return tolerationOf(
-    taint.key === gpuResource && taint.value === 'present' ? { ...taint, value: undefined } : taint,
-  );
+  const isStandardGpuTaint = taint.key === gpuResource && taint.value === 'present';
+  return tolerationOf(isStandardGpuTaint ? { ...taint, value: undefined } : taint);
 }
 
 export function poolTolerations(pool: PoolRecord, evictAfterSeconds?: number): Toleration[] {
@@ -29,40 +28,46 @@ export function poolTolerations(pool: PoolRecord, evictAfterSeconds?: number): T
  */
 export function addTolerations(place: string, spec: Json, ours: readonly Toleration[]): void {
   const timed = ours.filter(isTimed).sort(byText);
-  for (const [index, a] of timed.entries()) {
-    const b = timed
-      .slice(index + 1)
-      .find(
-        (other) =>
-          other.tolerationSeconds !== a.tolerationSeconds &&
-          (includes(a, other) || includes(other, a)),
-      );
-    if (b) {
-      throw UserError.at(place, {
-        message: `has two timers for one taint, "${formatToleration(a)}" and "${formatToleration(b)}", and only the first would count`,
-        fix: 'keep one of them',
-      });
-    }
-  }
+  refuseTwoTimers(place, timed);
+  const lasting = widest(ours.filter((toleration) => !isTimed(toleration))).sort(byText);
 
   const own: Toleration[] = listAt(place, spec, 'tolerations');
-  const lasting = ours.filter((toleration) => !isTimed(toleration));
-  const widest = lasting.filter(
-    (toleration) =>
-      !lasting.some((other) => includes(other, toleration) && !includes(toleration, other)),
-  );
-  const all = [...own];
-  for (const toleration of [...timed, ...widest.sort(byText)]) {
-    const isCovered = all.some(
-      (other) =>
-        includes(other, toleration) &&
-        (!isTimed(toleration) || other.tolerationSeconds === toleration.tolerationSeconds),
-    );
-    if (!isCovered) all.push(toleration);
+  const added: Toleration[] = [];
+  for (const toleration of [...timed, ...lasting]) {
+    const isNeedless = [...own, ...added].some((earlier) => makesNeedless(earlier, toleration));
+    if (!isNeedless) added.push(toleration);
   }
-  if (all.length === own.length) return;
-  put(spec, 'tolerations', all.slice(own.length));
+  if (added.length === 0) return;
+  // `put` sorts the keys of what it is given, and the user's own must stay as they are.
+  put(spec, 'tolerations', added);
   spec.tolerations.unshift(...own);
+}
+
+function refuseTwoTimers(place: string, timed: readonly Toleration[]): void {
+  for (const [index, first] of timed.entries()) {
+    const second = timed.slice(index + 1).find((other) => timersConflict(first, other));
+    if (!second) continue;
+    const both = `"${formatToleration(first)}" and "${formatToleration(second)}"`;
+    throw UserError.at(place, {
+      message: `has two timers for one taint, ${both}, and only the first would count`,
+      fix: 'keep one of them',
+    });
+  }
+}
+
+function timersConflict(a: Toleration, b: Toleration): boolean {
+  return a.tolerationSeconds !== b.tolerationSeconds && (includes(a, b) || includes(b, a));
+}
+
+/** Without those that match only a part of what another does. */
+function widest(tolerations: readonly Toleration[]): Toleration[] {
+  const isWider = (a: Toleration, b: Toleration): boolean => includes(a, b) && !includes(b, a);
+  return tolerations.filter((each) => !tolerations.some((other) => isWider(other, each)));
+}
+
+function makesNeedless(earlier: Toleration, toleration: Toleration): boolean {
+  if (!includes(earlier, toleration)) return false;
+  return !isTimed(toleration) || earlier.tolerationSeconds === toleration.tolerationSeconds;
 }
 
 function isTimed({ tolerationSeconds }: Toleration): boolean {

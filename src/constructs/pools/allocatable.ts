@@ -7,8 +7,15 @@ import { isBasicResource, isExtendedResource, isHugePages } from '../../model/re
 import { quote } from '../../model/text';
 import { NVIDIA_GPU } from '../../model/well-known';
 import { PoolSpec } from '../../provisioners/pool-spec';
-import { bytesOf, checkOptions, gpuCountFault } from '../arguments';
-import { ALLOCATABLE_OPTIONS } from '../option-names';
+import { bytesOf, checkOptions, gpuCountFault, OptionKinds } from '../arguments';
+
+const ALLOCATABLE_OPTIONS: OptionKinds<Allocatable> = {
+  cpu: 'value',
+  memory: 'value',
+  gpus: 'value',
+  gpuResource: 'value',
+  resources: 'value',
+};
 
 /** What a node offers, as quantities by resource name. */
 export function readAllocatable(
@@ -17,37 +24,44 @@ export function readAllocatable(
 ): Pick<PoolSpec, 'allocatable' | 'gpus' | 'gpuResource'> {
   checkOptions(place, given, ALLOCATABLE_OPTIONS);
   const { cpu, memory, gpus, gpuResource = NVIDIA_GPU, resources = {} } = given;
+  const ownProps = { cpu: 'cpu', memory: 'memory', [gpuResource]: 'gpus' };
+  const others = Object.entries(resources);
   refuse(
     place,
-    cpu === undefined || (Number.isFinite(cpu) && cpu > 0)
-      ? undefined
-      : {
-          message: `allocatable.cpu is ${quote(cpu)}, but must be a number of cores above zero`,
-          fix: 'write it like 4 or 3.92',
-        },
+    cpuFault(cpu),
     gpuCountFault('allocatable.gpus', gpus, 0),
     gpuResourceFault(gpuResource),
-    given.gpuResource !== undefined && !gpus
-      ? { message: 'allocatable.gpuResource is set, but not gpus', fix: 'say how many a node has' }
-      : undefined,
-    ...Object.entries(resources).map(([name, amount]) =>
-      resourceFault(name, amount, { cpu: 'cpu', memory: 'memory', [gpuResource]: 'gpus' }),
-    ),
+    missingGpusFault(given),
+    ...others.map(([name, amount]) => resourceFault(name, amount, ownProps)),
   );
 
+  const allocatable: Record<string, string> = {};
+  if (cpu !== undefined) {
+    const millicores = BigInt(Math.round(cpu * 1000));
+    allocatable.cpu = formatQuantity('cpu', millicores);
+  }
+  if (memory !== undefined) {
+    const bytes = bytesOf(place, 'allocatable.memory', memory);
+    allocatable.memory = formatQuantity('memory', bytes * ONE);
+  }
+  if (gpus) allocatable[gpuResource] = String(gpus);
+  for (const [name, amount] of others) allocatable[name] = String(amount).trim();
+  return { gpus: gpus ?? 0, gpuResource, allocatable };
+}
+
+function cpuFault(cpu: number | undefined): Fault | undefined {
+  if (cpu === undefined || (Number.isFinite(cpu) && cpu > 0)) return undefined;
   return {
-    gpus: gpus ?? 0,
-    gpuResource,
-    allocatable: {
-      ...(cpu !== undefined && { cpu: formatQuantity('cpu', BigInt(Math.round(cpu * 1000))) }),
-      ...(memory !== undefined && {
-        memory: formatQuantity('memory', bytesOf(place, 'allocatable.memory', memory) * ONE),
-      }),
-      ...(gpus ? { [gpuResource]: String(gpus) } : {}),
-      ...Object.fromEntries(
-        Object.entries(resources).map(([name, amount]) => [name, String(amount).trim()]),
-      ),
-    },
+    message: `allocatable.cpu is ${quote(cpu)}, but must be a number of cores above zero`,
+    fix: 'write it like 4 or 3.92',
+  };
+}
+
+function missingGpusFault({ gpus, gpuResource }: Allocatable): Fault | undefined {
+  if (gpuResource === undefined || gpus) return undefined;
+  return {
+    message: 'allocatable.gpuResource is set, but not gpus',
+    fix: 'say how many a node has',
   };
 }
 

@@ -1,24 +1,51 @@
 import { Construct } from 'constructs';
-import { namespaceFault, provisionerFault } from './faults';
+import { provisionerFault } from './faults';
 import { emitObjects } from './generated-object';
-import { NodePoolAttributes, NodePoolProps, ReservationMode } from './props';
-import { PoolKind, readSpec } from './read-spec';
+import { NodePoolAttributes, NodePoolProps } from './props';
+import { readReservation } from './read-reservation';
+import { PoolKind, ReadSpec, readSpec } from './read-spec';
 import { emitReservation } from './reservation-policy';
-import { unique, uniqueBy } from '../../model/collections';
+import { uniqueBy } from '../../model/collections';
+import { DeclaredPool } from '../../model/pool';
 import { POOLS_FILE_NAME } from '../../model/pools-file';
 import { Fault, refuse } from '../../model/problem';
 import { Requirement } from '../../model/selector';
-import { isHard, Taint, taintSlot } from '../../model/taint';
+import { Taint, taintSlot } from '../../model/taint';
 import { quote } from '../../model/text';
 import { LABEL } from '../../model/well-known';
 import { PoolOutput } from '../../provisioners/contract';
 import { platformFacts } from '../../provisioners/platforms/facts';
 import { Platform } from '../../provisioners/platforms/platform';
 import { PoolSpec } from '../../provisioners/pool-spec';
-import { checkOptions, choiceFault, listFrom } from '../arguments';
-import { POOL_OPTIONS } from '../option-names';
-import { clusterRecord, pathOf, POOL, PoolRecord } from '../records';
+import { checkOptions, choiceFault, OptionKinds } from '../arguments';
 import { isPlainFileName } from '../pool-folder/ledger';
+import { clusterRecord, pathOf, POOL, PoolRecord } from '../records';
+
+const POOL_OPTIONS: OptionKinds<NodePoolProps & NodePoolAttributes> = {
+  cluster: 'value',
+  name: 'value',
+  platformName: 'value',
+  selector: 'value',
+  labels: 'value',
+  taints: 'value',
+  startupTaints: 'value',
+  allocatable: 'value',
+  gpuType: 'value',
+  instanceTypes: 'value',
+  minNodes: 'value',
+  maxNodes: 'value',
+  zones: 'value',
+  spot: 'flag',
+  architecture: 'value',
+  os: 'value',
+  description: 'value',
+  owner: 'value',
+  reservedFor: 'value',
+  reservationMode: 'value',
+  provisioner: 'value',
+  overrides: 'value',
+  platform: 'value',
+};
 
 /** Checks a pool, adds it to its cluster, and emits its config. */
 export function declarePool(
@@ -29,18 +56,14 @@ export function declarePool(
   const place = construct.node.path;
   checkOptions(place, props, POOL_OPTIONS);
   const cluster = clusterRecord(place, props?.cluster);
-  const { spec, selector } = readSpec(place, construct.node.id, kind, props, cluster);
+  const read = readSpec(place, construct.node.id, kind, props, cluster);
+  const { spec } = read;
   const provisioner = props.provisioner ?? cluster.provisioner;
   refuse(
     place,
     provisionerFault(provisioner),
     choiceFault('platform', props.platform, Object.values(Platform)),
-    kind === 'described' && props.reservedFor !== undefined
-      ? {
-          message: 'a pool from attributes emits nothing, so reservedFor would protect nothing',
-          fix: 'declare it with new NodePool(), in the app that owns it',
-        }
-      : undefined,
+    idleReservationFault(kind, props),
     ...cluster.pools.map((other) => nameClash(spec, other)),
   );
 
@@ -56,13 +79,6 @@ export function declarePool(
   );
 
   const platform = props.platform ?? provisioner?.platform ?? Platform.SELF_MANAGED;
-  const added = platformFacts(platform, spec, {
-    emitted: kind !== 'described',
-    named: props.platformName !== undefined,
-  });
-  const taints = uniqueBy([...(spec.taints as Taint[]), ...added.taints], taintSlot);
-  const offered = (key: string, values: string[]): Requirement[] =>
-    values.length > 0 ? [{ key, operator: 'In', values }] : [];
   const record: PoolRecord = {
     construct,
     cluster,
@@ -77,21 +93,7 @@ export function declarePool(
       description: props.description,
       owner: props.owner,
       external: emits ? undefined : true,
-      selector,
-      labels: {
-        [LABEL.os]: spec.os,
-        [LABEL.arch]: spec.architecture,
-        ...added.labels,
-        ...spec.labels,
-      },
-      requirements: [
-        ...offered(LABEL.zone, spec.zones),
-        ...offered(LABEL.instanceType, spec.instanceTypes),
-        ...added.requirements,
-      ],
-      taints,
-      startupTaints: spec.startupTaints as Taint[],
-      allocatable: spec.allocatable,
+      ...describeNodes(read, platform, kind, props),
       minNodes: spec.minNodes,
       maxNodes: spec.maxNodes ?? output.maxNodes,
       nodeNames: output.nodeNames,
@@ -101,34 +103,79 @@ export function declarePool(
   };
   if (emits) emitObjects(construct, output.objects ?? [], output.clusterScopedKinds ?? []);
   if (emits && record.reservation) emitReservation(construct, record);
-  cluster.pools.push(POOL.set(construct, record));
+  POOL.set(construct, record);
+  cluster.pools.push(record);
   return record;
 }
 
-// Names become file names, which some systems compare without case.
+type NodeDescription = Pick<
+  DeclaredPool,
+  'selector' | 'labels' | 'requirements' | 'taints' | 'startupTaints' | 'allocatable'
+>;
+
+/** What the pool's nodes will have: what was declared, and what the platform adds. */
+function describeNodes(
+  { spec, selector }: ReadSpec,
+  platform: Platform,
+  kind: PoolKind,
+  props: NodePoolProps,
+): NodeDescription {
+  const added = platformFacts(platform, spec, {
+    emitted: kind !== 'described',
+    named: props.platformName !== undefined,
+  });
+  return {
+    selector,
+    labels: {
+      [LABEL.os]: spec.os,
+      [LABEL.arch]: spec.architecture,
+      ...added.labels,
+      ...spec.labels,
+    },
+    requirements: [
+      ...oneOf(LABEL.zone, spec.zones),
+      ...oneOf(LABEL.instanceType, spec.instanceTypes),
+      ...added.requirements,
+    ],
+    taints: uniqueBy([...(spec.taints as Taint[]), ...added.taints], taintSlot),
+    startupTaints: spec.startupTaints as Taint[],
+    allocatable: spec.allocatable,
+  };
+}
+
+/** An empty list leaves the choice to the platform, and so requires nothing. */
+function oneOf(key: string, values: string[]): Requirement[] {
+  return values.length > 0 ? [{ key, operator: 'In', values }] : [];
+}
+
+function idleReservationFault(kind: PoolKind, { reservedFor }: NodePoolProps): Fault | undefined {
+  if (kind !== 'described' || reservedFor === undefined) return undefined;
+  return {
+    message: 'a pool from attributes emits nothing, so reservedFor would protect nothing',
+    fix: 'declare it with new NodePool(), in the app that owns it',
+  };
+}
+
 function nameClash(spec: PoolSpec, other: PoolRecord): Fault | undefined {
-  const same = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
-  const prop = same(spec.name, other.declared.name)
-    ? 'name'
-    : same(spec.platformName, other.platformName)
-      ? 'platformName'
-      : undefined;
-  return (
-    prop && {
+  const taken = { name: other.declared.name, platformName: other.platformName };
+  for (const prop of ['name', 'platformName'] as const) {
+    // Names become file names, which some systems compare without case.
+    if (spec[prop].toLowerCase() !== taken[prop].toLowerCase()) continue;
+    return {
       message: `the ${prop} ${quote(spec[prop])} is taken by the pool ${other.declared.path}`,
       fix: `give one of them another ${prop}`,
-    }
-  );
+    };
+  }
+  return undefined;
 }
 
 function nodeClash(nodeNames: readonly string[], { declared }: PoolRecord): Fault | undefined {
   const shared = nodeNames.find((name) => declared.nodeNames?.includes(name));
-  return shared === undefined
-    ? undefined
-    : {
-        message: `the node ${shared} is in the pool ${declared.path} already`,
-        fix: 'list each node in one pool',
-      };
+  if (shared === undefined) return undefined;
+  return {
+    message: `the node ${shared} is in the pool ${declared.path} already`,
+    fix: 'list each node in one pool',
+  };
 }
 
 function fileFault(
@@ -136,49 +183,12 @@ function fileFault(
   content: string,
   others: readonly PoolRecord[],
 ): Fault | undefined {
-  const rival = others.find(({ files }) => Object.hasOwn(files, name) && files[name] !== content);
-  if (isPlainFileName(name) && name !== POOLS_FILE_NAME && typeof content === 'string' && !rival) {
-    return undefined;
-  }
+  const other = others.find(({ files }) => Object.hasOwn(files, name) && files[name] !== content);
+  const isValid = isPlainFileName(name) && name !== POOLS_FILE_NAME && typeof content === 'string';
+  if (isValid && !other) return undefined;
+  const clash = other ? `, which ${other.declared.path} writes too` : '';
   return {
-    message: `its provisioner cannot write the file ${quote(name)}${rival ? `, which ${rival.declared.path} writes too` : ''}`,
+    message: `its provisioner cannot write the file ${quote(name)}${clash}`,
     fix: "have it give text under a plain file name, with no folder, that starts with the pool's name",
   };
-}
-
-function readReservation(
-  place: string,
-  { reservedFor, reservationMode }: NodePoolProps,
-  taints: readonly Taint[],
-): PoolRecord['reservation'] {
-  if (reservedFor === undefined) {
-    refuse(
-      place,
-      reservationMode && {
-        message: 'reservationMode is set, but not reservedFor',
-        fix: 'list the namespaces in reservedFor',
-      },
-    );
-    return undefined;
-  }
-  const namespaces = unique(listFrom(place, 'reservedFor', reservedFor)).sort();
-  const guards = taints.filter(isHard);
-  refuse(
-    place,
-    namespaces.length > 0
-      ? undefined
-      : {
-          message: 'reservedFor is empty',
-          fix: 'list the namespaces that may use the pool, or leave it out',
-        },
-    guards.length > 0
-      ? undefined
-      : {
-          message: 'a reserved pool needs a NoSchedule or NoExecute taint',
-          fix: 'make it a DedicatedNodePool',
-        },
-    choiceFault('reservationMode', reservationMode, Object.values(ReservationMode)),
-    ...namespaces.map(namespaceFault),
-  );
-  return { namespaces, mode: reservationMode ?? ReservationMode.DENY, taints: guards };
 }

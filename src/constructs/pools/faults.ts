@@ -13,23 +13,23 @@ import { quote } from '../../model/text';
 import { CONDITION_KEYS, isTransientTaint, NVIDIA_GPU, TAINT_KEY } from '../../model/well-known';
 import { IProvisioner } from '../../provisioners/contract';
 
-type Faults = (Fault | undefined)[];
+/** For `refuse`, which skips the checks that passed. */
+export type Faults = (Fault | undefined)[];
 
 export function nameFault(what: string, name: string): Fault | undefined {
   if (typeof name === 'string' && name !== '' && isLabelValue(name)) return unquotedFault(name);
   return {
-    message: `the ${what}'s name ${quote(name)} is not valid: it is at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end`,
+    message:
+      `the ${what}'s name ${quote(name)} is not valid: ` +
+      'it is at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end',
     fix: "set name, which is the construct's id by default",
   };
 }
 
 export function provisionerFault(provisioner: IProvisioner | undefined): Fault | undefined {
-  if (
-    provisioner === undefined ||
-    (typeof provisioner?.render === 'function' && typeof provisioner.validate === 'function')
-  ) {
-    return undefined;
-  }
+  if (provisioner === undefined) return undefined;
+  const methods = [provisioner?.render, provisioner?.validate];
+  if (methods.every((method) => typeof method === 'function')) return undefined;
   return {
     message: `provisioner is ${quote(provisioner)}, but must be an IProvisioner`,
     fix: 'call a factory, such as Provisioner.karpenter()',
@@ -39,20 +39,15 @@ export function provisionerFault(provisioner: IProvisioner | undefined): Fault |
 export function labelFaults(prop: string, labels: Record<string, string> | undefined): Faults {
   if (labels === undefined) return [];
   if (!isJson(labels)) {
-    return [
-      {
-        message: `${prop} is ${quote(labels)}, but must map keys to values`,
-        fix: "write it like { team: 'ml' }",
-      },
-    ];
+    const message = `${prop} is ${quote(labels)}, but must map keys to values`;
+    return [{ message, fix: "write it like { team: 'ml' }" }];
   }
-  return Object.entries(labels).map(
-    ([key, value]) =>
-      keyFault(`${prop} key`, key) ??
-      valueFault(`value of the label ${key}`, value) ??
-      unquotedFault(key) ??
-      unquotedFault(value),
-  );
+  return Object.entries(labels).map(([key, value]) => labelFault(prop, key, value));
+}
+
+function labelFault(prop: string, key: string, value: string): Fault | undefined {
+  const invalid = keyFault(`${prop} key`, key) ?? valueFault(`value of the label ${key}`, value);
+  return invalid ?? unquotedFault(key) ?? unquotedFault(value);
 }
 
 /** For a list whose items become label values, such as zones. */
@@ -90,41 +85,37 @@ export function taintFaults(
   emitted: boolean,
 ): Faults {
   const all = [...taints, ...startupTaints];
-  const duplicates = all.map((taint, index): Fault | undefined => {
-    const twin = all.slice(0, index).find((other) => taintSlot(other) === taintSlot(taint));
-    return (
-      twin && {
-        message: `the taints ${formatTaint(twin)} and ${formatTaint(taint)} share a key and an effect, and a node can hold only one such`,
-        fix: 'remove one, or give it another key',
-      }
-    );
-  });
-  const reserved = all.map((taint): Fault | undefined => {
-    const isRole = taint.key === TAINT_KEY.controlPlane || taint.key === TAINT_KEY.master;
-    // A node may start with a taint that a controller removes, but the node lifecycle controller
-    // strips its own at once.
-    if (
-      !emitted ||
-      !(
-        isRole ||
-        CONDITION_KEYS.includes(taint.key) ||
-        (taints.includes(taint) && isTransientTaint(taint))
-      )
-    ) {
-      return undefined;
-    }
-    return {
-      message: `the taint ${formatTaint(taint)} is one that only Kubernetes and its controllers may set`,
-      fix: isRole
-        ? 'describe the control plane with NodePool.fromAttributes'
-        : 'use a key of your own, such as example.com/maintenance',
-    };
-  });
-  return [
-    ...duplicates,
-    ...reserved,
-    ...all.map(({ key, value }) => unquotedFault(key) ?? unquotedFault(value ?? '')),
-  ];
+  const faults = all.map((taint, index) => duplicateFault(taint, all.slice(0, index)));
+  if (emitted) {
+    faults.push(...all.map((taint) => systemTaintFault(taint, taints.includes(taint))));
+  }
+  faults.push(...all.map(({ key, value }) => unquotedFault(key) ?? unquotedFault(value ?? '')));
+  return faults;
+}
+
+function duplicateFault(taint: Taint, earlier: readonly Taint[]): Fault | undefined {
+  const first = earlier.find((other) => taintSlot(other) === taintSlot(taint));
+  if (!first) return undefined;
+  const both = `${formatTaint(first)} and ${formatTaint(taint)}`;
+  return {
+    message: `the taints ${both} share a key and an effect, and a node can hold only one such`,
+    fix: 'remove one, or give it another key',
+  };
+}
+
+/** @param isLasting false for a startup taint */
+function systemTaintFault(taint: Taint, isLasting: boolean): Fault | undefined {
+  const subject = `the taint ${formatTaint(taint)}`;
+  const message = `${subject} is one that only Kubernetes and its controllers may set`;
+  if (taint.key === TAINT_KEY.controlPlane || taint.key === TAINT_KEY.master) {
+    return { message, fix: 'describe the control plane with NodePool.fromAttributes' };
+  }
+  // A node may start with a taint that a controller removes, but the node lifecycle controller
+  // strips its own at once.
+  if (CONDITION_KEYS.includes(taint.key) || (isLasting && isTransientTaint(taint))) {
+    return { message, fix: 'use a key of your own, such as example.com/maintenance' };
+  }
+  return undefined;
 }
 
 function unquotedFault(text: string): Fault | undefined {

@@ -28,13 +28,10 @@ export function emitObjects(
   clusterScopedKinds: readonly string[],
 ): void {
   if (objects.length > 0) requireChart(pool);
-  objects.forEach((object, index) => {
-    const twins = objects.slice(0, index).filter(({ kind }) => kind === object.kind).length;
-    const id = objects.length === 1 ? 'Resource' : `${object.kind}${twins || ''}`;
-    new (clusterScopedKinds.includes(object.kind) ? ClusterScopedObject : ApiObject)(
-      pool,
-      id,
-      object as ApiObjectProps,
-    );
-  });
+  for (const [index, object] of objects.entries()) {
+    const earlierOfKind = objects.slice(0, index).filter(({ kind }) => kind === object.kind).length;
+    const id = objects.length === 1 ? 'Resource' : `${object.kind}${earlierOfKind || ''}`;
+    const ObjectClass = clusterScopedKinds.includes(object.kind) ? ClusterScopedObject : ApiObject;
+    new ObjectClass(pool, id, object as ApiObjectProps);
+  }
 }

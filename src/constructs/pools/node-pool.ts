@@ -1,40 +1,35 @@
 import { Construct, IConstruct } from 'constructs';
 import { declarePool } from './declare';
 import { gpuResourceFault } from './faults';
-import { NodePoolAttributes, NodePoolProps, PlaceOptions } from './props';
+import { PlaceOptions } from './place-options';
+import { NodePoolAttributes, NodePoolProps } from './props';
 import { PoolKind } from './read-spec';
-import { refuse } from '../../model/problem';
+import { Fault, refuse } from '../../model/problem';
 import { formatTaint } from '../../model/taint';
-import { checkOptions, gpuCountFault, secondsOf, wholeNumberFault } from '../arguments';
-import type { Cluster } from '../cluster';
-import { PLACE_OPTIONS } from '../option-names';
+import {
+  checkOptions,
+  gpuCountFault,
+  optional,
+  OptionKinds,
+  secondsOf,
+  wholeNumberFault,
+} from '../arguments';
+import { Cluster, INodePool } from '../cluster';
 import { direct, scopePath, templatePathFrom } from '../placing/direct';
 import { PlaceDirective, POOL, PoolRecord, Slot } from '../records';
 import { Taint } from '../taint';
 
-/** Nodes that serve one purpose. */
-export interface INodePool extends IConstruct {
-  /** The cluster that it belongs to. */
-  readonly cluster: Cluster;
+// This folder declares pools. It checks a pool's props, has the provisioner write its config, and
+// records what its nodes will look like, for placements and for the check.
 
-  /** Its name. */
-  readonly name: string;
-
-  /** The labels by which pods select it. */
-  readonly selector: Record<string, string>;
-
-  /** The lasting taints of its nodes, with those that the platform adds. */
-  readonly taints: Taint[];
-
-  /**
-   * Holds every pod template under `scope` to this pool, with tolerations and node affinity. The
-   * nearest scope's placement wins.
-   */
-  place(scope: IConstruct, options?: PlaceOptions): void;
-
-  /** Lets every pod template under `scope` into this pool, without holding it there. */
-  allow(scope: IConstruct): void;
-}
+const PLACE_OPTIONS: OptionKinds<PlaceOptions> = {
+  gpus: 'value',
+  gpuResource: 'value',
+  container: 'value',
+  weight: 'value',
+  evictAfter: 'value',
+  podTemplatePath: 'value',
+};
 
 /** On a copy of the props, by which a subclass tells `NodePool` what it is. */
 const KIND = new Slot<PoolKind>('pool-kind');
@@ -47,7 +42,7 @@ export class NodePool extends Construct implements INodePool {
     id: string,
     attributes: NodePoolAttributes,
   ): INodePool {
-    return new NodePool(scope, id, ofKind('described', attributes));
+    return new NodePool(scope, id, withKind('described', attributes));
   }
 
   public readonly cluster: Cluster;
@@ -68,10 +63,8 @@ export class NodePool extends Construct implements INodePool {
   }
 
   public place(scope: IConstruct, options: PlaceOptions = {}): void {
-    direct(
-      scope,
-      placeDirective(scopePath(`${this.node.path}: place()`, scope), POOL.get(this)!, options),
-    );
+    const place = scopePath(`${this.node.path}: place()`, scope);
+    direct(scope, placeDirective(place, POOL.get(this)!, options));
   }
 
   public allow(scope: IConstruct): void {
@@ -85,11 +78,11 @@ export class NodePool extends Construct implements INodePool {
  */
 export class DedicatedNodePool extends NodePool {
   constructor(scope: Construct, id: string, props: NodePoolProps) {
-    super(scope, id, ofKind('dedicated', props));
+    super(scope, id, withKind('dedicated', props));
   }
 }
 
-function ofKind(kind: PoolKind, props: NodePoolProps): NodePoolProps {
+function withKind(kind: PoolKind, props: NodePoolProps): NodePoolProps {
   const copy = { ...props };
   KIND.set(copy, kind);
   return copy;
@@ -98,35 +91,41 @@ function ofKind(kind: PoolKind, props: NodePoolProps): NodePoolProps {
 function placeDirective(place: string, pool: PoolRecord, options: PlaceOptions): PlaceDirective {
   checkOptions(place, options, PLACE_OPTIONS);
   const { gpus, gpuResource, container, weight, evictAfter, podTemplatePath } = options;
-  const evicts = pool.declared.taints.some(({ effect }) => effect === 'NoExecute');
   refuse(
     place,
     gpuCountFault('gpus', gpus, 1),
     gpuResourceFault(gpuResource),
-    gpus === undefined && (container ?? gpuResource) !== undefined
-      ? {
-          message: `${container === undefined ? 'gpuResource' : 'container'} is set, but not gpus`,
-          fix: 'say how many GPUs it needs',
-        }
-      : undefined,
+    missingGpusFault(options),
     wholeNumberFault('weight', weight, 1, 100),
-    evictAfter === undefined || evicts
-      ? undefined
-      : {
-          message: `evictAfter needs a NoExecute taint, the only effect that evicts, but the pool ${pool.declared.name} has none`,
-          fix: 'remove evictAfter; for a taint that comes and goes, use Placement.of(scope).tolerate(Toleration.of(taint, { evictAfter }))',
-        },
+    evictAfterFault(pool, options),
   );
+
+  const resource = gpuResource ?? pool.gpuResource;
   return {
     kind: 'place',
     pools: [pool],
     weight,
-    evictAfterSeconds:
-      evictAfter === undefined ? undefined : secondsOf(place, 'evictAfter', evictAfter),
-    gpus:
-      gpus === undefined
-        ? undefined
-        : { count: gpus, resource: gpuResource ?? pool.gpuResource, container },
-    path: podTemplatePath === undefined ? undefined : templatePathFrom(place, podTemplatePath),
+    evictAfterSeconds: optional(evictAfter, (given) => secondsOf(place, 'evictAfter', given)),
+    gpus: optional(gpus, (count) => ({ count, resource, container })),
+    path: optional(podTemplatePath, (given) => templatePathFrom(place, given)),
+  };
+}
+
+function missingGpusFault({ gpus, gpuResource, container }: PlaceOptions): Fault | undefined {
+  if (gpus !== undefined || (container ?? gpuResource) === undefined) return undefined;
+  const option = container === undefined ? 'gpuResource' : 'container';
+  return { message: `${option} is set, but not gpus`, fix: 'say how many GPUs it needs' };
+}
+
+function evictAfterFault({ declared }: PoolRecord, options: PlaceOptions): Fault | undefined {
+  const evicts = declared.taints.some(({ effect }) => effect === 'NoExecute');
+  if (options.evictAfter === undefined || evicts) return undefined;
+  return {
+    message:
+      'evictAfter needs a NoExecute taint, the only effect that evicts, ' +
+      `but the pool ${declared.name} has none`,
+    fix:
+      'remove evictAfter; for a taint that comes and goes, ' +
+      'use Placement.of(scope).tolerate(Toleration.of(taint, { evictAfter }))',
   };
 }

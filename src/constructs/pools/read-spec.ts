@@ -1,5 +1,5 @@
 import { readAllocatable } from './allocatable';
-import { labelFaults, nameFault, taintFaults, valueListFaults } from './faults';
+import { Faults, labelFaults, nameFault, taintFaults, valueListFaults } from './faults';
 import { NodePoolProps } from './props';
 import { unique } from '../../model/collections';
 import { canonical } from '../../model/json';
@@ -36,61 +36,32 @@ export function readSpec(
   );
 
   const size = readAllocatable(place, props.allocatable);
-  const defaultSelector =
-    kind === 'described'
-      ? {}
-      : { [kind === 'dedicated' ? cluster.dedicatedKey : 'node-pool']: name };
-  const selector = canonical(props.selector ?? defaultSelector);
+  const selector = canonical(props.selector ?? defaultSelector(kind, name, cluster));
   const labels = canonical({ ...props.labels, ...selector });
-  const defaultTaint: Taint =
-    size.gpus > 0
-      ? { key: size.gpuResource, value: 'present', effect: 'NoSchedule' }
-      : { key: cluster.dedicatedKey, value: name, effect: 'NoSchedule' };
   const taints =
     kind === 'dedicated' && props.taints === undefined
-      ? [defaultTaint]
+      ? [defaultTaint(name, size, cluster)]
       : taintsFrom(place, 'taints', props.taints);
   const startupTaints = taintsFrom(place, 'startupTaints', props.startupTaints);
   const instanceTypes = unique(listFrom(place, 'instanceTypes', props.instanceTypes));
   const zones = unique(listFrom(place, 'zones', props.zones));
+  // The labels of a pool that is made elsewhere say what its nodes are.
+  const observed = kind === 'described' ? labels : {};
   const architecture =
-    props.architecture ??
-    ((kind === 'described' && (labels[LABEL.arch] as Architecture)) || Architecture.AMD64);
-  const os =
-    props.os ??
-    ((kind === 'described' && (labels[LABEL.os] as OperatingSystem)) || OperatingSystem.LINUX);
+    props.architecture ?? ((observed[LABEL.arch] as Architecture) || Architecture.AMD64);
+  const os = props.os ?? ((observed[LABEL.os] as OperatingSystem) || OperatingSystem.LINUX);
 
   refuse(
     place,
-    Object.keys(selector).length > 0
-      ? undefined
-      : {
-          message: `the selector is ${quote(props.selector)}, so pods could not tell this pool from the others`,
-          fix: "give a label that its nodes have, such as { 'node-pool': 'system' }",
-        },
-    ...Object.entries(selector).map(([key, value]) =>
-      disagreement(key, props.labels, value, 'the selector'),
-    ),
+    ...selectorFaults(selector, props),
     disagreement(LABEL.arch, labels, architecture, 'architecture'),
     disagreement(LABEL.os, labels, os, 'os'),
-    kind === 'dedicated' && taints.length === 0
-      ? {
-          message: 'a dedicated pool needs a taint, but taints is empty',
-          fix: 'leave taints out, or use NodePool',
-        }
-      : undefined,
+    untaintedFault(kind, taints),
     ...taintFaults(taints, startupTaints, kind !== 'described'),
     ...valueListFaults('instance type', instanceTypes),
     ...valueListFaults('zone', zones),
     props.platformName === undefined ? undefined : nameFault('platform', props.platformName),
-    wholeNumberFault('minNodes', minNodes, 0),
-    wholeNumberFault('maxNodes', maxNodes, 1),
-    minNodes! > maxNodes!
-      ? {
-          message: `minNodes (${minNodes}) is above maxNodes (${maxNodes})`,
-          fix: 'lower minNodes, or raise maxNodes',
-        }
-      : undefined,
+    ...nodeCountFaults(props),
     choiceFault('architecture', props.architecture, Object.values(Architecture)),
     choiceFault('os', props.os, Object.values(OperatingSystem)),
   );
@@ -118,6 +89,58 @@ export function readSpec(
   };
 }
 
+function defaultSelector(
+  kind: PoolKind,
+  name: string,
+  cluster: ClusterRecord,
+): Record<string, string> {
+  if (kind === 'described') return {};
+  const key = kind === 'dedicated' ? cluster.dedicatedKey : 'node-pool';
+  return { [key]: name };
+}
+
+function defaultTaint(
+  name: string,
+  { gpus, gpuResource }: Pick<PoolSpec, 'gpus' | 'gpuResource'>,
+  cluster: ClusterRecord,
+): Taint {
+  if (gpus > 0) return { key: gpuResource, value: 'present', effect: 'NoSchedule' };
+  return { key: cluster.dedicatedKey, value: name, effect: 'NoSchedule' };
+}
+
+function selectorFaults(selector: Record<string, string>, props: NodePoolProps): Faults {
+  const labels = Object.entries(selector);
+  if (labels.length > 0) {
+    return labels.map(([key, value]) => disagreement(key, props.labels, value, 'the selector'));
+  }
+  const given = quote(props.selector);
+  const message = `the selector is ${given}, so pods could not tell this pool from the others`;
+  return [{ message, fix: "give a label that its nodes have, such as { 'node-pool': 'system' }" }];
+}
+
+function untaintedFault(kind: PoolKind, taints: readonly Taint[]): Fault | undefined {
+  if (kind !== 'dedicated' || taints.length > 0) return undefined;
+  return {
+    message: 'a dedicated pool needs a taint, but taints is empty',
+    fix: 'leave taints out, or use NodePool',
+  };
+}
+
+function nodeCountFaults({ minNodes, maxNodes }: NodePoolProps): Faults {
+  const faults = [
+    wholeNumberFault('minNodes', minNodes, 0),
+    wholeNumberFault('maxNodes', maxNodes, 1),
+  ];
+  if (minNodes !== undefined && maxNodes !== undefined && minNodes > maxNodes) {
+    faults.push({
+      message: `minNodes (${minNodes}) is above maxNodes (${maxNodes})`,
+      fix: 'lower minNodes, or raise maxNodes',
+    });
+  }
+  return faults;
+}
+
+/** A label that contradicts the prop which sets it too. */
 function disagreement(
   key: string,
   labels: Record<string, string> = {},

@@ -10,7 +10,6 @@ import {
 } from './reservation-cel';
 import { unique } from '../../model/collections';
 import { Json } from '../../model/json';
-import { Reservation } from '../../model/pool';
 import { formatTaint } from '../../model/taint';
 import { list } from '../../model/text';
 import { labelKnowledge, SYSTEM_NAMESPACE } from '../../scheduling/admission/reservation';
@@ -33,88 +32,94 @@ const RESOURCES = {
  */
 export function emitReservation(scope: Construct, pool: PoolRecord): void {
   requireChart(scope);
-  const { name, selector } = pool.declared;
-  const { namespaces, mode, taints } = pool.reservation!;
-  const reserved = `the node pool ${name} is reserved for the namespace${namespaces.length === 1 ? '' : 's'} ${list(namespaces)}`;
+  emitPolicy(scope, pool, {
+    id: 'Toleration',
+    suffix: 'tolerations',
+    policySpec: () => tolerationPolicy(pool),
+  });
+  const poolNodes = { matchLabels: pool.declared.selector };
+  emitPolicy(scope, pool, {
+    id: 'Node',
+    suffix: 'nodes',
+    policySpec: () => nodePolicy(pool),
+    bindingSpec: { paramRef: { selector: poolNodes, parameterNotFoundAction: 'Allow' } },
+  });
+}
 
-  const emit = (
-    id: string,
-    suffix: string,
-    policy: (reservation: Reservation) => Json,
-    binding: Json,
-  ): void => {
-    const metadata = { name: `reserve-${objectName(name)}.${suffix}` };
-    new ClusterScopedObject(scope, `${id}Policy`, {
-      apiVersion: API_VERSION,
-      kind: 'ValidatingAdmissionPolicy',
-      metadata,
-      // Agents and other pools may be declared after this one.
-      spec: Lazy.any({
-        produce: () => ({
-          failurePolicy: 'Fail',
-          matchConstraints: { resourceRules: resourceRules() },
-          ...policy(reservationOf(pool)!),
-        }),
-      }),
-    });
-    const outsiders = {
-      key: 'kubernetes.io/metadata.name',
-      operator: 'NotIn',
-      values: unique([...namespaces, SYSTEM_NAMESPACE]),
-    };
-    new ClusterScopedObject(scope, `${id}Binding`, {
-      apiVersion: API_VERSION,
-      kind: 'ValidatingAdmissionPolicyBinding',
-      metadata,
-      spec: {
-        policyName: metadata.name,
-        validationActions: mode === 'deny' ? ['Deny'] : ['Warn', 'Audit'],
-        matchResources: { namespaceSelector: { matchExpressions: [outsiders] } },
-        ...binding,
-      },
-    });
+/** What sets one of the two policies apart. */
+interface Policy {
+  /** Begins its construct ids. */
+  readonly id: string;
+  /** Ends its object names. */
+  readonly suffix: string;
+  /** Called at each render, as agents and other pools may be declared after this one. */
+  readonly policySpec: () => Json;
+  readonly bindingSpec?: Json;
+}
+
+function emitPolicy(scope: Construct, pool: PoolRecord, policy: Policy): void {
+  const { namespaces, mode } = pool.reservation!;
+  const metadata = { name: `reserve-${objectName(pool.declared.name)}.${policy.suffix}` };
+  const produce = (): Json => ({
+    failurePolicy: 'Fail',
+    matchConstraints: { resourceRules: resourceRules() },
+    ...policy.policySpec(),
+  });
+  new ClusterScopedObject(scope, `${policy.id}Policy`, {
+    apiVersion: API_VERSION,
+    kind: 'ValidatingAdmissionPolicy',
+    metadata,
+    spec: Lazy.any({ produce }),
+  });
+
+  const outsiders = {
+    key: 'kubernetes.io/metadata.name',
+    operator: 'NotIn',
+    values: unique([...namespaces, SYSTEM_NAMESPACE]),
   };
+  new ClusterScopedObject(scope, `${policy.id}Binding`, {
+    apiVersion: API_VERSION,
+    kind: 'ValidatingAdmissionPolicyBinding',
+    metadata,
+    spec: {
+      policyName: metadata.name,
+      validationActions: mode === 'deny' ? ['Deny'] : ['Warn', 'Audit'],
+      matchResources: { namespaceSelector: { matchExpressions: [outsiders] } },
+      ...policy.bindingSpec,
+    },
+  });
+}
 
-  emit(
-    'Toleration',
-    'tolerations',
-    (reservation) => ({
-      variables: named({
-        ...sharedVariables(reservation),
-        ...tolerationVariables(
-          reservation,
-          labelKnowledge(
-            pool.declared,
-            pool.cluster.pools.map(({ declared }) => declared),
-          ),
-        ),
-      }),
-      validations: [
-        {
-          reason: 'Forbidden',
-          message: `${reserved}: do not tolerate ${list(taints.map(formatTaint))}, or require another pool by its label`,
-          expression: TOLERATION_RULE,
-        },
-      ],
-    }),
-    {},
-  );
-  emit(
-    'Node',
-    'nodes',
-    (reservation) => ({
-      paramKind: { apiVersion: 'v1', kind: 'Node' },
-      variables: named(sharedVariables(reservation)),
-      validations: [
-        {
-          reason: 'Forbidden',
-          message: `${reserved}: do not name one of its nodes`,
-          expression: NODE_RULE,
-        },
-      ],
-    }),
-    { paramRef: { selector: { matchLabels: selector }, parameterNotFoundAction: 'Allow' } },
-  );
+function tolerationPolicy(pool: PoolRecord): Json {
+  const reservation = reservationOf(pool)!;
+  const allPools = pool.cluster.pools.map(({ declared }) => declared);
+  const labels = labelKnowledge(pool.declared, allPools);
+  const variables = {
+    ...sharedVariables(reservation),
+    ...tolerationVariables(reservation, labels),
+  };
+  const taints = list(reservation.taints.map(formatTaint));
+  const advice = `do not tolerate ${taints}, or require another pool by its label`;
+  return { variables: named(variables), validations: [validation(pool, TOLERATION_RULE, advice)] };
+}
+
+function nodePolicy(pool: PoolRecord): Json {
+  return {
+    paramKind: { apiVersion: 'v1', kind: 'Node' },
+    variables: named(sharedVariables(reservationOf(pool)!)),
+    validations: [validation(pool, NODE_RULE, 'do not name one of its nodes')],
+  };
+}
+
+function validation(
+  { declared, reservation }: PoolRecord,
+  expression: string,
+  advice: string,
+): Json {
+  const { namespaces } = reservation!;
+  const noun = namespaces.length === 1 ? 'namespace' : 'namespaces';
+  const reserved = `the node pool ${declared.name} is reserved for the ${noun} ${list(namespaces)}`;
+  return { reason: 'Forbidden', message: `${reserved}: ${advice}`, expression };
 }
 
 function resourceRules(): Json[] {
@@ -134,7 +139,7 @@ function named(variables: Record<string, string>): Json[] {
 // `a-b`.
 function objectName(name: string): string {
   const plain = name.toLowerCase().replace(/[^a-z0-9]/g, '-');
-  return plain === name
-    ? name
-    : `${plain}-${createHash('sha256').update(name).digest('hex').slice(0, 6)}`;
+  if (plain === name) return name;
+  const digest = createHash('sha256').update(name).digest('hex');
+  return `${plain}-${digest.slice(0, 6)}`;
 }

@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import { requireChart } from './generated-object';
 import { formatTaint } from '../../model/taint';
 import { CATALOG_FORMAT_VERSION, CATALOG_KEY, CATALOG_LABEL } from '../../model/taint-catalog';
-import type { Cluster } from '../cluster';
+import { Cluster } from '../cluster';
 import { poolToleration } from '../placing/tolerations';
 import { ClusterRecord, clusterRecord } from '../records';
 
@@ -52,5 +52,6 @@ function catalogOf(cluster: ClusterRecord): string {
       nodeSelector: pool.declared.selector,
     })),
   );
-  return `${JSON.stringify({ formatVersion: CATALOG_FORMAT_VERSION, cluster: cluster.name, taints }, undefined, 2)}\n`;
+  const catalog = { formatVersion: CATALOG_FORMAT_VERSION, cluster: cluster.name, taints };
+  return `${JSON.stringify(catalog, undefined, 2)}\n`;
 }

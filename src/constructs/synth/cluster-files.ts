@@ -4,12 +4,11 @@ import { ClusterRecord } from '../records';
 
 /** What goes in a cluster's `poolsOutdir`, by file name. */
 export function clusterFiles(cluster: ClusterRecord): Record<string, string> {
-  return {
-    ...Object.fromEntries(cluster.pools.flatMap((pool) => Object.entries(pool.files))),
-    [POOLS_FILE_NAME]: formatPoolsFile({
-      cluster: cluster.name,
-      settings: settingsOf(cluster),
-      pools: declaredPools(cluster),
-    }),
-  };
+  const configs = cluster.pools.flatMap((pool) => Object.entries(pool.files));
+  const poolsFile = formatPoolsFile({
+    cluster: cluster.name,
+    settings: settingsOf(cluster),
+    pools: declaredPools(cluster),
+  });
+  return { ...Object.fromEntries(configs), [POOLS_FILE_NAME]: poolsFile };
 }

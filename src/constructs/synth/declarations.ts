@@ -3,7 +3,7 @@ import { unique } from '../../model/collections';
 import { DeclaredPool, Reservation } from '../../model/pool';
 import { CheckSettings } from '../../model/settings';
 import { enablesExtendedResourceToleration } from '../../provisioners/platforms/facts';
-import { acknowledgementsOver, targetsOf } from '../placing/targets';
+import { acknowledgementsOver, Target, targetsOf } from '../placing/targets';
 import { ClusterRecord, PoolRecord } from '../records';
 
 /** A cluster's pools, with what the rest of the tree says about them. */
@@ -16,38 +16,33 @@ export function declaredPools(cluster: ClusterRecord): DeclaredPool[] {
 }
 
 export function settingsOf({ settings, provisioner, pools }: ClusterRecord): CheckSettings {
-  const platforms = [
-    ...(provisioner ? [provisioner.platform] : []),
-    ...pools.map((pool) => pool.platform),
-  ];
-  return {
-    ...settings,
-    extendedResourceToleration:
-      settings.extendedResourceToleration ?? platforms.some(enablesExtendedResourceToleration),
-  };
+  const platforms = pools.map((pool) => pool.platform);
+  if (provisioner) platforms.push(provisioner.platform);
+  const extendedResourceToleration =
+    settings.extendedResourceToleration ?? platforms.some(enablesExtendedResourceToleration);
+  return { ...settings, extendedResourceToleration };
 }
 
 export function reservationOf(pool: PoolRecord): Reservation | undefined {
+  if (!pool.reservation) return undefined;
   // The policy of a pool that another app emits knows only that app's agents.
-  return (
-    pool.reservation && {
-      ...pool.reservation,
-      agents: pool.declared.external ? [] : agentsOn(pool),
-    }
-  );
+  const agents = pool.declared.external ? [] : agentsOn(pool);
+  return { ...pool.reservation, agents };
 }
 
+/** The cluster-wide DaemonSets that reach a pool, each as `namespace/name`. */
 function agentsOn(pool: PoolRecord): string[] {
   const { cluster } = pool;
-  const agents = oncePerPass(cluster.construct, cluster, () =>
-    objectsIn(cluster.construct.node.root)
-      .filter(({ kind }) => kind === 'DaemonSet' || kind?.endsWith('List'))
-      .flatMap((object) => targetsOf(object, object.toJson()))
-      .filter(({ cover }) => cover?.cluster === cluster),
-  );
-  return unique(
-    agents
-      .filter(({ cover }) => !cover!.excludePools.includes(pool))
-      .map(({ item }) => `${item.metadata?.namespace ?? 'default'}/${item.metadata?.name}`),
-  ).sort();
+  const agents = oncePerPass(cluster.construct, cluster, () => agentsOf(cluster));
+  const names = agents
+    .filter(({ cover }) => !cover!.excludePools.includes(pool))
+    .map(({ item }) => `${item.metadata?.namespace ?? 'default'}/${item.metadata?.name}`);
+  return unique(names).sort();
+}
+
+function agentsOf(cluster: ClusterRecord): Target[] {
+  return objectsIn(cluster.construct.node.root)
+    .filter(({ kind }) => kind === 'DaemonSet' || kind?.endsWith('List'))
+    .flatMap((object) => targetsOf(object, object.toJson()))
+    .filter(({ cover }) => cover?.cluster === cluster);
 }

@@ -1,14 +1,12 @@
 import * as kplus from 'cdk8s-plus-28';
 import { Construct, IConstruct } from 'constructs';
-import { containersOf, remember, requestsOnly } from './container-defaults';
+import { Authored, containersOf, remember, requestsOnly } from './container-defaults';
 import { unique } from '../../model/collections';
 import { refuse } from '../../model/problem';
-import { checkOptions, listFrom, taintsFrom } from '../arguments';
-import { Cluster } from '../cluster';
-import { COVER_OPTIONS } from '../option-names';
+import { checkOptions, listFrom, OptionKinds, taintsFrom } from '../arguments';
+import { Cluster, INodePool } from '../cluster';
 import { direct, scopePath } from '../placing/direct';
-import { INodePool } from '../pools/node-pool';
-import { clusterRecord, poolRecord, Slot } from '../records';
+import { ClusterRecord, clusterRecord, PoolRecord, poolRecord, Slot } from '../records';
 import { Taint } from '../taint';
 
 /** Which nodes an agent reaches. */
@@ -46,6 +44,13 @@ export interface ClusterWideDaemonSetProps extends kplus.DaemonSetProps, CoverOp
   readonly priorityClassName?: string;
 }
 
+const COVER_OPTIONS: OptionKinds<CoverOptions> = {
+  cluster: 'value',
+  tolerateEverything: 'flag',
+  excludePools: 'value',
+  removesStartupTaints: 'value',
+};
+
 const PRIORITY_CLASS = new Slot<string | undefined>('priority-class');
 
 /**
@@ -61,18 +66,7 @@ export class ClusterWideDaemonSet extends kplus.DaemonSet {
     const place = scopePath('cover()', scope);
     checkOptions(place, options, COVER_OPTIONS);
     const cluster = clusterRecord(place, options?.cluster);
-    const excludePools = unique(
-      listFrom(place, 'excludePools', options.excludePools).map((pool) => poolRecord(place, pool)),
-    );
-    refuse(
-      place,
-      ...excludePools
-        .filter((pool) => pool.cluster !== cluster)
-        .map(({ declared }) => ({
-          message: `excludePools holds ${declared.path}, which is not in the cluster ${cluster.name}`,
-          fix: 'remove it',
-        })),
-    );
+    const excludePools = excludedPools(place, cluster, options);
     direct(scope, {
       kind: 'cover',
       cluster,
@@ -83,11 +77,7 @@ export class ClusterWideDaemonSet extends kplus.DaemonSet {
   }
 
   constructor(scope: Construct, id: string, props: ClusterWideDaemonSetProps) {
-    // On the host's network, the default policy would leave the agent without cluster DNS.
-    const policy =
-      props?.dns?.policy ??
-      (props?.hostNetwork ? kplus.DnsPolicy.CLUSTER_FIRST_WITH_HOST_NET : undefined);
-    super(scope, id, { ...props, dns: { ...props?.dns, policy } });
+    super(scope, id, { ...props, dns: { ...props?.dns, policy: dnsPolicyOf(props) } });
     ClusterWideDaemonSet.cover(this, props);
     PRIORITY_CLASS.set(this, props.priorityClassName);
   }
@@ -106,10 +96,7 @@ export class ClusterWideDaemonSet extends kplus.DaemonSet {
     return {
       ...spec,
       priorityClassName: PRIORITY_CLASS.get(this),
-      // cdk8s-plus would reserve a whole core on every node.
-      ...containersOf(this, spec, (container, set) =>
-        set.resources ? container : { ...container, resources: requestsOnly('50m', '64Mi') },
-      ),
+      ...containersOf(this, spec, withAgentDefaults),
     };
   }
 
@@ -118,4 +105,31 @@ export class ClusterWideDaemonSet extends kplus.DaemonSet {
     const rollingUpdate = { maxUnavailable: kplus.k8s.IntOrString.fromString('10%') };
     return { ...super._toKube(), updateStrategy: { type: 'RollingUpdate', rollingUpdate } };
   }
+}
+
+function excludedPools(place: string, cluster: ClusterRecord, options: CoverOptions): PoolRecord[] {
+  const given = listFrom(place, 'excludePools', options.excludePools);
+  const pools = unique(given.map((pool) => poolRecord(place, pool)));
+  const foreign = pools.filter((pool) => pool.cluster !== cluster);
+  const faults = foreign.map(({ declared }) => ({
+    message: `excludePools holds ${declared.path}, which is not in the cluster ${cluster.name}`,
+    fix: 'remove it',
+  }));
+  refuse(place, ...faults);
+  return pools;
+}
+
+/** On the host's network, the default policy would leave the agent without cluster DNS. */
+function dnsPolicyOf(props: kplus.DaemonSetProps): kplus.DnsPolicy | undefined {
+  if (props?.dns?.policy) return props.dns.policy;
+  return props?.hostNetwork ? kplus.DnsPolicy.CLUSTER_FIRST_WITH_HOST_NET : undefined;
+}
+
+/** cdk8s-plus would reserve a whole core on every node. */
+function withAgentDefaults(
+  container: kplus.k8s.Container,
+  authored: Authored,
+): kplus.k8s.Container {
+  if (authored.resources) return container;
+  return { ...container, resources: requestsOnly('50m', '64Mi') };
 }

@@ -2,6 +2,9 @@ import * as kplus from 'cdk8s-plus-28';
 import { fingerprint } from '../../model/json';
 import { Slot } from '../records';
 
+// This folder holds cdk8s-plus workloads that place themselves. Each replaces those defaults of
+// cdk8s-plus that do not suit its job, and leaves alone whatever the author set.
+
 /** The parts of a container that cdk8s-plus fills in when its author does not. */
 export type Defaulted = Pick<kplus.ContainerProps, 'resources' | 'securityContext' | 'startup'>;
 
@@ -17,14 +20,14 @@ export function remember(container: kplus.Container, props: kplus.ContainerProps
 export function containersOf(
   pod: kplus.AbstractPod,
   spec: kplus.k8s.PodSpec,
-  edit: (rendered: kplus.k8s.Container, set: Authored) => kplus.k8s.Container,
+  edit: (rendered: kplus.k8s.Container, authored: Authored) => kplus.k8s.Container,
 ): Pick<kplus.k8s.PodSpec, 'containers' | 'initContainers'> {
   return {
     containers: spec.containers.map((rendered, i) =>
-      edit(rendered, authored(pod.containers[i], rendered)),
+      edit(rendered, authoredParts(pod.containers[i], rendered)),
     ),
     initContainers: spec.initContainers?.map((rendered, i) =>
-      edit(rendered, authored(pod.initContainers[i], rendered)),
+      edit(rendered, authoredParts(pod.initContainers[i], rendered)),
     ),
   };
 }
@@ -46,7 +49,7 @@ export interface Authored {
   readonly readOnlyRootFilesystem: boolean;
 }
 
-function authored(container: kplus.Container, rendered: kplus.k8s.Container): Authored {
+function authoredParts(container: kplus.Container, rendered: kplus.k8s.Container): Authored {
   const props = PROPS.get(container);
   if (props) {
     return {

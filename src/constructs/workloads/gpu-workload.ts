@@ -20,12 +20,7 @@ const PROGRESS_SECONDS = 1800;
  */
 export class GpuWorkload extends kplus.Deployment {
   constructor(scope: Construct, id: string, props: GpuWorkloadProps) {
-    super(scope, id, {
-      ...withGpuSecurity(props),
-      progressDeadline:
-        props?.progressDeadline ??
-        Duration.seconds(PROGRESS_SECONDS + (props?.minReady?.toSeconds() ?? 0)),
-    });
+    super(scope, id, { ...withGpuSecurity(props), progressDeadline: progressDeadlineOf(props) });
     placeGpuPod(this, props);
     HAS_STRATEGY.set(this, props.strategy !== undefined);
   }
@@ -47,17 +42,23 @@ export class GpuWorkload extends kplus.Deployment {
   public _toKube(): kplus.k8s.DeploymentSpec {
     // The count is set only now, because cdk8s-plus refuses an autoscaler for a Deployment that has
     // one.
-    const spec = {
-      ...super._toKube(),
-      replicas: this.hasAutoscaler ? undefined : (this.replicas ?? 1),
-    };
+    const replicas = this.hasAutoscaler ? undefined : (this.replicas ?? 1);
+    const spec = { ...super._toKube(), replicas };
     if (HAS_STRATEGY.get(this)) return spec;
-    const surge = Number(hasSpareGpus(GPU_POD.get(this)!));
-    const { absolute } = kplus.PercentOrAbsolute;
-    const strategy = kplus.DeploymentStrategy.rollingUpdate({
-      maxSurge: absolute(surge),
-      maxUnavailable: absolute(1 - surge),
-    });
-    return { ...spec, strategy: strategy._toKube() };
+    return { ...spec, strategy: oneAtATime(hasSpareGpus(GPU_POD.get(this)!))._toKube() };
   }
+}
+
+function progressDeadlineOf(props: GpuWorkloadProps): Duration {
+  if (props?.progressDeadline) return props.progressDeadline;
+  return Duration.seconds(PROGRESS_SECONDS + (props?.minReady?.toSeconds() ?? 0));
+}
+
+/** Without spare GPUs a new pod would wait for ever, so an old one must go first. */
+function oneAtATime(canSurge: boolean): kplus.DeploymentStrategy {
+  const { absolute } = kplus.PercentOrAbsolute;
+  return kplus.DeploymentStrategy.rollingUpdate({
+    maxSurge: absolute(canSurge ? 1 : 0),
+    maxUnavailable: absolute(canSurge ? 0 : 1),
+  });
 }

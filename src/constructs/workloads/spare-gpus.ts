@@ -1,3 +1,4 @@
+import { ApiObject } from 'cdk8s';
 import { GpuPod } from './gpu-pod';
 import { Json } from '../../model/json';
 import { poolOf } from '../../model/pool';
@@ -5,7 +6,7 @@ import { ONE } from '../../model/quantity';
 import { listItems } from '../../model/read/pod-templates';
 import { readWorkloads } from '../../model/read/workload';
 import { Resources } from '../../model/resources';
-import { isDaemonSet } from '../../model/workload';
+import { isDaemonSet, Workload } from '../../model/workload';
 import { checkTargeting } from '../../scheduling/daemon-set';
 import { isSelection } from '../../scheduling/reason';
 import { podRequests } from '../../scheduling/requests';
@@ -13,76 +14,84 @@ import { directivesOver } from '../placing/targets';
 import { governingCluster, PoolRecord, Slot } from '../records';
 import { objectsIn, oncePerPass } from '../synth/hooks';
 
-interface Tenant {
+/** The pods of one workload that may run on a pool, at their most. */
+interface PodGroup {
   readonly requests: Resources;
   readonly replicas: number;
 }
 
-/** On the app, while we render a pool's tenants. Their own strategies play no part in that. */
+/** On the app, while we render a pool's workloads. Their own strategies play no part in that. */
 const MEASURING = new Slot<boolean>('measuring');
 
 /**
  * Whether one more such pod is sure to fit on its pool, however the scheduler has spread all that
  * is placed there.
+ *
+ * It fails to fit only if every node is too full for it. The GPUs in use on a node are a multiple
+ * of the greatest common divisor of the requests, which gives the fewest that block a node. If the
+ * pods together ask for less than that on each node, one node has room.
  */
 export function hasSpareGpus({ pool, request }: GpuPod): boolean {
   const app = pool.construct.node.root;
   const { maxNodes, hosts } = poolOf(pool.declared);
   if (maxNodes === undefined || MEASURING.get(app)) return true;
 
-  const sizes = oncePerPass(app, pool, () => tenantsOf(pool, maxNodes)).map(
-    ({ requests, replicas }) => ({
-      gpus: Number((requests.get(request.resource) ?? 0n) / ONE),
-      replicas,
-    }),
-  );
-  const taken = sizes.reduce((sum, { gpus, replicas }) => sum + gpus * replicas, 0);
-  const step = sizes.reduce(
-    (divisor, { gpus }) => greatestCommonDivisor(divisor, gpus),
-    request.count,
-  );
-  const perNode = Number((hosts[0].allocatable.get(request.resource) ?? 0n) / ONE);
-  // The fewest GPUs that can be in use on a node and leave no room for this pod.
-  const blocking = Math.ceil((perNode - request.count + 1) / step) * step;
+  const gpusIn = (resources: Resources): number =>
+    Number((resources.get(request.resource) ?? 0n) / ONE);
+  let taken = 0;
+  let step = request.count;
+  for (const { requests, replicas } of oncePerPass(app, pool, () => podGroupsOn(pool, maxNodes))) {
+    taken += gpusIn(requests) * replicas;
+    step = greatestCommonDivisor(step, gpusIn(requests));
+  }
+  const leastTooFull = gpusIn(hosts[0].allocatable) - request.count + 1;
+  const blocking = Math.ceil(leastTooFull / step) * step;
   return taken < maxNodes * blocking;
 }
 
-function tenantsOf(pool: PoolRecord, maxNodes: number): Tenant[] {
+function podGroupsOn(pool: PoolRecord, maxNodes: number): PodGroup[] {
   const app = pool.construct.node.root;
-  const [host] = poolOf(pool.declared).hosts;
   const objects = objectsIn(app).filter((object) => governingCluster(object) === pool.cluster);
   MEASURING.set(app, true);
   try {
     const autoscalers: Json[] = objects
       .filter(({ kind }) => kind === 'HorizontalPodAutoscaler')
       .map((object) => object.toJson());
-    return objects
-      .filter((object) =>
-        directivesOver(object).some(
-          ({ directive }) =>
-            (directive.kind === 'place' && directive.pools.includes(pool)) ||
-            (directive.kind === 'allow' && directive.pool === pool),
-        ),
-      )
-      .flatMap((object) => listItems(object.toJson()).flatMap((item) => readWorkloads(item)))
-      .filter(({ pod }) => !checkTargeting(pod, host).reasons.some(isSelection))
-      .map((workload) => {
-        const scaler = autoscalers.find(
-          ({ metadata, spec }) =>
-            spec?.scaleTargetRef?.name === workload.name &&
-            spec.scaleTargetRef.kind === workload.kind &&
-            (metadata?.namespace ?? 'default') === workload.namespace,
-        );
-        return {
-          requests: podRequests(workload.pod),
-          replicas: isDaemonSet(workload)
-            ? maxNodes
-            : (scaler?.spec.maxReplicas ?? workload.replicas),
-        };
-      });
+    return workloadsOn(pool, objects).map((workload) => ({
+      requests: podRequests(workload.pod),
+      replicas: isDaemonSet(workload) ? maxNodes : mostReplicas(workload, autoscalers),
+    }));
   } finally {
     MEASURING.set(app, false);
   }
+}
+
+/** Those that are placed or allowed on a pool, unless they select other nodes. */
+function workloadsOn(pool: PoolRecord, objects: readonly ApiObject[]): Workload[] {
+  const [host] = poolOf(pool.declared).hosts;
+  return objects
+    .filter((object) => isDirectedTo(pool, object))
+    .flatMap((object) => listItems(object.toJson()))
+    .flatMap((item) => readWorkloads(item))
+    .filter(({ pod }) => !checkTargeting(pod, host).reasons.some(isSelection));
+}
+
+function isDirectedTo(pool: PoolRecord, object: ApiObject): boolean {
+  return directivesOver(object).some(({ directive }) => {
+    if (directive.kind === 'place') return directive.pools.includes(pool);
+    return directive.kind === 'allow' && directive.pool === pool;
+  });
+}
+
+function mostReplicas(workload: Workload, autoscalers: readonly Json[]): number {
+  const autoscaler = autoscalers.find((candidate) => scales(candidate, workload));
+  return autoscaler?.spec.maxReplicas ?? workload.replicas;
+}
+
+function scales(autoscaler: Json, { kind, namespace, name }: Workload): boolean {
+  const target = autoscaler.spec?.scaleTargetRef;
+  const isInNamespace = (autoscaler.metadata?.namespace ?? 'default') === namespace;
+  return isInNamespace && target?.name === name && target.kind === kind;
 }
 
 function greatestCommonDivisor(a: number, b: number): number {

@@ -1,0 +1,136 @@
+import * as path from 'node:path';
+import { Construct, IConstruct } from 'constructs';
+import { checkOptions, choiceFault, listFrom, OptionKinds } from './arguments';
+import { scopePath } from './placing/direct';
+import { DEFAULT_PARENT } from './pool-folder/folder';
+import { nameFault, provisionerFault } from './pools/faults';
+import { ClusterRecord } from './records';
+import { keyFault } from '../model/names';
+import { Fault, refuse } from '../model/problem';
+import { Severity } from '../model/settings';
+import { IProvisioner } from '../provisioners/contract';
+
+/** Properties for `Cluster`. */
+export interface ClusterProps {
+  /**
+   * Its name, for its pool files and for provisioners that need one.
+   * @default - the construct's id
+   */
+  readonly name?: string;
+
+  /**
+   * Writes each pool in the format of the tool that makes its nodes.
+   * @default - pools are written to `pools.json` only, and making their nodes is up to you
+   */
+  readonly provisioner?: IProvisioner;
+
+  /**
+   * False when another app emits these same pools. They are still checked, and can still place.
+   * @default true
+   */
+  readonly emitPools?: boolean;
+
+  /**
+   * The constructs whose workloads run on this cluster, for an app that holds several clusters.
+   * @default - all of the app that no other cluster lists
+   */
+  readonly scopes?: IConstruct[];
+
+  /**
+   * The key of a dedicated pool's default taint and selector, such as `example.com/dedicated`.
+   * @default "dedicated"
+   */
+  readonly dedicatedKey?: string;
+
+  /**
+   * The folder for `pools.json` and for pool config that is not a Kubernetes object. Keep it
+   * outside the app's `outdir`.
+   * @default - `dist-pools/<name>` in the working directory
+   */
+  readonly poolsOutdir?: string;
+
+  /**
+   * The cluster has nodes that no pool describes. A workload that names no declared pool is then
+   * unknown, not unschedulable.
+   * @default false
+   */
+  readonly hasUndeclaredNodes?: boolean;
+
+  /**
+   * The API server runs the ExtendedResourceToleration plugin, which lets a pod that asks for a GPU
+   * past the GPU taint.
+   * @default - true on EKS, GKE and AKS
+   */
+  readonly extendedResourceToleration?: boolean;
+
+  /**
+   * Severities by rule id, in place of the rules' own.
+   * @default - each rule's own
+   */
+  readonly severities?: Record<string, Severity>;
+
+  /**
+   * Reports errors as warnings, so that an existing app can adopt the check step by step.
+   * @default false
+   */
+  readonly warnOnly?: boolean;
+}
+
+const CLUSTER_OPTIONS: OptionKinds<ClusterProps> = {
+  name: 'value',
+  provisioner: 'value',
+  emitPools: 'flag',
+  scopes: 'value',
+  dedicatedKey: 'value',
+  poolsOutdir: 'value',
+  hasUndeclaredNodes: 'flag',
+  extendedResourceToleration: 'flag',
+  severities: 'value',
+  warnOnly: 'flag',
+};
+
+/** Checks a cluster's props, and fills in the defaults. */
+export function readCluster(construct: Construct, id: string, props: ClusterProps): ClusterRecord {
+  const place = construct.node.path;
+  checkOptions(place, props, CLUSTER_OPTIONS);
+  const { name = id, dedicatedKey = 'dedicated', severities = {} } = props;
+  const scopes = props.scopes && [...listFrom(place, 'scopes', props.scopes)];
+  for (const governed of scopes ?? []) scopePath(place, governed);
+  const severityFaults = Object.entries(severities).map(([rule, severity]) =>
+    choiceFault(`the severity of ${rule}`, severity, Object.values(Severity)),
+  );
+  refuse(
+    place,
+    nameFault('cluster', name),
+    keyFault('dedicatedKey', dedicatedKey),
+    provisionerFault(props.provisioner),
+    scopesFault(scopes),
+    ...severityFaults,
+  );
+
+  return {
+    construct,
+    name,
+    scopes,
+    provisioner: props.provisioner,
+    emitPools: props.emitPools ?? true,
+    dedicatedKey,
+    poolsOutdir: props.poolsOutdir ?? path.join(DEFAULT_PARENT, name),
+    settings: {
+      hasUndeclaredNodes: props.hasUndeclaredNodes ?? false,
+      extendedResourceToleration: props.extendedResourceToleration,
+      warnOnly: props.warnOnly ?? false,
+      severities: { ...severities },
+    },
+    pools: [],
+    rules: [],
+  };
+}
+
+function scopesFault(scopes: readonly IConstruct[] | undefined): Fault | undefined {
+  if (scopes?.length !== 0) return undefined;
+  return {
+    message: 'scopes is empty, so nothing would be checked',
+    fix: 'list its charts, or leave scopes out',
+  };
+}
