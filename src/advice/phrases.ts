@@ -3,9 +3,7 @@ import { formatSelector, selectorOf } from '../model/selector';
 import { formatTaint, Taint } from '../model/taint';
 import { list } from '../model/text';
 import { tolerationOf, tolerationYaml } from '../model/toleration';
-import { LABEL } from '../model/well-known';
 import { objectId, Workload } from '../model/workload';
-import { Limit } from '../scheduling/capacity';
 
 export function listTaints(taints: readonly Taint[]): string {
   return list(taints.map(formatTaint));
@@ -25,16 +23,6 @@ export function selectPool(pool: Pool): string {
   return pool.selector
     ? `select ${formatSelector(selectorOf(Object.entries(pool.selector)))}`
     : `select a label of the nodes of ${pool.name}`;
-}
-
-/** How to lift the limit on a pool's pods: `raise maxNodes on shop/gpu`, or the like. */
-export function growPool(pool: Pool, limit?: Limit): string {
-  if (limit && 'topologyKey' in limit && limit.topologyKey !== LABEL.hostname) {
-    return `give ${pool.path} nodes with more values of ${limit.topologyKey}`;
-  }
-  return pool.declared?.maxNodes === undefined
-    ? `add nodes to ${pool.name}`
-    : `raise maxNodes on ${pool.path}`;
 }
 
 /** Whether a construct made it, so that advice may name props. */

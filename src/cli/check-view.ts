@@ -1,7 +1,7 @@
 import { Unread } from '../model/inventory';
-import { lastingTaints } from '../model/node-groups';
 import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
+import { atRest } from '../model/shapes';
 import { View } from '../model/view';
 import { CheckReport, Finding } from '../rules/finding';
 import { runCheck } from '../rules/run-check';
@@ -16,7 +16,7 @@ export function checkView(view: View): CheckReport {
     inventory,
     settings,
     workloads: ownership.workloads,
-    pools: view.pools.map(atRest),
+    pools: view.pools.map(poolAtRest),
   });
   const outside = new Set([...ownership.workloads, ...inventory.unread].map(({ path }) => path));
   for (const { path } of [...view.workloads, ...unreadInScope(view)]) outside.delete(path);
@@ -50,12 +50,6 @@ export function fails(
  * A check must not fail because a node is cordoned or starting at this moment. `where` and
  * `explain` tell of the moment.
  */
-function atRest(pool: Pool): Pool {
-  const { startupTaints } = pool.declared ?? {};
-  const hosts = pool.hosts.map((host) =>
-    host.open
-      ? host
-      : { ...host, unschedulable: false, taints: lastingTaints(host, startupTaints) },
-  );
-  return { ...pool, hosts };
+function poolAtRest(pool: Pool): Pool {
+  return { ...pool, hosts: pool.hosts.map((host) => (host.open ? host : atRest(host, pool))) };
 }

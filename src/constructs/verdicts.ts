@@ -1,5 +1,5 @@
 import { RuleContext } from '../rules/rule';
-import { mayRunUndeclared } from '../rules/support/demand';
+import { mayRunUndeclared } from '../rules/support/undeclared';
 import { scores } from '../scheduling/ranking';
 import { describeFit } from '../scheduling/wording';
 import { FittedWorkload } from '../simulation/fit-workloads';

@@ -75,6 +75,11 @@ export function isOpenLabel(key: string): boolean {
   return open;
 }
 
+/** The names that a node of this host can have. Undefined when a pool does not list them. */
+export function nodeNamesOf({ name, open }: Host): readonly string[] | undefined {
+  return open ? open.nodeNames : [name];
+}
+
 /** The GPU resources that a host offers. */
 export function gpuResources(host: Host): string[] {
   return [...host.allocatable.keys()].filter(

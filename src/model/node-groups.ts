@@ -1,8 +1,10 @@
-import { append, compareText, groupBy, minBy, unique } from './collections';
+/** Which pool each real node belongs to. */
+import { compareText, getOrCreate, groupBy, minBy, unique } from './collections';
 import { Host, isOpenLabel, Node } from './host';
-import { Pool } from './pool';
+import { isKarpenterPool, Pool } from './pool';
+import { lastingTaints, shapesLike } from './shapes';
 import { formatTaint, Taint } from './taint';
-import { KARPENTER_POOL_LABEL, isTransientTaint, looksLikeStartupTaint } from './well-known';
+import { KARPENTER_POOL_LABEL } from './well-known';
 
 /** The labels by which platforms name a node's pool. Of several on one node, the first counts. */
 export const POOL_LABELS: readonly string[] = [
@@ -23,14 +25,7 @@ const SAYS_NOTHING = /^(true|false|yes|no|present|only|\d*)$/i;
 const NAMES_A_POOL = /(pool|group|role|dedicated)[^/]*$/i;
 
 type Label = readonly [key: string, value: string];
-
-/** The taints that say what a host is for, and not what state it is in. */
-export function lastingTaints(host: Host, startupTaints: readonly Taint[] = []): Taint[] {
-  const isStartup = (taint: Taint): boolean =>
-    looksLikeStartupTaint(taint) ||
-    startupTaints.some(({ key, effect }) => key === taint.key && effect === taint.effect);
-  return host.taints.filter((taint) => !isTransientTaint(taint) && !isStartup(taint));
-}
+type Group = readonly Host[];
 
 /**
  * Groups nodes by the declared pool that selects them, else by their platform's pool label, else by
@@ -38,26 +33,22 @@ export function lastingTaints(host: Host, startupTaints: readonly Taint[] = []):
  */
 export function groupNodes(nodes: Iterable<Node>, declaredPools: readonly Pool[]): Pool[] {
   const all = [...nodes].sort((a, b) => compareText(a.name, b.name));
-  const declaredOf = groupBy(all, (node) => declarationOf(node, declaredPools));
-  const pools = declaredPools
-    .filter((pool) => declaredOf.has(pool))
-    .map((pool): Pool => ({ ...pool, hosts: declaredOf.get(pool)! }));
+  const byDeclaration = groupBy(all, (node) => declarationOf(node, declaredPools));
+  const declared = declaredPools
+    .filter((pool) => byDeclaration.has(pool))
+    .map((pool) => withNodes(pool, byDeclaration.get(pool)!));
 
-  const taken = new Set(declaredPools.map(({ name }) => name));
-  const groups = new Map<string, Node[]>();
-  for (const node of declaredOf.get(undefined) ?? []) {
-    append(
-      groups,
-      poolLabel(node)?.join('=') ?? `${roles(node)} ${lastingTaints(node).map(formatTaint).sort()}`,
-      node,
-    );
-  }
-  const everyGroup = [...pools.map(({ hosts }) => hosts), ...groups.values()];
-  const carriers = labelCounter(all);
-  const undeclared = [...groups]
+  const others = [...groupBy(byDeclaration.get(undefined) ?? [], groupKey)]
     .sort(([a], [b]) => compareText(a, b))
-    .map(([, hosts]) => undeclaredPool(hosts, carriers, everyGroup, taken));
-  return [...pools, ...undeclared.sort((a, b) => compareText(a.name, b.name))];
+    .map(([, group]) => group);
+  const everyGroup = [...declared.map(({ hosts }) => hosts), ...others];
+  const countCarriers = labelCounter(all);
+  const takenNames = new Set(declaredPools.map(({ name }) => name));
+  const undeclared = others.map((group) => {
+    const name = claimName(nameFor(group, everyGroup), takenNames);
+    return undeclaredPool(name, group, countCarriers);
+  });
+  return [...declared, ...undeclared.sort((a, b) => compareText(a.name, b.name))];
 }
 
 /**
@@ -68,110 +59,121 @@ export function withFutureNodes(
   nodePools: readonly Pool[],
   declaredPools: readonly Pool[],
 ): Pool[] {
+  const byDeclaration = new Map(nodePools.map((group) => [group.declared, group]));
   const declared = declaredPools.map((pool) => {
-    const nodes = nodePools.find((group) => group.declared === pool.declared)?.hosts ?? [];
-    const grows = nodes.length === 0 || pool.hosts[0].labels.has(KARPENTER_POOL_LABEL);
-    return { ...pool, hosts: grows ? [...nodes, ...pool.hosts] : nodes };
+    const group = byDeclaration.get(pool.declared);
+    if (!group) return pool;
+    return isKarpenterPool(pool) ? { ...group, hosts: [...group.hosts, ...pool.hosts] } : group;
   });
   return [...declared, ...nodePools.filter((group) => !group.declared)];
 }
 
-// A node that has lost its pool's label still belongs to the pool that its platform names.
+function withNodes(pool: Pool, nodes: Group): Pool {
+  return {
+    ...pool,
+    hosts: nodes,
+    shapes: isKarpenterPool(pool) ? pool.shapes : shapesLike(nodes, pool),
+  };
+}
+
 function declarationOf(node: Node, pools: readonly Pool[]): Pool | undefined {
-  const selected = pools.filter(
-    ({ selector }) =>
-      selector && Object.entries(selector).every(([key, value]) => node.labels.get(key) === value),
-  );
+  const listing = pools.find(({ declared }) => declared?.nodeNames?.includes(node.name));
+  if (listing) return listing;
   const platformName = poolLabel(node)?.[1];
-  const named = (pool: Pool): boolean => pool.name === platformName;
-  return (
-    pools.find((pool) => pool.declared?.nodeNames?.includes(node.name)) ??
-    selected.find(named) ??
-    minBy(selected, (pool) => -Object.keys(pool.selector!).length) ??
-    pools.find(named)
-  );
+  const isNamed = ({ name }: Pool): boolean => name === platformName;
+  const selecting = pools.filter(({ selector }) => selector && hasLabels(node, selector));
+  const narrowest = minBy(selecting, ({ selector }) => -Object.keys(selector!).length);
+  // A node that has lost its pool's label still belongs to the pool that its platform names.
+  return selecting.find(isNamed) ?? narrowest ?? pools.find(isNamed);
+}
+
+function hasLabels({ labels }: Host, wanted: Readonly<Record<string, string>>): boolean {
+  return Object.entries(wanted).every(([key, value]) => labels.get(key) === value);
+}
+
+function groupKey(node: Node): string {
+  const label = poolLabel(node);
+  return label ? label.join('=') : `${roles(node)} ${lastingTaints(node).map(formatTaint).sort()}`;
 }
 
 /** Tells how many of the nodes have a label. */
 function labelCounter(nodes: readonly Node[]): (label: Label) => number {
   const byKey = new Map<string, Map<string | undefined, Node[]>>();
   return ([key, value]) => {
-    if (!byKey.has(key)) {
-      byKey.set(
-        key,
-        groupBy(nodes, ({ labels }) => labels.get(key)),
-      );
-    }
-    return byKey.get(key)!.get(value)?.length ?? 0;
+    const byValue = getOrCreate(byKey, key, () => groupBy(nodes, ({ labels }) => labels.get(key)));
+    return byValue.get(value)?.length ?? 0;
   };
 }
 
 function undeclaredPool(
+  name: string,
   hosts: readonly Node[],
-  carriers: (label: Label) => number,
-  groups: readonly (readonly Host[])[],
-  taken: Set<string>,
+  countCarriers: (label: Label) => number,
 ): Pool {
   const [first] = hosts;
-  const label = poolLabel(first);
-  const taints = lastingTaints(first);
-  const base =
-    label?.[1] ??
-    (unique([...roles(first), ...taints.map(taintWord).sort()]).join('-') ||
-      tellingValue(hosts, groups) ||
-      'default');
-  let name = base;
-  for (let n = 2; taken.has(name); n++) name = `${base}-${n}`;
-  taken.add(name);
-
-  const candidates = label
-    ? [label]
-    : [...first.labels].filter(
-        ([key]) => key.startsWith(ROLE_PREFIX) || taints.some((t) => t.key === key),
-      );
-  const own = candidates.find(
-    ([key, value]) =>
-      hosts.every(({ labels }) => labels.get(key) === value) &&
-      carriers([key, value]) === hosts.length,
-  );
+  const platformLabel = poolLabel(first);
+  const selectsJustThese = ([key, value]: Label): boolean =>
+    countCarriers([key, value]) === hosts.length &&
+    hosts.every(({ labels }) => labels.get(key) === value);
+  const selector = (platformLabel ? [platformLabel] : purposeLabels(first)).find(selectsJustThese);
+  const isKarpenters = platformLabel?.[0].startsWith('karpenter.sh/');
   return {
     name,
     path: `NodePool/${name}`,
     source: first.source,
     hosts,
-    selector: own && Object.fromEntries([own]),
-    maxNodes: label?.[0].startsWith('karpenter.sh/') ? undefined : hosts.length,
+    shapes: [],
+    selector: selector && Object.fromEntries([selector]),
+    maxNodes: isKarpenters ? undefined : hosts.length,
   };
 }
 
-/**
- * The value of a label that people chose, that is even within each group, and that sets this group
- * apart from the others.
- */
-function tellingValue(
-  hosts: readonly Host[],
-  groups: readonly (readonly Host[])[],
-): string | undefined {
-  const others = groups.filter((group) => group !== hosts).flat();
-  const telling = [...hosts[0].labels]
-    .sort(([a], [b]) => compareText(a, b))
-    .filter(
-      ([key, value]) =>
-        !isOpenLabel(key) &&
-        !key.startsWith('kubernetes.io/') &&
-        !SAYS_NOTHING.test(value) &&
-        value !== hosts[0].name &&
-        groups.every((group) =>
-          group.every(({ labels }) => labels.get(key) === group[0].labels.get(key)),
-        ) &&
-        others.every(({ labels }) => labels.get(key) !== value) &&
-        others.some(({ labels }) => labels.has(key) || NAMES_A_POOL.test(key)),
-    );
-  const namesOthers = (key: string): boolean =>
-    others.some(({ labels, taints }) =>
-      taints.some((taint) => taintWord(taint) === labels.get(key)),
-    );
-  return minBy(telling, ([key]) => (namesOthers(key) ? 0 : NAMES_A_POOL.test(key) ? 1 : 2))?.[1];
+/** A node's roles, and the labels that go with its taints. */
+function purposeLabels(node: Host): Label[] {
+  const taintKeys = lastingTaints(node).map(({ key }) => key);
+  return [...node.labels].filter(([key]) => key.startsWith(ROLE_PREFIX) || taintKeys.includes(key));
+}
+
+function nameFor(group: Group, everyGroup: readonly Group[]): string {
+  const [first] = group;
+  const words = unique([...roles(first), ...lastingTaints(first).map(taintWord).sort()]);
+  return poolLabel(first)?.[1] || words.join('-') || distinctValue(group, everyGroup) || 'default';
+}
+
+function claimName(wanted: string, taken: Set<string>): string {
+  let name = wanted;
+  for (let suffix = 2; taken.has(name); suffix++) name = `${wanted}-${suffix}`;
+  taken.add(name);
+  return name;
+}
+
+/** The value of a label that people chose, and that sets this group apart from the others. */
+function distinctValue(group: Group, everyGroup: readonly Group[]): string | undefined {
+  const [first] = group;
+  const others = everyGroup.filter((other) => other !== group).flat();
+  const isChosen = ([key, value]: Label): boolean =>
+    !isOpenLabel(key) &&
+    !key.startsWith('kubernetes.io/') &&
+    !SAYS_NOTHING.test(value) &&
+    value !== first.name;
+  const setsApart = ([key, value]: Label): boolean =>
+    everyGroup.every((each) => hasOneValue(each, key)) &&
+    others.every(({ labels }) => labels.get(key) !== value) &&
+    others.some(({ labels }) => labels.has(key) || NAMES_A_POOL.test(key));
+  const rank = ([key]: Label): number => {
+    if (others.some((other) => goesWithTaint(other, key))) return 0;
+    return NAMES_A_POOL.test(key) ? 1 : 2;
+  };
+  const labels = [...first.labels].sort(([a], [b]) => compareText(a, b));
+  return minBy(labels.filter(isChosen).filter(setsApart), rank)?.[1];
+}
+
+function hasOneValue(group: Group, key: string): boolean {
+  return group.every(({ labels }) => labels.get(key) === group[0].labels.get(key));
+}
+
+function goesWithTaint({ labels, taints }: Host, key: string): boolean {
+  return taints.some((taint) => taintWord(taint) === labels.get(key));
 }
 
 function poolLabel({ labels }: Host): Label | undefined {

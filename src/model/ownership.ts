@@ -3,7 +3,7 @@ import { append, compareText, groupBy } from './collections';
 import { demandsOf } from './demands';
 import { Inventory } from './inventory';
 import { Pod } from './pod';
-import { objectId, Owner, Workload } from './workload';
+import { isServiceKind, objectId, Owner, Workload } from './workload';
 
 /**
  * The workloads that people wrote, with the pods and ReplicaSets that they own counted under them.
@@ -127,6 +127,7 @@ function standInFor(from: ClusterPod, oneOfSeveral: boolean): Workload {
     pod: templateOf(from, kind),
     admitted: true,
     replicas: 1,
+    isLongRunning: isServiceKind(kind),
     problems: [],
     acknowledgements: from.accepted?.acknowledgements ?? [],
     allowedPools: from.accepted?.allowedPools ?? [],

@@ -22,6 +22,9 @@ export interface Preference {
   readonly term: Term;
 }
 
+/** Whose pods a term selects: those of the pod's own revision of its workload, or of any other. */
+export type RevisionScope = 'same' | 'other';
+
 /** A required pod affinity or anti-affinity term. */
 export interface PodTerm {
   /** Absent selects no pod. `matchLabelKeys` and `mismatchLabelKeys` are merged in. */
@@ -29,6 +32,8 @@ export interface PodTerm {
   /** With no `namespaceSelector`, empty means the pod's own. */
   readonly namespaces: readonly string[];
   readonly namespaceSelector?: Selector;
+  /** The selector lacks a label that the pod's controller has yet to give it. */
+  readonly revision?: RevisionScope;
   readonly topologyKey: string;
 }
 
@@ -36,6 +41,8 @@ export interface PodTerm {
 export interface Spread {
   /** Absent selects no pod. `matchLabelKeys` is merged in. */
   readonly selector?: Selector;
+  /** As in a `PodTerm`. */
+  readonly revision?: RevisionScope;
   readonly topologyKey: string;
   readonly maxSkew: number;
   readonly minDomains?: number;

@@ -1,10 +1,11 @@
 import { Acknowledgement } from './annotations';
+import { memoized } from './collections';
 import { Host } from './host';
 import { Source } from './problem';
 import { parseQuantity } from './quantity';
-import { Requirement } from './selector';
+import { Labels, Requirement } from './selector';
 import { Taint } from './taint';
-import { LABEL_ALIASES, SERVERLESS_LABELS } from './well-known';
+import { KARPENTER_POOL_LABEL, LABEL_ALIASES, SERVERLESS_LABELS } from './well-known';
 
 /** Who may use a reserved pool. */
 export interface Reservation {
@@ -45,31 +46,69 @@ export interface DeclaredPool {
   readonly acknowledgements: readonly Acknowledgement[];
 }
 
-/** Hosts that serve one purpose: a declared pool, or a group of real nodes. */
+/** Nodes that serve one purpose: a declared pool, or a group of real nodes. */
 export interface Pool {
   readonly name: string;
   /** How findings name it. */
   readonly path: string;
   readonly source?: Source;
-  /** One for a declared pool; otherwise its nodes. */
+  /** Where a pod may run: its nodes, and one open host for nodes that are yet to be chosen. */
   readonly hosts: readonly Host[];
+  /** The labels and size of each kind of node that it may add. None if we know of no way to grow. */
+  readonly shapes: readonly Host[];
   /** The labels that select it and no other pool, where they are known. */
   readonly selector?: Readonly<Record<string, string>>;
-  /** Absent when it can grow without a known limit. For real nodes, their number. */
+  /** Absent when it can grow without a known limit. For undeclared nodes, their number. */
   readonly maxNodes?: number;
   /** Also present for real nodes that match a declaration. */
   readonly declared?: DeclaredPool;
 }
 
+/** The nodes that a pool has now. */
+export const nodesOf = memoized((pool: Pool): Host[] => pool.hosts.filter((host) => !host.open));
+
+/** Karpenter picks a machine to suit each pod. Any other pool adds nodes like those that it has. */
+export function isKarpenterPool({ declared }: Pool): boolean {
+  return declared?.labels[KARPENTER_POOL_LABEL] !== undefined;
+}
+
 /** @param anyResource whether its nodes may have devices that it does not declare */
 export function poolOf(declared: DeclaredPool, anyResource: boolean = false): Pool {
+  const { name, path, selector, nodeNames } = declared;
+  const labels = labelsOf(declared);
+  const amounts = Object.entries(declared.allocatable);
+  const host: Host = {
+    name,
+    labels,
+    taints: declared.taints,
+    unschedulable: false,
+    allocatable: new Map(amounts.map(([resource, text]) => [resource, parseQuantity(text) ?? 0n])),
+    open: { requirements: requirementsOf(declared, labels), nodeNames, anyResource },
+  };
+  return {
+    name,
+    path,
+    hosts: [host],
+    shapes: [host],
+    selector: Object.keys(selector).length > 0 ? selector : undefined,
+    maxNodes: declared.maxNodes ?? nodeNames?.length,
+    declared,
+  };
+}
+
+function labelsOf(declared: DeclaredPool): Labels {
   const labels = new Map(Object.entries(declared.labels));
-  const requirements = [...declared.requirements];
   for (const [alias, key] of LABEL_ALIASES) {
     if (labels.has(key) && !labels.has(alias)) labels.set(alias, labels.get(key)!);
-    requirements.push(
-      ...declared.requirements.filter((r) => r.key === key).map((r) => ({ ...r, key: alias })),
-    );
+  }
+  return labels;
+}
+
+function requirementsOf(declared: DeclaredPool, labels: Labels): Requirement[] {
+  const requirements = [...declared.requirements];
+  for (const [alias, key] of LABEL_ALIASES) {
+    const onKey = declared.requirements.filter((requirement) => requirement.key === key);
+    requirements.push(...onKey.map((requirement) => ({ ...requirement, key: alias })));
   }
   // A pool is serverless only if it says so. Other values of a cloud's own label stay open.
   for (const [key, value] of SERVERLESS_LABELS) {
@@ -77,26 +116,5 @@ export function poolOf(declared: DeclaredPool, anyResource: boolean = false): Po
       requirements.push({ key, operator: 'NotIn', values: [value] });
     }
   }
-  const host: Host = {
-    name: declared.name,
-    labels,
-    taints: declared.taints,
-    unschedulable: false,
-    allocatable: new Map(
-      Object.entries(declared.allocatable).map(([name, amount]) => [
-        name,
-        parseQuantity(amount) ?? 0n,
-      ]),
-    ),
-    open: { requirements, nodeNames: declared.nodeNames, anyResource },
-  };
-  const selector = Object.keys(declared.selector).length > 0 ? declared.selector : undefined;
-  return {
-    name: declared.name,
-    path: declared.path,
-    hosts: [host],
-    selector,
-    maxNodes: declared.maxNodes ?? declared.nodeNames?.length,
-    declared,
-  };
+  return requirements;
 }

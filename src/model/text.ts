@@ -1,5 +1,5 @@
 const LONGEST_QUOTE = 100;
-const MOST_NAMED = 3;
+export const MOST_NAMED = 3;
 
 /** Shows a value that a user gave, so that its type and any odd characters are visible. */
 export function quote(value: unknown): string {
@@ -29,10 +29,13 @@ export function list(items: readonly string[], conjunction: 'and' | 'or' = 'and'
   return `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
 }
 
-/** `a, b, c and 40 more`, so that a line stays short in a cluster of any size. */
-export function someOf(names: readonly string[]): string {
-  if (names.length <= MOST_NAMED) return list(names);
-  return `${names.slice(0, MOST_NAMED).join(', ')} and ${names.length - MOST_NAMED} more`;
+/**
+ * `a, b, c and 40 more`, so that a line stays short in a cluster of any size.
+ * @param total how many there are, where `names` holds only the first `MOST_NAMED`
+ */
+export function someOf(names: readonly string[], total: number = names.length): string {
+  if (total <= MOST_NAMED) return list(names);
+  return `${names.slice(0, MOST_NAMED).join(', ')} and ${total - MOST_NAMED} more`;
 }
 
 /** One word of a POSIX shell command. */

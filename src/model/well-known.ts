@@ -94,3 +94,10 @@ export function looksLikeStartupTaint({ key }: Taint): boolean {
 export const NVIDIA_GPU = 'nvidia.com/gpu';
 
 export const KARPENTER_POOL_LABEL = 'karpenter.sh/nodepool';
+
+/** By these, a controller tells the pods of one version of its template from all others. */
+export const REVISION_LABELS: readonly string[] = [
+  'pod-template-hash',
+  'controller-revision-hash',
+  'rollouts-pod-template-hash',
+];

@@ -55,6 +55,8 @@ export interface Workload {
    * one.
    */
   readonly replicas: number;
+  /** Its pods all run at once, and are not meant to end. */
+  readonly isLongRunning: boolean;
   readonly rollout?: Rollout;
   /** A Deployment that does not act on changes to its template. */
   readonly paused?: boolean;
@@ -64,6 +66,19 @@ export interface Workload {
   readonly problems: readonly Problem[];
   readonly acknowledgements: readonly Acknowledgement[];
   readonly allowedPools: readonly string[];
+}
+
+const SERVICE_KINDS = [
+  'Deployment',
+  'StatefulSet',
+  'ReplicaSet',
+  'ReplicationController',
+  'Rollout',
+];
+
+/** Whether a kind keeps a number of replicas running. */
+export function isServiceKind(kind: string): boolean {
+  return SERVICE_KINDS.includes(kind);
 }
 
 export function isDaemonSet(workload: { readonly kind: string }): boolean {

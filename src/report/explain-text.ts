@@ -1,7 +1,8 @@
 import { dump } from 'js-yaml';
 import { indent, joinParagraphs, Paint, safeLine, table } from './plain-text';
+import { Fix } from '../advice/fix';
 import { count, someOf } from '../model/text';
-import { Explanation, Fix, NodeGroup } from '../operations/explain/explanation';
+import { Explanation, NodeGroup } from '../operations/explain/explanation';
 import { DecodedMessage } from '../operations/explain/message';
 import { describeOrigin } from '../operations/taint-origin';
 

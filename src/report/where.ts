@@ -42,22 +42,19 @@ interface Layout {
 }
 
 export function formatWhereText(report: WhereReport, paint: Paint): string[] {
-  const {
-    rows: [heading, ...rows],
-    notes,
-    summary,
-  } = layOut(report);
+  const { rows, notes, summary } = layOut(report);
+  const [heading, ...body] = rows;
   const decorate = (cell: string, row: number): string => (row === 0 ? paint('bold', cell) : cell);
+  const lines = table([heading.map((cell) => cell.toUpperCase()), ...body], decorate);
+  const noteLines = notes.flatMap(([title, items]) => [
+    `${paint('yellow', title)}:`,
+    ...items.map((item) => `  ${safeLine(item)}`),
+    '',
+  ]);
   return [
     ...partialText(report.missing, paint),
-    ...(rows.length === 0
-      ? []
-      : [...table([heading.map((cell) => cell.toUpperCase()), ...rows], decorate), '']),
-    ...notes.flatMap(([title, lines]) => [
-      `${paint('yellow', title)}:`,
-      ...lines.map((line) => `  ${safeLine(line)}`),
-      '',
-    ]),
+    ...(body.length === 0 ? [] : [...lines, '']),
+    ...noteLines,
     summary,
   ];
 }
@@ -111,20 +108,20 @@ export function workloadName({ kind, name, template }: Workload): string {
 
 /** `required: gpu; unknown: spot`. */
 export function describePlacement(row: PlacementRow): string {
-  const parts = SHOWN.map((standing) => [standing, poolsOf(row, standing, ' (size not judged)')]);
-  return (
-    parts
-      .filter(([, pools]) => pools)
-      .map((part) => part.join(': '))
-      .join('; ') || 'nowhere'
-  );
+  const parts = SHOWN.flatMap((standing) => {
+    const pools = poolsOf(row, standing, ' (size not judged)');
+    return pools ? `${standing}: ${pools}` : [];
+  });
+  return parts.join('; ') || 'nowhere';
 }
 
 export function summarizeWhere({ map, changes }: WhereReport): string {
   const nowhere = map.rows.filter(runsNowhere).length;
-  const all = `${count(map.rows.length, 'workload')} on ${count(map.pools.length, 'pool')}${nowhere > 0 ? `, ${nowhere} with nowhere to run` : ''}.`;
+  const stuck = nowhere > 0 ? `, ${nowhere} with nowhere to run` : '';
+  const all = `${count(map.rows.length, 'workload')} on ${count(map.pools.length, 'pool')}${stuck}.`;
   if (!changes) return all;
-  return `${changes.length === 0 ? 'No placement' : count(changes.length, 'placement')} changed. ${all}`;
+  const changed = changes.length === 0 ? 'No placement' : count(changes.length, 'placement');
+  return `${changed} changed. ${all}`;
 }
 
 export function describeUnread({ path, field }: Unread): string {
@@ -133,52 +130,56 @@ export function describeUnread({ path, field }: Unread): string {
 
 function layOut(report: WhereReport): Layout {
   const { map, changes, unread } = report;
-  const named = ({ workload }: PlacementRow): string[] => [
-    workload.namespace,
-    workloadName(workload),
-  ];
   const shown = changes ? changes.flatMap(({ after }) => after ?? []) : map.rows;
-  const rows = changes
-    ? [
-        ['Namespace', 'Workload', 'Before', 'After'],
-        ...changes.map(({ before, after }) => [
-          ...named(after ?? before!),
-          before ? describePlacement(before) : '(added)',
-          after ? describePlacement(after) : '(removed)',
-        ]),
-      ]
-    : [
-        ['Namespace', 'Workload', 'Required', 'Allowed', 'Unknown'],
-        ...shown.map((row) => [
-          ...named(row),
-          ...SHOWN.map((standing) => poolsOf(row, standing, '*') || '-'),
-        ]),
-      ];
   const notes: Layout['notes'] = [
     ['Nowhere to run', shown.filter(runsNowhere).map(nearestMiss)],
     ['* Size not judged', changes ? [] : undeclaredSizes(shown)],
     ['Unknown', [...shown.flatMap(doubts), ...unread.map(describeUnread)]],
   ];
   return {
-    rows,
+    rows: changes ? changesTable(changes) : standingsTable(shown),
     notes: notes.filter(([, lines]) => lines.length > 0),
     summary: summarizeWhere(report),
   };
 }
 
+function changesTable(changes: readonly PlacementChange[]): string[][] {
+  const body = changes.map(({ before, after }) => [
+    ...nameColumns(after ?? before!),
+    before ? describePlacement(before) : '(added)',
+    after ? describePlacement(after) : '(removed)',
+  ]);
+  return [['Namespace', 'Workload', 'Before', 'After'], ...body];
+}
+
+function standingsTable(rows: readonly PlacementRow[]): string[][] {
+  const body = rows.map((row) => [
+    ...nameColumns(row),
+    ...SHOWN.map((standing) => poolsOf(row, standing, '*') || '-'),
+  ]);
+  return [['Namespace', 'Workload', 'Required', 'Allowed', 'Unknown'], ...body];
+}
+
+function nameColumns({ workload }: PlacementRow): string[] {
+  return [workload.namespace, workloadName(workload)];
+}
+
 function poolsOf({ cells }: PlacementRow, standing: Standing, sizeMark: string): string {
-  const label = (cell: Cell): string =>
-    `${cell.pool.name}${cell.sizeNotJudged ? sizeMark : ''}${nodeShare(cell) ? ` (${nodeShare(cell)})` : ''}`;
+  const label = (cell: Cell): string => {
+    const name = `${cell.pool.name}${cell.sizeNotJudged ? sizeMark : ''}`;
+    const share = nodeShare(cell);
+    return share ? `${name} (${share})` : name;
+  };
   const names = cells.filter((cell) => cell.standing === standing).map(label);
-  return names.length > MOST_POOLS_NAMED + 1
-    ? `${names.slice(0, MOST_POOLS_NAMED).join(', ')} and ${names.length - MOST_POOLS_NAMED} more`
-    : names.join(', ');
+  if (names.length <= MOST_POOLS_NAMED + 1) return names.join(', ');
+  const named = names.slice(0, MOST_POOLS_NAMED);
+  return `${named.join(', ')} and ${names.length - named.length} more`;
 }
 
 function nearestMiss({ workload, cells }: PlacementRow): string {
   const nearest = minBy(cells, ({ fit }) => distance(fit))!;
-  const where =
-    nearest.fit.reasons[0].kind === 'invalid' ? '' : `, nearest is ${nearest.pool.name}`;
+  const isInvalid = nearest.fit.reasons[0].kind === 'invalid';
+  const where = isInvalid ? '' : `, nearest is ${nearest.pool.name}`;
   return `${workload.path}${where}: ${reasonsOf(nearest).join('; ')}`;
 }
 
@@ -189,24 +190,17 @@ function doubts({ workload, cells }: PlacementRow): string[] {
 
 /** One line for the pools that leave the same sizes out. */
 function undeclaredSizes(rows: readonly PlacementRow[]): string[] {
-  const byPool = groupBy(
-    rows.flatMap(({ cells }) => cells.filter(({ sizeNotJudged }) => sizeNotJudged)),
-    ({ pool }) => pool.name,
-  );
-  const lacked = (name: string): string => {
-    const open = byPool
-      .get(name)!
-      .flatMap(({ fit }) => fit.classes)
-      .flatMap((fit) => fit.doubts);
-    return list(
-      unique(open.flatMap((doubt) => (doubt.kind === 'resource' ? doubt.resource : []))).sort(
-        compareText,
-      ),
-      'or',
-    );
-  };
-  return Array.from(
-    groupBy([...byPool.keys()].sort(compareText), lacked),
+  const open = rows.flatMap(({ cells }) => cells.filter(({ sizeNotJudged }) => sizeNotJudged));
+  const byPool = groupBy(open, ({ pool }) => pool.name);
+  const poolNames = [...byPool.keys()].sort(compareText);
+  const bySizes = groupBy(poolNames, (name) => list(doubtedResources(byPool.get(name)!), 'or'));
+  return [...bySizes].map(
     ([sizes, names]) => `no allocatable ${sizes} is declared for ${someOf(names)}`,
   );
+}
+
+function doubtedResources(cells: readonly Cell[]): string[] {
+  const all = cells.flatMap(({ fit }) => fit.classes).flatMap((fit) => fit.doubts);
+  const resources = all.flatMap((doubt) => (doubt.kind === 'resource' ? doubt.resource : []));
+  return unique(resources).sort(compareText);
 }

@@ -1,91 +1,115 @@
-import { Rule, RuleContext } from './rule';
-import { growPool } from '../advice/phrases';
-import { Demand, demandByPool, mayRunUndeclared, SERVICES } from './support/demand';
-import { groupBy, unique } from '../model/collections';
+import { Rule, RuleContext, Violation } from './rule';
+import { growthAdvisor } from '../advice/capacity';
 import { Pool } from '../model/pool';
 import { formatQuantity } from '../model/quantity';
 import { formatResource } from '../model/resources';
 import { Severity } from '../model/settings';
 import { count, someOf } from '../model/text';
-import { onlyPool, poolSlots, wantedReplicas } from '../scheduling/capacity';
-import { FittedWorkload } from '../simulation/fit-workloads';
+import { LABEL } from '../model/well-known';
+import { AppShortage, isService, WorkloadGroup } from '../simulation/app/workload-groups';
+import { poolsOf } from '../simulation/bounds/shortage';
+import { Limit } from '../simulation/limit';
 
 /** One workload alone is for replicas-do-not-fit to report. */
 export const poolTooSmall: Rule = {
   id: 'pool-too-small',
   severity: Severity.ERROR,
-  summary: 'The workloads that have only one pool ask for more, together, than it can ever offer.',
+  summary: 'Workloads need more, together, than the pools that they can use will ever offer.',
   *check(context) {
-    const demands = demandByPool(context);
-    for (const [pool, demand] of demands) {
-      const [message] = shortages(pool, demand, context);
-      if (message) yield { pool, message, fix: `${growPool(pool)}, or run fewer replicas` };
-    }
-    // Jobs can wait for each other, but not for pods that never end.
-    for (const fitted of demands.size > 0 ? context.workloads : []) {
-      const pool =
-        fitted.daemon || SERVICES.has(fitted.workload.kind) || mayRunUndeclared(fitted, context)
-          ? undefined
-          : onlyPool(fitted);
-      const demand = pool && demands.get(pool);
-      const lacking = demand?.lacking(fitted.requests);
-      if (!demand || !lacking) continue;
+    const growthFix = growthAdvisor();
+    for (const shortage of context.app().shortages) {
+      if (shortage.groups.length === 1) continue;
+      const [pool, ...others] = poolsOf(shortage.packing.scenario, shortage.groups);
+      const partners = others.length > 0 ? `, together with ${namesOf(others)}` : '';
+      const [has, need] = describeShortage(shortage);
       yield {
-        workload: fitted.workload,
         pool,
-        message: `would wait for ever: it asks for ${formatResource(...lacking)}, and ${pathsOf(demand.tenants)} leave too little of ${pool.name}`,
-        fix: `${growPool(pool)}, or run fewer replicas there`,
+        message: `${has}${partners}, but ${pathsOf(shortage.groups)} ${need}`,
+        fix: `${growthFix(shortage)}, or ${lesserDemand(shortage.limit)}`,
       };
     }
+    yield* endlessWaits(context);
   },
 };
 
-function* shortages(
-  pool: Pool,
-  { tenants, asked, supply, classes }: Demand,
-  { inventory }: RuleContext,
-): Iterable<string> {
-  if (tenants.length < 2) return;
-  const podsOf = (some: readonly FittedWorkload[]): number =>
-    some.reduce((sum, { workload }) => sum + wantedReplicas(workload, inventory), 0);
-  const sizes = unique(tenants.map(({ requests }) => requests));
-
-  for (const [resource, offered] of supply) {
-    const asking = (least: bigint): FittedWorkload[] =>
-      tenants.filter(
-        ({ requests }) => resource === 'pods' || (requests.get(resource) ?? 0n) >= least,
-      );
-    const total = asked.get(resource) ?? 0n;
-    if (total > offered && asking(1n).length > 1) {
-      yield `offers ${formatResource(resource, offered)} at its largest, but ${pathsOf(asking(1n))} ask for ${formatQuantity(resource, total)} together`;
-    }
-    // A pod is not split between nodes. That can waste at most half of each node.
-    for (const size of total * 2n > offered
-      ? unique(sizes.map((requests) => requests.get(resource) ?? 0n))
-      : []) {
-      const large = size > 0n ? asking(size) : [];
-      const slots = large.length > 1 ? poolSlots(classes, resource, size) : Infinity;
-      if (podsOf(large) > slots) {
-        yield `holds ${count(slots, 'pod')} of ${formatResource(resource, size)} at its largest, but ${pathsOf(large)} need ${podsOf(large)}`;
-      }
-    }
-  }
-
-  const ports = tenants.flatMap((tenant) =>
-    tenant.pod.hostPorts.map(({ ip, port, protocol }) => ({
-      tenant,
-      id: `${port}/${protocol}`,
-      ip,
-    })),
-  );
-  for (const users of groupBy(ports, ({ id, ip }) => `${id} ${ip}`).values()) {
-    const rivals = unique(users.map(({ tenant }) => tenant));
-    if (rivals.length > 1 && podsOf(rivals) > Math.max(pool.maxNodes!, pool.hosts.length)) {
-      yield `has at most ${count(pool.maxNodes!, 'node')}, but ${pathsOf(rivals)} need host port ${users[0].id} for ${podsOf(rivals)} pods`;
-    }
+/** Jobs can wait for each other, but not for pods that never end. */
+function* endlessWaits({ workloads, app }: RuleContext): Iterable<Violation> {
+  const growthFix = growthAdvisor();
+  for (const fitted of workloads) {
+    const group = app().groupOf(fitted);
+    const spare = group && !isService(group) ? app().spareFor(group) : 'yes';
+    if (typeof spare === 'string') continue;
+    const pools = fitted.reachable.map(({ pool }) => pool);
+    yield {
+      workload: fitted.workload,
+      pool: pools[0],
+      message: `would wait for ever: ${describeWait(group!, spare, namesOf(pools))}`,
+      fix: `${growthFix(spare)}, or run fewer replicas there`,
+    };
   }
 }
 
-function pathsOf(tenants: readonly FittedWorkload[]): string {
-  return someOf(tenants.map(({ workload }) => workload.path));
+function describeWait(
+  { requests }: WorkloadGroup,
+  { groups, limit }: AppShortage,
+  pools: string,
+): string {
+  const services = groups.filter(isService);
+  if (services.length === 0) return `no node of ${pools} can take it beside its DaemonSets`;
+  const leave = `${pathsOf(services)} ${services.length === 1 ? 'leaves' : 'leave'}`;
+  if (!('resource' in limit) || !requests.has(limit.resource))
+    return `${leave} it no place on ${pools}`;
+  const asked = formatResource(limit.resource, requests.get(limit.resource)!);
+  return `it asks for ${asked}, and ${leave} too little of ${pools}`;
+}
+
+/** What the pools have at their largest, and what the workloads need. */
+function describeShortage({ limit, asked, offered }: AppShortage): [has: string, need: string] {
+  const nodes = `has at most ${count(Number(offered), 'node')}`;
+  const pods = count(Number(offered), 'pod');
+  switch (limit.kind) {
+    case 'resource':
+      return [
+        `offers ${formatResource(limit.resource, offered)} at its largest`,
+        `ask for ${formatQuantity(limit.resource, asked)} together`,
+      ];
+    case 'pod-size':
+      return [
+        `holds ${pods} of ${formatResource(limit.resource, limit.each)} at its largest`,
+        `need ${asked}`,
+      ];
+    case 'host-port':
+      return [nodes, `need host port ${limit.port.port}/${limit.port.protocol} for ${asked} pods`];
+    case 'anti-affinity': {
+      const domains = `has at most ${count(Number(offered), 'value')} of ${limit.topologyKey}`;
+      return [
+        limit.topologyKey === LABEL.hostname ? nodes : domains,
+        `need ${asked}, since anti-affinity keeps them apart`,
+      ];
+    }
+    case 'labels':
+      return [nodes, `need ${asked}, since no one node has all the labels that they ask for`];
+    case 'spread':
+      return [
+        `holds ${pods} under one spread over ${limit.constraint.topologyKey}`,
+        `share it, and need ${asked}`,
+      ];
+    case 'nodes':
+    case 'arrangement':
+      return ['has been tried at its largest', 'do not all fit, however their pods are arranged'];
+  }
+}
+
+function lesserDemand({ kind }: Limit): string {
+  if (kind === 'labels') return 'let them share nodes, by asking for the same zone or labels';
+  if (kind === 'host-port') return 'give them different host ports';
+  return kind === 'anti-affinity' ? 'give the anti-affinity a weight' : 'run fewer replicas';
+}
+
+function pathsOf(groups: readonly WorkloadGroup[]): string {
+  return someOf(groups.map(({ name }) => name));
+}
+
+function namesOf(pools: readonly Pool[]): string {
+  return someOf(pools.map(({ name }) => name));
 }

@@ -3,6 +3,7 @@ import { daemonsetMissesPool } from './daemonset-misses-pool';
 import { daemonsetOnServerless } from './daemonset-on-serverless';
 import { daemonsetSelectsNothing } from './daemonset-selects-nothing';
 import { evictionLoop } from './eviction-loop';
+import { fitUnproved } from './fit-unproved';
 import { gpuLimitNull } from './gpu-limit-null';
 import { gpuNotRequested } from './gpu-not-requested';
 import { gpuPluginBlocked } from './gpu-plugin-blocked';
@@ -52,6 +53,7 @@ export const RULES: readonly Rule[] = [
   nodeNameBypassesTaint,
   linuxPodOnWindows,
   startupTaintStuck,
+  fitUnproved,
   rolloutWouldStick,
   unsupportedSetting,
 ];

@@ -1,40 +1,31 @@
 import { Rule } from './rule';
-import { growPool, isInCode } from '../advice/phrases';
+import { growthAdvisor } from '../advice/capacity';
+import { isInCode } from '../advice/phrases';
+import { Inventory } from '../model/inventory';
 import { Severity } from '../model/settings';
-import { mayRunUndeclared } from './support/demand';
-import { list } from '../model/text';
-import { objectId } from '../model/workload';
-import { capacityOf, Limit, wantedReplicas } from '../scheduling/capacity';
+import { count, list } from '../model/text';
+import { objectId, Workload } from '../model/workload';
+import { AppShortage } from '../simulation/app/workload-groups';
+import { Limit } from '../simulation/limit';
 
 export const replicasDoNotFit: Rule = {
   id: 'replicas-do-not-fit',
   severity: Severity.ERROR,
   summary: 'Some replicas would stay Pending, even with every pool at its largest.',
-  *check(context) {
-    for (const fitted of context.workloads) {
-      const { workload } = fitted;
-      const replicas = wantedReplicas(workload, context.inventory);
-      const capacity =
-        replicas > 1 && !fitted.daemon && !mayRunUndeclared(fitted, context)
-          ? capacityOf(fitted)
-          : undefined;
-      if (!capacity || capacity.pods >= replicas) continue;
+  *check({ app, inventory }) {
+    const growthFix = growthAdvisor();
+    for (const shortage of app().shortages) {
+      if (shortage.groups.length > 1) continue;
+      const [{ fitted, count: replicas }] = shortage.groups;
       const pools = fitted.reachable.map(({ pool }) => pool);
-      const { limit, pods } = capacity;
-      const isScaled = context.inventory.minReplicas.has(
-        objectId(workload.kind, workload.namespace, workload.name),
-      );
-      const soften =
-        limit.kind === 'spread'
-          ? ', or lower minDomains'
-          : limit.kind === 'anti-affinity'
-            ? `, or give the anti-affinity a weight${isInCode(workload) ? ' (spread: true has none)' : ''}`
-            : '';
+      const names = list(pools.map(({ name }) => name));
+      const some =
+        shortage.leastPending === replicas ? 'none' : `only ${replicas - shortage.leastPending}`;
       yield {
-        workload,
+        workload: fitted.workload,
         pool: pools.length === 1 ? pools[0] : undefined,
-        message: `wants ${replicas} replicas, but only ${pods} can run on ${list(pools.map(({ name }) => name))}: ${describeLimit(limit)}`,
-        fix: `lower ${isScaled ? "its autoscaler's minReplicas" : 'replicas'} to ${pods}, or ${growPool(pools[0], limit)}${soften}`,
+        message: `wants ${count(replicas, 'replica')}, but ${some} can run on ${names}: ${describeLimit(shortage.limit)}`,
+        fix: fixesFor(shortage, growthFix(shortage), inventory).join(', or '),
       };
     }
   },
@@ -43,12 +34,49 @@ export const replicasDoNotFit: Rule = {
 function describeLimit(limit: Limit): string {
   switch (limit.kind) {
     case 'resource':
+    case 'pod-size':
       return `there is no ${limit.resource === 'pods' ? 'room' : limit.resource} for more`;
     case 'host-port':
-      return `each needs host port ${limit.port} on a node of its own`;
+      return `each needs host port ${limit.port.port} on a node of its own`;
     case 'spread':
-      return `there are fewer values of ${limit.topologyKey} than its spread's minDomains`;
+      return limit.fullDomain === undefined
+        ? `there are fewer values of ${limit.constraint.topologyKey} than its spread's minDomains`
+        : `its spread counts ${limit.constraint.topologyKey}=${limit.fullDomain}, which can take no more of them`;
     case 'anti-affinity':
-      return `its anti-affinity allows one for each ${limit.topologyKey}`;
+      return limit.other === undefined
+        ? `its anti-affinity allows one for each ${limit.topologyKey}`
+        : `an anti-affinity keeps it away from ${limit.other}, which runs on every node that suits it`;
+    case 'labels':
+    case 'nodes':
+      return 'no node that suits it exists, and none may be added';
+    case 'arrangement':
+      return 'no arrangement of them meets all its rules at once';
   }
+}
+
+function fixesFor(shortage: AppShortage, growth: string, inventory: Inventory): string[] {
+  const [{ fitted, count: replicas }] = shortage.groups;
+  const { kind, namespace, name } = fitted.workload;
+  const { limit } = shortage;
+  const isScaled = inventory.minReplicas.has(objectId(kind, namespace, name));
+  const most = replicas - shortage.leastPending;
+  const fewer = `lower ${isScaled ? "its autoscaler's minReplicas" : 'replicas'} to ${most}`;
+  const isBlockedEverywhere = limit.kind === 'anti-affinity' && limit.other !== undefined;
+  return [
+    ...(most > 0 ? [fewer] : []),
+    ...(isBlockedEverywhere ? [] : [growth]),
+    ...softerRules(limit, fitted.workload),
+  ];
+}
+
+function softerRules(limit: Limit, workload: Workload): string[] {
+  if (limit.kind === 'anti-affinity') {
+    return [
+      `give the anti-affinity a weight${isInCode(workload) ? ' (spread: true has none)' : ''}`,
+    ];
+  }
+  if (limit.kind !== 'spread') return [];
+  return [
+    limit.fullDomain === undefined ? 'lower minDomains' : 'set whenUnsatisfiable to ScheduleAnyway',
+  ];
 }

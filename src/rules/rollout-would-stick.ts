@@ -1,41 +1,25 @@
 import { Rule } from './rule';
-import { growPool } from '../advice/phrases';
+import { surgeRoom } from './support/surge';
+import { growthAdvisor } from '../advice/capacity';
 import { Severity } from '../model/settings';
-import { demandByPool, mayRunUndeclared } from './support/demand';
-import { scaled } from '../model/budget';
 import { list } from '../model/text';
-import { capacityOf, onlyPool, wantedReplicas } from '../scheduling/capacity';
 
 export const rolloutWouldStick: Rule = {
   id: 'rollout-would-stick',
   severity: Severity.WARNING,
   summary: 'A rolling update needs room for one more pod, and there is none.',
-  *check(context) {
-    const demands = demandByPool(context);
-    for (const fitted of context.workloads) {
-      const { workload, requests } = fitted;
-      const replicas = wantedReplicas(workload, context.inventory);
-      if (!workload.rollout || replicas === 0 || mayRunUndeclared(fitted, context)) continue;
-      // With no surge, the controller takes one pod down first, whatever maxUnavailable rounds to.
-      const { maxSurge, maxUnavailable } = workload.rollout;
-      if (
-        scaled(maxUnavailable, replicas, Math.floor) > 0 ||
-        scaled(maxSurge, replicas, Math.ceil) === 0
-      ) {
-        continue;
-      }
-
-      const pool = onlyPool(fitted);
-      const demand = pool && demands.get(pool);
-      const fullTogether = demand !== undefined && demand.lacking(requests) !== undefined;
-      const { pods: room = Infinity, limit } = capacityOf(fitted) ?? {};
-      if (room < replicas || (room > replicas && !fullTogether)) continue;
-      const pools = fitted.reachable.map((fit) => fit.pool);
+  *check({ workloads, app }) {
+    const growthFix = growthAdvisor();
+    for (const fitted of workloads) {
+      const spare = surgeRoom(fitted, app());
+      if (typeof spare === 'string') continue;
+      const pools = fitted.reachable.map(({ pool }) => pool);
+      const names = list(pools.map(({ name }) => name));
       yield {
-        workload,
-        pool,
-        message: `cannot roll out: no old pod may leave before a new one runs, and there is no room for one more on ${list(pools.map(({ name }) => name))}`,
-        fix: `set maxSurge to 0 and maxUnavailable to 1, or ${growPool(pools[0], fullTogether ? undefined : limit)}`,
+        workload: fitted.workload,
+        pool: pools.length === 1 ? pools[0] : undefined,
+        message: `cannot roll out: no old pod may leave before a new one runs, and there is no room for one more on ${names}`,
+        fix: `set maxSurge to 0 and maxUnavailable to 1, or ${growthFix(spare)}`,
       };
     }
   },

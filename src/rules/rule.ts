@@ -2,6 +2,7 @@ import { Inventory } from '../model/inventory';
 import { Pool } from '../model/pool';
 import { CheckSettings, Severity } from '../model/settings';
 import { Workload } from '../model/workload';
+import { AppFit } from '../simulation/app/app-fit';
 import { FittedWorkload } from '../simulation/fit-workloads';
 
 export interface RuleContext {
@@ -10,6 +11,8 @@ export interface RuleContext {
   readonly pools: readonly Pool[];
   readonly inventory: Inventory;
   readonly settings: CheckSettings;
+  /** All the workloads fitted together. It is worked out when first asked for. */
+  readonly app: () => AppFit;
 }
 
 interface Wording {

@@ -1,16 +1,26 @@
-import { AcknowledgedFinding, CheckReport, Finding, UnjudgedWorkload } from './finding';
+/**
+ * The check. It fits the workloads on the pools once, hands that to each rule, and sorts what the
+ * rules find by the user's severities and acknowledgements. A rule is one file, and only words what
+ * the simulation has worked out.
+ */
+import { AcknowledgedFinding, CheckReport, Finding } from './finding';
 import { AUDIT_ONLY_IDS, UNUSED_ACKNOWLEDGEMENT } from './ids';
 import { RULES } from './registry';
-import { Rule, RuleContext } from './rule';
-import { mayRunUndeclared } from './support/demand';
-import { Acknowledgement, ANNOTATION, formatAcknowledgement } from '../model/annotations';
-import { unique } from '../model/collections';
+import { Rule, RuleContext, Violation } from './rule';
+import { mayRunUndeclared } from './support/undeclared';
+import { unjudgedOf } from './unjudged';
+import { Acknowledgement, formatAcknowledgement } from '../model/annotations';
+import { sortBy } from '../model/collections';
 import { Inventory } from '../model/inventory';
 import { Pool } from '../model/pool';
 import { CheckSettings, Severity } from '../model/settings';
 import { Workload } from '../model/workload';
-import { describeDoubt } from '../scheduling/wording';
-import { fitWorkloads, FittedWorkload } from '../simulation/fit-workloads';
+import { admitWorkload } from '../scheduling/eligibility';
+import { AppFit } from '../simulation/app/app-fit';
+import { workloadGroups } from '../simulation/app/workload-groups';
+import { DaemonSets } from '../simulation/daemon-sets';
+import { FittedWorkload, fitWorkload } from '../simulation/fit-workloads';
+import { Snapshot } from '../simulation/snapshot';
 
 /** An acknowledgement where it was written in code. */
 export interface DeclaredAcknowledgement {
@@ -19,6 +29,9 @@ export interface DeclaredAcknowledgement {
   /** All that apply at that scope. */
   readonly inForce: readonly Acknowledgement[];
 }
+
+/** A finding, with the acknowledgements over the object that it is about. */
+type Scoped = readonly [Finding, readonly Acknowledgement[]];
 
 export interface CheckSubject {
   readonly inventory: Inventory;
@@ -30,90 +43,100 @@ export interface CheckSubject {
    * inherits it.
    */
   readonly declaredAcknowledgements?: readonly DeclaredAcknowledgement[];
-  /** Findings that only the construct tree shows, each with the acknowledgements over it. */
-  readonly treeFindings?: readonly (readonly [Finding, readonly Acknowledgement[]])[];
+  /** Findings that only the construct tree shows. */
+  readonly treeFindings?: readonly Scoped[];
 }
 
 const SEVERITY_ORDER = [Severity.ERROR, Severity.WARNING, Severity.INFO];
 
 /** Judges every workload on every pool, with DaemonSets counted against each pool's size. */
-export function ruleContext({ inventory, workloads, pools, settings }: CheckSubject): RuleContext {
-  const options = {
+export function ruleContext(subject: CheckSubject): RuleContext {
+  const { inventory, pools, settings } = subject;
+  const admission = { inventory, extendedResourceToleration: settings.extendedResourceToleration };
+  const admitted = subject.workloads.map((workload) => admitWorkload(workload, admission));
+  const snapshot = Snapshot.empty(inventory, pools, new DaemonSets(admitted, inventory));
+  const workloads = admitted.map((each) => fitWorkload(each, snapshot));
+
+  const isUnheld = (fitted: FittedWorkload): boolean => mayRunUndeclared(fitted, subject);
+  let app: AppFit | undefined;
+  return {
+    workloads,
+    pools,
     inventory,
-    extendedResourceToleration: settings.extendedResourceToleration,
-    countAgents: true,
+    settings,
+    app: () => (app ??= new AppFit(snapshot, workloadGroups(workloads, snapshot, isUnheld))),
   };
-  return { workloads: fitWorkloads(workloads, pools, options), pools, inventory, settings };
 }
 
 export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES): CheckReport {
   const context = ruleContext(subject);
+  const found = [
+    ...rules.flatMap((rule) =>
+      Array.from(rule.check(context), (violation) => scoped(violation, rule)),
+    ),
+    ...(subject.treeFindings ?? []),
+  ];
+  found.push(...unusedAcknowledgements(subject.declaredAcknowledgements ?? [], found));
+
   const findings: Finding[] = [];
   const acknowledged: AcknowledgedFinding[] = [];
-  const used = new Set<Acknowledgement>();
-  const record = (found: Finding, inForce: readonly Acknowledgement[]): void => {
-    const severity = severityOf(found, subject.settings);
-    const finding = severity === found.severity ? found : { ...found, severity };
-    const accepted = inForce.filter(
-      ({ rule, pool }) => rule === finding.rule && (!pool || pool === finding.pool),
-    );
-    accepted.forEach((acknowledgement) => used.add(acknowledgement));
-    if (accepted.length === 0) {
-      findings.push(finding);
-    } else {
-      acknowledged.push(
-        accepted[0].reason === undefined ? finding : { ...finding, reason: accepted[0].reason },
-      );
-    }
-  };
-
-  for (const rule of rules) {
-    for (const { workload, pool, severity = rule.severity, message, fix } of rule.check(context)) {
-      const { path, source } = workload ?? pool;
-      const inForce = workload
-        ? workload.acknowledgements
-        : (pool.declared?.acknowledgements ?? []);
-      record(
-        Object.assign(
-          { rule: rule.id, severity, path, message, fix },
-          pool && { pool: pool.name },
-          source,
-        ),
-        inForce,
-      );
-    }
+  for (const each of found) {
+    const finding = { ...each[0], severity: severityOf(each[0], subject.settings) };
+    const [accepted] = accepting(each);
+    if (!accepted) findings.push(finding);
+    else if (accepted.reason === undefined) acknowledged.push(finding);
+    else acknowledged.push({ ...finding, reason: accepted.reason });
   }
-  for (const [finding, inForce] of subject.treeFindings ?? []) record(finding, inForce);
-  for (const { acknowledgement, path, inForce } of subject.declaredAcknowledgements ?? []) {
-    if (
-      used.has(acknowledgement) ||
-      [UNUSED_ACKNOWLEDGEMENT, ...AUDIT_ONLY_IDS].includes(acknowledgement.rule)
-    ) {
-      continue;
-    }
-    record(
-      {
-        rule: UNUSED_ACKNOWLEDGEMENT,
-        severity: Severity.WARNING,
-        path,
-        message: `acknowledges ${formatAcknowledgement(acknowledgement)}, but there is no such finding`,
-        fix: 'remove the acknowledgement, so that it cannot hide a later mistake',
-      },
-      inForce,
-    );
-  }
-
   return {
-    findings: SEVERITY_ORDER.flatMap((severity) =>
-      findings.filter((finding) => finding.severity === severity),
-    ),
+    findings: sortBy(findings, ({ severity }) => SEVERITY_ORDER.indexOf(severity)),
     acknowledged,
-    unjudged: context.workloads
-      .flatMap((workload) => unjudged(workload, context))
-      .concat(unread(subject.inventory)),
+    unjudged: unjudgedOf(context),
     workloadCount: subject.workloads.length,
     poolCount: subject.pools.length,
   };
+}
+
+function scoped(violation: Violation, rule: Rule): Scoped {
+  const { workload, pool, severity = rule.severity, message, fix } = violation;
+  const { path, source } = workload ?? pool;
+  const finding = {
+    rule: rule.id,
+    severity,
+    path,
+    message,
+    fix,
+    ...(pool && { pool: pool.name }),
+    ...source,
+  };
+  return [finding, (workload ?? pool.declared)?.acknowledgements ?? []];
+}
+
+function accepting([finding, inForce]: Scoped): Acknowledgement[] {
+  return inForce.filter(
+    ({ rule, pool }) => rule === finding.rule && (!pool || pool === finding.pool),
+  );
+}
+
+function unusedAcknowledgements(
+  declared: readonly DeclaredAcknowledgement[],
+  found: readonly Scoped[],
+): Scoped[] {
+  const used = new Set(found.flatMap(accepting));
+  const cannotTell = [UNUSED_ACKNOWLEDGEMENT, ...AUDIT_ONLY_IDS];
+  const unused = declared.filter(
+    ({ acknowledgement }) =>
+      !used.has(acknowledgement) && !cannotTell.includes(acknowledgement.rule),
+  );
+  return unused.map(({ acknowledgement, path, inForce }) => {
+    const finding = {
+      rule: UNUSED_ACKNOWLEDGEMENT,
+      severity: Severity.WARNING,
+      path,
+      message: `acknowledges ${formatAcknowledgement(acknowledgement)}, but there is no such finding`,
+      fix: 'remove the acknowledgement, so that it cannot hide a later mistake',
+    };
+    return [finding, inForce];
+  });
 }
 
 function severityOf(
@@ -122,23 +145,4 @@ function severityOf(
 ): Severity {
   const chosen = Object.hasOwn(severities, rule) ? severities[rule] : severity;
   return warnOnly && chosen === Severity.ERROR ? Severity.WARNING : chosen;
-}
-
-function unjudged(fitted: FittedWorkload, context: RuleContext): UnjudgedWorkload[] {
-  const { workload, possible, refusals, daemon } = fitted;
-  if (refusals.length > 0 || possible.some(({ verdict }) => verdict === 'yes')) return [];
-  const reasons = unique(possible.flatMap(({ doubts }) => doubts.map(describeDoubt)));
-  if (reasons.length === 0 && !daemon && mayRunUndeclared(fitted, context)) {
-    reasons.push('it fits no declared pool, and the other nodes are not known');
-  }
-  return reasons.length > 0 ? [{ path: workload.path, reasons }] : [];
-}
-
-function unread(inventory: Inventory): UnjudgedWorkload[] {
-  return inventory.unread.map(({ path, field }) => ({
-    path,
-    reasons: [
-      `it seems to hold a pod at ${field}; name that path with Placement.addPodTemplatePath, or in the annotation ${ANNOTATION.podTemplates}`,
-    ],
-  }));
 }

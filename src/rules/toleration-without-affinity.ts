@@ -1,5 +1,5 @@
 import { Rule, RuleContext, Violation } from './rule';
-import { mayRunUndeclared } from './support/demand';
+import { mayRunUndeclared } from './support/undeclared';
 import { poolTaints, TaintIndex } from './support/taint-index';
 import { listTaints, selectPool, withCall } from '../advice/phrases';
 import { ANNOTATION } from '../model/annotations';

@@ -1,22 +1,25 @@
 import { Rule, RuleContext, Violation } from './rule';
-import { Severity } from '../model/settings';
-import { isTargeted } from './support/agents';
-import { mayRunUndeclared } from './support/demand';
+import { mayRunUndeclared } from './support/undeclared';
 import { meantLabel } from '../advice/near-miss';
-import { remedy } from './support/remedy';
-import { minBy, uniqueBy } from '../model/collections';
+import { remedy } from '../advice/remedy';
+import { maxOf, sortBy } from '../model/collections';
 import { isServerless } from '../model/host';
 import { Pool } from '../model/pool';
+import { Severity } from '../model/settings';
+import { isTargeted } from '../scheduling/daemon-set';
 import { missRank } from '../scheduling/distance';
 import { guardingTaints, isHeldToDeclaredPools } from '../scheduling/intent';
+import { reasonsOfKind } from '../scheduling/reason';
 import { describeFit } from '../scheduling/wording';
-import { PoolFit, FittedWorkload } from '../simulation/fit-workloads';
+import { FittedWorkload, HostsFit, PoolFit } from '../simulation/fit-workloads';
 
 /** A few pools are all listed. Of many, only the nearest tell anything. */
 const FEW_POOLS = 6;
 const NEAREST_POOLS = 3;
+
 const UNDECLARED =
-  'If it runs on nodes that are made elsewhere, describe them with NodePool.fromAttributes, or set hasUndeclaredNodes on the Cluster';
+  'If it runs on nodes that are made elsewhere, describe them with NodePool.fromAttributes, ' +
+  'or set hasUndeclaredNodes on the Cluster';
 
 export const unschedulable: Rule = {
   id: 'unschedulable',
@@ -36,23 +39,22 @@ export const unschedulable: Rule = {
 
 /** The controller makes a pod for every node that it targets, whether or not there is room. */
 function* pendingAgent(fitted: FittedWorkload): Iterable<Violation> {
-  for (const fit of fitted.fits()) {
-    const stuck = fit.classes.find(
-      (c) => c.verdict === 'no' && !isServerless(c.on.hosts[0]) && isTargeted(fitted, c),
-    );
-    if (stuck) {
-      yield {
-        workload: fitted.workload,
-        pool: fit.pool,
-        message: `would stay Pending on ${fit.pool.name}: ${describeFit(stuck).join('; ')}`,
-        fix: remedy(fitted, { ...fit, ...stuck, host: stuck.on.hosts[0] }),
-      };
-    }
+  const isStuck = ({ verdict, on }: HostsFit): boolean =>
+    verdict === 'no' && !isServerless(on.sample) && isTargeted(fitted.daemon!, on.sample);
+  for (const { pool, classes } of fitted.fits()) {
+    const stuck = classes.find(isStuck);
+    if (!stuck) continue;
+    yield {
+      workload: fitted.workload,
+      pool,
+      message: `would stay Pending on ${pool.name}: ${describeFit(stuck).join('; ')}`,
+      fix: remedy(fitted, { pool, host: stuck.on.sample, reasons: stuck.reasons }),
+    };
   }
 }
 
 function fitsNowhere(fitted: FittedWorkload, { pools }: RuleContext): Violation {
-  const { workload, pod } = fitted;
+  const { workload } = fitted;
   if (pools.length === 0) {
     return {
       workload,
@@ -61,43 +63,42 @@ function fitsNowhere(fitted: FittedWorkload, { pools }: RuleContext): Violation 
     };
   }
 
-  const shown = nearestPools(fitted, pools);
-  const width = shown.reduce((widest, { pool }) => Math.max(widest, pool.name.length), 0);
-  const lines = shown.map(
-    (fit) => `${fit.pool.name.padEnd(width)}  ${describeFit(fit).join('; ')}`,
+  const shown = nearestFirst(fitted).slice(
+    0,
+    pools.length <= FEW_POOLS ? FEW_POOLS : NEAREST_POOLS,
   );
-  lines.unshift(
+  const width = maxOf(shown, ({ pool }) => pool.name.length);
+  const hidden = pools.length - shown.length;
+  const lines = [
     `would stay Pending: ${pools.length === 1 ? 'its only pool does not fit' : `none of ${pools.length} pools fits`}`,
-  );
-  if (pools.length > shown.length) {
-    lines.push(`and ${pools.length - shown.length} more pools, none of them nearer`);
-  }
-  const noOpenPool = pools.every(
-    (pool) => pool.declared && guardingTaints(pool.hosts[0]).length > 0,
-  );
-  const fix = remedy(fitted, shown[0]);
+    ...shown.map((fit) => `${fit.pool.name.padEnd(width)}  ${describeFit(fit).join('; ')}`),
+    ...(hidden > 0 ? [`and ${hidden} more pools, none of them nearer`] : []),
+  ];
   return {
     workload,
     pool: shown[0].pool,
     message: lines.join('\n'),
-    fix:
-      noOpenPool && !isHeldToDeclaredPools(pod, pools)
-        ? `${fix}${fix.endsWith('?') ? '' : '.'} ${UNDECLARED}`
-        : fix,
+    fix: fixFor(fitted, shown[0], pools),
   };
 }
 
 /** A pod that selects no pool was meant for the one whose label it misspells. */
-function nearestPools({ nearest, fits }: FittedWorkload, pools: readonly Pool[]): PoolFit[] {
-  const most = pools.length <= FEW_POOLS ? pools.length : NEAREST_POOLS;
-  const shown = nearest(most);
-  const missed = shown[0].reasons.find((reason) => reason.kind === 'label');
-  if (!missed || !pools.some(({ hosts }) => meantLabel(missed.requirement, hosts[0]))) return shown;
-  const misspelt = fits().filter(
-    ({ reasons, host }) =>
-      reasons.some(({ kind }) => kind === 'label') &&
-      reasons.every((reason) => reason.kind !== 'label' || meantLabel(reason.requirement, host)),
-  );
-  const meant = minBy(misspelt, (fit) => missRank(fit, fit.host));
-  return meant ? uniqueBy([meant, ...shown], ({ pool }) => pool).slice(0, most) : shown;
+function nearestFirst(fitted: FittedWorkload): PoolFit[] {
+  const fits = sortBy(fitted.fits(), (fit) => missRank(fit, fit.host));
+  if (reasonsOfKind(fits[0].reasons, 'label').length === 0) return fits;
+  const meant = fits.find(missesOnlyBySpelling);
+  return meant ? [meant, ...fits.filter((fit) => fit !== meant)] : fits;
+}
+
+function missesOnlyBySpelling({ reasons, host }: PoolFit): boolean {
+  const labels = reasonsOfKind(reasons, 'label');
+  return labels.length > 0 && labels.every(({ requirement }) => meantLabel(requirement, host));
+}
+
+function fixFor(fitted: FittedWorkload, nearest: PoolFit, pools: readonly Pool[]): string {
+  const fix = remedy(fitted, nearest);
+  const isDedicated = ({ declared, hosts }: Pool): boolean =>
+    declared !== undefined && guardingTaints(hosts[0]).length > 0;
+  if (!pools.every(isDedicated) || isHeldToDeclaredPools(fitted.pod, pools)) return fix;
+  return `${fix}${fix.endsWith('?') ? '' : '.'} ${UNDECLARED}`;
 }

@@ -1,12 +1,13 @@
 import { Admission, admit, AdmittedPod, asAdmitted } from './admission/admit';
 import { checkTargeting, daemonPod } from './daemon-set';
 import { evictionOf } from './eviction';
-import { checkNodeAffinity } from './filters/node-affinity';
+import { nodeAffinityObjections } from './filters/node-affinity';
 import { checkHost, decide } from './fit';
 import { Load } from './load';
-import { Fit, Objections } from './reason';
+import { Doubt, Fit, Objections, taintsIn } from './reason';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
+import { LABEL } from '../model/well-known';
 import { isDaemonSet, Workload } from '../model/workload';
 
 /** A workload, and the pod that would come of it. */
@@ -19,64 +20,67 @@ export interface AdmittedWorkload extends AdmittedPod {
 export function admitWorkload(workload: Workload, admission: Admission): AdmittedWorkload {
   const daemon = isDaemonSet(workload) ? daemonPod(workload.pod) : undefined;
   const template = daemon ?? workload.pod;
-  const candidate = workload.admitted
+  const admitted = workload.admitted
     ? asAdmitted(template, admission.inventory)
     : admit(template, admission, workload.problems);
   // A daemon pod has one node to choose from, so its preferences are never read.
-  const doubts = daemon
-    ? candidate.doubts.filter((doubt) => doubt.kind !== 'label' || !doubt.unreadable)
-    : candidate.doubts;
-  // Spelled out: V8 gives each object its own hidden class when keys are added after a spread,
-  // which slows every later read.
-  const { pod, requests, refusals, volumes } = candidate;
-  return { pod, requests, refusals, doubts, volumes, workload, daemon };
+  const doubts = admitted.doubts.filter((doubt) => !daemon || !isAboutPreference(doubt));
+  return { ...admitted, doubts, workload, daemon };
 }
 
 /**
  * Whether one pod of a workload would be made for a host, be bound to it, and not be evicted at
  * once. The pod is alone there, but for the `load` given.
  */
-export function eligibility(prepared: AdmittedWorkload, host: Host, load?: Load): Fit {
-  const found = checkHost(prepared, host, load);
-  if (prepared.refusals.length > 0) return decide(found);
-  const { pod, daemon } = prepared;
-
-  if (pod.nodeName === undefined && pod.spread.length + pod.affinity.length > 0) {
-    checkTopology(pod, host, found);
-  }
-  const eviction = evictionOf(pod.tolerations, host.taints);
-  if (
-    eviction?.afterSeconds === 0 &&
-    !found.reasons.some((reason) => reason.kind === 'taint' && reason.taint === eviction.taint)
-  ) {
-    found.reasons.push({ kind: 'evicted', taint: eviction.taint });
-  }
+export function eligibility(
+  admitted: AdmittedPod & { daemon?: Pod },
+  host: Host,
+  load?: Load,
+): Fit {
+  const { pod, daemon, refusals } = admitted;
+  const found = checkHost(admitted, host, load);
+  if (refusals.length > 0) return decide(found);
+  if (pod.nodeName === undefined) checkTopologyKeys(pod, host, found);
+  checkEviction(pod, host, found);
 
   const untargeted = daemon ? checkTargeting(daemon, host).reasons : [];
   if (untargeted.length === 0) return decide(found);
   // The controller's no is final: neither admission nor another scheduler ever sees a pod.
-  const taints = untargeted.filter((reason) => reason.kind === 'taint');
-  return {
-    verdict: 'no',
-    reasons: [...taints, ...found.reasons.filter((reason) => reason.kind !== 'taint')],
-    doubts: found.doubts,
-  };
+  const taints = untargeted.filter(({ kind }) => kind === 'taint');
+  const others = found.reasons.filter(({ kind }) => kind !== 'taint');
+  return { verdict: 'no', reasons: [...taints, ...others], doubts: found.doubts };
 }
 
 /** What spread constraints and pod affinity ask of a host, whatever other pods there are. */
-function checkTopology(pod: Pod, host: Host, into: Objections): void {
-  const lacks = (key: string): boolean => {
-    const found: Objections = { reasons: [], doubts: into.doubts };
-    checkNodeAffinity({ nodeSelector: [{ key, operator: 'Exists' }] }, host, found);
-    return found.reasons.length > 0;
-  };
-  for (const constraint of pod.spread) {
-    if (lacks(constraint.topologyKey)) {
+function checkTopologyKeys({ spread, affinity }: Pod, host: Host, into: Objections): void {
+  for (const constraint of spread) {
+    if (lacksLabel(constraint.topologyKey, host, into.doubts)) {
       into.reasons.push({ kind: 'spread', constraint, missingLabel: true });
     }
   }
-  for (const term of pod.affinity) {
-    if (lacks(term.topologyKey)) into.reasons.push({ kind: 'pod-affinity', term });
+  for (const term of affinity) {
+    if (lacksLabel(term.topologyKey, host, into.doubts)) {
+      into.reasons.push({ kind: 'pod-affinity', term });
+    }
   }
-  if (pod.affinity.length > 0) into.doubts.push({ kind: 'pod-affinity' });
+  if (affinity.length > 0) into.doubts.push({ kind: 'pod-affinity' });
+}
+
+function lacksLabel(key: string, host: Host, doubts: Doubt[]): boolean {
+  // The kubelet gives every new node this label.
+  if (host.open && key === LABEL.hostname) return false;
+  const found = nodeAffinityObjections({ nodeSelector: [{ key, operator: 'Exists' }] }, host);
+  doubts.push(...found.doubts);
+  return found.reasons.length > 0;
+}
+
+function checkEviction({ tolerations }: Pod, { taints }: Host, into: Objections): void {
+  const eviction = evictionOf(tolerations, taints);
+  if (eviction?.afterSeconds !== 0) return;
+  const neverGetsIn = taintsIn(into.reasons).includes(eviction.taint);
+  if (!neverGetsIn) into.reasons.push({ kind: 'evicted', taint: eviction.taint });
+}
+
+function isAboutPreference(doubt: Doubt): boolean {
+  return doubt.kind === 'label' && doubt.unreadable !== undefined;
 }

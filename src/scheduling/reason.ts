@@ -3,6 +3,7 @@ import { Problem } from '../model/problem';
 import { Quantity } from '../model/quantity';
 import { Requirement } from '../model/selector';
 import { Taint } from '../model/taint';
+import { TAINT_KEY } from '../model/well-known';
 
 export type Verdict = 'yes' | 'no' | 'unknown';
 
@@ -27,13 +28,13 @@ export type Reason =
   /** A term that is empty, or that holds a `requirement` which the scheduler cannot parse. */
   | { readonly kind: 'dead-term'; readonly requirement?: Requirement }
   | { readonly kind: 'host-port'; readonly port: HostPort }
-  /** `used` is what other pods on the host have asked for. */
+  /** `free` is what other pods leave of the host's `allocatable`. */
   | {
       readonly kind: 'resource';
       readonly resource: string;
       readonly requested: Quantity;
       readonly allocatable: Quantity;
-      readonly used: Quantity;
+      readonly free: Quantity;
     }
   /**
    * The volume bound to this claim cannot be reached from the host. `byZoneLabel`: its zone or
@@ -43,8 +44,13 @@ export type Reason =
   /** `missingLabel`: the host has no label for the topology key. */
   | { readonly kind: 'spread'; readonly constraint: Spread; readonly missingLabel: boolean }
   | { readonly kind: 'pod-affinity'; readonly term: PodTerm }
-  /** `existing`: the term is that of a pod which already runs there. */
-  | { readonly kind: 'pod-anti-affinity'; readonly term: PodTerm; readonly existing: boolean }
+  /** `other` is the pod in the way. `existing`: the term is that pod's, and not this one's. */
+  | {
+      readonly kind: 'pod-anti-affinity';
+      readonly term: PodTerm;
+      readonly existing: boolean;
+      readonly other: string;
+    }
   /** It would be bound, and then evicted at once. */
   | { readonly kind: 'evicted'; readonly taint: Taint };
 
@@ -81,8 +87,39 @@ export interface Objections {
   readonly doubts: Doubt[];
 }
 
+export function noObjections(): Objections {
+  return { reasons: [], doubts: [] };
+}
+
+export type ReasonOf<Kind extends Reason['kind']> = Extract<Reason, { kind: Kind }>;
+
+export function reasonsOfKind<Kind extends Reason['kind']>(
+  reasons: readonly Reason[],
+  kind: Kind,
+): ReasonOf<Kind>[] {
+  return reasons.filter((reason): reason is ReasonOf<Kind> => reason.kind === kind);
+}
+
+/** The taints that a pod does not tolerate. */
+export function taintsIn(reasons: readonly Reason[]): Taint[] {
+  return reasonsOfKind(reasons, 'taint').map(({ taint }) => taint);
+}
+
+/** Leaves out the taint that only mirrors a cordon. */
+export function withoutCordonTaint(reasons: readonly Reason[]): readonly Reason[] {
+  if (reasons[0]?.kind !== 'cordon') return reasons;
+  return reasons.filter(
+    (reason) => reason.kind !== 'taint' || reason.taint.key !== TAINT_KEY.unschedulable,
+  );
+}
+
+/** Whether the coming of another pod can lift a reason. */
+export function isLiftable(reason: Reason): boolean {
+  return reason.kind === 'pod-affinity' || (reason.kind === 'spread' && !reason.missingLabel);
+}
+
 /** Whether nothing that we know keeps the pod off the host. */
-export function isReachable(fit: Fit): boolean {
+export function isReachable(fit: Pick<Fit, 'reasons'>): boolean {
   return fit.reasons.length === 0;
 }
 

@@ -1,9 +1,9 @@
 import { AdmittedPod } from './admission/admit';
-import { Reason } from './reason';
-import { compareText } from '../model/collections';
+import { Reason, reasonsOfKind } from './reason';
+import { compareText, sumBy } from '../model/collections';
+import { Host } from '../model/host';
 import { Pod } from '../model/pod';
 import { Taint } from '../model/taint';
-import { NodeFit } from '../simulation/snapshot';
 
 /** The `1.minor.patch` of a scheduler. Without a patch, the newest is meant. */
 export interface SchedulerVersion {
@@ -13,50 +13,35 @@ export interface SchedulerVersion {
 
 const NEWEST: SchedulerVersion = { minor: Infinity };
 
-/**
- * How many nodes the scheduler reports under each of its reasons. It stops at a node's first
- * failing filter, and only the resource filter gives several reasons. Nodes that fit are not
- * counted.
- * @param fits from `Snapshot.fits`
- */
-export function schedulerCounts(
-  candidate: AdmittedPod,
-  fits: readonly NodeFit[],
-  version: SchedulerVersion = NEWEST,
-): Map<string, number> {
-  const named = namedNodes(candidate.pod);
-  const counts = new Map<string, number>();
-  if (named?.size === 0) return counts;
-  const passedOver = version.minor >= 32 ? ["node(s) didn't satisfy plugin(s) [NodeAffinity]"] : [];
-  for (const { node, reasons } of fits) {
-    const texts =
-      named && !named.has(node.name)
-        ? passedOver
-        : firstFilter(reasons).map((reason) => reasonText(reason, version));
-    for (const text of texts) {
-      if (text) counts.set(text, (counts.get(text) ?? 0) + 1);
-    }
-  }
-  return counts;
+/** Nodes that refuse a pod for the same reasons. A node that the pod names stands alone. */
+interface Refusal {
+  readonly host: Host;
+  readonly size: number;
+  readonly reasons: readonly Reason[];
 }
 
 /**
- * The first sentence of the FailedScheduling message. What follows it is about preemption, which we
- * do not model.
+ * The first sentence of the FailedScheduling message. What follows it is about preemption.
+ * @param refusals cover every node
  */
 export function schedulerSentence(
-  candidate: AdmittedPod,
-  fits: readonly NodeFit[],
+  { pod }: AdmittedPod,
+  refusals: readonly Refusal[],
   version: SchedulerVersion = NEWEST,
 ): string {
-  if (fits.length === 0) return 'no nodes available to schedule pods';
-  const start = `0/${fits.length} nodes are available:`;
-  if (namedNodes(candidate.pod)?.size === 0) return `${start} pod affinity terms conflict.`;
+  if (refusals.length === 0) return 'no nodes available to schedule pods';
+  const start = `0/${sumBy(refusals, ({ size }) => size)} nodes are available:`;
+  const named = namedNodes(pod);
+  if (named?.size === 0) return `${start} pod affinity terms conflict.`;
+
+  const counts = new Map<string, number>();
+  for (const { host, size, reasons } of refusals) {
+    const isPassedOver = named && !named.has(host.name);
+    const texts = isPassedOver ? passedOverTexts(version) : reasonTexts(reasons, version);
+    for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + size);
+  }
   // Sorted as text, so 10 comes before 2.
-  const parts = Array.from(
-    schedulerCounts(candidate, fits, version),
-    ([text, nodes]) => `${nodes} ${text}`,
-  ).sort(compareText);
+  const parts = Array.from(counts, ([text, nodes]) => `${nodes} ${text}`).sort(compareText);
   return parts.length === 0 ? start : `${start} ${parts.join(', ')}.`;
 }
 
@@ -76,10 +61,15 @@ function namedNodes({ requiredTerms }: Pod): Set<string> | undefined {
   return names;
 }
 
-function firstFilter(reasons: readonly Reason[]): Reason[] {
-  return reasons[0]?.kind === 'resource'
-    ? reasons.filter(({ kind }) => kind === 'resource')
-    : reasons.slice(0, 1);
+function passedOverTexts({ minor }: SchedulerVersion): string[] {
+  return minor >= 32 ? ["node(s) didn't satisfy plugin(s) [NodeAffinity]"] : [];
+}
+
+// The scheduler stops at a node's first failing filter. Only that of resources gives several reasons.
+function reasonTexts(reasons: readonly Reason[], version: SchedulerVersion): string[] {
+  const isRoom = reasons[0]?.kind === 'resource';
+  const reported = isRoom ? reasonsOfKind(reasons, 'resource') : reasons.slice(0, 1);
+  return reported.flatMap((reason) => reasonText(reason, version) ?? []);
 }
 
 function reasonText(reason: Reason, version: SchedulerVersion): string | undefined {

@@ -1,4 +1,4 @@
-import { Doubt, Fit, Reason } from './reason';
+import { Doubt, Fit, Reason, ReasonOf } from './reason';
 import { unique } from '../model/collections';
 import { formatPath } from '../model/json';
 import { PodTerm } from '../model/pod';
@@ -8,6 +8,7 @@ import { formatResource } from '../model/resources';
 import { formatRequirement, formatSelector } from '../model/selector';
 import { formatTaint } from '../model/taint';
 import { list } from '../model/text';
+import { LABEL } from '../model/well-known';
 
 /** One clause, which reads after the name of a pool or node. */
 export function describeReason(reason: Reason): string {
@@ -39,9 +40,7 @@ export function describeReason(reason: Reason): string {
     case 'pod-affinity':
       return `has no ${describeTerm(reason.term)}`;
     case 'pod-anti-affinity':
-      return reason.existing
-        ? `a pod with the same ${reason.term.topologyKey} keeps ${formatSelector(reason.term.selector ?? []) || 'all pods'} away`
-        : `already has a ${describeTerm(reason.term)}`;
+      return describeAntiAffinity(reason);
     case 'evicted':
       return `is evicted at once by ${formatTaint(reason.taint)}`;
   }
@@ -76,47 +75,44 @@ export function describeDoubt(doubt: Doubt): string {
 
 /** The reasons against, then, unless those settle it, what could not be judged. */
 export function describeFit({ verdict, reasons, doubts }: Fit): string[] {
-  const clauses = reasons
-    .map(describeReason)
-    .concat(verdict === 'no' ? [] : doubts.map(describeDoubt));
-  return clauses.length > 1 ? unique(clauses) : clauses;
+  const open = verdict === 'no' ? [] : doubts;
+  return unique([...reasons.map(describeReason), ...open.map(describeDoubt)]);
 }
 
 export function describeProblem({ field, message }: Problem): string {
   return field.length > 0 ? `${formatPath(field)}: ${message}` : message;
 }
 
-function describeLabel({ requirement, actual, field }: Extract<Reason, { kind: 'label' }>): string {
+function describeLabel({ requirement, actual, field }: ReasonOf<'label'>): string {
   const { key, operator, values = [] } = requirement;
-  if (field) {
-    return operator === 'In'
-      ? `is not the node ${values[0]}`
-      : `is the node ${values[0]}, which the pod avoids`;
-  }
-  if (operator === 'NotIn' || operator === 'DoesNotExist') {
-    return `has the label ${key}${actual.length > 0 ? `=${list(actual, 'or')}` : ''}, which the pod avoids`;
-  }
-  return `lacks the label ${formatRequirement(requirement)}`;
+  const isAvoided = operator === 'NotIn' || operator === 'DoesNotExist';
+  if (field && isAvoided) return `is the node ${values[0]}, which the pod avoids`;
+  if (field) return `is not the node ${values[0]}`;
+  if (!isAvoided) return `lacks the label ${formatRequirement(requirement)}`;
+  const label = actual.length > 0 ? `${key}=${list(actual, 'or')}` : key;
+  return `has the label ${label}, which the pod avoids`;
 }
 
 function describeResource({
   resource,
   requested,
   allocatable,
-  used,
-}: Extract<Reason, { kind: 'resource' }>): string {
-  const show = (amount: bigint): string => formatQuantity(resource, amount);
+  free,
+}: ReasonOf<'resource'>): string {
+  const size = allocatable === 0n ? 'none' : formatQuantity(resource, allocatable);
   if (resource === 'pods') {
-    return allocatable === 0n
-      ? 'has no room for pods'
-      : `already holds its ${show(allocatable)} pods`;
+    return allocatable === 0n ? 'has no room for pods' : `already holds its ${size} pods`;
   }
-  const has = allocatable === 0n ? 'none' : show(allocatable);
-  const taken =
-    used > 0n && requested <= allocatable
-      ? `, of which other pods leave ${show(used < allocatable ? allocatable - used : 0n)}`
-      : '';
-  return `asks for ${formatResource(resource, requested)}, a node has ${has}${taken}`;
+  const lack = `asks for ${formatResource(resource, requested)}, a node has ${size}`;
+  if (requested > allocatable) return lack;
+  return `${lack}, of which other pods leave ${formatQuantity(resource, free)}`;
+}
+
+function describeAntiAffinity({ term, existing, other }: ReasonOf<'pod-anti-affinity'>): string {
+  const domain = term.topologyKey === LABEL.hostname ? 'node' : term.topologyKey;
+  return existing
+    ? `this ${domain} runs ${other}, whose anti-affinity excludes the pod`
+    : `its anti-affinity excludes this ${domain}, which runs ${other}`;
 }
 
 function describeTerm({ selector, topologyKey }: PodTerm): string {

@@ -1,133 +1,225 @@
+import { BaseCluster, totalLoad } from './base-cluster';
+import { DaemonSets } from './daemon-sets';
+import { Distinctions } from './distinctions';
+import { HostClass } from './host-classes';
+import { needsNamespaceLabels } from './namespaces';
+import { PodIndex } from './pod-index';
 import { ClusterPod, isFinished } from '../model/cluster-pod';
 import { Host } from '../model/host';
 import { Inventory } from '../model/inventory';
-import { Pod, PodTerm } from '../model/pod';
-import { Labels, selects } from '../model/selector';
+import { Pod } from '../model/pod';
+import { Pool } from '../model/pool';
+import { Labels, Selector } from '../model/selector';
+import { View } from '../model/view';
+import { isDaemonSet } from '../model/workload';
 import { AdmittedPod } from '../scheduling/admission/admit';
-import { Neighbours, Resident } from '../scheduling/filters/inter-pod-affinity';
+import { admitWorkload } from '../scheduling/eligibility';
 import { checkHost, decide } from '../scheduling/fit';
-import { Load, totalLoad } from '../scheduling/load';
-import { neighbourFilter } from '../scheduling/neighbour-filter';
-import { Doubt, Fit } from '../scheduling/reason';
+import { Load, withPods } from '../scheduling/load';
+import { NeighbourFilters } from '../scheduling/neighbour-filters';
+import { BoundPod, Namespaces, Neighbours } from '../scheduling/neighbours';
+import { Doubt, Fit, Reason } from '../scheduling/reason';
 
-const NAME_LABEL = 'kubernetes.io/metadata.name';
-
-export interface NodeFit extends Fit {
-  readonly node: Host;
+/** One pod on a class of hosts. The reasons are those of the class's sample. */
+export interface ClassFit extends Fit {
+  readonly pool: Pool;
+  readonly on: HostClass;
 }
 
-/** Real nodes with pods on them, as the scheduler sees them at one moment. */
-export class Snapshot implements Neighbours {
-  /**
-   * @param nodes stand in for the inventory's, to ask what a change to them would do
-   * @param pods those to count, where they are bound and have not ended
-   */
-  public static of(
-    inventory: Inventory,
-    nodes: Iterable<Host> = inventory.nodes.values(),
-    pods: Iterable<ClusterPod> = inventory.pods.values(),
-  ): Snapshot {
-    const state = new Snapshot([...nodes], inventory.namespaces, !isBefore(34, inventory));
-    const byName = new Map(state.nodes.map((node) => [node.name, node]));
-    for (const pod of pods) {
-      const node = pod.node === undefined ? undefined : byName.get(pod.node);
-      if (node && !isFinished(pod)) state.bind(pod.pod, node, pod.terminating);
-    }
-    return state;
-  }
-
-  public readonly byNamespace = new Map<string, Set<Resident>>();
-  public readonly withAntiAffinity = new Set<Resident>();
-  private readonly byNode = new Map<Host, Set<Resident>>();
-  private readonly loads = new Map<Host, Load>();
-
-  private constructor(
-    public readonly nodes: readonly Host[],
-    private readonly namespaces: ReadonlyMap<string, Labels>,
-    public readonly widensNamespaces: boolean,
-  ) {}
-
-  public namespaceLabels(namespace: string): Labels {
-    return new Map(this.namespaces.get(namespace)).set(NAME_LABEL, namespace);
-  }
-
-  public bind(pod: Pod, node: Host, terminating: boolean = false): Resident {
-    const resident = { pod, node, terminating };
-    this.byNode.set(node, (this.byNode.get(node) ?? new Set()).add(resident));
-    this.byNamespace.set(
-      pod.namespace,
-      (this.byNamespace.get(pod.namespace) ?? new Set()).add(resident),
-    );
-    if (pod.antiAffinity.length > 0) this.withAntiAffinity.add(resident);
-    this.loads.delete(node);
-    return resident;
-  }
-
-  public unbind(resident: Resident): void {
-    this.byNode.get(resident.node)?.delete(resident);
-    this.byNamespace.get(resident.pod.namespace)?.delete(resident);
-    this.withAntiAffinity.delete(resident);
-    this.loads.delete(resident.node);
-  }
-
-  public loadOf(node: Host): Load {
-    let load = this.loads.get(node);
-    if (!load) {
-      load = totalLoad([...(this.byNode.get(node) ?? [])]);
-      this.loads.set(node, load);
-    }
-    return load;
-  }
-
-  /** The scheduler's verdict on each node, with every reason in the order of its filters. */
-  public fits(candidate: AdmittedPod): NodeFit[] {
-    const filter = meetsScheduler(candidate) ? neighbourFilter(candidate.pod, this) : undefined;
-    const unseen = this.namespaceDoubt(candidate);
-    return this.nodes.map((node) => {
-      const found = checkHost(candidate, node, this.loadOf(node));
-      filter?.(node).forEach((reason) => found.reasons.push(reason));
-      if (unseen) found.doubts.push(unseen);
-      const { verdict, reasons, doubts } = decide(found);
-      return { verdict, reasons, doubts, node };
-    });
-  }
-
-  /**
-   * A `namespaceSelector` that bears on the pod cannot be judged without the labels of the
-   * namespaces.
-   */
-  public namespaceDoubt(candidate: AdmittedPod): Doubt | undefined {
-    if (!meetsScheduler(candidate)) return undefined;
-    const { pod } = candidate;
-    const needsLabels = ({ namespaceSelector = [] }: PodTerm): boolean =>
-      namespaceSelector.some(({ key }) => key !== NAME_LABEL);
-    const repels = (term: PodTerm): boolean =>
-      needsLabels(term) && term.selector !== undefined && selects(term.selector, pod.labels);
-    const needed = [...pod.affinity, ...pod.antiAffinity].some(needsLabels)
-      ? [...this.byNamespace.keys()]
-      : [];
-    if (
-      needed.length > 0 ||
-      [...this.withAntiAffinity].some((other) => other.pod.antiAffinity.some(repels))
-    ) {
-      needed.push(pod.namespace);
-    }
-    const unseenNamespace = needed.find((name) => !this.namespaces.has(name));
-    return unseenNamespace === undefined ? undefined : { kind: 'pod-affinity', unseenNamespace };
-  }
-}
-
-function meetsScheduler({ pod, refusals }: AdmittedPod): boolean {
-  return pod.nodeName === undefined && refusals.length === 0;
+/** What to take in place of a view's own, to ask what a change would do. */
+export interface Replacements {
+  readonly pools?: readonly Pool[];
+  readonly pods?: Iterable<ClusterPod>;
 }
 
 /**
- * Whether the kubelets show a cluster older than `1.minor`. They are all that a dump tells of the
- * scheduler's version.
+ * Nodes, the pods on them and the pools that can add more, at one moment. It holds only what has
+ * changed since its `base`, so a fork is cheap.
  */
-function isBefore(minor: number, { nodes }: Inventory): boolean {
-  const minors = [...nodes.values()].flatMap(
-    ({ kubeletVersion = '' }) => /^v?1\.(\d+)/.exec(kubeletVersion)?.[1] ?? [],
-  );
-  return minors.length > 0 && minors.every((other) => Number(other) < minor);
+export class Snapshot implements Neighbours {
+  /** A cluster as the scheduler sees it now. */
+  public static of(view: View, replaced: Replacements = {}): Snapshot {
+    const { inventory, ownership, settings } = view;
+    const { pools = view.pools, pods = inventory.pods.values() } = replaced;
+    const agents = ownership.workloads
+      .filter(isDaemonSet)
+      .map((each) => admitWorkload(each, { inventory, ...settings }));
+    const bound = [...pods]
+      .filter((pod) => pod.node !== undefined && !isFinished(pod))
+      .map(boundPod);
+    return new Snapshot(
+      new BaseCluster(inventory, pools, new DaemonSets(agents, inventory), bound),
+    );
+  }
+
+  /** A cluster with nothing on its nodes but these DaemonSets. */
+  public static empty(
+    inventory: Inventory,
+    pools: readonly Pool[],
+    daemonSets: DaemonSets,
+  ): Snapshot {
+    const agentsByNode = pools.flatMap((pool) => [...daemonSets.onNodes(pool)]);
+    const bound = agentsByNode.flatMap(([node, { running }]) =>
+      running.map(({ pod, workload }) => ({
+        pod,
+        name: workload.path,
+        nodeName: node.name,
+        count: 1,
+      })),
+    );
+    return new Snapshot(new BaseCluster(inventory, pools, daemonSets, bound));
+  }
+
+  public readonly namespaces: Namespaces;
+  /** Those that have joined or been edited, by name. */
+  private readonly changedNodes: Map<string, Host>;
+  private readonly changedLoads: Map<string, Load>;
+  private readonly addedPods: PodIndex<BoundPod>;
+  private readonly removedPods: Set<BoundPod>;
+  private allNodes?: Host[];
+  /** For the pod that was judged last, since its replicas tend to follow it. */
+  private filters?: NeighbourFilters;
+
+  private constructor(
+    public readonly base: BaseCluster,
+    parent?: Snapshot,
+  ) {
+    this.namespaces = base.namespaces;
+    this.changedNodes = new Map(parent?.changedNodes);
+    this.changedLoads = new Map(parent?.changedLoads);
+    this.addedPods = new PodIndex(parent?.addedPods.all);
+    this.removedPods = new Set(parent?.removedPods);
+  }
+
+  /** A copy to try a change on. Neither sees what happens to the other from now on. */
+  public fork(): Snapshot {
+    return new Snapshot(this.base, this);
+  }
+
+  public get nodes(): readonly Host[] {
+    this.allNodes ??= this.listNodes();
+    return this.allNodes;
+  }
+
+  public node(name: string): Host {
+    return this.changedNodes.get(name) ?? this.base.nodesByName.get(name)!;
+  }
+
+  public loadOf({ name }: Host): Load {
+    return this.changedLoads.get(name) ?? this.base.loadOf(name);
+  }
+
+  public podsOn({ name }: Host): BoundPod[] {
+    const added = this.addedPods.all.filter(({ nodeName }) => nodeName === name);
+    return this.stillBound(this.base.podsOn(name), added);
+  }
+
+  public podsMatching(selector: Selector | undefined): BoundPod[] {
+    return this.stillBound(this.base.pods.matching(selector), this.addedPods.matching(selector));
+  }
+
+  public podsAvoiding(labels: Labels): BoundPod[] {
+    return this.stillBound(this.base.pods.avoiding(labels), this.addedPods.avoiding(labels));
+  }
+
+  public addNode(node: Host): void {
+    this.changedNodes.set(node.name, node);
+    this.allNodes?.push(node);
+  }
+
+  /** Replaces the node of the same name. Its pods stay. */
+  public editNode(node: Host): void {
+    this.changedNodes.set(node.name, node);
+    this.allNodes = undefined;
+    this.filters = undefined;
+  }
+
+  /** Binds whether or not the pods fit, as the API server does. */
+  public bind({ pod, footprint }: AdmittedPod, name: string, node: Host, count: number = 1): void {
+    const bound = { pod, name, nodeName: node.name, count };
+    this.changedLoads.set(node.name, withPods(this.loadOf(node), footprint, count));
+    this.addedPods.add(bound);
+    this.filters?.addPod(bound);
+  }
+
+  /** Removes those pods of a node for which `test` holds. */
+  public evict(node: Host, test: (bound: BoundPod) => boolean): void {
+    for (const bound of this.podsOn(node).filter(test)) this.removedPods.add(bound);
+    this.changedLoads.set(node.name, totalLoad(this.podsOn(node)));
+    this.filters = undefined;
+  }
+
+  /** The scheduler's verdict on one node, with every reason in the order of its filters. */
+  public fit(admitted: AdmittedPod, node: Host): Fit {
+    return this.fitWith(this.namespaceDoubt(admitted), admitted, node);
+  }
+
+  /** The scheduler's verdict on every node of the base, or of `only` some pools, class by class. */
+  public fits(admitted: AdmittedPod, only?: readonly Pool[]): ClassFit[] {
+    const { pools, rooms } = this.base;
+    const distinctions = Distinctions.of([admitted]);
+    distinctions.addDomains(this.filtersFor(admitted.pod).notableDomains());
+    // The indexes know only the base, so a node that differs from it is judged by itself.
+    for (const name of [...this.changedNodes.keys(), ...this.changedLoads.keys()]) {
+      distinctions.nodeNames.add(name);
+    }
+    const doubt = this.namespaceDoubt(admitted);
+    return (only ?? pools.pools).flatMap((pool) =>
+      pools
+        .classesOf(pool, distinctions)
+        .flatMap((alike) => rooms.split(alike, admitted.footprint))
+        .map((on) => ({ pool, on, ...this.fitWith(doubt, admitted, this.node(on.sample.name)) })),
+    );
+  }
+
+  /** What the pods of all the nodes have against one more on this one, room aside. */
+  public neighbourReasons({ pod }: AdmittedPod, node: Host): Reason[] {
+    return this.filtersFor(pod).reasonsAgainst(node);
+  }
+
+  /** A `namespaceSelector` that bears on the pod cannot be judged without the namespaces' labels. */
+  public namespaceDoubt({ pod, refusals }: AdmittedPod): Doubt | undefined {
+    const { inventory } = this.base;
+    if (pod.nodeName !== undefined || refusals.length > 0) return undefined;
+    if (inventory.completeKinds.has('Namespace')) return undefined;
+    const isUnseen = (namespace: string): boolean => !inventory.namespaces.has(namespace);
+    const doubtAbout = (namespaces: readonly string[]): Doubt | undefined => {
+      const unseenNamespace = namespaces.find(isUnseen);
+      return unseenNamespace === undefined ? undefined : { kind: 'pod-affinity', unseenNamespace };
+    };
+    if ([...pod.affinity, ...pod.antiAffinity].some(needsNamespaceLabels)) {
+      return doubtAbout([...this.base.occupiedNamespaces, pod.namespace]);
+    }
+    const againstIt = this.podsAvoiding(pod.labels).flatMap((other) => other.pod.antiAffinity);
+    return againstIt.some(needsNamespaceLabels) ? doubtAbout([pod.namespace]) : undefined;
+  }
+
+  private fitWith(doubt: Doubt | undefined, admitted: AdmittedPod, node: Host): Fit {
+    const found = checkHost(admitted, node, this.loadOf(node));
+    if (admitted.refusals.length === 0)
+      found.reasons.push(...this.neighbourReasons(admitted, node));
+    if (doubt) found.doubts.push(doubt);
+    return decide(found);
+  }
+
+  private filtersFor(pod: Pod): NeighbourFilters {
+    if (this.filters?.pod !== pod) this.filters = new NeighbourFilters(pod, this);
+    return this.filters;
+  }
+
+  private stillBound(original: readonly BoundPod[], added: readonly BoundPod[]): BoundPod[] {
+    return [...original, ...added].filter((bound) => !this.removedPods.has(bound));
+  }
+
+  private listNodes(): Host[] {
+    const { nodes, nodesByName } = this.base;
+    const changed = [...this.changedNodes.values()];
+    const joined = changed.filter(({ name }) => !nodesByName.has(name));
+    const isEdited = joined.length < changed.length;
+    return (isEdited ? nodes.map(({ name }) => this.node(name)) : nodes).concat(joined);
+  }
+}
+
+function boundPod({ pod, name, node, terminating }: ClusterPod): BoundPod {
+  return { pod, name, nodeName: node!, count: 1, terminating };
 }

@@ -1,7 +1,8 @@
-import { schedulerCounts, schedulerSentence } from '../../src/scheduling/scheduler-message';
+import { schedulerSentence } from '../../src/scheduling/scheduler-message';
 import { Snapshot } from '../../src/simulation/snapshot';
+import { viewOf } from '../operations/support';
 import { times } from '../support/dice';
-import { inventoryOf, prepared } from '../support/engine';
+import { prepared } from '../support/engine';
 import { asking, nodeObject, podObject } from '../support/objects';
 import { REQUIRED } from '../support/random-objects';
 
@@ -13,8 +14,11 @@ const TAINTED = nodeObject('tainted', {
 });
 
 function judged(spec, nodes) {
-  const candidate = prepared(podObject('pod', spec));
-  return [candidate, Snapshot.of(inventoryOf(nodes)).fits(candidate)] as const;
+  const pod = podObject('pod', spec);
+  const admitted = prepared(pod);
+  const fits = Snapshot.of(viewOf([...nodes, pod])).fits(admitted);
+  const refusals = fits.map(({ on, reasons }) => ({ host: on.sample, size: on.size, reasons }));
+  return [admitted, refusals] as const;
 }
 
 function naming(...names) {
@@ -50,9 +54,9 @@ test.each([
   [{ minor: 29 }, 'node(s) had untolerated taint {a: }'],
   [{ minor: 23 }, "node(s) had taint {a: }, that the pod didn't tolerate"],
 ])('version %j says %s, and a node that fits is not counted', (version, text) => {
-  expect([...schedulerCounts(...judged({}, [TAINTED, nodeObject('open')]), version)]).toEqual([
-    [text, 1],
-  ]);
+  expect(schedulerSentence(...judged({}, [TAINTED, nodeObject('open')]), version)).toBe(
+    `0/2 nodes are available: 1 ${text}.`,
+  );
 });
 
 test.each([

@@ -4,7 +4,9 @@ import { folderWith } from './cli';
 import { podObject, workloadObject } from './objects';
 import { addPlanArguments, changeOf } from '../../src/cli/commands/plan';
 import { loadFileView } from '../../src/input/load-view';
+import { View } from '../../src/model/view';
 import { planChange } from '../../src/operations/plan/plan';
+import { asAdmitted } from '../../src/scheduling/admission/admit';
 
 /** The change that these words after `plan` ask about. What the command would refuse throws. */
 export function changeFrom(args) {
@@ -16,21 +18,31 @@ export function changeFrom(args) {
   );
 }
 
-export function viewOf(objects) {
-  return loadFileView({
-    files: [
-      path.join(
-        folderWith({ 'all.json': { apiVersion: 'v1', kind: 'List', items: objects } }),
-        'all.json',
-      ),
-    ],
-  });
+/** @param pools as `pools.json` lists them */
+export function viewOf(objects, pools = undefined) {
+  const files = {
+    'all.json': { apiVersion: 'v1', kind: 'List', items: objects },
+    ...(pools && {
+      'pools.json': { kind: 'PlacementPools', formatVersion: 1, cluster: 'test', pools },
+    }),
+  };
+  const folder = folderWith(files);
+  return loadFileView({ files: Object.keys(files).map((name) => path.join(folder, name)) });
+}
+
+/** The workloads of a view, as pods that want a node. */
+export function groupsOf({ inventory }: View) {
+  return inventory.workloads.map(({ pod, name, replicas }) => ({
+    ...asAdmitted(pod, inventory),
+    name,
+    count: replicas ?? 1,
+  }));
 }
 
 /** Plans in this process. A budget that selects nothing is added, so that the view is whole. */
-export function planOn(objects, args) {
+export function planOn(objects, args, pools = undefined) {
   return planChange(
-    viewOf([budgetObject('unused', { minAvailable: 1 }), ...objects.flat()]),
+    viewOf([budgetObject('unused', { minAvailable: 1 }), ...objects.flat()], pools),
     changeFrom(args),
   );
 }
@@ -83,6 +95,11 @@ export function apart(app, topologyKey = 'kubernetes.io/hostname') {
   return {
     affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term] } },
   };
+}
+
+/** Spread into a pod spec: in a domain that holds a pod of `app`. */
+export function near(app, topologyKey) {
+  return { affinity: { podAffinity: apart(app, topologyKey).affinity.podAntiAffinity } };
 }
 
 /** Spread into a pod spec: the pods of `app` evenly over the values of the key. */

@@ -1,9 +1,10 @@
 import { compact, Field } from './field';
 import { isDnsLabel, keyFault } from '../names';
-import { PodTerm, Spread } from '../pod';
+import { PodTerm, RevisionScope, Spread } from '../pod';
 import { PREFERRED, readChoice, readLabelSelector, readWeight, REQUIRED } from './affinity';
 import { Labels, Requirement, Selector } from '../selector';
 import { quote } from '../text';
+import { REVISION_LABELS } from '../well-known';
 
 /**
  * Reads the required terms of a `podAffinity` or `podAntiAffinity`. The preferred ones are only
@@ -47,6 +48,7 @@ function readPodTerm(field: Field, podLabels: Labels): PodTerm {
   field.get('topologyKey').report(keyFault('topology key', topologyKey));
   return {
     selector: readPodSelector(field, podLabels),
+    revision: readRevisionScope(field, podLabels),
     namespaces: field.get('namespaces').list(readNamespaceName),
     namespaceSelector: readLabelSelector(field.get('namespaceSelector')),
     topologyKey,
@@ -70,6 +72,7 @@ function readSpread(field: Field, podLabels: Labels): Spread {
   if (topologyKey === '') field.get('topologyKey').report(keyFault('topology key', topologyKey));
   return {
     selector: readPodSelector(field, podLabels),
+    revision: readRevisionScope(field, podLabels),
     topologyKey,
     maxSkew: readCount(field, 'maxSkew'),
     minDomains: field.get('minDomains').isSet ? readCount(field, 'minDomains') : undefined,
@@ -120,6 +123,13 @@ function readPodSelector(field: Field, podLabels: Labels): Selector | undefined 
     }
   }
   return merged;
+}
+
+function readRevisionScope(field: Field, podLabels: Labels): RevisionScope | undefined {
+  const isYetToCome = (key: Field): boolean =>
+    REVISION_LABELS.some((label) => label === key.value && !podLabels.has(label));
+  if (field.get('matchLabelKeys').items().some(isYetToCome)) return 'same';
+  return field.get('mismatchLabelKeys').items().some(isYetToCome) ? 'other' : undefined;
 }
 
 function requiresOneValue(selector: Selector, label: string): boolean {

@@ -8,7 +8,7 @@ import { Pod } from '../pod';
 import { Problem } from '../problem';
 import { readPod } from './pod';
 import { readProgress } from './progress';
-import { objectId, Origin, Rollout, Workload } from '../workload';
+import { isServiceKind, objectId, Origin, Rollout, Workload } from '../workload';
 import { builtInKind, checkShape } from './workload-shape';
 
 const NOTHING_ACCEPTED = { acknowledgements: [], allowedPools: [] };
@@ -76,6 +76,7 @@ function readWorkload(
     labels: metadata.get('labels').labels(),
     owner: readOwner(metadata),
     replicas,
+    isLongRunning: isLongRunning(root, kind),
     progress: builtIn && isStored(object) ? readProgress(object, replicas) : undefined,
     acknowledgements: origin.acknowledgements ?? accepted.acknowledgements,
     allowedPools: accepted.allowedPools,
@@ -85,6 +86,11 @@ function readWorkload(
     paused,
     problems,
   };
+}
+
+function isLongRunning(root: Field, kind: string): boolean {
+  if (kind !== 'Pod') return isServiceKind(kind);
+  return (root.get('spec').get('restartPolicy').value ?? 'Always') === 'Always';
 }
 
 /** Whether it is a whole template inside the object: not a bare spec, nor the object's own. */

@@ -3,9 +3,9 @@ import { compareText, unique } from '../../model/collections';
 import { Host } from '../../model/host';
 import { checkTargeting } from '../../scheduling/daemon-set';
 import { admitWorkload } from '../../scheduling/eligibility';
-import { hostClassifier } from '../../scheduling/host-classes';
 import { isSelection, Reason } from '../../scheduling/reason';
 import { describeReason } from '../../scheduling/wording';
+import { hostClassifier } from '../../simulation/host-classes';
 
 /** Nodes of one pool for which a DaemonSet's controller makes no pod. */
 export interface AgentMiss {

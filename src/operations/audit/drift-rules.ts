@@ -4,7 +4,7 @@ import { declaresLabel, nodesByTaint } from './pool-nodes';
 import { whichNodes } from './wording';
 import { unique } from '../../model/collections';
 import { Host, isControlPlane, isOpenLabel } from '../../model/host';
-import { lastingTaints } from '../../model/node-groups';
+import { lastingTaints } from '../../model/shapes';
 import { DeclaredPool, Pool } from '../../model/pool';
 import {
   formatRequirement,

@@ -4,7 +4,7 @@ import { declaresLabel, nodesByLabelKey, nodesByTaint } from './pool-nodes';
 import { whichNodes } from './wording';
 import { unique } from '../../model/collections';
 import { gpuResources, Host, isControlPlane, Node } from '../../model/host';
-import { lastingTaints } from '../../model/node-groups';
+import { lastingTaints } from '../../model/shapes';
 import { nodeRequirements } from '../../model/pod';
 import { Severity } from '../../model/settings';
 import { formatTaint, Taint, taintSlot } from '../../model/taint';

@@ -3,7 +3,7 @@ import { AuditSubject } from './subject';
 import { addTolerations, listTaints } from '../../advice/phrases';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { append, groupBy } from '../../model/collections';
-import { lastingTaints } from '../../model/node-groups';
+import { lastingTaints } from '../../model/shapes';
 import { Pool } from '../../model/pool';
 import { Severity } from '../../model/settings';
 import { isHard, Taint } from '../../model/taint';

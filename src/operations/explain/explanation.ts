@@ -1,4 +1,4 @@
-import { Json } from '../../model/json';
+import { Fix } from '../../advice/fix';
 import { TaintOrigin } from '../taint-origin';
 
 /** What holds a pod. docs/explain.md describes each. */
@@ -34,18 +34,6 @@ export interface NodeGroup {
   readonly nodes: readonly string[];
   /** Those of the first node. */
   readonly reasons: readonly string[];
-}
-
-/** A change after which the engine finds room for the pod. */
-export interface Fix {
-  readonly summary: string;
-  /** The node that it was checked on, or that a new node would be like. */
-  readonly node: string;
-  /** For a POSIX shell, in order. Empty where kubectl cannot make the change. */
-  readonly commands: readonly string[];
-  /** A strategic merge patch of the pod spec. */
-  readonly podSpecPatch?: Json;
-  readonly cautions: readonly string[];
 }
 
 /** Why some pods of one workload, which are all alike, are Pending. */

@@ -2,7 +2,8 @@
  * Decodes the text of an event about a Pending pod, with no cluster at hand. `pasted-events` finds
  * the events in the text, this file cuts each into reasons, and `message-reasons` reads each one.
  */
-import { DecodedReason, readReason, ReasonKind, squash } from './message-reasons';
+import { ReasonKind } from './known-reasons';
+import { DecodedReason, readReason, squash } from './message-reasons';
 import { cleanText, EventSource, EventText, findEvents, wrappable } from './pasted-events';
 import { groupBy, unique } from '../../model/collections';
 

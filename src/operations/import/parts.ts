@@ -8,7 +8,7 @@ import {
 } from './node-selectors';
 import { compareText, groupBy } from '../../model/collections';
 import { Host } from '../../model/host';
-import { lastingTaints } from '../../model/node-groups';
+import { lastingTaints } from '../../model/shapes';
 import { Pool } from '../../model/pool';
 import { formatTaint, Taint } from '../../model/taint';
 import { KARPENTER_POOL_LABEL, LABEL } from '../../model/well-known';

@@ -4,8 +4,9 @@ import { Owned, Target } from './types';
 import { ClusterPod } from '../../model/cluster-pod';
 import { compareText, groupBy } from '../../model/collections';
 import { Node } from '../../model/host';
+import { Pool } from '../../model/pool';
 import { View } from '../../model/view';
-import { objectId, Workload } from '../../model/workload';
+import { Workload } from '../../model/workload';
 import { Admission } from '../../scheduling/admission/admit';
 
 /** A cluster and a change to it, indexed for the questions that a plan asks. */
@@ -15,11 +16,13 @@ export class PlanContext {
   public readonly changed: readonly Target[];
   /** Every node as it would be, by name. */
   public readonly nodes: ReadonlyMap<string, Node>;
+  /** Every pool, with its nodes as they would be. Those that it adds will not have the change. */
+  public readonly pools: readonly Pool[];
   public readonly targetNames: ReadonlySet<string>;
   public readonly admission: Admission;
   private readonly podsByNode: ReadonlyMap<string | undefined, ClusterPod[]>;
-  /** By `Kind/namespace/name`. One object may have several. */
-  private readonly templates: ReadonlyMap<string, Workload[]>;
+  /** By namespace, and then by name. One object may have several. */
+  private readonly templates = new Map<string, Map<string, Workload[]>>();
 
   constructor(
     public readonly view: View,
@@ -31,12 +34,17 @@ export class PlanContext {
     const nodes = new Map(inventory.nodes);
     for (const { after } of this.targets) nodes.set(after.name, after);
     this.nodes = nodes;
+    this.pools = view.pools.map((pool) => ({
+      ...pool,
+      hosts: pool.hosts.map((host) => (host.open ? host : nodes.get(host.name)!)),
+    }));
     this.targetNames = new Set(this.targets.map(({ after }) => after.name));
     this.admission = { inventory, extendedResourceToleration: settings.extendedResourceToleration };
     this.podsByNode = groupBy(inventory.pods.values(), (pod) => pod.node);
-    this.templates = groupBy(inventory.workloads, ({ kind, namespace, name }) =>
-      objectId(kind, namespace, name),
-    );
+    for (const [namespace, workloads] of groupBy(inventory.workloads, (each) => each.namespace)) {
+      const byName = groupBy(workloads, ({ name }) => name);
+      this.templates.set(namespace, byName);
+    }
   }
 
   /** The pods on a node, by namespace and name. With no node, the pods that wait for one. */
@@ -71,7 +79,9 @@ export class PlanContext {
   }
 
   private templatesOfOwner({ owner, namespace }: ClusterPod): Workload[] | undefined {
-    return owner && this.templates.get(objectId(owner.kind, namespace, owner.name));
+    const namesakes = owner && this.templates.get(namespace)?.get(owner.name);
+    const templates = namesakes?.filter(({ kind }) => kind === owner!.kind);
+    return templates?.length ? templates : undefined;
   }
 }
 

@@ -1,4 +1,4 @@
-import { hasUnknownController, isSilent } from './arrivals';
+import { hasUnknownController, isSilent } from './comeback';
 import { isDaemonPod, PlanContext } from './context';
 import { about, Impact, isLeaving, PlanFinding, PlannedPod, podId, StartingPod } from './types';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
@@ -6,8 +6,6 @@ import { unique } from '../../model/collections';
 import { Severity } from '../../model/settings';
 import { count } from '../../model/text';
 import { TAINT_KEY } from '../../model/well-known';
-
-export { landingFindings } from './landing-findings';
 
 /** A pod on a target, as we worked it out and as we report it. */
 export interface Row {

@@ -32,7 +32,7 @@ function evictionByTaint(pod: ClusterPod, { before, after }: Target): Impact | u
   const { taint, afterSeconds } = eviction;
   const evicted = { pod, fate: 'evicted', by: 'taint', afterSeconds } as const;
   if (!isTolerated(tolerations, taint)) {
-    return { ...evicted, reason: `does not tolerate ${formatTaint(taint)}` };
+    return { reason: `does not tolerate ${formatTaint(taint)}`, ...evicted };
   }
 
   // The controller neither shortens nor extends a timer that runs.
@@ -45,7 +45,7 @@ function evictionByTaint(pod: ClusterPod, { before, after }: Target): Impact | u
       reason: `is on the timer of ${formatTaint(timer.taint)} already`,
     };
   }
-  return { ...evicted, reason: `tolerates ${formatTaint(taint)} for ${afterSeconds} s` };
+  return { reason: `tolerates ${formatTaint(taint)} for ${afterSeconds} s`, ...evicted };
 }
 
 function removalByDaemonSet(

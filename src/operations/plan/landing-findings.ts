@@ -11,7 +11,7 @@ import {
 } from './types';
 import { unique } from '../../model/collections';
 import { Severity } from '../../model/settings';
-import { count } from '../../model/text';
+import { count, someOf } from '../../model/text';
 
 type NewPod = Landing & Owned;
 
@@ -63,8 +63,14 @@ function newPodsOf(pods: readonly PlannedPod[], starting: readonly StartingPod[]
 function findingOf(wording: Wording, newPods: readonly NewPod[]): PlanFinding[] {
   const { outcome, rule, severity, fix } = wording;
   const matching = newPods.filter((pod) => pod.outcome === outcome);
-  const message = wording.message(count(matching.length, 'new pod'));
+  const message = wording.message(count(matching.length, 'new pod')) + doubtsOf(matching);
   return about(unique(matching.map(workloadId)), () => ({ rule, severity, message, fix }));
+}
+
+/** Whoever reads only the findings must learn of these too. */
+function doubtsOf(pods: readonly NewPod[]): string {
+  const doubts = unique(pods.flatMap((pod) => pod.doubts ?? []));
+  return doubts.length > 0 ? `, and a new node is not sure to suit: ${someOf(doubts)}` : '';
 }
 
 function wordings(certainlyPending: number, isDrain: boolean): Wording[] {

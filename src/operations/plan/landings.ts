@@ -1,11 +1,10 @@
-import { arrivalsOf } from './arrivals';
-import { Batch, Floor } from './floor';
-import { Judge } from './judge';
+import { Arrival, arrivalsOf } from './arrivals';
 import { PlanContext } from './context';
-import { seat } from './seating';
+import { Outcomes } from './outcomes';
 import { Impact, isLeaving, Landing, StartingPod } from './types';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { groupBy, minBy } from '../../model/collections';
+import { Scenario } from '../../simulation/scenario';
 import { Snapshot } from '../../simulation/snapshot';
 
 export interface Landings {
@@ -22,91 +21,70 @@ export interface Landings {
 export function landingsOf(impacts: readonly Impact[], context: PlanContext): Landings {
   const arrivals = arrivalsOf(impacts, context);
   if (arrivals.length === 0) return { replacements: new Map(), starting: [], leastPending: 0 };
-  const { inventory } = context.view;
-  const leaving = new Set(impacts.filter(isLeaving).map(({ pod }) => pod));
-  const staying = [...inventory.pods.values()].filter(
-    (pod) => pod.node !== undefined && !leaving.has(pod) && !pod.terminating && !isFinished(pod),
-  );
-  const state = Snapshot.of(inventory, context.nodes.values(), staying);
-  const floor = new Floor(
-    state,
-    arrivals,
-    [...leaving].filter((pod) => !isFinished(pod)).map(({ pod }) => pod),
-  );
-  const mayStay = new Set(
-    impacts.filter(({ fate }) => fate === 'maybe-evicted').map(({ pod }) => pod),
-  );
-  const caused = new Set<Batch>(
-    arrivals.filter(
-      ({ kind, pods }) =>
-        kind === 'daemon' || (kind === 'replacement' && !pods.some((pod) => mayStay.has(pod))),
-    ),
-  );
-  const seating = seat(floor, (batch) => caused.has(batch));
-  const judge = new Judge(context, floor, seating, staying);
+  const outcomes = new Outcomes(scenarioOf(arrivals, impacts, context), context);
 
   const replacements = new Map<ClusterPod, Landing>();
-  const starting: StartingPod[] = [];
-  for (const arrival of arrivals) {
-    const { kind, whose, pods, only } = arrival;
-    if (kind === 'replacement') {
-      judge
-        .landings(arrival)
-        .forEach((landing, index) =>
-          replacements.set(pods[index], caused.has(arrival) ? landing : ifEvicted(landing)),
-        );
-    } else if (kind === 'daemon') {
-      starting.push({ ...whose, node: only!.name, ...judge.landings(arrival)[0] });
-    } else if (
-      kind === 'waiting' &&
-      seating.possibleNodes(arrival).some(({ name }) => context.targetNames.has(name))
-    ) {
-      const hopeful = judge
-        .landings(arrival)
-        .slice(0, arrival.count - seating.stranded.get(arrival)!.least);
-      hopeful.forEach((landing, index) =>
-        starting.push({ ...whose, name: pods[index].name, ...landing }),
-      );
+  for (const arrival of arrivals.filter(({ kind }) => kind === 'replacement')) {
+    for (const [index, landing] of outcomes.of(arrival).entries()) {
+      replacements.set(arrival.pods[index], arrival.mayRunElsewhere ? ifEvicted(landing) : landing);
     }
   }
   holdBackInOrder(replacements, context);
-  return { replacements, starting, leastPending: seating.least };
+  const starting = arrivals.flatMap((arrival) => startingPods(arrival, outcomes));
+  return { replacements, starting, leastPending: outcomes.today.leastPending };
+}
+
+function scenarioOf(
+  arrivals: readonly Arrival[],
+  impacts: readonly Impact[],
+  { view, pools }: PlanContext,
+): Scenario {
+  const evicted = new Set(impacts.filter(isLeaving).map(({ pod }) => pod));
+  const pods = [...view.inventory.pods.values()].filter(
+    (pod) => !evicted.has(pod) && !pod.terminating,
+  );
+  const leaving = [...evicted].filter((pod) => !isFinished(pod)).map(({ pod }) => pod);
+  return Scenario.of(Snapshot.of(view, { pools, pods }), arrivals, { leaving });
+}
+
+function startingPods(arrival: Arrival, outcomes: Outcomes): StartingPod[] {
+  const { kind, whose, pods, pinnedTo } = arrival;
+  if (kind === 'daemon') return [{ ...whose, node: pinnedTo!.name, ...outcomes.of(arrival)[0] }];
+  if (kind !== 'waiting') return [];
+
+  const mayStart = arrival.count - outcomes.today.pending.get(arrival)!.least;
+  if (mayStart === 0 || !outcomes.mayLandOnTarget(arrival)) return [];
+  const landings = outcomes.of(arrival).slice(0, mayStart);
+  return landings.map((landing, index) => ({ ...whose, name: pods[index].name, ...landing }));
 }
 
 function ifEvicted(landing: Landing): Landing {
-  return landing.outcome === 'pending'
-    ? {
-        outcome: 'may-stay-pending',
-        reason: `it will, if the pods are evicted (${landing.reason})`,
-      }
-    : landing;
+  if (landing.outcome !== 'pending') return landing;
+  const reason = `it will, if the pods are evicted (${landing.reason})`;
+  return { outcome: 'may-stay-pending', reason };
 }
 
 // Unless its policy is Parallel, a StatefulSet makes no pod while one with a lower number is not
 // ready.
-function holdBackInOrder(replacements: Map<ClusterPod, Landing>, context: PlanContext): void {
-  const members = [...context.view.inventory.pods.values()].filter(
+function holdBackInOrder(replacements: Map<ClusterPod, Landing>, { view }: PlanContext): void {
+  const fits = (pod: ClusterPod): boolean => replacements.get(pod)?.outcome === 'fits';
+  const mayBeDown = (pod: ClusterPod): boolean => (replacements.has(pod) ? !fits(pod) : !pod.ready);
+  const members = [...view.inventory.pods.values()].filter(
     ({ owner }) => owner?.kind === 'StatefulSet',
   );
-  const ordinal = ({ name }: ClusterPod): number => Number(name.slice(name.lastIndexOf('-') + 1));
-  for (const pods of groupBy(
-    members,
-    ({ namespace, owner }) => `${namespace}/${owner!.name}`,
-  ).values()) {
-    const down = minBy(
-      pods.filter((pod) =>
-        replacements.has(pod) ? replacements.get(pod)!.outcome !== 'fits' : !pod.ready,
-      ),
-      ordinal,
-    );
-    for (const pod of pods) {
-      if (!down || ordinal(pod) <= ordinal(down) || replacements.get(pod)?.outcome !== 'fits') {
-        continue;
-      }
-      replacements.set(pod, {
-        outcome: 'unknown',
-        reason: `it has room, but waits for ${down.name} to be ready unless podManagementPolicy is Parallel`,
-      });
-    }
+  const statefulSets = groupBy(members, ({ namespace, owner }) => `${namespace}/${owner!.name}`);
+
+  for (const pods of statefulSets.values()) {
+    const down = minBy(pods.filter(mayBeDown), ordinalOf);
+    if (!down) continue;
+    const reason =
+      `it has room, but waits for ${down.name} to be ready ` +
+      'unless podManagementPolicy is Parallel';
+    const heldBack = pods.filter((pod) => fits(pod) && ordinalOf(pod) > ordinalOf(down));
+    for (const pod of heldBack) replacements.set(pod, { outcome: 'unknown', reason });
   }
+}
+
+function ordinalOf({ name }: ClusterPod): number {
+  return Number(name.slice(name.lastIndexOf('-') + 1));
 }

@@ -1,27 +1,35 @@
+/**
+ * Previews a kubectl command. `impacts` and `drain` say which pods leave, `arrivals` which pods then
+ * ask for a node, and the simulation where those can land. The rest puts that into findings.
+ */
 import { accessFindings } from './access';
-import { comebackOf } from './arrivals';
 import { budgetFindings, Budgets } from './budgets';
 import { Change } from './change';
+import { comebackOf } from './comeback';
 import { doCommands, drainCommands, undoCommands } from './commands';
+import { isDaemonPod, PlanContext } from './context';
 import { drainImpacts, withStalls } from './drain';
-import { evictionFindings, landingFindings, notUndone, Row } from './findings';
+import { evictionFindings, notUndone, Row } from './findings';
 import { gapsOf, partialFindings } from './gaps';
 import { impactOn } from './impacts';
+import { landingFindings } from './landing-findings';
 import { Landings, landingsOf } from './landings';
 import { revertFindings } from './reverts';
-import { isDaemonPod, PlanContext } from './context';
-import { about, Impact, isLeaving, Plan, PlanFinding } from './types';
-import { isFinished } from '../../model/cluster-pod';
+import { about, Impact, isLeaving, Outcome, Plan, PlanFinding } from './types';
+import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { Severity } from '../../model/settings';
 import { View } from '../../model/view';
 
 const SEVERITIES = [Severity.ERROR, Severity.WARNING, Severity.INFO];
 
+/** The outcomes in which a replacement certainly gets a node. */
+const BOUND: readonly Outcome[] = ['fits', 'may-return', 'returns'];
+
 /** What a kubectl command would do to a cluster. A command that kubectl would refuse throws. */
 export function planChange(view: View, change: Change): Plan {
   const context = new PlanContext(view, change);
   const budgets = new Budgets(view.inventory);
-  const { impacts, landings } = simulate(context, budgets);
+  const { impacts, landings } = consequencesOf(context, budgets);
   const rows = impacts.map((impact) => rowOf(impact, landings, context));
   const pods = rows.map(({ planned }) => planned);
   const { starting, leastPending } = landings;
@@ -60,7 +68,7 @@ export function planChange(view: View, change: Change): Plan {
   };
 }
 
-function simulate(
+function consequencesOf(
   context: PlanContext,
   budgets: Budgets,
 ): { impacts: readonly Impact[]; landings: Landings } {
@@ -72,14 +80,10 @@ function simulate(
   }
   const hoped = drainImpacts(context, budgets);
   const landings = landingsOf(hoped, context);
-  const impacts = withStalls(
-    hoped,
-    context,
-    budgets,
-    (pod) =>
-      comebackOf(pod, context).comesBack === 'yes' &&
-      ['fits', 'may-return', 'returns'].includes(landings.replacements.get(pod)!.outcome),
-  );
+  const isReplaced = (pod: ClusterPod): boolean =>
+    comebackOf(pod, context).comesBack === 'yes' &&
+    BOUND.includes(landings.replacements.get(pod)!.outcome);
+  const impacts = withStalls(hoped, context, budgets, isReplaced);
   return { impacts, landings: impacts === hoped ? landings : landingsOf(impacts, context) };
 }
 

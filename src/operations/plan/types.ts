@@ -64,6 +64,8 @@ export type Outcome =
 export interface Landing {
   readonly outcome: Outcome;
   readonly reason?: string;
+  /** For `new-node`: what is not known of that node, and could still keep the pod off it. */
+  readonly doubts?: readonly string[];
 }
 
 /** Whose a pod is, in the words of `explain`. */

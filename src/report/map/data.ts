@@ -1,4 +1,4 @@
-import { lastingTaints } from '../../model/node-groups';
+import { lastingTaints } from '../../model/shapes';
 import { Pool } from '../../model/pool';
 import { formatTaint } from '../../model/taint';
 import { count } from '../../model/text';

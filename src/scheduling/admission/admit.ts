@@ -1,6 +1,8 @@
+/** From a pod template to the pod that the scheduler meets, as the API server's plugins make it. */
 import { limitFaults, withLimitDefaults } from './limit-range';
 import { podLevelFaults, withPodLevelDefaults } from './pod-level';
 import { runtimeClassFaults, withRuntimeClass } from './runtime-class';
+import { unique } from '../../model/collections';
 import { Inventory } from '../../model/inventory';
 import { Pod } from '../../model/pod';
 import { Fault, Problem } from '../../model/problem';
@@ -9,7 +11,8 @@ import { isParsable } from '../../model/selector';
 import { quote } from '../../model/text';
 import { Toleration } from '../../model/toleration';
 import { FAILURE_KEYS } from '../../model/well-known';
-import { VolumeReach, volumeReaches } from '../filters/volume-binding';
+import { volumeAffinities, VolumeAffinity } from '../filters/volume-binding';
+import { footprintOf, Load } from '../load';
 import { Doubt } from '../reason';
 import { containerRequests, podRequests } from '../requests';
 
@@ -23,15 +26,18 @@ export interface Admission {
 export interface AdmittedPod {
   readonly pod: Pod;
   readonly requests: Resources;
+  /** What it takes from its node. */
+  readonly footprint: Load;
   /** Why the API server would refuse it. */
   readonly refusals: readonly Problem[];
   /** What we cannot judge, whatever the host. */
   readonly doubts: readonly Doubt[];
   /** The nodes that can reach each of its bound volumes. */
-  readonly volumes: readonly VolumeReach[];
+  readonly volumes: readonly VolumeAffinity[];
 }
 
 export const DEFAULT_FAILOVER_SECONDS = 300;
+
 const DEFAULT_TOLERATIONS: readonly Toleration[] = FAILURE_KEYS.map((key) => ({
   key,
   operator: 'Exists',
@@ -39,7 +45,10 @@ const DEFAULT_TOLERATIONS: readonly Toleration[] = FAILURE_KEYS.map((key) => ({
   tolerationSeconds: DEFAULT_FAILOVER_SECONDS,
 }));
 
-/** Runs the default admission plugins, in the API server's order, on a pod made from a template. */
+/**
+ * Runs the default admission plugins, in the API server's order, on a pod made from a template.
+ * @param problems what validation has found in the template, which comes before any plugin
+ */
 export function admit(
   template: Pod,
   admission: Admission,
@@ -56,9 +65,8 @@ export function admit(
     faults.push(...limitFaults(pod, ranges));
     pod = withPodLevelDefaults(pod);
   }
-  pod = { ...pod, tolerations: withDefaultTolerations(pod.tolerations) };
   const devices = admission.extendedResourceToleration ? deviceTolerations(pod) : [];
-  if (devices.length > 0) pod = { ...pod, tolerations: withTolerations(pod.tolerations, devices) };
+  pod = { ...pod, tolerations: withTolerations(withDefaultTolerations(pod.tolerations), devices) };
 
   const name = pod.runtimeClassName;
   const runtimeClass = name === undefined ? undefined : inventory.runtimeClasses.get(name);
@@ -75,32 +83,30 @@ export function admit(
   }
   faults.push(...podLevelFaults(pod));
 
-  const candidate = asAdmitted(pod, inventory);
+  const admitted = asAdmitted(pod, inventory);
   const refusals =
     problems.length > 0 ? problems : faults.map((fault) => ({ ...fault, field: [] }));
-  return {
-    pod,
-    requests: candidate.requests,
-    refusals,
-    doubts: doubts.concat(candidate.doubts),
-    volumes: candidate.volumes,
-  };
+  return { ...admitted, refusals, doubts: [...doubts, ...admitted.doubts] };
 }
 
 /** For a pod that has already passed admission. */
 export function asAdmitted(pod: Pod, inventory: Inventory): AdmittedPod {
-  const doubts: Doubt[] = [];
-  if (pod.schedulerName && pod.nodeName === undefined) {
-    doubts.push({ kind: 'scheduler', name: pod.schedulerName });
-  }
-  for (const name of pod.schedulingGates) doubts.push({ kind: 'gate', name });
-  for (const name of pod.resourceClaims) doubts.push({ kind: 'resource-claim', name });
-  for (const { term } of pod.nodeName === undefined ? pod.preferences : []) {
+  const doubts = [...doubtsAbout(pod)];
+  const volumes = volumeAffinities(pod, inventory, doubts);
+  const requests = podRequests(pod);
+  return { pod, requests, footprint: footprintOf(pod, requests), refusals: [], doubts, volumes };
+}
+
+function* doubtsAbout(pod: Pod): Iterable<Doubt> {
+  const meetsScheduler = pod.nodeName === undefined;
+  if (pod.schedulerName && meetsScheduler) yield { kind: 'scheduler', name: pod.schedulerName };
+  for (const name of pod.schedulingGates) yield { kind: 'gate', name };
+  for (const name of pod.resourceClaims) yield { kind: 'resource-claim', name };
+  if (!meetsScheduler) return;
+  for (const { term } of pod.preferences) {
     const unreadable = term.matchExpressions.find((requirement) => !isParsable(requirement));
-    if (unreadable) doubts.push({ kind: 'label', key: unreadable.key, unreadable });
+    if (unreadable) yield { kind: 'label', key: unreadable.key, unreadable };
   }
-  const volumes = volumeReaches(pod, inventory, doubts);
-  return { pod, requests: podRequests(pod), refusals: [], doubts, volumes };
 }
 
 /**
@@ -111,32 +117,31 @@ export function withTolerations(
   own: readonly Toleration[],
   added: readonly Toleration[],
 ): Toleration[] {
-  const same = (a: Toleration, b: Toleration): boolean =>
-    a.key === b.key &&
-    a.operator === b.operator &&
-    a.effect === b.effect &&
-    (a.value ?? '') === (b.value ?? '');
-  return [
-    ...own.map((toleration) => added.find((other) => same(toleration, other)) ?? toleration),
-    ...added.filter((other) => !own.some((toleration) => same(toleration, other))),
-  ];
+  const replaced = own.map((old) => added.find((other) => matchAlike(old, other)) ?? old);
+  const appended = added.filter((other) => !own.some((old) => matchAlike(old, other)));
+  return [...replaced, ...appended];
+}
+
+function matchAlike(a: Toleration, b: Toleration): boolean {
+  const sameValue = (a.value ?? '') === (b.value ?? '');
+  return a.key === b.key && a.operator === b.operator && a.effect === b.effect && sameValue;
+}
+
+function withDefaultTolerations(own: readonly Toleration[]): Toleration[] {
+  const lacking = DEFAULT_TOLERATIONS.filter(
+    (usual) => !own.some((mine) => suppresses(mine, usual)),
+  );
+  return [...own, ...lacking];
 }
 
 // The plugin looks at neither operator nor value, so a toleration that matches nothing can still
 // suppress a default.
-function withDefaultTolerations(own: readonly Toleration[]): Toleration[] {
-  return own.concat(
-    DEFAULT_TOLERATIONS.filter(
-      ({ key }) =>
-        !own.some((t) => (!t.key || t.key === key) && (!t.effect || t.effect === 'NoExecute')),
-    ),
-  );
+function suppresses({ key, effect }: Toleration, usual: Toleration): boolean {
+  return (!key || key === usual.key) && (!effect || effect === usual.effect);
 }
 
-function deviceTolerations(pod: Pod): Toleration[] {
-  const names = new Set<string>();
-  pod.containers.forEach((container) =>
-    containerRequests(container).forEach((_, name) => isExtendedResource(name) && names.add(name)),
-  );
-  return [...names].sort().map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' }));
+function deviceTolerations({ containers }: Pod): Toleration[] {
+  const requested = containers.flatMap((container) => [...containerRequests(container).keys()]);
+  const devices = unique(requested.filter(isExtendedResource)).sort();
+  return devices.map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' }));
 }

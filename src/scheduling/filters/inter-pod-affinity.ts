@@ -1,128 +1,129 @@
 import { Host } from '../../model/host';
 import { Pod, PodTerm } from '../../model/pod';
 import { Labels, NO_LABELS, selects } from '../../model/selector';
+import { BoundPod, Domains, isUnknownDomain, Namespaces, Neighbours } from '../neighbours';
 import { Reason } from '../reason';
 
-const NO_REASONS: readonly Reason[] = [];
-
-/** A pod on a node. */
-export interface Resident {
-  readonly pod: Pod;
-  readonly node: Host;
-  readonly terminating: boolean;
-}
-
-/** The pods of a cluster, as the filters that look beyond one node need them. */
-export interface Neighbours {
-  readonly nodes: readonly Host[];
-  readonly byNamespace: ReadonlyMap<string, ReadonlySet<Resident>>;
-  readonly withAntiAffinity: ReadonlySet<Resident>;
-  /**
-   * From 1.34, the scheduler also tries the incoming pod's `namespaceSelector` on no labels, so a
-   * purely negative one selects every namespace.
-   */
-  readonly widensNamespaces?: boolean;
-  namespaceLabels(namespace: string): Labels;
-}
-
-/** Whether a term of `owner`'s selects `other`. */
-export function termSelects(
+/** Whether a term of a pod that is being scheduled selects another pod. */
+export function incomingTermSelects(
   term: PodTerm,
   owner: Pod,
   other: Pod,
-  namespaceLabels: (namespace: string) => Labels,
+  namespaces: Namespaces,
 ): boolean {
-  return (
-    term.selector !== undefined &&
-    selects(term.selector, other.labels) &&
-    coversNamespace(term, owner, other.namespace, namespaceLabels)
-  );
+  if (boundTermSelects(term, owner, other, namespaces)) return true;
+  return namespaces.widensSelectors && termSelects(term, owner, other, () => NO_LABELS);
 }
 
-/** Works out once where a pod's affinities hold, and returns the filter for one node. */
-export function interPodFilter(
-  pod: Pod,
-  neighbours: Neighbours,
-): (node: Host) => readonly Reason[] {
-  const labelsOf = (namespace: string): Labels => neighbours.namespaceLabels(namespace);
-  const covers = (term: PodTerm, namespace: string): boolean =>
-    coversNamespace(term, pod, namespace, labelsOf) ||
-    (neighbours.widensNamespaces === true &&
-      coversNamespace(term, pod, namespace, () => NO_LABELS));
-  const selectedBy = (terms: readonly PodTerm[]): Resident[] =>
-    [...neighbours.byNamespace]
-      .filter(([namespace]) => terms.every((term) => covers(term, namespace)))
-      .flatMap(([, residents]) =>
-        [...residents].filter((other) =>
-          terms.every(({ selector }) => selector && selects(selector, other.pod.labels)),
-        ),
-      );
-  const domainsOf = (term: PodTerm, residents: readonly Resident[]): Set<string | undefined> =>
-    new Set(
-      residents
-        .map(({ node }) => node.labels.get(term.topologyKey))
-        .filter((value) => value !== undefined),
-    );
+/** Whether a term of a pod that has its node selects another pod. */
+export function boundTermSelects(
+  term: PodTerm,
+  owner: Pod,
+  other: Pod,
+  namespaces: Namespaces,
+): boolean {
+  return termSelects(term, owner, other, () => namespaces.labelsOf(other.namespace));
+}
 
-  // Only a pod that every term selects counts for any of them.
-  const partners = pod.affinity.length > 0 ? selectedBy(pod.affinity) : [];
-  const wanted = pod.affinity.map((term) => ({ term, domains: domainsOf(term, partners) }));
-  const firstOfItsGroup = wanted.every(
-    ({ term, domains }) =>
-      domains.size === 0 &&
-      term.selector &&
-      selects(term.selector, pod.labels) &&
-      covers(term, pod.namespace),
-  );
-  const avoided = pod.antiAffinity.map((term) => ({
-    term,
-    domains: domainsOf(term, selectedBy([term])),
-  }));
+function termSelects(term: PodTerm, owner: Pod, other: Pod, otherNamespace: () => Labels): boolean {
+  const { selector, namespaces, namespaceSelector } = term;
+  if (!selector || !selects(selector, other.labels)) return false;
+  if (namespaces.includes(other.namespace)) return true;
+  if (namespaceSelector) return selects(namespaceSelector, otherNamespace());
+  return namespaces.length === 0 && other.namespace === owner.namespace;
+}
 
-  const forbidden = new Map<string, Map<string | undefined, PodTerm>>();
-  for (const other of neighbours.withAntiAffinity) {
-    for (const term of other.pod.antiAffinity) {
-      const domain = other.node.labels.get(term.topologyKey);
-      if (domain === undefined || !termSelects(term, other.pod, pod, labelsOf)) continue;
-      forbidden.set(
-        term.topologyKey,
-        (forbidden.get(term.topologyKey) ?? new Map()).set(domain, term),
-      );
+/** Reasons by topology key, and then by domain. */
+type Exclusions = Map<string, Map<string, Reason>>;
+
+/** One pod's required affinity and anti-affinity, and the anti-affinity of others towards it. */
+export class InterPodAffinity {
+  /** For each affinity term, the domains that hold a partner. */
+  private readonly wanted: ReadonlyMap<PodTerm, Set<string>>;
+  private readonly excludedByOwnTerms: Exclusions = new Map();
+  private readonly excludedByOthers: Exclusions = new Map();
+
+  constructor(
+    private readonly pod: Pod,
+    private readonly neighbours: Neighbours,
+  ) {
+    this.wanted = new Map(pod.affinity.map((term) => [term, new Set()]));
+    const terms = [...pod.affinity, ...pod.antiAffinity];
+    const selected = terms.flatMap(({ selector }) => neighbours.podsMatching(selector));
+    for (const other of new Set([...selected, ...neighbours.podsAvoiding(pod.labels)])) {
+      this.addPod(other);
     }
   }
 
-  if (wanted.length + avoided.length + forbidden.size === 0) return () => NO_REASONS;
-  return ({ labels }) => {
-    const reasons: Reason[] = [];
-    for (const { term, domains } of wanted) {
-      if (
-        firstOfItsGroup ? !labels.has(term.topologyKey) : !domains.has(labels.get(term.topologyKey))
-      ) {
-        reasons.push({ kind: 'pod-affinity', term });
+  /** Takes note of a pod that has been bound. */
+  public addPod(other: BoundPod): void {
+    const { pod, neighbours } = this;
+    const { labels } = neighbours.node(other.nodeName);
+    if (this.isPartner(other.pod)) {
+      for (const [{ topologyKey }, domains] of this.wanted) {
+        if (labels.has(topologyKey)) domains.add(labels.get(topologyKey)!);
       }
     }
-    for (const { term, domains } of avoided) {
-      if (domains.has(labels.get(term.topologyKey))) {
-        reasons.push({ kind: 'pod-anti-affinity', term, existing: false });
+    for (const term of pod.antiAffinity) {
+      if (incomingTermSelects(term, pod, other.pod, neighbours.namespaces)) {
+        exclude(this.excludedByOwnTerms, labels, { term, existing: false, other: other.name });
       }
     }
-    for (const [key, terms] of forbidden) {
-      const term = terms.get(labels.get(key));
-      if (term) reasons.push({ kind: 'pod-anti-affinity', term, existing: true });
+    for (const term of other.pod.antiAffinity) {
+      if (boundTermSelects(term, other.pod, pod, neighbours.namespaces)) {
+        exclude(this.excludedByOthers, labels, { term, existing: true, other: other.name });
+      }
     }
-    return reasons;
-  };
+  }
+
+  public check({ labels }: Host, into: Reason[]): void {
+    for (const [term, domains] of this.wanted) {
+      const domain = labels.get(term.topologyKey);
+      if (!this.allows(domains, domain)) into.push({ kind: 'pod-affinity', term });
+    }
+    for (const exclusions of [this.excludedByOwnTerms, this.excludedByOthers]) {
+      for (const [topologyKey, reasons] of exclusions) {
+        const domain = labels.get(topologyKey);
+        if (domain !== undefined && reasons.has(domain)) into.push(reasons.get(domain)!);
+      }
+    }
+  }
+
+  /** The domains that get an answer of their own. All others of a key get the same one. */
+  public *notableDomains(): Iterable<Domains> {
+    for (const [{ topologyKey }, domains] of this.wanted) yield [topologyKey, domains];
+    for (const [topologyKey, reasons] of [...this.excludedByOwnTerms, ...this.excludedByOthers]) {
+      yield [topologyKey, [...reasons.keys()]];
+    }
+  }
+
+  private allows(withPartner: ReadonlySet<string>, domain: string | undefined): boolean {
+    if (domain === undefined) return false;
+    if (withPartner.has(domain) || this.isFirstOfItsGroup()) return true;
+    return isUnknownDomain(domain) && withPartner.size > 0;
+  }
+
+  // Pods that want only each other could never start, so the scheduler lets the first one in.
+  private isFirstOfItsGroup(): boolean {
+    return [...this.wanted.values()].every(({ size }) => size === 0) && this.isPartner(this.pod);
+  }
+
+  // Only a pod that every term selects counts for any of them.
+  private isPartner(other: Pod): boolean {
+    const { pod, neighbours } = this;
+    return pod.affinity.every((term) =>
+      incomingTermSelects(term, pod, other, neighbours.namespaces),
+    );
+  }
 }
 
-function coversNamespace(
-  { namespaces, namespaceSelector }: PodTerm,
-  owner: Pod,
-  namespace: string,
-  labelsOf: (name: string) => Labels,
-): boolean {
-  if (namespaces.length === 0 && !namespaceSelector) return namespace === owner.namespace;
-  return (
-    namespaces.includes(namespace) ||
-    (namespaceSelector !== undefined && selects(namespaceSelector, labelsOf(namespace)))
-  );
+type Conflict = Omit<Extract<Reason, { kind: 'pod-anti-affinity' }>, 'kind'>;
+
+function exclude(exclusions: Exclusions, nodeLabels: Labels, conflict: Conflict): void {
+  const { topologyKey } = conflict.term;
+  const domain = nodeLabels.get(topologyKey);
+  // A node without the label is in no domain, so its pods keep nobody away.
+  if (domain === undefined) return;
+  if (!exclusions.has(topologyKey)) exclusions.set(topologyKey, new Map());
+  exclusions.get(topologyKey)!.set(domain, { kind: 'pod-anti-affinity', ...conflict });
 }

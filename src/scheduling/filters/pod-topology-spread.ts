@@ -1,54 +1,105 @@
-import { Neighbours } from './inter-pod-affinity';
 import { matchesNodeAffinity } from './node-affinity';
 import { Host } from '../../model/host';
 import { Pod, Spread } from '../../model/pod';
 import { selects } from '../../model/selector';
 import { isHard } from '../../model/taint';
 import { isTolerated } from '../../model/toleration';
+import { BoundPod, Domains, isUnknownDomain, Neighbours } from '../neighbours';
 import { Reason } from '../reason';
 
-/** Counts once how a pod's peers are spread, and returns the filter for one node. */
-export function spreadFilter(pod: Pod, neighbours: Neighbours): (node: Host) => Reason[] {
-  const limits = pod.spread.map((constraint) => {
-    const counts = peersByDomain(pod, constraint, neighbours);
-    const fewest =
-      counts.size < (constraint.minDomains ?? 1)
-        ? 0
-        : [...counts.values()].reduce((a, b) => Math.min(a, b));
-    const itself = constraint.selector && selects(constraint.selector, pod.labels) ? 1 : 0;
-    return { constraint, counts, most: fewest + constraint.maxSkew - itself };
-  });
-  return ({ labels }) =>
-    limits.flatMap(({ constraint, counts, most }): Reason[] => {
-      const domain = labels.get(constraint.topologyKey);
-      const missingLabel = domain === undefined;
-      return missingLabel || (counts.get(domain) ?? 0) > most
-        ? [{ kind: 'spread', constraint, missingLabel }]
-        : [];
-    });
+/** Whether a constraint counts another pod. Unlike elsewhere, an empty selector selects none. */
+export function spreadCounts({ selector }: Spread, owner: Pod, other: Pod): boolean {
+  if (!selector?.length) return false;
+  return owner.namespace === other.namespace && selects(selector, other.labels);
 }
 
-function peersByDomain(
-  pod: Pod,
-  { selector, topologyKey, honorsAffinity, honorsTaints }: Spread,
-  neighbours: Neighbours,
-): Map<string, number> {
-  const counted = new Set(
-    neighbours.nodes.filter(
-      (node) =>
-        pod.spread.every((other) => node.labels.has(other.topologyKey)) &&
-        (!honorsAffinity || matchesNodeAffinity(pod, node)) &&
-        (!honorsTaints ||
-          node.taints.every((taint) => !isHard(taint) || isTolerated(pod.tolerations, taint))),
-    ),
-  );
-  const counts = new Map([...counted].map((node) => [node.labels.get(topologyKey)!, 0]));
-  // Unlike elsewhere, an empty selector counts no pod here.
-  if (!selector?.length) return counts;
-  for (const { pod: other, node, terminating } of neighbours.byNamespace.get(pod.namespace) ?? []) {
-    if (terminating || !counted.has(node) || !selects(selector, other.labels)) continue;
-    const domain = node.labels.get(topologyKey)!;
-    counts.set(domain, counts.get(domain)! + 1);
+/** One spread constraint of one pod, with the count of its peers in each domain. */
+export class PodTopologySpread {
+  /** Only for the domains that hold a peer. */
+  private readonly peers = new Map<string, number>();
+  /** How many of those domains hold each number of peers. */
+  private readonly histogram = new Map<number, number>();
+  /** No node before this index is in an empty domain. Domains only fill, so it only moves on. */
+  private firstUnchecked = 0;
+
+  constructor(
+    private readonly pod: Pod,
+    public readonly constraint: Spread,
+    private readonly neighbours: Neighbours,
+  ) {
+    for (const other of neighbours.podsMatching(constraint.selector)) this.addPod(other);
   }
-  return counts;
+
+  /** Takes note of a pod that has been bound. */
+  public addPod(other: BoundPod): void {
+    if (other.terminating || !spreadCounts(this.constraint, this.pod, other.pod)) return;
+    const domain = this.countedDomain(this.neighbours.node(other.nodeName));
+    if (domain === undefined) return;
+    const before = this.peersIn(domain);
+    this.peers.set(domain, before + other.count);
+    if (before > 0) this.tally(before, -1);
+    this.tally(before + other.count, +1);
+  }
+
+  public check({ labels }: Host, into: Reason[]): void {
+    const { constraint } = this;
+    const domain = labels.get(constraint.topologyKey);
+    if (domain === undefined) into.push({ kind: 'spread', constraint, missingLabel: true });
+    else if (this.wouldSkew(domain)) into.push({ kind: 'spread', constraint, missingLabel: false });
+  }
+
+  /** The domains that get an answer of their own. All others get the same one. */
+  public notableDomains(): Domains[] {
+    return [[this.constraint.topologyKey, [...this.peers.keys()]]];
+  }
+
+  public peersIn(domain: string): number {
+    return this.peers.get(domain) ?? 0;
+  }
+
+  /** A node's domain, if the constraint's policies let the node count. */
+  public countedDomain(node: Host): string | undefined {
+    const { pod } = this;
+    const { topologyKey, honorsAffinity, honorsTaints } = this.constraint;
+    const domain = node.labels.get(topologyKey);
+    if (isUnknownDomain(domain)) return undefined;
+    if (!pod.spread.every((each) => node.labels.has(each.topologyKey))) return undefined;
+    if (honorsAffinity && !matchesNodeAffinity(pod, node)) return undefined;
+    if (honorsTaints && !toleratesAll(pod, node)) return undefined;
+    return domain;
+  }
+
+  private wouldSkew(domain: string): boolean {
+    const { selector, maxSkew } = this.constraint;
+    const itself = selector && selects(selector, this.pod.labels) ? 1 : 0;
+    const peers = this.peersIn(domain) + itself;
+    // The first test spares most pods the search for an empty domain.
+    return peers > maxSkew && peers - this.fewestPeers() > maxSkew;
+  }
+
+  private fewestPeers(): number {
+    const { minDomains = 1 } = this.constraint;
+    if (this.peers.size < minDomains || this.hasEmptyDomain()) return 0;
+    return Math.min(...this.histogram.keys());
+  }
+
+  private hasEmptyDomain(): boolean {
+    const { nodes } = this.neighbours;
+    for (; this.firstUnchecked < nodes.length; this.firstUnchecked++) {
+      const node = nodes[this.firstUnchecked];
+      if (this.peers.has(node.labels.get(this.constraint.topologyKey)!)) continue;
+      if (this.countedDomain(node) !== undefined) return true;
+    }
+    return false;
+  }
+
+  private tally(peers: number, change: number): void {
+    const domains = (this.histogram.get(peers) ?? 0) + change;
+    if (domains === 0) this.histogram.delete(peers);
+    else this.histogram.set(peers, domains);
+  }
+}
+
+function toleratesAll({ tolerations }: Pod, { taints }: Host): boolean {
+  return taints.every((taint) => !isHard(taint) || isTolerated(tolerations, taint));
 }

@@ -3,8 +3,7 @@ import { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { asAdmitted } from '../../../src/scheduling/admission/admit';
 import { schedulerSentence } from '../../../src/scheduling/scheduler-message';
-import { Snapshot } from '../../../src/simulation/snapshot';
-import { inventoryOf, prepared } from '../../support/engine';
+import { fitsByNode, inventoryOf, prepared, snapshotOf } from '../../support/engine';
 import { ControlPlane } from '../support/control-plane';
 import { inParallel, until } from '../support/wait';
 
@@ -132,7 +131,7 @@ async function askScheduler(plane) {
 }
 
 function compare(pods, refusals, feasible, inventory, version) {
-  const state = Snapshot.of(inventory);
+  const state = snapshotOf(inventory);
   const [judged, wrongRefusals, wrongVerdicts, wrongSentences] = [[], [], [], []];
   pods.forEach((pod, index) => {
     const { name, namespace } = pod.metadata;
@@ -148,13 +147,15 @@ function compare(pods, refusals, feasible, inventory, version) {
       ['submitted', submitted],
       ['stored', asAdmitted(stored.pod, inventory)],
     ] as const) {
-      const fits = state.fits(candidate);
-      for (const { node, verdict } of fits) {
+      for (const { node, verdict } of fitsByNode(state, candidate)) {
         if (verdict !== (feasible.get(name)?.has(node.name) ? 'yes' : 'no')) {
           wrongVerdicts.push(`${form} ${name} on ${node.name}: we say ${verdict}`);
         }
       }
-      const ours = schedulerSentence(candidate, fits, version);
+      const classes = state
+        .fits(candidate)
+        .map(({ on, reasons }) => ({ host: on.sample, size: on.size, reasons }));
+      const ours = schedulerSentence(candidate, classes, version);
       if (ours !== real) wrongSentences.push(JSON.stringify({ form, ours, real, pod }));
     }
     judged.push(pod);

@@ -1,4 +1,4 @@
-import { asJson, prepared } from '../../support/engine';
+import { asJson, fitsByNode, prepared } from '../../support/engine';
 
 /** Counts what a random run met, so that a test can insist that it met enough of everything. */
 export class Tally {
@@ -41,7 +41,7 @@ export function tallyPairs(
 ) {
   const tally = new Tally();
   for (const pod of judged) {
-    const fits = state.fits(prepared(pod, inventory));
+    const fits = fitsByNode(state, prepared(pod, inventory));
     tally.add('pairs', fits.length);
     for (const { reasons } of fits) {
       if (reasons.length <= 1) tally.add(reasons.length === 0 ? 'yes' : nameOf(reasons[0]));
@@ -54,7 +54,8 @@ export function tallyPairs(
       if (candidate?.refusals.length === 0) {
         tally.add(
           feature,
-          state.fits(candidate).filter(({ verdict }, i) => verdict !== fits[i].verdict).length,
+          fitsByNode(state, candidate).filter(({ verdict }, i) => verdict !== fits[i].verdict)
+            .length,
         );
       }
     }

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
+import { groupBy } from '../../../src/model/collections';
 import { decodeMessages } from '../../../src/operations/explain/message';
-import { schedulerCounts, schedulerSentence } from '../../../src/scheduling/scheduler-message';
+import { schedulerSentence } from '../../../src/scheduling/scheduler-message';
 
 const TAIL =
   ' no new claims to deallocate, preemption: 0/14 nodes are available: 14 Preemption is not helpful for scheduling.';
@@ -199,28 +200,20 @@ describe('whatever schedulerSentence writes', () => {
     maxLength: 7,
   });
   const event = fc.tuple(counted, fc.constantFrom(23, 29, 33, 34)).map(([groups, minor]) => {
-    const fitOf = (why): any => ({ node: { name: 'n' }, reasons: [why] });
-    const fits = groups.flatMap(([why, nodes]) => Array(nodes).fill(fitOf(why)));
-    const counts = schedulerCounts(candidate, fits, { minor });
-    const expected = new Map(
-      groups.map(([why]: any) => {
-        const [text] = schedulerCounts(candidate, [fitOf(why)], { minor }).keys();
-        const resource = why.resource === 'pods' ? undefined : why.resource;
-        return [
-          text,
-          JSON.stringify([
-            KINDS[why.kind] ?? why.kind,
-            counts.get(text),
-            resource,
-            minor < 34 ? why.taint : undefined,
-          ]),
-        ];
-      }),
-    );
+    const host: any = { name: 'n' };
+    const refusals = groups.map(([why, size]): any => ({ host, size, reasons: [why] }));
+    const wording = (refusal) => schedulerSentence(candidate, [{ ...refusal, size: 1 }], { minor });
+    const nodesIn = (some) => some.reduce((sum, { size }) => sum + size, 0);
+    const expected = [...groupBy(refusals, wording).values()].map((alike) => {
+      const [why] = alike.at(-1).reasons;
+      const resource = why.resource === 'pods' ? undefined : why.resource;
+      const taint = minor < 34 ? why.taint : undefined;
+      return JSON.stringify([KINDS[why.kind] ?? why.kind, nodesIn(alike), resource, taint]);
+    });
     return {
-      sentence: schedulerSentence(candidate, fits, { minor }),
-      nodeCount: fits.length,
-      expected: [...expected.values()].sort(),
+      sentence: schedulerSentence(candidate, refusals, { minor }),
+      nodeCount: nodesIn(refusals),
+      expected: expected.sort(),
     };
   });
   const read = ({ reasons }) =>

@@ -1,5 +1,5 @@
 import { asking, nodeObject, workloadObject } from '../../support/objects';
-import { apart, evenly, planOn, running, runningPod } from '../../support/plan';
+import { apart, evenly, near, planOn, running, runningPod } from '../../support/plan';
 
 const node = (name, cpu, labels = {}) =>
   nodeObject(name, { allocatable: { cpu: String(cpu) }, labels });
@@ -166,7 +166,9 @@ describe('a replacement', () => {
     const { replacement } = planOn([two, localDisk, pool()], 'drain a').pods[0];
     expect(replacement).toEqual({
       outcome: 'pending',
-      reason: 'a: is cordoned; b: cannot reach the volume of claim data-db-0',
+      reason:
+        'a: is cordoned; b: cannot reach the volume of claim data-db-0; ' +
+        'a new node of spare: cannot reach the volume of claim data-db-0',
     });
   });
 
@@ -215,6 +217,19 @@ describe('a replacement', () => {
   });
 
   test.each([
+    [{}, { priority: 10 }, 'may-preempt'],
+    [{}, { priority: 10, preemptionPolicy: 'Never' }, 'pending'],
+    [{ preemptionPolicy: 'Never' }, { priority: 10 }, 'pending'],
+    [{ priority: 0 }, { priority: 10 }, 'pending'],
+  ])('of the template %j and the pod %j: %s', (template, old, outcome) => {
+    const web = [
+      workloadObject('ReplicaSet', 'web', { ...cpu(2), ...template }),
+      runningPod('web-0', 'a', { ...cpu(2), ...old }, { owner: 'ReplicaSet/web' }),
+    ];
+    expect(outcomes([two, web, app('batch', ['b'], cpu(2))])).toEqual([outcome]);
+  });
+
+  test.each([
     ['drain a', { tolerations: [{ operator: 'Exists' }] }, 'may-return'],
     ['drain a', { tolerations: [{ operator: 'Exists' }], ...cpu(4) }, 'returns'],
     ['drain a', { nodeName: 'a' }, 'returns'],
@@ -231,6 +246,40 @@ describe('a replacement', () => {
   ])('after %s, with %j: %s', (args, spec, outcome) => {
     expect(outcomes([two, app('web', ['a'], spec)], args)).toEqual([outcome]);
   });
+});
+
+describe('a replacement that may meet a pod which is still leaving', () => {
+  const nodes = [node('a', 8, { zone: 'x' }), node('b', 8, { zone: 'x' })];
+
+  test('may be let in by it, and so is not certain to stay Pending', () => {
+    const follower = app('web', ['a'], near('cache', 'zone'));
+    const partner = runningPod('cache', 'a', {}, { labels: { app: 'cache' } });
+    expect(outcomes([nodes, follower, partner], 'drain a --force')).toEqual([
+      undefined,
+      'may-stay-pending',
+    ]);
+    expect(outcomes([nodes, follower])).toEqual(['pending']);
+  });
+});
+
+test('two StatefulSets too large for a search still count together in leastPending', () => {
+  const on = Array(40).fill('a');
+  const sets = ['one', 'two'].map((name) => running('StatefulSet', name, on, cpu(1)));
+  expect(planOn([node('a', 80), node('b', 50), ...sets], 'drain a').leastPending).toBe(30);
+});
+
+test('a workload is let in, or shut out, by the one node of many that is large enough', () => {
+  const taints = [{ key: 'k', effect: 'NoSchedule' }];
+  const sized = (spec) =>
+    [2, 8, 2].map((cores, i) => nodeObject(`n${i}`, { allocatable: { cpu: `${cores}` }, ...spec }));
+  const workloads = [4, 16].map((cores) => workloadObject('Deployment', `w${cores}`, cpu(cores)));
+  const subjects = ['Deployment/default/w4'];
+  expect(planOn([sized({ taints }), workloads], 'taint nodes --all k-').findings).toContainEqual(
+    expect.objectContaining({ rule: 'lets-in', subjects }),
+  );
+  expect(planOn([sized({}), workloads], 'cordon n0 n1').findings).toContainEqual(
+    expect.objectContaining({ rule: 'shut-out', subjects }),
+  );
 });
 
 test('a removed taint lets in workloads, agents and Pending pods', () => {

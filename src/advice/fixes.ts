@@ -1,0 +1,162 @@
+/**
+ * Finds the smallest changes that let a Pending pod in. Each of the nearest misses proposes an
+ * edit for each of its reasons. The proposals are tried from the cheapest up, and only one that
+ * passes is offered, so a proposal may be hopeful.
+ */
+import { Fix, FixRequest, pinnedAmong, pinnedNodeName } from './fix';
+import { COST, Edit } from './step';
+import { stepsFor } from './steps';
+import { tryOnNewNode, tryOnNode } from './trial';
+import { minBy, sortBy, sumBy, unique, uniqueBy } from '../model/collections';
+import { isControlPlane } from '../model/host';
+import { nodesOf } from '../model/pool';
+import { LABEL } from '../model/well-known';
+import { distance } from '../scheduling/distance';
+import { Reason, reasonsOfKind } from '../scheduling/reason';
+import { describeDoubt } from '../scheduling/wording';
+import { fitsNodeLike, Growth } from '../simulation/growth';
+import { Miss } from '../simulation/misses';
+
+export const MOST_FIXES = 2;
+/** How many nodes, pools or pods are worth a try. */
+export const MOST_TRIED = 24;
+
+/** A change that may be enough. */
+interface Proposal {
+  readonly cost: number;
+  /** Undefined when the pod still does not fit. */
+  readonly tryOut: () => Fix | undefined;
+}
+
+/** @param misses nearest first */
+export function findFixes(
+  misses: readonly Miss[],
+  growths: readonly Growth[],
+  request: FixRequest,
+): Fix[] {
+  const unhelpful = growths.filter(({ reasons, isAtLimit }) => reasons.length > 0 && !isAtLimit);
+  const nearestPools = sortBy(unhelpful, distance).slice(0, MOST_TRIED);
+  const nearestNodes = misses.slice(0, MOST_TRIED);
+  const proposals = [
+    ...nearestNodes.flatMap((miss) => [...editsForNode(miss, request), ...addNode(miss, request)]),
+    ...nearestPools.flatMap((growth) => editsForNewNode(growth, request)),
+  ];
+  const doubts = request.subject.admitted.doubts.map(describeDoubt);
+  return cheapestThatWork(proposals).map((fix) => ({
+    ...fix,
+    cautions: unique([...fix.cautions, ...doubts]),
+  }));
+}
+
+function cheapestThatWork(proposals: readonly Proposal[]): Fix[] {
+  const fixes: Fix[] = [];
+  let highestCost = Infinity;
+  for (const { cost, tryOut } of sortBy(proposals, (proposal) => proposal.cost)) {
+    if (fixes.length === MOST_FIXES || cost > highestCost) break;
+    const fix = tryOut();
+    if (!fix || fixes.some(({ summary }) => summary === fix.summary)) continue;
+    fixes.push(fix);
+    // Beside a small change, a much larger one is noise.
+    highestCost = cost + COST.relax;
+  }
+  return fixes;
+}
+
+function addNode({ pool, host }: Miss, { subject, snapshot }: FixRequest): Proposal[] {
+  if (pinnedNodeName(subject) !== undefined || isControlPlane(host)) return [];
+  const tryOut = (): Fix | undefined => {
+    if (!fitsNodeLike(subject.admitted, host, snapshot)) return undefined;
+    const zone = host.labels.get(LABEL.zone);
+    const inZone = zone ? `, in zone ${zone}` : '';
+    const isAtLimit = nodesOf(pool).length >= (pool.declared?.maxNodes ?? Infinity);
+    return {
+      summary: `add a node like ${host.name} to ${pool.name}${inZone}`,
+      node: host.name,
+      commands: [],
+      cautions: isAtLimit ? [`first raise the limit on the nodes of ${pool.path}`] : [],
+    };
+  };
+  return [{ cost: COST.newNode, tryOut }];
+}
+
+/** The cheapest way past each reason, and the cheapest that leaves the node alone. */
+function editsForNode(miss: Miss, request: FixRequest): Proposal[] {
+  const choices = editChoices(miss, request);
+  const cheapest = cheapestOfEach(choices);
+  if (!cheapest) return [];
+  const plans = [cheapest];
+  if (changesNode(cheapest)) plans.push(cheapestOfEach(choices.map(preferringPodEdits))!);
+  return plans.map((edits) => ({
+    cost: costOf(edits),
+    tryOut: () => tryOnNode(edits, miss.host, request) ?? tryOnOtherPinnedNodes(edits, request),
+  }));
+}
+
+function editsForNewNode({ pool, template, reasons }: Growth, request: FixRequest): Proposal[] {
+  const choices = editChoices({ pool, host: template.shapes[0], reasons }, request);
+  const edits = cheapestOfEach(choices.map(podEdits));
+  if (!edits) return [];
+  return [{ cost: costOf(edits) + COST.newNode, tryOut: () => tryOnNewNode(edits, pool, request) }];
+}
+
+/** For each reason, the edits of which one is needed. */
+function editChoices({ pool, host, reasons }: Miss, request: FixRequest): Edit[][] {
+  const { admitted, workload } = request.subject;
+  const situation = { admitted, workload, pool, host, nodePools: request.view.nodePools };
+  return reasons.map((reason) => {
+    for (const variant of worstFirst(reason, request)) {
+      const edits = stepsFor(variant, situation).flatMap(({ edit }) => edit ?? []);
+      if (edits.length > 0) return edits;
+    }
+    return [];
+  });
+}
+
+/** Undefined if some reason has no edit. */
+function cheapestOfEach(choices: readonly (readonly Edit[])[]): Edit[] | undefined {
+  if (choices.some((edits) => edits.length === 0)) return undefined;
+  const cheapest = choices.map((edits) => minBy(edits, ({ cost }) => cost)!);
+  return uniqueBy(cheapest, ({ summary }) => summary);
+}
+
+function changesNode(edits: readonly Edit[]): boolean {
+  return edits.some(({ node }) => node);
+}
+
+function podEdits(edits: readonly Edit[]): readonly Edit[] {
+  return edits.filter(({ node }) => !node);
+}
+
+function preferringPodEdits(edits: readonly Edit[]): readonly Edit[] {
+  return podEdits(edits).length > 0 ? podEdits(edits) : edits;
+}
+
+function costOf(edits: readonly Edit[]): number {
+  return sumBy(edits, ({ cost }) => cost);
+}
+
+/**
+ * One template serves every node of a DaemonSet. This gives a lack of room as each of its Pending
+ * pods meets it, the worst first.
+ */
+function worstFirst(reason: Reason, request: FixRequest): Reason[] {
+  const { subject, siblings, view, snapshot } = request;
+  if (reason.kind !== 'resource' || pinnedNodeName(subject) === undefined) return [reason];
+  const reasons = pinnedAmong(siblings, view).flatMap(
+    (pinned) => snapshot.fit(pinned.subject.admitted, pinned.node).reasons,
+  );
+  const lacks = reasonsOfKind(reasons, 'resource').filter(
+    ({ resource, requested }) => resource === reason.resource && requested === reason.requested,
+  );
+  return sortBy([reason, ...lacks], ({ free }) => free);
+}
+
+/** The first pod of a DaemonSet may be on a node that is too full for any fix. */
+function tryOnOtherPinnedNodes(edits: readonly Edit[], request: FixRequest): Fix | undefined {
+  if (changesNode(edits)) return undefined;
+  for (const { subject, node } of pinnedAmong(request.alike.slice(1, MOST_TRIED), request.view)) {
+    const fix = tryOnNode(edits, node, { ...request, subject });
+    if (fix) return fix;
+  }
+  return undefined;
+}

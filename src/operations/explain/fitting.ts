@@ -1,0 +1,72 @@
+import { Answer } from './explanation';
+import { decodeMessages } from './message';
+import { noPodsMade } from './pre-scheduling';
+import { FixRequest, NOT_ALL_SEEN, unseenPods } from '../../advice/fix';
+import { list, MOST_NAMED, someOf } from '../../model/text';
+import { describeDoubt } from '../../scheduling/wording';
+import { firstNames, nodeCount } from '../../simulation/misses';
+import { ClassFit } from '../../simulation/snapshot';
+
+/** For a pod for which we find room. Where the scheduler knows more than we do, its word stands. */
+export function explainFitting(reachable: readonly ClassFit[], request: FixRequest): Answer {
+  const { actual, workload } = request.subject;
+  if (!actual && workload?.progress?.pods === 'lacking') return noPodsMade(workload);
+
+  const classes = reachable.map(({ on }) => on);
+  const nodes = someOf(firstNames(classes, MOST_NAMED), nodeCount(classes));
+  const message = actual?.schedulerMessage;
+  const wasRefused = message !== undefined;
+  const doubts = [
+    ...engineDoubts(reachable),
+    ...unmodelledReasons(message),
+    ...roomDoubts(wasRefused, request),
+  ];
+  if (doubts.length > 0) {
+    const summary = `may fit ${nodes}, but that cannot be judged`;
+    const notes = [`What is open: ${list(doubts)}.`];
+    return { state: 'unknown', stuck: wasRefused, summary, notes };
+  }
+  if (!actual) {
+    const notes = ['If it should have pods, its events tell why they are not made.'];
+    return {
+      state: 'fits',
+      stuck: false,
+      summary: `has no pod, but one would fit ${nodes}`,
+      notes,
+    };
+  }
+  const notes = [whyStillPending(wasRefused, request.view.live)];
+  return { state: 'fits', stuck: false, summary: `now fits ${nodes}`, notes };
+}
+
+function engineDoubts(reachable: readonly ClassFit[]): string[] {
+  if (reachable.some(({ verdict }) => verdict === 'yes')) return [];
+  return reachable[0].doubts.map(describeDoubt);
+}
+
+/** What the scheduler holds against the pod, and the engine has no filter for. */
+function unmodelledReasons(schedulerMessage: string | undefined): string[] {
+  if (!schedulerMessage) return [];
+  const reasons = decodeMessages(schedulerMessage)[0]?.reasons ?? [];
+  if (reasons.length === 0) return ['the scheduler reports something that we do not know'];
+  return reasons
+    .filter(({ kind }) => kind === 'other' || kind === 'storage')
+    .map(({ text }) => `the scheduler reports "${text}"`);
+}
+
+function roomDoubts(wasRefused: boolean, { view, snapshot }: FixRequest): string[] {
+  const unseen = unseenPods(view);
+  if (unseen) return [unseen];
+  // A dump in which the scheduler refuses a pod from empty nodes has left their pods out.
+  const nodesSeemEmpty = snapshot.base.pods.all.length === 0;
+  return wasRefused && !view.live && nodesSeemEmpty ? [NOT_ALL_SEEN] : [];
+}
+
+function whyStillPending(wasRefused: boolean, isLive: boolean): string {
+  if (!wasRefused) {
+    return 'The scheduler has not tried it yet. If that lasts, see whether the scheduler runs.';
+  }
+  const retry =
+    "The scheduler's message is from an earlier try, and it tries again within five minutes.";
+  return isLive ? retry : `${retry} This holds only if the input has the pods of every namespace.`;
+}

@@ -1,0 +1,97 @@
+/** The object that the user names on the command line, and the errors for one that is not there. */
+import { targetOf } from '../../advice/delivery';
+import { ClusterPod } from '../../model/cluster-pod';
+import { UserError } from '../../model/problem';
+import { didYouMean } from '../../model/spelling';
+import { quote, someOf } from '../../model/text';
+import { isInScope, View } from '../../model/view';
+import { Owner } from '../../model/workload';
+
+export interface Target {
+  /** As the user wrote it. */
+  readonly text: string;
+  /** A kind in lower case, its plural or its short name. */
+  readonly type: string;
+  readonly name: string;
+}
+
+/** What the user may have meant. */
+interface Leads {
+  /** Those that hold an object of that name. */
+  readonly namespaces: readonly string[];
+  readonly pendingPods: readonly ClusterPod[];
+}
+
+const SHORT_NAMES: ReadonlyMap<string, string> = new Map([
+  ['po', 'pod'],
+  ['deploy', 'deployment'],
+  ['sts', 'statefulset'],
+  ['ds', 'daemonset'],
+  ['rs', 'replicaset'],
+  ['cj', 'cronjob'],
+  ['rc', 'replicationcontroller'],
+]);
+
+const ASK_FOR_ROLE = 'ask for the role in docs/rbac.yaml';
+const WHAT_TO_GIVE =
+  'give a pod, or a workload such as deployment/web; with no name, every Pending pod is explained';
+
+export function parseTarget(text: string): Target {
+  const slash = text.indexOf('/');
+  if (slash < 0) return { text, type: 'pod', name: text };
+  // A type may name its API group, as in deployments.apps.
+  const [type] = text.slice(0, slash).toLowerCase().split('.');
+  return { text, type, name: text.slice(slash + 1) };
+}
+
+export function isNamedBy(target: Target, { kind, name }: Owner): boolean {
+  return name === target.name && isOfKind(target, kind);
+}
+
+function isOfKind({ type }: Target, kind: string): boolean {
+  const singular = kind.toLowerCase();
+  return [singular, `${singular}s`].includes(SHORT_NAMES.get(type) ?? type);
+}
+
+export function noSuchTarget(target: Target, view: View, leads: Leads): UserError {
+  const { namespace, selector } = view.scope;
+  const ofItsKind = isOfKind(target, 'Pod')
+    ? leads.pendingPods
+    : view.ownership.workloads.filter(({ kind }) => isOfKind(target, kind));
+  const names = ofItsKind.map(({ name }) => name);
+  const where = namespace === undefined ? '' : ` in the namespace ${namespace}`;
+  const which = selector.length > 0 ? ' with those labels' : '';
+  return UserError.at(quote(target.text), {
+    message: `there is no such ${target.type}${where}${which}${didYouMean(target.name, names)}`,
+    fix: howToFind(target, view, leads),
+  });
+}
+
+function howToFind({ name }: Target, view: View, { namespaces }: Leads): string {
+  const { scope, ownership, live, missing } = view;
+  const elsewhere = namespaces.filter((namespace) => namespace !== scope.namespace);
+  if (scope.namespace !== undefined && elsewhere.length > 0) {
+    return `add -n: there is one in ${someOf(elsewhere)}`;
+  }
+  const namesake = ownership.workloads.find(
+    (each) => each.name === name && isInScope(scope, each.namespace, each.pod.labels),
+  );
+  if (namesake) return `write ${targetOf(namesake)}`;
+  if (live && missing.length > 0) {
+    return `${ASK_FOR_ROLE}: could not read ${missing.map(({ resource }) => resource).join(', ')}`;
+  }
+  return WHAT_TO_GIVE;
+}
+
+/** For a workload whose status counts pods that the view lacks. */
+export function podsUnseen({ text }: Target, { live, inventory }: View): UserError {
+  if (live) {
+    const message = 'has pods, but they could not be read';
+    return UserError.at(quote(text), { message, fix: ASK_FOR_ROLE });
+  }
+  const held = inventory.pods.size === 0 ? 'no pods' : 'none of them';
+  return UserError.at(quote(text), {
+    message: `has pods by its status, but the input holds ${held}, so nothing was explained`,
+    fix: 'add -f with the output of "kubectl get pods -A -o json"',
+  });
+}

@@ -1,0 +1,135 @@
+import { Arrival } from './arrivals';
+import { PlanContext } from './context';
+import { Landing } from './types';
+import { pendingLanding } from './why-pending';
+import { memoized, unique } from '../../model/collections';
+import { Host } from '../../model/host';
+import { Pool } from '../../model/pool';
+import { formatTaint } from '../../model/taint';
+import { evictionOf } from '../../scheduling/eviction';
+import { describeDoubt } from '../../scheduling/wording';
+import { AnyOrder, inAnyOrder } from '../../simulation/any-order/any-order';
+import { Leftovers, leftoversOf } from '../../simulation/any-order/leftovers';
+import { possibleNodes } from '../../simulation/capacity';
+import { FeasibleNodes } from '../../simulation/feasibility';
+import { PodGroup } from '../../simulation/pod-group';
+import { Preemption } from '../../simulation/preemption';
+import { Scenario } from '../../simulation/scenario';
+
+const MAY_PREEMPT: Landing = {
+  outcome: 'may-preempt',
+  reason: 'the room that it needs is held by pods of lower priority',
+};
+
+/** Asks the simulation about the new pods, and gives each the outcome that its answers mean. */
+export class Outcomes {
+  public readonly today: AnyOrder;
+  private readonly leftovers: ReadonlyMap<PodGroup, Leftovers>;
+  private readonly withoutGrowth: Scenario;
+  private readonly preemption: Preemption;
+
+  private readonly targetsAmong = memoized(({ nodes }: FeasibleNodes) =>
+    nodes.filter((node) => this.isTarget(node)),
+  );
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly context: PlanContext,
+  ) {
+    this.withoutGrowth = scenario.withoutGrowth();
+    this.today = inAnyOrder(this.withoutGrowth);
+    this.leftovers = leftoversOf(scenario, this.today);
+    this.preemption = new Preemption(this.withoutGrowth);
+  }
+
+  /** One for each pod, best first. */
+  public of(arrival: Arrival): Landing[] {
+    const { kind, count, pod, doubts } = arrival;
+    const { nodeName } = pod;
+    if (kind === 'replacement' && nodeName && this.context.targetNames.has(nodeName)) {
+      const reason = `its template names the node ${nodeName}`;
+      return repeat(count, () => ({ outcome: 'returns', reason }));
+    }
+    // These could overturn a no as well as a yes.
+    const doubt =
+      doubts.find((each) => each.kind === 'scheduler') ??
+      this.scenario.snapshot.namespaceDoubt(arrival);
+    if (doubt) return repeat(count, () => ({ outcome: 'unknown', reason: describeDoubt(doubt) }));
+
+    const { most } = this.today.pending.get(arrival)!;
+    const bound = repeat(count - most, () => this.whenBound(arrival));
+    return most === 0 ? bound : [...bound, ...this.whenLeftOver(arrival)];
+  }
+
+  public mayLandOnTarget(arrival: Arrival): boolean {
+    if (this.targetsAmong(this.scenario.feasibleNodes(arrival)).length === 0) return false;
+    return this.possibleNodes(arrival).some((node) => this.isTarget(node));
+  }
+
+  private whenBound(arrival: Arrival): Landing {
+    const { kind, pod, doubts } = arrival;
+    if (doubts.length > 0) {
+      return { outcome: 'unknown', reason: unique(doubts.map(describeDoubt)).join('; ') };
+    }
+    const isDrain = this.context.change.verb === 'drain';
+    const isBeingCleared = (node: Host): boolean =>
+      this.isTarget(node) && (isDrain || evictionOf(pod.tolerations, node.taints) !== undefined);
+    const targets = this.targetsAmong(this.scenario.feasibleNodes(arrival));
+    if (kind !== 'replacement' || !targets.some(isBeingCleared)) return { outcome: 'fits' };
+
+    const possible = this.possibleNodes(arrival);
+    const cleared = possible.find(isBeingCleared);
+    if (!cleared) return { outcome: 'fits' };
+    const outcome = possible.every(isBeingCleared) ? 'returns' : 'may-return';
+    if (isDrain) return { outcome, reason: 'it tolerates the cordon' };
+    const taint = formatTaint(evictionOf(pod.tolerations, cleared.taints)!.taint);
+    const reason = `it tolerates ${taint} long enough to be bound, and is then evicted again`;
+    return { outcome, reason };
+  }
+
+  /** For the pods that may find no node today. */
+  private whenLeftOver(arrival: Arrival): Landing[] {
+    const { least, most } = this.today.pending.get(arrival)!;
+    // The scheduler preempts at once, long before a new node could be ready.
+    if (this.preemption.isPossibleFor(arrival)) return repeat(most, () => MAY_PREEMPT);
+
+    const leftovers = this.leftovers.get(arrival)!;
+    const { pools, pending } = leftovers;
+    const doubts = unique(leftovers.doubts.map(describeDoubt));
+    const mayFitToday = most - least;
+    const proved = { today: least, withGrowth: pending };
+    return [
+      ...pools.map((pool, index) => onNewNode(pool, index < mayFitToday, doubts)),
+      ...repeat(most - pools.length - pending, () => whenUnproved(leftovers)),
+      ...repeat(pending, () => pendingLanding(arrival, proved, this.scenario)),
+    ];
+  }
+
+  private possibleNodes(arrival: Arrival): Host[] {
+    return [...possibleNodes(this.withoutGrowth, arrival).keys()];
+  }
+
+  private isTarget({ name }: Host): boolean {
+    return this.context.targetNames.has(name);
+  }
+}
+
+function onNewNode({ name }: Pool, mayFitToday: boolean, doubts: readonly string[]): Landing {
+  const condition = mayFitToday ? 'if others take its room, ' : '';
+  const reason = `${condition}the pool ${name} has to grow`;
+  if (doubts.length === 0) return { outcome: 'new-node', reason };
+  const caveat = `its new node is not sure to suit: ${doubts.join('; ')}`;
+  return { outcome: 'new-node', reason: `${reason}, and ${caveat}`, doubts };
+}
+
+function whenUnproved({ isHeldByLimits }: Leftovers): Landing {
+  const reason = isHeldByLimits
+    ? 'the pools that suit it may reach their maximum size first'
+    : 'it depends on where, and in which order, the other pods land';
+  return { outcome: 'may-stay-pending', reason };
+}
+
+/** So many pods with one landing, which is worked out only if there are any. */
+function repeat(count: number, landing: () => Landing): Landing[] {
+  return count > 0 ? Array<Landing>(count).fill(landing()) : [];
+}

@@ -1,0 +1,21 @@
+import { scaled } from '../../model/budget';
+import { Rollout } from '../../model/workload';
+import { AppFit } from '../../simulation/app/app-fit';
+import { Spare } from '../../simulation/app/spare-room';
+import { FittedWorkload } from '../../simulation/fit-workloads';
+import { isCertain } from '../../simulation/pod-group';
+
+/** Whether a rolling update has the room to start. One that needs none always has. */
+export function surgeRoom(fitted: FittedWorkload, app: AppFit): Spare {
+  const { rollout } = fitted.workload;
+  const group = app.groupOf(fitted);
+  if (!rollout || !group || !isCertain(group) || app.packing.pendingOf(group) > 0) return 'yes';
+  return mustSurge(rollout, group.count) ? app.spareFor(group) : 'yes';
+}
+
+// With no surge, the controller takes one pod down first, whatever maxUnavailable rounds to.
+function mustSurge({ maxSurge, maxUnavailable }: Rollout, replicas: number): boolean {
+  return (
+    scaled(maxUnavailable, replicas, Math.floor) === 0 && scaled(maxSurge, replicas, Math.ceil) > 0
+  );
+}

@@ -1,0 +1,72 @@
+/** What the check could not decide. Nothing that is listed here has been called fine. */
+import { UnjudgedWorkload } from './finding';
+import { RuleContext } from './rule';
+import { surgeRoom } from './support/surge';
+import { mayRunUndeclared } from './support/undeclared';
+import { ANNOTATION } from '../model/annotations';
+import { unique } from '../model/collections';
+import { Unread } from '../model/inventory';
+import { count } from '../model/text';
+import { Doubt } from '../scheduling/reason';
+import { describeDoubt } from '../scheduling/wording';
+import { AppFit } from '../simulation/app/app-fit';
+import { isService, WorkloadGroup } from '../simulation/app/workload-groups';
+import { FittedWorkload, PoolFit } from '../simulation/fit-workloads';
+
+export function unjudgedOf(context: RuleContext): UnjudgedWorkload[] {
+  const workloads = context.workloads.map((fitted) => ({
+    path: fitted.workload.path,
+    reasons: unique(openPoints(fitted, context)),
+  }));
+  return [
+    ...workloads.filter(({ reasons }) => reasons.length > 0),
+    ...context.inventory.unread.map(describeUnread),
+  ];
+}
+
+function openPoints(fitted: FittedWorkload, context: RuleContext): string[] {
+  if (fitted.refusals.length > 0) return [];
+  if (fitted.possible.length === 0) {
+    const mayRun = !fitted.daemon && mayRunUndeclared(fitted, context);
+    return mayRun ? ['it fits no declared pool, and the other nodes are not known'] : [];
+  }
+  const app = context.app();
+  const group = app.groupOf(fitted);
+  if (!group) return doubtsOnPools(fitted.possible).map(describeDoubt);
+
+  // A service's partner is for the packing to find, or to say that it has not.
+  const stillOpen = ({ kind }: Doubt): boolean => !isService(group) || kind !== 'pod-affinity';
+  const doubts = [...doubtsOnPools(fitted.possible, stillOpen), ...app.doubtsAbout(group)];
+  return [...doubts.map(describeDoubt), ...openRoom(group, app)];
+}
+
+/** None if any pool leaves nothing open. */
+function doubtsOnPools(
+  fits: readonly PoolFit[],
+  stillOpen: (doubt: Doubt) => boolean = () => true,
+): Doubt[] {
+  const byPool = fits.map(({ doubts }) => doubts.filter(stillOpen));
+  return byPool.some(({ length }) => length === 0) ? [] : byPool.flat();
+}
+
+function openRoom(group: WorkloadGroup, app: AppFit): string[] {
+  if (!group.mayRunElsewhere) {
+    const isOpen = surgeRoom(group.fitted, app) === 'unproved';
+    return isOpen
+      ? ['no room was found for the extra pod of its rolling update, though there may be some']
+      : [];
+  }
+  const pending = isService(group)
+    ? app.packing.pendingOf(group)
+    : Number(app.spareFor(group) !== 'yes');
+  // A workload that no pool surely takes has been listed for that.
+  if (pending === 0 || group.fitted.reachable.length === 0) return [];
+  return [
+    `${count(pending, 'pod')} found no room on the nodes that are known, and may run on others`,
+  ];
+}
+
+function describeUnread({ path, field }: Unread): UnjudgedWorkload {
+  const fix = `name that path with Placement.addPodTemplatePath, or in the annotation ${ANNOTATION.podTemplates}`;
+  return { path, reasons: [`it seems to hold a pod at ${field}; ${fix}`] };
+}

@@ -1,0 +1,117 @@
+import { narrowShape } from './narrow-shape';
+import { NodeTemplate } from './node-template';
+import { Snapshot } from './snapshot';
+import { minBy } from '../model/collections';
+import { Host } from '../model/host';
+import { Pod } from '../model/pod';
+import { selects } from '../model/selector';
+import { LABEL } from '../model/well-known';
+import { AdmittedPod } from '../scheduling/admission/admit';
+import { distance } from '../scheduling/distance';
+import { eligibility } from '../scheduling/eligibility';
+import { decide } from '../scheduling/fit';
+import { Load, Room, roomFor, withPods } from '../scheduling/load';
+import { unknownDomain } from '../scheduling/neighbours';
+import { Fit, Reason } from '../scheduling/reason';
+
+/** Pods with several affinity terms multiply a node's shapes. Past this many, the rest are lost. */
+const MOST_SHAPES = 64;
+
+/**
+ * A node that a pool could add. It starts with its DaemonSets, and with every shape of its
+ * template. Each pod that is added leaves only the shapes that suit it and all those before it, so
+ * any shape that is left is a node that takes them all.
+ */
+export class NewNode {
+  public static from(template: NodeTemplate, name: string = '(new)'): NewNode {
+    const { shapes, agents, unknownKeys } = template;
+    const labels = new Map(shapes[0].labels).set(LABEL.hostname, name);
+    for (const key of unknownKeys) labels.set(key, unknownDomain(name));
+    return new NewNode(template, { ...shapes[0], name, labels }, shapes, agents.load);
+  }
+
+  private constructor(
+    public readonly template: NodeTemplate,
+    /** The node as the pods of other nodes see it. */
+    public readonly node: Host,
+    public readonly shapes: readonly Host[],
+    private readonly load: Load,
+    /** It may refuse a pod that one of the lost shapes would take. */
+    public readonly hasLostShapes: boolean = false,
+  ) {}
+
+  /** How many more of a pod its best shape takes. Undefined when it refuses the pod, room aside. */
+  public roomFor(admitted: AdmittedPod): Room | undefined {
+    const rooms = this.shapes.map((shape) => ({
+      shape,
+      room: roomFor(admitted.footprint, shape, this.load),
+    }));
+    // Counting is cheaper than matching labels, and a full node refuses the pod either way.
+    const open = rooms.filter(
+      ({ shape, room }) => room.pods === 0 || narrowShape(shape, admitted).length > 0,
+    );
+    return minBy(open, ({ room }) => -room.pods)?.room;
+  }
+
+  /** The node with these pods on it too, or why it cannot take them. */
+  public tryAdd(admitted: AdmittedPod, count: number = 1): NewNode | readonly Reason[] {
+    const { footprint } = admitted;
+    const shapes = this.shapes
+      .filter((shape) => roomFor(footprint, shape, this.load).pods >= count)
+      .flatMap((shape) => narrowShape(shape, admitted));
+    if (shapes.length === 0)
+      return this.nearestShape(admitted, withPods(this.load, footprint, count - 1)).reasons;
+    const kept = shapes.slice(0, Math.max(MOST_SHAPES, this.shapes.length));
+    const load = withPods(this.load, footprint, count);
+    return new NewNode(
+      this.template,
+      this.node,
+      kept,
+      load,
+      this.hasLostShapes || kept.length < shapes.length,
+    );
+  }
+
+  /** The verdict for one more pod, were this node to join a cluster. */
+  public fit(admitted: AdmittedPod, snapshot: Snapshot): Fit {
+    const { reasons, doubts } = this.nearestShape(admitted, this.load);
+    return decide({
+      reasons: [...reasons, ...this.neighbourReasons(admitted, snapshot)],
+      // The cluster's pods settle what a template alone leaves open.
+      doubts: doubts.filter(({ kind }) => kind !== 'pod-affinity'),
+    });
+  }
+
+  /** What the pods of a cluster, and its own agents, would have against a pod on it. */
+  public neighbourReasons(admitted: AdmittedPod, snapshot: Snapshot): Reason[] {
+    const bearsOnIt = ({ pod }: AdmittedPod): boolean =>
+      maySelect(pod, admitted.pod) || maySelect(admitted.pod, pod);
+    // A node's own empty domain changes no answer on it, so only its agents call for a fork.
+    if (!this.template.agents.running.some(bearsOnIt))
+      return snapshot.neighbourReasons(admitted, this.node);
+    const joined = snapshot.fork();
+    this.join(joined);
+    return joined.neighbourReasons(admitted, this.node);
+  }
+
+  /** Adds the node and its agents to a cluster. */
+  public join(snapshot: Snapshot): void {
+    snapshot.addNode(this.node);
+    for (const agent of this.template.agents.running)
+      snapshot.bind(agent, agent.workload.path, this.node);
+  }
+
+  private nearestShape(admitted: AdmittedPod, load: Load): Fit {
+    return minBy(
+      this.shapes.map((shape) => eligibility(admitted, shape, load)),
+      distance,
+    )!;
+  }
+}
+
+/** Whether any term of one pod selects the labels of another, in whatever namespace. */
+export function maySelect({ affinity, antiAffinity, spread }: Pod, other: Pod): boolean {
+  return [...affinity, ...antiAffinity, ...spread].some(
+    ({ selector }) => selector && selects(selector, other.labels),
+  );
+}

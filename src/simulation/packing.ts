@@ -1,0 +1,135 @@
+import { NewNode } from './new-node';
+import { Headroom, NodeTemplate } from './node-template';
+import { hasPodRules, PodGroup } from './pod-group';
+import { Scenario } from './scenario';
+import { Snapshot } from './snapshot';
+import { append, groupBy, sumBy, unique } from '../model/collections';
+import { Host } from '../model/host';
+import { roomFor } from '../scheduling/load';
+import { Doubt } from '../scheduling/reason';
+
+/** So many pods of a group, on one node. */
+export interface Binding {
+  readonly group: PodGroup;
+  readonly node: Host;
+  readonly count: number;
+}
+
+/** Pods on nodes, in an order in which each passed the scheduler's filters. */
+export class Packing {
+  public readonly snapshot: Snapshot;
+  public readonly bindings: Binding[];
+  /** The nodes that pools have added, by name. */
+  public readonly newNodes: Map<string, NewNode>;
+  private readonly nodesByTemplate: Map<NodeTemplate, Host[]>;
+  private readonly added: Map<Headroom, number>;
+  private readonly placed: Map<PodGroup, number>;
+
+  /** @param parent a packing to go on from, which stays as it is */
+  constructor(
+    public readonly scenario: Scenario,
+    parent?: Packing,
+  ) {
+    this.snapshot = (parent ?? scenario).snapshot.fork();
+    this.bindings = [...(parent?.bindings ?? [])];
+    this.newNodes = new Map(parent?.newNodes);
+    this.nodesByTemplate = new Map();
+    for (const { template, node } of this.newNodes.values())
+      append(this.nodesByTemplate, template, node);
+    this.added = new Map(parent?.added);
+    this.placed = new Map(parent?.placed);
+  }
+
+  public fork(): Packing {
+    return new Packing(this.scenario, this);
+  }
+
+  /** How many pods of a group have no node. */
+  public pendingOf(group: PodGroup): number {
+    return group.count - (this.placed.get(group) ?? 0);
+  }
+
+  public get pendingGroups(): PodGroup[] {
+    return this.scenario.groups.filter((group) => this.pendingOf(group) > 0);
+  }
+
+  public get pendingCount(): number {
+    return sumBy(this.scenario.groups, (group) => this.pendingOf(group));
+  }
+
+  /** The nodes that have been added from a template. The list grows as more are. */
+  public nodesFrom(template: NodeTemplate): readonly Host[] {
+    return this.nodesByTemplate.get(template) ?? [];
+  }
+
+  /** What the new nodes that each group was put on leave open about it. */
+  public doubts(): Map<PodGroup, Doubt[]> {
+    const templateOf = ({ node }: Binding): NodeTemplate[] => {
+      const newNode = this.newNodes.get(node.name);
+      return newNode ? [newNode.template] : [];
+    };
+    const doubts = new Map<PodGroup, Doubt[]>();
+    for (const [group, bindings] of groupBy(this.bindings, (binding) => binding.group)) {
+      const templates = unique(bindings.flatMap(templateOf));
+      doubts.set(
+        group,
+        templates.flatMap((template) => this.scenario.doubtsOn(template, group)),
+      );
+    }
+    return doubts;
+  }
+
+  /**
+   * How many pods of a group can be bound to a node in one step.
+   * @param node one of the group's feasible nodes, or one from its templates
+   */
+  public roomOn(group: PodGroup, node: Host): number {
+    const newNode = this.newNodes.get(node.name);
+    const room = newNode
+      ? newNode.roomFor(group)
+      : roomFor(group.footprint, node, this.snapshot.loadOf(node));
+    if (!room?.pods || this.snapshot.neighbourReasons(group, node).length > 0) return 0;
+    // Each such pod may change the answer for the next.
+    return hasPodRules(group.pod) ? 1 : room.pods;
+  }
+
+  /** @param count at most the group's `roomOn` the node */
+  public bind(group: PodGroup, node: Host, count: number): void {
+    const narrowed = this.newNodes.get(node.name)?.tryAdd(group, count);
+    if (narrowed instanceof NewNode) this.newNodes.set(node.name, narrowed);
+    this.snapshot.bind(group, group.name, node, count);
+    this.bindings.push({ group, node, count });
+    this.placed.set(group, (this.placed.get(group) ?? 0) + count);
+  }
+
+  /** The next node of one of a group's templates, if its pool may add it and the group may use it. */
+  public nextNode(template: NodeTemplate, group: PodGroup): NewNode | undefined {
+    const { headroom } = template;
+    if ((this.added.get(headroom) ?? 0) >= this.scenario.nodesLeft(headroom)) return undefined;
+    const newNode = this.newNodeFrom(template);
+    return newNode.neighbourReasons(group, this.snapshot).length === 0 ? newNode : undefined;
+  }
+
+  /** A node with a name that none has yet. */
+  public newNodeFrom(template: NodeTemplate): NewNode {
+    return NewNode.from(template, `${template.headroom.pool.name}#${this.newNodes.size + 1}`);
+  }
+
+  public add(newNode: NewNode): void {
+    const { template, node } = newNode;
+    newNode.join(this.snapshot);
+    this.newNodes.set(node.name, newNode);
+    append(this.nodesByTemplate, template, node);
+    this.added.set(template.headroom, (this.added.get(template.headroom) ?? 0) + 1);
+  }
+
+  /** Whether one more pod would find a node, beside all that have been placed. */
+  public hasRoomFor(group: PodGroup): boolean {
+    const { nodes, templates } = this.scenario.feasibleNodes(group);
+    const takesIt = (node: Host): boolean => this.roomOn(group, node) > 0;
+    if (templates.some((template) => this.nextNode(template, group))) return true;
+    return (
+      nodes.some(takesIt) || templates.some((template) => this.nodesFrom(template).some(takesIt))
+    );
+  }
+}

@@ -1,0 +1,66 @@
+import { HostClass } from './host-classes';
+import { nodeCount } from './misses';
+import { Snapshot } from './snapshot';
+import { Host } from '../model/host';
+import { Quantity } from '../model/quantity';
+import { NO_RESOURCES } from '../model/resources';
+import { AdmittedPod } from '../scheduling/admission/admit';
+import { allocatableOf, freeOn } from '../scheduling/load';
+import { isReachable } from '../scheduling/reason';
+
+/** What some nodes have of one resource. */
+export interface UsableRoom {
+  readonly nodes: number;
+  readonly totalFree: Quantity;
+  readonly mostFree: Quantity;
+  readonly mostAllocatable: Quantity;
+}
+
+/** The room on the nodes that have nothing against a pod but its requests. There must be one. */
+export function usableRoom(
+  admitted: AdmittedPod,
+  resource: string,
+  snapshot: Snapshot,
+): UsableRoom {
+  const footprint = { ...admitted.footprint, used: NO_RESOURCES };
+  const fits = snapshot.fits(
+    { ...admitted, footprint },
+    snapshot.base.pools.candidatesFor(admitted),
+  );
+  const classes = fits.filter(isReachable).map(({ on }) => on);
+  const rooms = classes.map((each) => roomOn(each, resource, snapshot));
+  return {
+    nodes: nodeCount(classes),
+    totalFree: rooms.map(({ totalFree }) => totalFree).reduce(sum),
+    mostFree: rooms.map(({ mostFree }) => mostFree).reduce(larger),
+    mostAllocatable: rooms.map(({ mostAllocatable }) => mostAllocatable).reduce(larger),
+  };
+}
+
+function roomOn(
+  { group, except, sample }: HostClass,
+  resource: string,
+  snapshot: Snapshot,
+): Omit<UsableRoom, 'nodes'> {
+  // The index knows only the base. A node that a fork has changed is in a class of its own.
+  if (group.length === 1) {
+    const free = freeOn(sample, snapshot.loadOf(sample), resource)!;
+    return { totalFree: free, mostFree: free, mostAllocatable: allocatableOf(sample, resource)! };
+  }
+  const stock = snapshot.base.rooms.stockOf(group, resource);
+  const isMember = (host: Host): boolean => !except.has(host);
+  const leftOut = [...except].filter((host) => stock.has(host));
+  return {
+    totalFree: leftOut.reduce((total, host) => total - stock.on(host).free, stock.totalFree),
+    mostFree: stock.on(stock.emptiestFirst.find(isMember)!).free,
+    mostAllocatable: stock.on(stock.largestFirst.find(isMember)!).allocatable,
+  };
+}
+
+function sum(a: Quantity, b: Quantity): Quantity {
+  return a + b;
+}
+
+function larger(a: Quantity, b: Quantity): Quantity {
+  return a > b ? a : b;
+}

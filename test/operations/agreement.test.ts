@@ -1,0 +1,96 @@
+/**
+ * An app runs on the nodes of its witness, and one more pod wants a place. `explain` meets that pod
+ * Pending, `plan` meets it on a node that is being drained, and `check` meets it as a manifest.
+ */
+import { NOW, pending } from './support';
+import { checkView } from '../../src/cli/check-view';
+import { explain } from '../../src/operations/explain/explain';
+import { Dice, times } from '../support/dice';
+import { nodeObject } from '../support/objects';
+import { planOn, runningPod, viewOf } from '../support/plan';
+import {
+  controllerOf,
+  declaredPoolsOf,
+  judge,
+  labelsOf,
+  manifestsOf,
+  nodeOf,
+  randomApp,
+  specOf,
+} from '../support/random-apps';
+
+const SEEDS = Number(process.env.PLACEMENT_APPS ?? 300);
+
+function answersFor(seed) {
+  const whole = randomApp(new Dice(seed), 'shop');
+  const probe = { ...whole.workloads.at(-1), replicas: 1 };
+  const app = { ...whole, workloads: whole.workloads.slice(0, -1) };
+  const witness: any = judge(app);
+  if (witness.verdict !== 'yes') return [];
+
+  const metadataOf = (kind, workload) => ({
+    namespace: app.id,
+    labels: labelsOf(workload),
+    owner: `${kind}/${workload.name}`,
+  });
+  const podOn = (nodeName, kind, workload, suffix) =>
+    runningPod(
+      `${workload.name}-${suffix}`,
+      nodeName,
+      specOf(app, workload),
+      metadataOf(kind, workload),
+    );
+  const agentsOn = (node) =>
+    app.agents
+      .filter(({ zone }) => (zone ?? node.zone) === node.zone)
+      .map((agent) => podOn(node.name, 'DaemonSet', agent, node.name));
+  const cluster = [
+    ...witness.nodes.flatMap((node) => [nodeOf(app, node), ...agentsOn(node)]),
+    ...witness.pods.map(({ workload, node }, index) =>
+      podOn(node.name, 'ReplicaSet', workload, index),
+    ),
+    ...manifestsOf(app),
+    controllerOf(app, 'ReplicaSet', probe),
+  ];
+  const pools = declaredPoolsOf(app);
+
+  const waiting = pending('probe', specOf(app, probe), metadataOf('ReplicaSet', probe));
+  const [explanation] = explain(viewOf([...cluster, waiting], pools), { now: NOW });
+  const plan = planOn(
+    [...cluster, nodeObject('old'), podOn('old', 'ReplicaSet', probe, 0)],
+    'drain old',
+    pools,
+  );
+  const aboutRoom = ['unschedulable', 'replicas-do-not-fit', 'pool-too-small'];
+  const errorsOf = (objects) =>
+    checkView(viewOf(objects, pools)).findings.filter(({ rule }) => aboutRoom.includes(rule));
+  const manifests = cluster.filter(({ kind }) => kind !== 'Node' && kind !== 'Pod');
+  return {
+    seed,
+    explain: explanation.state,
+    plan: plan.pods[0].replacement.outcome,
+    failsOnCluster: errorsOf(cluster).length > 0,
+    failsOnPools: errorsOf(manifests).length > 0,
+  };
+}
+
+const answers = times(SEEDS, answersFor).flat();
+
+test.each([
+  ['fits', 'fits'],
+  ['needs-node', 'new-node'],
+  ['unschedulable', 'pending'],
+])('explain says %s just where plan says %s', (state, outcome) => {
+  expect(answers.filter((each) => (each.explain === state) !== (each.plan === outcome))).toEqual(
+    [],
+  );
+  expect(answers.filter((each) => each.explain === state).length).toBeGreaterThan(SEEDS / 10);
+});
+
+test('check fails only where explain finds the pod no place, with the nodes in sight or not', () => {
+  const failing = answers.filter(
+    ({ failsOnCluster, failsOnPools }) => failsOnCluster || failsOnPools,
+  );
+  expect(failing.filter((each) => each.explain !== 'unschedulable')).toEqual([]);
+  expect(failing.length).toBeGreaterThan(SEEDS / 20);
+});
