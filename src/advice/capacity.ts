@@ -17,40 +17,50 @@ export type Shortfall = Pick<Shortage, 'groups' | 'limit'> & { readonly packing:
 
 /**
  * Gives a function that says how to make room: `raise maxNodes on shop/gpu to 6`, or the like. It
- * names a number only if the pods have been packed with it.
+ * names a number only if the pods have been packed with it, and nothing if more nodes do not help.
  */
-export function growthAdvisor(): (shortfall: Shortfall) => string {
+export function growthAdvisor(): (shortfall: Shortfall) => string[] {
   let tries = 0;
   return memoized((shortfall: Shortfall) => {
     const pools = poolsOf(shortfall.packing.scenario, shortfall.groups);
     const limited = pools.filter(({ declared }) => declared?.maxNodes !== undefined);
-    const mayTry = limited.length > 0 && tries++ < MOST_FIXES_TRIED;
-    for (const pool of mayTry ? limited.slice(0, MOST_POOLS_TRIED) : []) {
-      const nodes = nodesNeeded(pool, shortfall);
-      if (nodes !== undefined) return `raise maxNodes on ${pool.path} to ${nodes}`;
+    const fixed = pools.filter(({ declared }) => !declared);
+    const otherwise = otherGrowth(pools, fixed, shortfall.limit);
+    if (limited.length === 0) return otherwise;
+    const raiseAll = `raise maxNodes on ${someOf(limited.map(({ path }) => path))}`;
+    if (tries++ >= MOST_FIXES_TRIED) return otherwise.length > 0 ? otherwise : [raiseAll];
+
+    for (const pool of limited.slice(0, MOST_POOLS_TRIED)) {
+      const grown = packWithoutLimits([pool], shortfall);
+      const nodes = grown ? sizeOf(pool, grown) : 0;
+      if (nodes > pool.maxNodes!) return [`raise maxNodes on ${pool.path} to ${nodes}`];
     }
-    return untriedFix(pools, limited, shortfall.limit);
+    return limited.length > 1 && packWithoutLimits(limited, shortfall) ? [raiseAll] : otherwise;
   });
 }
 
-/** Undefined when more nodes of this pool do not end the shortage. */
-function nodesNeeded(pool: Pool, { groups, packing }: Shortfall): number | undefined {
+/** Undefined when more nodes of these pools do not end the shortage. */
+function packWithoutLimits(
+  pools: readonly Pool[],
+  { groups, packing }: Shortfall,
+): Packing | undefined {
   const names = new Set(groups.map(({ name }) => name));
   const waiting = packing.pendingGroups.filter(({ name }) => names.has(name));
-  const grown = packFrom(new Packing(packing.scenario.withoutLimitOn(pool), packing), waiting);
-  const nodes = sizeOf(pool, grown);
-  const isEnded = grown.pendingGroups.every((group) => !names.has(group.name));
-  return isEnded && nodes > pool.maxNodes! ? nodes : undefined;
+  const scenario = pools.reduce((lifted, pool) => lifted.withoutLimitOn(pool), packing.scenario);
+  const grown = packFrom(new Packing(scenario, packing), waiting);
+  return grown.pendingGroups.some(({ name }) => names.has(name)) ? undefined : grown;
 }
 
-function untriedFix(pools: readonly Pool[], limited: readonly Pool[], limit: Limit): string {
-  if (pools.length === 0) return 'add nodes that suit it';
+/** @param fixed those whose size nothing declares */
+function otherGrowth(pools: readonly Pool[], fixed: readonly Pool[], limit: Limit): string[] {
+  if (pools.length === 0) return ['add nodes that suit it'];
   const key = topologyKeyOf(limit);
   if (key !== undefined && key !== LABEL.hostname) {
-    return `give ${pools[0].path} nodes with more values of ${key}`;
+    return [
+      `give ${pools[0].declared ? pools[0].path : pools[0].name} nodes with more values of ${key}`,
+    ];
   }
-  if (limited.length > 0) return `raise maxNodes on ${someOf(limited.map(({ path }) => path))}`;
-  return `add nodes to ${someOf(pools.map(({ name }) => name))}`;
+  return fixed.length > 0 ? [`add nodes to ${someOf(fixed.map(({ name }) => name))}`] : [];
 }
 
 function sizeOf(pool: Pool, { newNodes }: Packing): number {

@@ -11,7 +11,8 @@ export function listTaints(taints: readonly Taint[]): string {
 
 /** `add the toleration {key: ...}`. */
 export function addTolerations(taints: readonly Taint[]): string {
-  return `add the toleration${taints.length === 1 ? '' : 's'} ${list(taints.map((taint) => tolerationYaml(tolerationOf(taint))))}`;
+  const tolerations = taints.map((taint) => tolerationYaml(tolerationOf(taint)));
+  return `add the toleration${taints.length === 1 ? '' : 's'} ${list(tolerations)}`;
 }
 
 /** Advice for manifests, after the call that does the same where the pool is declared in code. */

@@ -1,4 +1,6 @@
 import { readSync } from 'node:fs';
+import { lineAt } from './lines';
+import { ZERO_BYTE } from './not-manifests';
 import { Fault, UserError } from '../model/problem';
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -21,13 +23,20 @@ export function* utf8Chunks(file: string, descriptor: number): Generator<Buffer,
     decoder ? Buffer.from(decoder.decode(bytes, { stream: true })) : bytes;
 
   const head = toUtf8(chunk);
-  // Neither YAML nor JSON may hold a zero byte, and wider encodings and archives are full of them.
-  if (head.subarray(0, 512).includes(0)) throw UserError.at(`${file}:1`, NOT_TEXT);
+  checkIsText(file, head);
   yield head;
   while (chunk.length === CHUNK_BYTES) {
     chunk = readChunk(descriptor);
     yield toUtf8(chunk);
   }
+}
+
+/** Neither YAML nor JSON may hold a zero byte, and wider encodings and archives are full of them. */
+function checkIsText(file: string, head: Buffer): void {
+  const zero = head.subarray(0, 512).indexOf(0);
+  if (zero < 0) return;
+  const line = lineAt(head.toString('latin1', 0, zero), zero);
+  throw UserError.at(`${file}:${line}`, line === 1 ? NOT_TEXT : ZERO_BYTE);
 }
 
 /** Only the last chunk is short. */

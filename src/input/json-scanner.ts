@@ -1,5 +1,5 @@
 import { errorAt, Found } from './found';
-import { fieldLines, findSyntaxError, unexpected } from './json-syntax';
+import { CAUSE_LENGTH, fieldLines, findSyntaxError, unexpected } from './json-syntax';
 import { LIMITS, PAST_LIMIT } from './limits';
 import { Fault, UserError } from '../model/problem';
 
@@ -60,7 +60,8 @@ export class JsonScanner {
   }
 
   public unexpected(expected: string): UserError {
-    return this.error(unexpected(this.bytes.toString('latin1', this.at, this.at + 2), expected));
+    const rest = this.bytes.toString('utf8', this.at, this.at + CAUSE_LENGTH);
+    return this.error(unexpected(rest, expected));
   }
 
   public value(): Found {

@@ -2,8 +2,12 @@
 import { ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import { CUT_OFF } from './found';
 import { lineAt, LineFault } from './lines';
+import { CURLY_QUOTE, KUBECTL_WARNING, KUBECTL_WARNING_MARK, ZERO_BYTE } from './not-manifests';
 import { FieldPath } from '../model/json';
 import { Fault } from '../model/problem';
+
+/** How much of the text at a fault it takes to tell the cause. */
+export const CAUSE_LENGTH = 16;
 
 interface ParseError {
   readonly code: ReturnType<typeof printParseErrorCode>;
@@ -20,6 +24,13 @@ interface ParseError {
  */
 export function unexpected(rest: string, expected: string): Fault {
   if (rest === '') return CUT_OFF;
+  const [start] = rest.slice(0, CAUSE_LENGTH).split('\n');
+  if (start.includes('\0')) return ZERO_BYTE;
+  if (KUBECTL_WARNING_MARK.test(start)) return KUBECTL_WARNING;
+  if (/^[“”„‘’]/.test(start)) return CURLY_QUOTE;
+  if (start.startsWith('\u00a0')) {
+    return { message: 'is not valid JSON: it has a no-break space', fix: 'use plain spaces' };
+  }
   if (/^\/[/*]/.test(rest)) {
     return {
       message: 'is not valid JSON: it has a comment',

@@ -8,6 +8,24 @@ export const UNRENDERED_TEMPLATE: Fault = {
   fix: 'render it first, as in: helm template CHART | cdk8s-placement check -f -',
 };
 
+export const ZERO_BYTE: Fault = {
+  message: 'stops being UTF-8 text here: the line holds a zero byte, as UTF-16 does',
+  fix: 'save all of it as UTF-8; in Windows PowerShell, >> appends UTF-16',
+};
+
+export const CURLY_QUOTE: Fault = {
+  message: 'has a curly quote in place of a straight one',
+  fix: 'replace the curly quotes with "',
+};
+
+/** How kubectl starts a warning, or a line of its log, on standard error. */
+export const KUBECTL_WARNING_MARK = /^(?:Warning: |[IWE]\d{4} \d\d:)/m;
+
+export const KUBECTL_WARNING: Fault = {
+  message: 'holds a warning from kubectl among the objects',
+  fix: "remove the line, or save only kubectl's standard output, with no 2>&1",
+};
+
 /** What people give in place of manifests, and the marks by which it is known. */
 const LOOKALIKES: readonly (Fault & { readonly marks: readonly RegExp[] })[] = [
   {
@@ -47,6 +65,7 @@ const LOOKALIKES: readonly (Fault & { readonly marks: readonly RegExp[] })[] = [
     marks: [/\{\{-?\s*(?:[^{}\n]{0,80}\.(?:Values|Release|Chart|Capabilities)\b|include ")/],
     ...UNRENDERED_TEMPLATE,
   },
+  { marks: [/[“”]apiVersion[“”] *:/], ...CURLY_QUOTE },
 ];
 
 /**

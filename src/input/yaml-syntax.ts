@@ -2,28 +2,45 @@ import { YAMLException } from 'js-yaml';
 import { CUT_OFF } from './found';
 import { PAST_LIMIT } from './limits';
 import { lastLineBefore, lineAt, LineFault } from './lines';
-import { findLookalike, UNRENDERED_TEMPLATE } from './not-manifests';
+import {
+  findLookalike,
+  KUBECTL_WARNING,
+  KUBECTL_WARNING_MARK,
+  UNRENDERED_TEMPLATE,
+  ZERO_BYTE,
+} from './not-manifests';
 import { Fault } from '../model/problem';
 
 /**
  * Words js-yaml's error for a user. Its own message shows the lines around the fault, which may
  * hold a secret. So may the name of an alias or a tag.
  * @param documentStart the offset of the document that it was reading
+ * @param valueLine the line on which the innermost value that it was reading starts
  */
 export function describeYamlError(
   { reason, mark }: YAMLException,
   text: string,
   documentStart: number,
+  valueLine: number | undefined,
 ): LineFault {
   const neverClosed = /end of the (stream|document) within/.test(reason);
   const lastLine = lastLineBefore(text, neverClosed ? mark.position : text.length);
   const line = Math.min(lineAt(text, mark.position), lastLine);
+  if (reason.includes('null byte')) return { fault: ZERO_BYTE, line };
   if (reason.includes('maxDepth')) return { fault: PAST_LIMIT.depth, line };
   if (reason.includes('maxTotalMergeKeys')) return { fault: PAST_LIMIT.aliasedValues, line };
 
   const linesSoFar = text.split('\n', line);
-  const lookalike = findLookalike(text, documentStart, linesSoFar.join('\n').length + 1);
+  const end = linesSoFar.join('\n').length + 1;
+  const lookalike = findLookalike(text, documentStart, end);
   if (lookalike) return lookalike;
+  if (neverClosed && reason.includes('quoted')) {
+    return { fault: NEVER_CLOSED, line: valueLine ?? line };
+  }
+
+  // Not among the lookalikes, since a warning that reads as a key and a value does no harm.
+  const warning = text.slice(documentStart, end).search(KUBECTL_WARNING_MARK);
+  if (warning >= 0) return { fault: KUBECTL_WARNING, line: lineAt(text, documentStart + warning) };
 
   // The parser often notices a fault only on the line after it.
   const nearby = linesSoFar.slice(-2);
@@ -33,6 +50,11 @@ export function describeYamlError(
   }
   return { fault: neverClosed ? NEVER_CLOSED : syntaxFault(reason, nearby.join('\n')), line };
 }
+
+export const NO_BREAK_INDENT: Fault = {
+  message: 'the line is indented with a no-break space, which YAML takes for a part of the key',
+  fix: 'indent with plain spaces',
+};
 
 const NEVER_CLOSED: Fault = {
   message: `${CUT_OFF.message}, or a quote or bracket is never closed`,

@@ -7,7 +7,7 @@ import { errorAt } from './found';
 import { LIMITS, PAST_LIMIT } from './limits';
 import { UNRENDERED_TEMPLATE } from './not-manifests';
 import { KUBECTL_SCHEMA } from './yaml-schema';
-import { describeYamlError } from './yaml-syntax';
+import { describeYamlError, NO_BREAK_INDENT } from './yaml-syntax';
 import { groupBy } from '../model/collections';
 import { isJson } from '../model/json';
 
@@ -64,6 +64,9 @@ export function parseYaml(
     const node = open.pop()!;
     node.value = result;
     node.end = position;
+    if (text[node.start] === '\u00a0' && text[position] === ':') {
+      throw errorAt({ file, line: node.line }, NO_BREAK_INDENT);
+    }
     const children = node.children ?? [];
     const first = children[0];
     if (children.length === 1 && first.value === result) {
@@ -85,7 +88,7 @@ export function parseYaml(
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const document = open[0] ?? documents.at(-1);
-    const { fault, line } = describeYamlError(error, text, document?.start ?? 0);
+    const { fault, line } = describeYamlError(error, text, document?.start ?? 0, open.at(-1)?.line);
     throw errorAt({ file, line }, fault);
   }
   return documents;

@@ -8,7 +8,7 @@ import { Node } from './host';
 import { formatPath, Json } from './json';
 import { Limits, RuntimeClass } from './policies';
 import { Problem, Source } from './problem';
-import { readMinReplicas, readScaleTarget } from './read/autoscaler';
+import { readHorizontalPodAutoscaler, readScaledObject, readScaleTarget } from './read/autoscaler';
 import { readBudget } from './read/budget';
 import { isClusterPod, readClusterPod } from './read/cluster-pod';
 import { Field } from './read/field';
@@ -22,7 +22,7 @@ import { readBindingMode, readClaim, readVolume } from './read/storage';
 import { readWorkloads } from './read/workload';
 import { Labels } from './selector';
 import { Claim, Volume } from './storage';
-import { objectId, Origin, Workload } from './workload';
+import { Autoscaler, objectId, Origin, Workload } from './workload';
 
 /** An object that may run pods, but that we could not read as a workload. */
 export interface Unread {
@@ -51,8 +51,8 @@ export class Inventory {
   /** The `volumeBindingMode` of each StorageClass. */
   public readonly bindingModes = new Map<string, string>();
   public readonly budgets: Budget[] = [];
-  /** The fewest replicas that an autoscaler allows, by the `objectId` of its target. */
-  public readonly minReplicas = new Map<string, number>();
+  /** By the `objectId` of the workload that each scales. */
+  public readonly autoscalers = new Map<string, Autoscaler>();
   public readonly unread: Unread[] = [];
   /**
    * Kinds of which a cluster's every object is here, so that one that is missing does not exist.
@@ -132,8 +132,11 @@ const ADD_BY_TYPE: Record<string, Add> = {
   'policy/PodDisruptionBudget': ({ budgets }, root) => {
     budgets.push(readBudget(root));
   },
-  'autoscaling/HorizontalPodAutoscaler': ({ minReplicas }, root, { namespace }) => {
-    minReplicas.set(readScaleTarget(root, namespace), readMinReplicas(root));
+  'autoscaling/HorizontalPodAutoscaler': ({ autoscalers }, root, { namespace }) => {
+    autoscalers.set(readScaleTarget(root, namespace), readHorizontalPodAutoscaler(root));
+  },
+  'keda.sh/ScaledObject': ({ autoscalers }, root, { namespace }) => {
+    autoscalers.set(readScaleTarget(root, namespace), readScaledObject(root));
   },
 };
 

@@ -1,5 +1,6 @@
 /** Which pool each real node belongs to. */
 import { compareText, getOrCreate, groupBy, minBy, unique } from './collections';
+import { guessesBeyond, karpenterGuess } from './guesses';
 import { Host, isOpenLabel, Node } from './host';
 import { isKarpenterPool, Pool } from './pool';
 import { lastingTaints, shapesLike } from './shapes';
@@ -69,11 +70,9 @@ export function withFutureNodes(
 }
 
 function withNodes(pool: Pool, nodes: Group): Pool {
-  return {
-    ...pool,
-    hosts: nodes,
-    shapes: isKarpenterPool(pool) ? pool.shapes : shapesLike(nodes, pool),
-  };
+  if (isKarpenterPool(pool)) return { ...pool, hosts: nodes };
+  const shapes = shapesLike(nodes, pool);
+  return { ...pool, hosts: nodes, shapes, guesses: guessesBeyond(shapes, pool) };
 }
 
 function declarationOf(node: Node, pools: readonly Pool[]): Pool | undefined {
@@ -123,6 +122,7 @@ function undeclaredPool(
     source: first.source,
     hosts,
     shapes: [],
+    guesses: isKarpenters ? [karpenterGuess(hosts)] : [],
     selector: selector && Object.fromEntries([selector]),
     maxNodes: isKarpenters ? undefined : hosts.length,
   };

@@ -84,6 +84,7 @@ export interface Pod {
   readonly schedulerName?: string;
   readonly runtimeClassName?: string;
   readonly priority?: number;
+  readonly priorityClassName?: string;
   /** Its `preemptionPolicy` is `Never`, so it waits for room whatever its priority. */
   readonly neverPreempts: boolean;
   readonly os?: string;

@@ -5,7 +5,7 @@ import { Source } from './problem';
 import { parseQuantity } from './quantity';
 import { Labels, Requirement } from './selector';
 import { Taint } from './taint';
-import { KARPENTER_POOL_LABEL, LABEL_ALIASES, SERVERLESS_LABELS } from './well-known';
+import { KARPENTER_POOL_LABEL, LABEL, LABEL_ALIASES, SERVERLESS_LABELS } from './well-known';
 
 /** Who may use a reserved pool. */
 export interface Reservation {
@@ -46,6 +46,13 @@ export interface DeclaredPool {
   readonly acknowledgements: readonly Acknowledgement[];
 }
 
+/** A node that a pool might add. It overturns a "cannot fit", and never makes a "fits". */
+export interface Guess {
+  /** What is not known: Karpenter's NodePool, the pool's other zones, or its other machines. */
+  readonly about: 'node-pool' | 'zone' | 'machine';
+  readonly host: Host;
+}
+
 /** Nodes that serve one purpose: a declared pool, or a group of real nodes. */
 export interface Pool {
   readonly name: string;
@@ -56,6 +63,7 @@ export interface Pool {
   readonly hosts: readonly Host[];
   /** The labels and size of each kind of node that it may add. None if we know of no way to grow. */
   readonly shapes: readonly Host[];
+  readonly guesses?: readonly Guess[];
   /** The labels that select it and no other pool, where they are known. */
   readonly selector?: Readonly<Record<string, string>>;
   /** Absent when it can grow without a known limit. For undeclared nodes, their number. */
@@ -66,6 +74,10 @@ export interface Pool {
 
 /** The nodes that a pool has now. */
 export const nodesOf = memoized((pool: Pool): Host[] => pool.hosts.filter((host) => !host.open));
+
+export function canGrow(pool: Pool): boolean {
+  return (pool.maxNodes ?? Infinity) > nodesOf(pool).length;
+}
 
 /** Karpenter picks a machine to suit each pod. Any other pool adds nodes like those that it has. */
 export function isKarpenterPool({ declared }: Pool): boolean {
@@ -109,6 +121,11 @@ function requirementsOf(declared: DeclaredPool, labels: Labels): Requirement[] {
   for (const [alias, key] of LABEL_ALIASES) {
     const onKey = declared.requirements.filter((requirement) => requirement.key === key);
     requirements.push(...onKey.map((requirement) => ({ ...requirement, key: alias })));
+  }
+  // The kubelet sets these on every node, so a pool that is silent on them leaves them open.
+  for (const key of [LABEL.os, LABEL.arch]) {
+    const isSilent = !labels.has(key) && !requirements.some((each) => each.key === key);
+    if (isSilent) requirements.push({ key, operator: 'Exists' });
   }
   // A pool is serverless only if it says so. Other values of a cloud's own label stay open.
   for (const [key, value] of SERVERLESS_LABELS) {

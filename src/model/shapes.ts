@@ -73,7 +73,7 @@ function machineKey({ labels, allocatable }: Host): string {
   return [...kind, allocatable.get('cpu'), memory].join();
 }
 
-function sharedLabels([first, ...others]: readonly Host[]): Labels {
+export function sharedLabels([first, ...others]: readonly Host[]): Labels {
   const isShared = ([key, value]: [string, string]): boolean =>
     others.every(({ labels }) => labels.get(key) === value);
   return new Map([...first.labels].filter(isShared));

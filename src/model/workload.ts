@@ -23,6 +23,12 @@ export interface Rollout {
   readonly maxUnavailable: number | string;
 }
 
+export interface Autoscaler {
+  readonly minReplicas: number;
+  /** Otherwise a workload of zero replicas switches it off. */
+  readonly scalesFromZero: boolean;
+}
+
 /** What a controller reports of its pods. */
 export interface Progress {
   /** `lacking` when it wants some and has none. */

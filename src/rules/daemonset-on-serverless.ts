@@ -21,8 +21,12 @@ export const daemonsetOnServerless: Rule = {
         yield {
           workload,
           pool,
-          message: `gets pods on the serverless nodes of ${pool.name}, where they never start and hold up its rollouts`,
-          fix: `require ${key} NotIn [${value}] in its node affinity, as ClusterWideDaemonSet and its cover() do`,
+          message:
+            `gets pods on the serverless nodes of ${pool.name}, ` +
+            'where they never start and hold up its rollouts',
+          fix:
+            `require ${key} NotIn [${value}] in its node affinity, ` +
+            'as ClusterWideDaemonSet and its cover() do',
         };
       }
     }

@@ -1,7 +1,9 @@
 import { Rule, Violation } from './rule';
+import { ROLL_IN_PLACE, surgeRoom } from './support/surge';
 import { growthAdvisor } from '../advice/capacity';
+import { Pod } from '../model/pod';
 import { Severity } from '../model/settings';
-import { count, someOf } from '../model/text';
+import { someOf } from '../model/text';
 import { isService, WorkloadGroup } from '../simulation/app/workload-groups';
 import { isCertain } from '../simulation/pod-group';
 
@@ -13,27 +15,45 @@ export const fitUnproved: Rule = {
     const { unproved, packing } = app();
     const growthFix = growthAdvisor();
     for (const group of unproved) {
-      const shortfall = { groups: [group], limit: { kind: 'arrangement' } as const, packing };
-      const pods = `${packing.pendingOf(group)} of its ${count(group.count, 'pod')}`;
-      yield violation(group, pods, growthFix(shortfall));
+      const growth = growthFix({ groups: [group], limit: { kind: 'arrangement' }, packing });
+      const pods =
+        group.count === 1 ? 'its pod' : `${packing.pendingOf(group)} of its ${group.count} pods`;
+      yield violation(group, 'may stay Pending', pods, [...growth, softerRule(group.pod)]);
     }
     for (const fitted of workloads) {
       const group = app().groupOf(fitted);
-      if (!group || isService(group) || !isCertain(group)) continue;
-      if (app().spareFor(group) === 'unproved') yield violation(group, 'its pod', 'add nodes');
+      if (!group || !isCertain(group)) continue;
+      if (surgeRoom(fitted, app()) === 'unproved') {
+        yield violation(group, 'may not roll out', 'the extra pod of an update', [ROLL_IN_PLACE]);
+      } else if (!isService(group) && app().spareFor(group) === 'unproved') {
+        yield violation(group, 'may stay Pending', 'its pod', ['add nodes', softerRule(group.pod)]);
+      }
     }
   },
 };
 
-function violation({ fitted, pod }: WorkloadGroup, pods: string, growth: string): Violation {
+function violation(
+  { fitted }: WorkloadGroup,
+  risk: string,
+  pods: string,
+  fixes: readonly string[],
+): Violation {
   const pools = fitted.reachable.map(({ pool }) => pool);
-  const names = someOf(pools.map(({ name }) => name));
-  const spreadFix = 'let its spread count only nodes that it can use (nodeTaintsPolicy: Honor)';
-  const countsEveryNode = pod.spread.some(({ honorsTaints }) => !honorsTaints);
+  const miss = `no place was found on ${someOf(pools.map(({ name }) => name))} for ${pods}`;
   return {
     workload: fitted.workload,
     pool: pools.length === 1 ? pools[0] : undefined,
-    message: `may stay Pending: no place was found on ${names} for ${pods} beside the others, though one may exist`,
-    fix: `${growth}, or ${countsEveryNode ? spreadFix : 'ask for less'}`,
+    message: `${risk}: ${miss} beside the others, though one may exist`,
+    fix: fixes.join(', or '),
   };
+}
+
+function softerRule({ affinity, spread }: Pod): string {
+  if (affinity.length > 0) {
+    return 'leave room beside the pods that its affinity needs, or give the affinity a weight';
+  }
+  const countsEveryNode = spread.some(({ honorsTaints }) => !honorsTaints);
+  return countsEveryNode
+    ? 'let its spread count only nodes that it can use (nodeTaintsPolicy: Honor)'
+    : 'ask for less';
 }

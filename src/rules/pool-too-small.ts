@@ -25,7 +25,7 @@ export const poolTooSmall: Rule = {
       yield {
         pool,
         message: `${has}${partners}, but ${pathsOf(shortage.groups)} ${need}`,
-        fix: `${growthFix(shortage)}, or ${lesserDemand(shortage.limit)}`,
+        fix: [...growthFix(shortage), lesserDemand(shortage.limit)].join(', or '),
       };
     }
     yield* endlessWaits(context);
@@ -44,7 +44,7 @@ function* endlessWaits({ workloads, app }: RuleContext): Iterable<Violation> {
       workload: fitted.workload,
       pool: pools[0],
       message: `would wait for ever: ${describeWait(group!, spare, namesOf(pools))}`,
-      fix: `${growthFix(spare)}, or run fewer replicas there`,
+      fix: [...growthFix(spare), 'run fewer replicas there'].join(', or '),
     };
   }
 }
@@ -55,10 +55,12 @@ function describeWait(
   pools: string,
 ): string {
   const services = groups.filter(isService);
+  if (limit.kind === 'nodes') return `${pools} has no node for it, and may add none`;
   if (services.length === 0) return `no node of ${pools} can take it beside its DaemonSets`;
   const leave = `${pathsOf(services)} ${services.length === 1 ? 'leaves' : 'leave'}`;
-  if (!('resource' in limit) || !requests.has(limit.resource))
+  if (!('resource' in limit) || !requests.has(limit.resource)) {
     return `${leave} it no place on ${pools}`;
+  }
   const asked = formatResource(limit.resource, requests.get(limit.resource)!);
   return `it asks for ${asked}, and ${leave} too little of ${pools}`;
 }
@@ -96,7 +98,10 @@ function describeShortage({ limit, asked, offered }: AppShortage): [has: string,
       ];
     case 'nodes':
     case 'arrangement':
-      return ['has been tried at its largest', 'do not all fit, however their pods are arranged'];
+      return [
+        'has room for each workload alone',
+        'do not fit together at its largest, in any arrangement',
+      ];
   }
 }
 

@@ -21,11 +21,14 @@ export const replicasDoNotFit: Rule = {
       const names = list(pools.map(({ name }) => name));
       const some =
         shortage.leastPending === replicas ? 'none' : `only ${replicas - shortage.leastPending}`;
+      const wants = `wants ${count(replicas, 'replica')}`;
       yield {
         workload: fitted.workload,
         pool: pools.length === 1 ? pools[0] : undefined,
-        message: `wants ${count(replicas, 'replica')}, but ${some} can run on ${names}: ${describeLimit(shortage.limit)}`,
-        fix: fixesFor(shortage, growthFix(shortage), inventory).join(', or '),
+        message: `${wants}, but ${some} can run on ${names}: ${describeLimit(shortage.limit)}`,
+        fix:
+          fixesFor(shortage, growthFix(shortage), inventory).join(', or ') ||
+          'run it on another pool',
       };
     }
   },
@@ -38,14 +41,16 @@ function describeLimit(limit: Limit): string {
       return `there is no ${limit.resource === 'pods' ? 'room' : limit.resource} for more`;
     case 'host-port':
       return `each needs host port ${limit.port.port} on a node of its own`;
-    case 'spread':
+    case 'spread': {
+      const key = limit.constraint.topologyKey;
       return limit.fullDomain === undefined
-        ? `there are fewer values of ${limit.constraint.topologyKey} than its spread's minDomains`
-        : `its spread counts ${limit.constraint.topologyKey}=${limit.fullDomain}, which can take no more of them`;
+        ? `there are fewer values of ${key} than its spread's minDomains`
+        : `its spread counts ${key}=${limit.fullDomain}, which can take no more of them`;
+    }
     case 'anti-affinity':
       return limit.other === undefined
         ? `its anti-affinity allows one for each ${limit.topologyKey}`
-        : `an anti-affinity keeps it away from ${limit.other}, which runs on every node that suits it`;
+        : `an anti-affinity keeps it from ${limit.other}, which is on every node that suits it`;
     case 'labels':
     case 'nodes':
       return 'no node that suits it exists, and none may be added';
@@ -54,17 +59,21 @@ function describeLimit(limit: Limit): string {
   }
 }
 
-function fixesFor(shortage: AppShortage, growth: string, inventory: Inventory): string[] {
+function fixesFor(
+  shortage: AppShortage,
+  growth: readonly string[],
+  inventory: Inventory,
+): string[] {
   const [{ fitted, count: replicas }] = shortage.groups;
   const { kind, namespace, name } = fitted.workload;
   const { limit } = shortage;
-  const isScaled = inventory.minReplicas.has(objectId(kind, namespace, name));
+  const isScaled = inventory.autoscalers.has(objectId(kind, namespace, name));
   const most = replicas - shortage.leastPending;
   const fewer = `lower ${isScaled ? "its autoscaler's minReplicas" : 'replicas'} to ${most}`;
   const isBlockedEverywhere = limit.kind === 'anti-affinity' && limit.other !== undefined;
   return [
     ...(most > 0 ? [fewer] : []),
-    ...(isBlockedEverywhere ? [] : [growth]),
+    ...(isBlockedEverywhere ? [] : growth),
     ...softerRules(limit, fitted.workload),
   ];
 }

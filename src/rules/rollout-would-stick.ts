@@ -1,5 +1,5 @@
 import { Rule } from './rule';
-import { surgeRoom } from './support/surge';
+import { ROLL_IN_PLACE, surgeRoom } from './support/surge';
 import { growthAdvisor } from '../advice/capacity';
 import { Severity } from '../model/settings';
 import { list } from '../model/text';
@@ -18,8 +18,10 @@ export const rolloutWouldStick: Rule = {
       yield {
         workload: fitted.workload,
         pool: pools.length === 1 ? pools[0] : undefined,
-        message: `cannot roll out: no old pod may leave before a new one runs, and there is no room for one more on ${names}`,
-        fix: `set maxSurge to 0 and maxUnavailable to 1, or ${growthFix(spare)}`,
+        message:
+          'cannot roll out: no old pod may leave before a new one runs, ' +
+          `and there is no room for one more on ${names}`,
+        fix: [ROLL_IN_PLACE, ...growthFix(spare)].join(', or '),
       };
     }
   },

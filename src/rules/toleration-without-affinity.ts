@@ -1,6 +1,6 @@
 import { Rule, RuleContext, Violation } from './rule';
-import { mayRunUndeclared } from './support/undeclared';
 import { poolTaints, TaintIndex } from './support/taint-index';
+import { mayRunUndeclared } from './support/undeclared';
 import { listTaints, selectPool, withCall } from '../advice/phrases';
 import { ANNOTATION } from '../model/annotations';
 import { Host } from '../model/host';

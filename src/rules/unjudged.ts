@@ -1,7 +1,6 @@
 /** What the check could not decide. Nothing that is listed here has been called fine. */
 import { UnjudgedWorkload } from './finding';
 import { RuleContext } from './rule';
-import { surgeRoom } from './support/surge';
 import { mayRunUndeclared } from './support/undeclared';
 import { ANNOTATION } from '../model/annotations';
 import { unique } from '../model/collections';
@@ -12,6 +11,8 @@ import { describeDoubt } from '../scheduling/wording';
 import { AppFit } from '../simulation/app/app-fit';
 import { isService, WorkloadGroup } from '../simulation/app/workload-groups';
 import { FittedWorkload, PoolFit } from '../simulation/fit-workloads';
+import { topologyKeysOf } from '../simulation/node-template';
+import { unseenNodeFor } from '../simulation/unseen-nodes';
 
 export function unjudgedOf(context: RuleContext): UnjudgedWorkload[] {
   const workloads = context.workloads.map((fitted) => ({
@@ -32,7 +33,10 @@ function openPoints(fitted: FittedWorkload, context: RuleContext): string[] {
   }
   const app = context.app();
   const group = app.groupOf(fitted);
-  if (!group) return doubtsOnPools(fitted.possible).map(describeDoubt);
+  if (!group) {
+    const alone = doubtsOnPools(fitted.possible).map(describeDoubt);
+    return fitted.daemon ? [...alone, ...openAgentRules(fitted)] : alone;
+  }
 
   // A service's partner is for the packing to find, or to say that it has not.
   const stillOpen = ({ kind }: Doubt): boolean => !isService(group) || kind !== 'pod-affinity';
@@ -50,23 +54,28 @@ function doubtsOnPools(
 }
 
 function openRoom(group: WorkloadGroup, app: AppFit): string[] {
-  if (!group.mayRunElsewhere) {
-    const isOpen = surgeRoom(group.fitted, app) === 'unproved';
-    return isOpen
-      ? ['no room was found for the extra pod of its rolling update, though there may be some']
-      : [];
-  }
+  if (!group.mayRunElsewhere) return [];
   const pending = isService(group)
     ? app.packing.pendingOf(group)
     : Number(app.spareFor(group) !== 'yes');
   // A workload that no pool surely takes has been listed for that.
-  if (pending === 0 || group.fitted.reachable.length === 0) return [];
-  return [
-    `${count(pending, 'pod')} found no room on the nodes that are known, and may run on others`,
-  ];
+  const isGuess = ({ doubts }: PoolFit): boolean =>
+    doubts.some(({ kind }) => kind === 'unseen-node');
+  if (pending === 0 || group.fitted.reachable.every(isGuess)) return [];
+  const unseen = unseenNodeFor(group, app.packing.snapshot);
+  const hope = unseen ? `but ${describeDoubt(unseen)}` : 'and may run on others';
+  return [`${count(pending, 'pod')} found no room on the nodes that are known, ${hope}`];
+}
+
+/** Its controller makes a pod for each node, whatever the pod's rules say of the others. */
+function openAgentRules({ pod }: FittedWorkload): string[] {
+  const isWide = topologyKeysOf(pod).length > 0;
+  return isWide ? ['its rules about pods on other nodes are not judged for a DaemonSet'] : [];
 }
 
 function describeUnread({ path, field }: Unread): UnjudgedWorkload {
-  const fix = `name that path with Placement.addPodTemplatePath, or in the annotation ${ANNOTATION.podTemplates}`;
+  const fix =
+    'name that path with Placement.addPodTemplatePath, ' +
+    `or in the annotation ${ANNOTATION.podTemplates}`;
   return { path, reasons: [`it seems to hold a pod at ${field}; ${fix}`] };
 }

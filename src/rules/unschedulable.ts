@@ -2,7 +2,7 @@ import { Rule, RuleContext, Violation } from './rule';
 import { mayRunUndeclared } from './support/undeclared';
 import { meantLabel } from '../advice/near-miss';
 import { remedy } from '../advice/remedy';
-import { maxOf, sortBy } from '../model/collections';
+import { maxOf, minBy, uniqueBy } from '../model/collections';
 import { isServerless } from '../model/host';
 import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
@@ -12,6 +12,7 @@ import { guardingTaints, isHeldToDeclaredPools } from '../scheduling/intent';
 import { reasonsOfKind } from '../scheduling/reason';
 import { describeFit } from '../scheduling/wording';
 import { FittedWorkload, HostsFit, PoolFit } from '../simulation/fit-workloads';
+import { nearestPools } from '../simulation/nearest-pools';
 
 /** A few pools are all listed. Of many, only the nearest tell anything. */
 const FEW_POOLS = 6;
@@ -63,14 +64,13 @@ function fitsNowhere(fitted: FittedWorkload, { pools }: RuleContext): Violation 
     };
   }
 
-  const shown = nearestFirst(fitted).slice(
-    0,
-    pools.length <= FEW_POOLS ? FEW_POOLS : NEAREST_POOLS,
-  );
+  const shown = nearestFirst(fitted, pools);
   const width = maxOf(shown, ({ pool }) => pool.name.length);
   const hidden = pools.length - shown.length;
+  const verdict =
+    pools.length === 1 ? 'its only pool does not fit' : `none of ${pools.length} pools fits`;
   const lines = [
-    `would stay Pending: ${pools.length === 1 ? 'its only pool does not fit' : `none of ${pools.length} pools fits`}`,
+    `would stay Pending: ${verdict}`,
     ...shown.map((fit) => `${fit.pool.name.padEnd(width)}  ${describeFit(fit).join('; ')}`),
     ...(hidden > 0 ? [`and ${hidden} more pools, none of them nearer`] : []),
   ];
@@ -83,11 +83,15 @@ function fitsNowhere(fitted: FittedWorkload, { pools }: RuleContext): Violation 
 }
 
 /** A pod that selects no pool was meant for the one whose label it misspells. */
-function nearestFirst(fitted: FittedWorkload): PoolFit[] {
-  const fits = sortBy(fitted.fits(), (fit) => missRank(fit, fit.host));
-  if (reasonsOfKind(fits[0].reasons, 'label').length === 0) return fits;
-  const meant = fits.find(missesOnlyBySpelling);
-  return meant ? [meant, ...fits.filter((fit) => fit !== meant)] : fits;
+function nearestFirst(fitted: FittedWorkload, pools: readonly Pool[]): PoolFit[] {
+  const most = pools.length <= FEW_POOLS ? FEW_POOLS : NEAREST_POOLS;
+  const nearest = nearestPools(fitted, pools, most);
+  const [missed] = reasonsOfKind(nearest[0].reasons, 'label');
+  const alike = missed ? pools.filter(({ hosts }) => meantLabel(missed.requirement, hosts[0])) : [];
+  const meant = minBy(alike.map(fitted.fitOn).filter(missesOnlyBySpelling), (fit) =>
+    missRank(fit, fit.host),
+  );
+  return meant ? uniqueBy([meant, ...nearest], ({ pool }) => pool).slice(0, most) : nearest;
 }
 
 function missesOnlyBySpelling({ reasons, host }: PoolFit): boolean {

@@ -4,13 +4,13 @@ import { Host } from '../model/host';
 
 // A host that the pod chose is nearer than any that it did not, and nearest if it only lacks room.
 // Asking for a device is a way of choosing nodes too.
-const STEPS = { room: 1, refusal: 2, device: 5, choice: 10 };
+export const STEPS = { room: 1, refusal: 2, device: 5, choice: 10 };
 
 /** Less than any step, so that the verdict only breaks ties. */
 const TIE_BREAK: Record<Verdict, number> = { yes: 0, unknown: 0.1, no: 0.2 };
 
 /** Of hosts that a pod misses alike, it was meant for one whose taints it tolerates. */
-const TOLERATED_BONUS = 0.5;
+export const TOLERATED_BONUS = 0.5;
 
 /** How far a pod is from running on a host. Lower is nearer. */
 export function distance({ verdict, reasons }: Fit): number {

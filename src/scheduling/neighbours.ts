@@ -14,12 +14,12 @@ export interface BoundPod {
 
 /** What a `namespaceSelector` needs to know. */
 export interface Namespaces {
-  labelsOf(namespace: string): Labels;
   /**
    * From 1.34, the scheduler also tries the incoming pod's `namespaceSelector` on no labels, so a
    * purely negative one selects every namespace.
    */
   readonly widensSelectors: boolean;
+  labelsOf(namespace: string): Labels;
 }
 
 /** A cluster, as the filters that look beyond one node need it. */

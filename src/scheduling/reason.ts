@@ -1,4 +1,5 @@
 import { HostPort, PodTerm, Spread } from '../model/pod';
+import { Guess } from '../model/pool';
 import { Problem } from '../model/problem';
 import { Quantity } from '../model/quantity';
 import { Requirement } from '../model/selector';
@@ -68,6 +69,9 @@ export type Doubt =
   | { readonly kind: 'volume-claim'; readonly name: string }
   | { readonly kind: 'resource-claim'; readonly name: string }
   | { readonly kind: 'gate'; readonly name: string }
+  /** A DaemonSet may or may not get a pod on a new node, and the node has no room for both. */
+  | { readonly kind: 'agent'; readonly name: string }
+  | { readonly kind: 'unseen-node'; readonly pool: string; readonly about: Guess['about'] }
   /** `unseenNamespace`: a `namespaceSelector` needs the labels of this namespace. */
   | { readonly kind: 'pod-affinity'; readonly unseenNamespace?: string };
 

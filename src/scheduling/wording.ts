@@ -11,6 +11,12 @@ import { list } from '../model/text';
 import { LABEL } from '../model/well-known';
 
 /** One clause, which reads after the name of a pool or node. */
+const UNSEEN = {
+  'node-pool': 'its Karpenter NodePool is not in the input',
+  zone: 'it does not declare its zones',
+  machine: 'it allows machine types of which it has no node yet',
+};
+
 export function describeReason(reason: Reason): string {
   switch (reason.kind) {
     case 'invalid':
@@ -64,6 +70,10 @@ export function describeDoubt(doubt: Doubt): string {
       return `the volume of claim ${doubt.name} may be out of reach`;
     case 'resource-claim':
       return `the resource claim ${doubt.name} is not modelled`;
+    case 'agent':
+      return `the DaemonSet ${doubt.name} may run on its node too, and take its room`;
+    case 'unseen-node':
+      return `${doubt.pool} might add a node for it: ${UNSEEN[doubt.about]}`;
     case 'gate':
       return `the scheduling gate ${doubt.name} holds the pod until it is removed`;
     case 'pod-affinity':

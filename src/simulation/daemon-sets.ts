@@ -17,6 +17,8 @@ export interface Agents {
   readonly load: Load;
   /** The agents that find no room there, each with what those before it have taken. */
   readonly crowdedOut: ReadonlyMap<AdmittedWorkload, Load>;
+  /** Those that select a label which the host leaves open. No proof may count them. */
+  readonly doubtful: readonly AdmittedWorkload[];
 }
 
 /** A host, and what runs on it before any other pod comes. */
@@ -86,7 +88,10 @@ export class DaemonSets {
         crowdedOut.set(agent, load);
       }
     }
-    return { running, load, crowdedOut };
+    const mayRun = (agent: AdmittedWorkload): boolean =>
+      !running.includes(agent) && isReachable(eligibility(agent, host, load));
+    const doubtful = host.open && !isServerless(host) ? this.ofPool(pool).filter(mayRun) : [];
+    return { running, load, crowdedOut, doubtful };
   }
 
   // A DaemonSet that is known only by its pods has lost its node affinity. Where they run tells.
@@ -100,10 +105,10 @@ export class DaemonSets {
 }
 
 /** Equal for hosts on which the agents fare alike. */
-export function agentsKey({ running, crowdedOut }: Agents): string {
+export function agentsKey({ running, crowdedOut, doubtful }: Agents): string {
   const paths = (agents: Iterable<AdmittedWorkload>): string[] =>
     [...agents].map(({ workload }) => workload.path);
-  return JSON.stringify([paths(running), paths(crowdedOut.keys())]);
+  return JSON.stringify([paths(running), paths(crowdedOut.keys()), paths(doubtful)]);
 }
 
 // Past what all the agents ask for together, a node's size makes no difference to them.

@@ -3,9 +3,10 @@ import { DaemonSets, Occupied } from './daemon-sets';
 import { Distinctions } from './distinctions';
 import { HostClass } from './host-classes';
 import { Snapshot } from './snapshot';
+import { unseenNodeFor } from './unseen-nodes';
 import { groupBy, memoized, minBy } from '../model/collections';
 import { Host } from '../model/host';
-import { nodesOf, Pool } from '../model/pool';
+import { canGrow, nodesOf, Pool } from '../model/pool';
 import { distance } from '../scheduling/distance';
 import { AdmittedWorkload, eligibility } from '../scheduling/eligibility';
 import { Load } from '../scheduling/load';
@@ -34,19 +35,19 @@ export interface FittedWorkload extends AdmittedWorkload {
   readonly reachable: readonly PoolFit[];
   /** Its fit on every pool, in their order. The refusals are many, so they are not kept. */
   fits(): PoolFit[];
+  fitOn(pool: Pool): PoolFit;
 }
 
 /** @param snapshot from `Snapshot.empty` */
 export function fitWorkload(admitted: AdmittedWorkload, snapshot: Snapshot): FittedWorkload {
   const { pools } = snapshot.base;
-  const fitsOn = (some: readonly Pool[]): PoolFit[] =>
-    some.filter(hasHosts).map((pool) => fitOnPool(admitted, pool, snapshot));
-  const possible = fitsOn(pools.candidatesFor(admitted)).filter(isPossible);
+  const judge = (pool: Pool): PoolFit => fitOnPool(admitted, pool, snapshot);
+  const possible = pools.candidatesFor(admitted).map(judge).filter(isPossible);
   const fits = (): PoolFit[] => {
     const known = new Map(possible.map((fit) => [fit.pool, fit]));
-    return pools.pools.flatMap((pool) => known.get(pool) ?? fitsOn([pool]));
+    return pools.pools.map((pool) => known.get(pool) ?? judge(pool));
   };
-  return { ...admitted, possible, reachable: possible.filter(isReachable), fits };
+  return { ...admitted, possible, reachable: possible.filter(isReachable), fits, fitOn: judge };
 }
 
 function fitOnPool(admitted: AdmittedWorkload, pool: Pool, snapshot: Snapshot): PoolFit {
@@ -56,6 +57,12 @@ function fitOnPool(admitted: AdmittedWorkload, pool: Pool, snapshot: Snapshot): 
   if (mayNeedNewNode || pool.hosts.length > nodesOf(pool).length) {
     const onShapes = fitsOnShapes(admitted, pool, snapshot);
     classes.push(...onShapes.filter((fit) => fit.on.sample.open || isPossible(fit)));
+  }
+  const unseen =
+    mayNeedNewNode && !classes.some(isPossible) && unseenNodeFor(admitted, snapshot, pool);
+  if (unseen) {
+    const on = new HostClass([{ ...pool.guesses![0].host, name: pool.name }]);
+    classes.push({ verdict: 'unknown', reasons: [], doubts: [unseen], on, isNew: true });
   }
   const possible = classes.filter(isPossible);
   const { verdict, reasons, doubts, on } = minBy(
@@ -115,14 +122,6 @@ const shapeClasses = memoized((daemonSets: DaemonSets) =>
 // An agent that has found room is part of the load, and must not be counted against itself.
 function loadMetBy(admitted: AdmittedWorkload, { agents }: Occupied): Load | undefined {
   return admitted.daemon ? agents.crowdedOut.get(admitted) : agents.load;
-}
-
-function canGrow(pool: Pool): boolean {
-  return (pool.maxNodes ?? Infinity) > nodesOf(pool).length;
-}
-
-function hasHosts({ hosts }: Pool): boolean {
-  return hosts.length > 0;
 }
 
 function isPossible({ verdict }: Fit): boolean {

@@ -79,8 +79,9 @@ export class HostClassifier {
         continue;
       }
       byPresence.push(key);
-      for (const host of [...values].flatMap((value) => carriers.get(value) ?? []))
+      for (const host of [...values].flatMap((value) => carriers.get(value) ?? [])) {
         singledOut.add(host);
+      }
     }
 
     const named = groupBy(singledOut, (host) =>

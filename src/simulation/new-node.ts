@@ -10,7 +10,7 @@ import { AdmittedPod } from '../scheduling/admission/admit';
 import { distance } from '../scheduling/distance';
 import { eligibility } from '../scheduling/eligibility';
 import { decide } from '../scheduling/fit';
-import { Load, Room, roomFor, withPods } from '../scheduling/load';
+import { Load, NO_LOAD, Room, roomFor, withPods } from '../scheduling/load';
 import { unknownDomain } from '../scheduling/neighbours';
 import { Fit, Reason } from '../scheduling/reason';
 
@@ -59,8 +59,9 @@ export class NewNode {
     const shapes = this.shapes
       .filter((shape) => roomFor(footprint, shape, this.load).pods >= count)
       .flatMap((shape) => narrowShape(shape, admitted));
-    if (shapes.length === 0)
+    if (shapes.length === 0) {
       return this.nearestShape(admitted, withPods(this.load, footprint, count - 1)).reasons;
+    }
     const kept = shapes.slice(0, Math.max(MOST_SHAPES, this.shapes.length));
     const load = withPods(this.load, footprint, count);
     return new NewNode(
@@ -70,6 +71,17 @@ export class NewNode {
       load,
       this.hasLostShapes || kept.length < shapes.length,
     );
+  }
+
+  /** The node as it is if every DaemonSet that may run on it does. Undefined if they do not fit. */
+  public withDoubtfulAgents(): NewNode | undefined {
+    const { doubtful } = this.template.agents;
+    if (doubtful.length === 0) return this;
+    const extra = doubtful.reduce((sum, { footprint }) => withPods(sum, footprint), NO_LOAD);
+    const shapes = this.shapes.filter((shape) => roomFor(extra, shape, this.load).pods > 0);
+    return shapes.length > 0
+      ? new NewNode(this.template, this.node, shapes, withPods(this.load, extra))
+      : undefined;
   }
 
   /** The verdict for one more pod, were this node to join a cluster. */
@@ -87,8 +99,9 @@ export class NewNode {
     const bearsOnIt = ({ pod }: AdmittedPod): boolean =>
       maySelect(pod, admitted.pod) || maySelect(admitted.pod, pod);
     // A node's own empty domain changes no answer on it, so only its agents call for a fork.
-    if (!this.template.agents.running.some(bearsOnIt))
+    if (!this.template.agents.running.some(bearsOnIt)) {
       return snapshot.neighbourReasons(admitted, this.node);
+    }
     const joined = snapshot.fork();
     this.join(joined);
     return joined.neighbourReasons(admitted, this.node);
@@ -97,8 +110,9 @@ export class NewNode {
   /** Adds the node and its agents to a cluster. */
   public join(snapshot: Snapshot): void {
     snapshot.addNode(this.node);
-    for (const agent of this.template.agents.running)
+    for (const agent of this.template.agents.running) {
       snapshot.bind(agent, agent.workload.path, this.node);
+    }
   }
 
   private nearestShape(admitted: AdmittedPod, load: Load): Fit {

@@ -104,11 +104,13 @@ function addMinimumNodes(packing: Packing): void {
 /** The same nodes, all there from the start, with those bindings that still pass the filters. */
 export function replay(old: Packing): Packing {
   const packing = new Packing(old.scenario);
-  for (const { template, node } of old.newNodes.values())
+  for (const { template, node } of old.newNodes.values()) {
     packing.add(NewNode.from(template, node.name));
+  }
   for (const { group, node, count } of old.bindings) {
-    if (packing.roomOn(group, node) >= count)
+    if (packing.roomOn(group, node) >= count) {
       packing.bind(group, packing.snapshot.node(node.name), count);
+    }
   }
   return packing;
 }
@@ -212,13 +214,25 @@ class Packer {
     const { packing } = this;
     let bound = 0;
     while (this.wantsMore(group)) {
-      const room = Math.min(packing.roomOn(group, node), this.usualRoomOn(node));
-      const count = Math.min(room, packing.pendingOf(group));
+      const room = Math.min(packing.roomOn(group, node), packing.pendingOf(group));
+      const count = room > 0 ? Math.min(room, this.prudentRoomOn(group, node)) : 0;
       if (count === 0) break;
       packing.bind(group, node, count);
       bound += count;
     }
     return bound;
+  }
+
+  /** A witness should hold even where a pool leaves its DaemonSets or its pod limit open. */
+  private prudentRoomOn(group: PodGroup, node: Host): number {
+    const newNode = this.packing.newNodes.get(node.name);
+    if (!newNode?.template.agents.doubtful.length) return this.usualRoomOn(node);
+    const room = newNode.withDoubtfulAgents()?.roomFor(group)?.pods ?? 0;
+    // A pod that needs their room even when it is alone gets it, and a doubt with it.
+    const isEmpty =
+      this.packing.snapshot.loadOf(node).used.get('pods') ===
+      newNode.template.agents.load.used.get('pods');
+    return Math.min(Math.max(room, Number(isEmpty)), this.usualRoomOn(node));
   }
 
   private usualRoomOn(node: Host): number {

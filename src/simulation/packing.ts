@@ -34,8 +34,9 @@ export class Packing {
     this.bindings = [...(parent?.bindings ?? [])];
     this.newNodes = new Map(parent?.newNodes);
     this.nodesByTemplate = new Map();
-    for (const { template, node } of this.newNodes.values())
+    for (const { template, node } of this.newNodes.values()) {
       append(this.nodesByTemplate, template, node);
+    }
     this.added = new Map(parent?.added);
     this.placed = new Map(parent?.placed);
   }
@@ -64,17 +65,17 @@ export class Packing {
 
   /** What the new nodes that each group was put on leave open about it. */
   public doubts(): Map<PodGroup, Doubt[]> {
-    const templateOf = ({ node }: Binding): NodeTemplate[] => {
-      const newNode = this.newNodes.get(node.name);
-      return newNode ? [newNode.template] : [];
-    };
     const doubts = new Map<PodGroup, Doubt[]>();
     for (const [group, bindings] of groupBy(this.bindings, (binding) => binding.group)) {
-      const templates = unique(bindings.flatMap(templateOf));
-      doubts.set(
-        group,
-        templates.flatMap((template) => this.scenario.doubtsOn(template, group)),
-      );
+      const newNodes = bindings.flatMap(({ node }) => this.newNodes.get(node.name) ?? []);
+      const templatesOf = (some: readonly NewNode[]): NodeTemplate[] =>
+        unique(some.map(({ template }) => template));
+      const crowded = templatesOf(newNodes.filter((newNode) => !newNode.withDoubtfulAgents()));
+      const agents = crowded.flatMap((template) => template.agents.doubtful);
+      doubts.set(group, [
+        ...templatesOf(newNodes).flatMap((template) => this.scenario.doubtsOn(template, group)),
+        ...agents.map(({ workload }): Doubt => ({ kind: 'agent', name: workload.path })),
+      ]);
     }
     return doubts;
   }

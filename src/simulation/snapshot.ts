@@ -196,8 +196,9 @@ export class Snapshot implements Neighbours {
 
   private fitWith(doubt: Doubt | undefined, admitted: AdmittedPod, node: Host): Fit {
     const found = checkHost(admitted, node, this.loadOf(node));
-    if (admitted.refusals.length === 0)
+    if (admitted.refusals.length === 0) {
       found.reasons.push(...this.neighbourReasons(admitted, node));
+    }
     if (doubt) found.doubts.push(doubt);
     return decide(found);
   }

@@ -85,3 +85,32 @@ test('whatever the order of synths and edits, nothing is lost', () => {
   fc.assert(fc.property(histories, losesNothing), { seed: 1, numRuns: 1500 });
   expect(Math.min(...Object.values(seen))).toBeGreaterThan(50);
 });
+
+test('a file stays exactly as long as some app emits it', () => {
+  const scripts = ['one.ts', 'two.ts', 'three.ts'];
+  const synth = fc.record({ script: fc.constantFrom(...scripts), pools: fc.subarray(NAMES) });
+  const followsTheApps = (synths) => {
+    const files = new Map();
+    const emitted = new Map();
+    let ledgerText;
+    for (const { script, pools } of synths) {
+      const ledger = parseLedger('ledger', ledgerText);
+      const folder = {
+        path: 'pools',
+        ledger,
+        names: [...files.keys()],
+        read: (name) => files.get(name),
+      };
+      const wanted = Object.fromEntries(pools.map((name) => [name, name]));
+      const changes = planChanges(folder, { app: { script }, emitPools: true, files: wanted });
+      for (const name of changes.removals) files.delete(name);
+      for (const [name, content] of changes.writes) files.set(name, content);
+      ledgerText = formatLedger(changes.entries);
+
+      emitted.set(script, pools);
+      expect(new Set(files.keys())).toEqual(new Set([...emitted.values()].flat()));
+    }
+  };
+  const histories = fc.array(synth, { maxLength: 20, size: 'max' });
+  fc.assert(fc.property(histories, followsTheApps), { seed: 1, numRuns: 300 });
+});

@@ -1,9 +1,16 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { appSource, newProject } from '../support/project';
+import { appSource, newProject as newFolder } from '../support/project';
 import { ROOT } from '../support/scratch';
+import { synthInProcess } from '../support/synth-in-process';
 
-// Which app is running depends on the process, so each synth here is a real one.
+// Which app is running depends on the process, so `node` starts a real one. What that app then does
+// to the folder does not, so `synth` stays in this process. The cluster suite runs `cdk8s synth`.
+function newProject() {
+  const project = newFolder();
+  const synth = (script, pools, options = {}) => synthInProcess(project, script, pools, options);
+  return { ...project, synth };
+}
 
 const BOTH = { a: 1, b: 1 };
 const ALL_FILES = ['a.tf.json', 'b.tf.json', 'pools.json'];
@@ -16,7 +23,10 @@ const REFERENCE = { cluster: { emitPools: false } };
 const TESTING = { app: 'Testing.app()' };
 
 const synthesized = newProject();
-beforeAll(() => expect(synthesized.synth('main.js', BOTH)).toMatchObject(QUIET));
+beforeAll(() => {
+  synthesized.write('main.js', appSource(BOTH));
+  expect(synthesized.node('main.js')).toMatchObject(QUIET);
+});
 
 /** Another checkout of a project whose `main.js` has written the pools `a` and `b`. */
 function checkout() {
@@ -43,17 +53,9 @@ describe('the app that wrote the files', () => {
     ['node', ({ node }) => node('main.js')],
     ['node, with no extension', ({ node }) => node('main')],
     ['a link', ({ node }) => node('link.js')],
-    ['tsx, as TypeScript', ({ cdk8s }) => cdk8s('tsx main.ts')],
-    ['--stdout', ({ cdk8s }) => cdk8s('node main.js', '--stdout')],
-    ['--output', ({ cdk8s }) => cdk8s('node main.js', '--output', 'elsewhere')],
-    [
-      '--format helm',
-      ({ cdk8s }) => cdk8s('node main.js', '--format=helm', '--chart-version=1.0.0'),
-    ],
   ])('replaces and removes them in another checkout, run through %s', (_, run) => {
     const project = checkout();
     project.write('main.js', appSource({ a: 7 }));
-    project.write('main.ts', appSource({ a: 7 }));
     fs.symlinkSync('main.js', project.at('link.js'));
     expect(run(project)).toMatchObject(REMOVED_B);
     expect(project.names()).toEqual(['a.tf.json', 'pools.json']);
@@ -72,31 +74,12 @@ describe('the app that wrote the files', () => {
     expect(project.node('main.mjs')).toMatchObject(REMOVED_B);
   });
 
-  test('is the same when compiled into another folder', () => {
-    const project = newProject();
-    project.write('tsconfig.json', '{ "compilerOptions": { "outDir": "lib" /* by tsc */ } }');
-    project.write('src/main.ts', appSource(BOTH));
-    expect(project.cdk8s('tsx src/main.ts')).toMatchObject(QUIET);
-    expect(project.synth('lib/main.js', { a: 2 })).toMatchObject(REMOVED_B);
-  });
-
   test('is the same in another checkout when its outdir is made from __dirname', () => {
     const [first, second] = [newProject(), newProject()];
     const options = { app: "new App({ outdir: __dirname + '/out' })" };
     first.synth('main.js', BOTH, options);
     fs.cpSync(first.folder, second.folder, { recursive: true });
     expect(second.synth('main.js', { a: 2 }, options)).toMatchObject(REMOVED_B);
-  });
-
-  test('is the same whether or not the command line repeats the outdir in its code', () => {
-    const project = newProject();
-    const outdir = path.relative(project.folder, newProject().at('out'));
-    const options = { app: `new App({ outdir: ${JSON.stringify(outdir)} })` };
-    project.write('main.js', appSource({ ...BOTH, c: 1 }, options));
-    expect(project.cdk8s('node main.js', '--output', outdir)).toMatchObject(QUIET);
-    expect(project.synth('main.js', BOTH, options).stderr).toMatch(/^removed .*c\.tf\.json/);
-    project.write('main.js', appSource({ a: 1 }, options));
-    expect(project.cdk8s('node main.js', '--output', outdir)).toMatchObject(REMOVED_B);
   });
 
   test('keeps them while emitPools is false, and still owns them afterwards', () => {
@@ -112,7 +95,7 @@ describe('the app that wrote the files', () => {
   test('saves a hand edit before it replaces the file, and says so', () => {
     const project = checkout();
     fs.writeFileSync(project.poolFile('a.tf.json'), 'by hand');
-    const { status, stderr } = project.node('main.js');
+    const { status, stderr } = project.synth('main.js', BOTH);
     const [, copy] = /a\.tf\.json: may have been edited by hand.* saved as (\S+)/.exec(stderr);
     expect(status).toBe(0);
     expect(fs.readFileSync(project.poolFile(copy), 'utf8')).toBe('by hand');
@@ -182,8 +165,51 @@ describe('a second app', () => {
     const [, line, ledger] = /delete the line (.*) from (\S+placement)/.exec(stderr);
     const lines = project.ledger().split('\n');
     project.write(ledger, lines.filter((each) => !each.includes(line)).join('\n'));
-    expect(project.node('renamed.js')).toMatchObject(QUIET);
+    expect(project.synth('renamed.js', { a: 2, b: 1 })).toMatchObject(QUIET);
     expect(project.synth('renamed.js', { a: 2 })).toMatchObject(REMOVED_B);
+  });
+});
+
+describe('a file that two apps emit', () => {
+  function shared() {
+    const project = checkout();
+    expect(project.synth('other.js', BOTH)).toMatchObject(QUIET);
+    return project;
+  }
+
+  test('causes no warning, and the ledger settles', () => {
+    const project = shared();
+    const ledger = project.ledger();
+    for (const script of ['main.js', 'other.js']) {
+      expect(project.synth(script, BOTH)).toMatchObject(QUIET);
+      expect(project.ledger()).toBe(ledger);
+    }
+    expect(JSON.parse(ledger).files).toEqual(JSON.parse(synthesized.ledger()).files);
+  });
+
+  test('stays when its owner drops it, until the other does', () => {
+    const project = shared();
+    const { stderr } = project.synth('main.js', { a: 1 });
+    expect(stderr).toMatch(/b\.tf\.json: .* was kept, since the app other\.js emits it too/);
+    expect(project.synth('main.js', { a: 1 })).toMatchObject(QUIET);
+    expect(project.names()).toEqual(ALL_FILES);
+    expect(project.synth('other.js', { a: 1 })).toMatchObject(REMOVED_B);
+  });
+
+  test('stays when the other drops it, until its owner does', () => {
+    const project = shared();
+    project.synth('other.js', { a: 1 });
+    expect(project.names()).toEqual(ALL_FILES);
+    expect(project.synth('main.js', { a: 1 })).toMatchObject(REMOVED_B);
+  });
+
+  test('is changed by its owner first, and the other fails until it agrees', () => {
+    const project = shared();
+    const changed = { a: 2, b: 1 };
+    expect(project.synth('other.js', changed).status).toBe(1);
+    expect(project.synth('main.js', changed).stderr).toContain('also emitted by the app other.js');
+    expect(project.synth('other.js', BOTH).status).toBe(1);
+    expect(project.synth('other.js', changed)).toMatchObject(QUIET);
   });
 });
 
@@ -267,18 +293,43 @@ describe('a ledger that names no owner', () => {
   });
 });
 
-test.each(['<<<<<<< HEAD\n{', 'null', '{"files":{"../outside":"x"}}', '{"apps":[{"script":1}]}'])(
-  'the damaged ledger %j removes nothing',
-  (text) => {
+describe.each([
+  ['{\n<<<<<<< HEAD\n', ':2: could not be read, since it holds the marker of a merge conflict'],
+  ['{\n"apps": [\n}', ':3: could not be read, since it is not valid JSON'],
+  ['', ':1: could not be read, since it is not valid JSON'],
+  ['null', ':1: could not be read, since it does not list files'],
+  ['{"files":{"../outside":"x"}}', ':1: could not be read, since it does not list files'],
+  ['{"apps":[{"files":{}},\n{"script":1}]}', ':2: could not be read, since it does not list files'],
+  ['{"apps":[{"files":{},"alsoEmits":1}]}', ':1: could not be read, since it does not list files'],
+])('the damaged ledger %j', (text, fault) => {
+  function damaged() {
     const project = checkout();
     fs.writeFileSync(project.poolFile('.cdk8s-placement'), text);
-    const { status, stderr } = project.synth('main.js', { a: 1 });
+    return project;
+  }
+
+  test('removes nothing, and stays to be mended', () => {
+    const project = damaged();
+    const { status, stderr } = project.synth('main.js', { a: 1, c: 1 });
     expect(status).toBe(0);
-    expect(stderr).toContain('.cdk8s-placement: could not be read');
+    expect(stderr).toContain(`.cdk8s-placement${fault}`);
     expect(stderr).toContain('b.tf.json: is left over');
-    expect(project.names()).toEqual(ALL_FILES);
-  },
-);
+    expect(project.names()).toEqual(['a.tf.json', 'b.tf.json', 'c.tf.json', 'pools.json']);
+    expect(project.ledger()).toBe(text);
+  });
+
+  test('is named as the reason that a file cannot be replaced', () => {
+    const project = damaged();
+    const { status, stderr } = project.synth('main.js', { a: 2 });
+    expect(status).toBe(1);
+    expect(stderr).toContain(`.cdk8s-placement${fault}`);
+    expect(stderr).not.toContain('delete');
+    expect(project.files()).toEqual(synthesized.files());
+
+    fs.writeFileSync(project.poolFile('.cdk8s-placement'), synthesized.ledger());
+    expect(project.synth('main.js', { a: 2 })).toMatchObject(REMOVED_B);
+  });
+});
 
 test('a ledger of a later format is refused', () => {
   const project = checkout();

@@ -54,6 +54,7 @@ describe('pools.json', () => {
   });
 
   test.each([
+    ['an empty name', poolsFile([{ ...declared('db'), name: '' }]), /pools\[0\]\.name: is empty/],
     [
       'a newer version',
       { ...poolsFile([]), formatVersion: 2, novel: 1 },

@@ -24,6 +24,8 @@ spec:
 `;
 const HELM_TEXT = 'kind: ConfigMap\ndata: {a: "{{ .Values.a }}"}\n';
 const NODES = { apiVersion: 'v1', items: [nodeObject('a'), nodeObject('b')], kind: 'List' };
+const NODES_JSON = JSON.stringify(NODES, undefined, 2);
+const withUtf16 = (head, tail) => Buffer.concat([Buffer.from(head), Buffer.from(tail, 'utf16le')]);
 const BOMB = Array.from(
   { length: 12 },
   (_, i) => `a${i + 1}: &a${i + 1} [${`*a${i},`.repeat(9)}]`,
@@ -101,6 +103,52 @@ test.each([
   ['a kind that is nearly Node', 'apiVersion: v1\nkind: node\n', /^in:2: .*\n.*spell it Node/],
   ['a Markdown fence', `\`\`\`yaml\n${DEPLOYMENT}\`\`\`\n`, /^in:1: .*Markdown/],
   ['a no-break space', DEPLOYMENT.replace('kind: ', 'kind:\u00a0'), /^in:3: .*no-break space/],
+  [
+    'an indent of no-break spaces',
+    DEPLOYMENT.replace('  name', '\u00a0\u00a0name'),
+    /^in:4: .*indented with a no-break space/,
+  ],
+  [
+    'an indent that ends in a no-break space',
+    `${DEPLOYMENT}      \u00a0tolerations: []\n`,
+    /^in:13: .*indented with a no-break space/,
+  ],
+  ['a no-break space in JSON', '{"kind": "Pod",\n\u00a0"spec": {}}', /^in:2: .*no-break space/],
+  [
+    'a warning before JSON',
+    `Warning: v1 is deprecated\n${NODES_JSON}`,
+    /^in:1: holds a warning from kubectl/,
+  ],
+  [
+    'a warning after JSON',
+    '{"kind": "A"}\nWarning: v1 is deprecated\n',
+    /^in:2: holds a warning from kubectl/,
+  ],
+  [
+    'a log line before YAML',
+    `E0102 10:11:12.1 7 memcache.go:265] no list\n${DEPLOYMENT}`,
+    /^in:1: holds a warning from kubectl/,
+  ],
+  ['UTF-16 after YAML', withUtf16(DEPLOYMENT, `---\n${DEPLOYMENT}`), /^in:13: stops being UTF-8/],
+  [
+    'UTF-16 after long YAML',
+    withUtf16(DEPLOYMENT + '#\n'.repeat(500), '\ufeff---\n'),
+    /^in:513: stops being UTF-8/,
+  ],
+  [
+    'UTF-16 after long JSON',
+    withUtf16('{"kind": "A"}\n'.repeat(100), JSON.stringify(NODES)),
+    /^in:101: stops being UTF-8/,
+  ],
+  [
+    'a curly quote round a value',
+    '{"kind": "Pod",\n"spec": {\n"a": “hunter2”}}',
+    /^in:3: has a curly quote/,
+  ],
+  ['a curly quote round a key', '{"kind": "Pod",\n“spec”: {}}', /^in:2: has a curly quote/],
+  ['only curly quotes', '{\n“apiVersion”: “v1”,\n“kind”: “Pod”}', /^in:2: has a curly quote/],
+  ['an open double quote', DEPLOYMENT.replace(': api', ': "api'), /^in:4: .*never closed/],
+  ['an open single quote', DEPLOYMENT.replace(': api', ": 'api"), /^in:4: .*never closed/],
   ['only other data', 'replicas: 2\n', /^in:1: holds no Kubernetes object/],
   ['prose', 'hunter2\n', /^in:1: holds a bare string/],
   ['an archive', gzipSync(DEPLOYMENT), /^in:1: is neither UTF-8.*\n.*unpack it/],
@@ -216,6 +264,14 @@ test.each([
   expect(refusalOf(head + 'x'.repeat(LIMITS.objectBytes))).toMatch(
     /^in:1: one object is larger than the limit of 64 MB/,
   );
+});
+
+test.each([
+  ['a no-break space in a block of text', 'kind: A\ndata: |\n  \u00a0a: b\n'],
+  ['a no-break space in a quoted key', 'kind: A\n"\u00a0a": b\n'],
+  ['a warning that reads as YAML', 'Warning: v1 is deprecated\n'],
+])('%s is not refused', (_, text) => {
+  expect(viewOf({ in: `${text}---\n${DEPLOYMENT}` }).workloads).toHaveLength(1);
 });
 
 test('YAML is refused once it holds too many values', () => {

@@ -6,8 +6,8 @@ import { NOW, pending } from './support';
 import { checkView } from '../../src/cli/check-view';
 import { explain } from '../../src/operations/explain/explain';
 import { Dice, times } from '../support/dice';
-import { nodeObject } from '../support/objects';
-import { planOn, runningPod, viewOf } from '../support/plan';
+import { asking, nodeObject } from '../support/objects';
+import { planOn, running, runningPod, viewOf } from '../support/plan';
 import {
   controllerOf,
   declaredPoolsOf,
@@ -93,4 +93,17 @@ test('check fails only where explain finds the pod no place, with the nodes in s
   );
   expect(failing.filter((each) => each.explain !== 'unschedulable')).toEqual([]);
   expect(failing.length).toBeGreaterThan(SEEDS / 20);
+});
+
+test("none of the three takes today's nodes for all that Karpenter can add", () => {
+  const spec = asking({ cpu: '12' });
+  const small = nodeObject('small', { labels: { 'karpenter.sh/nodepool': 'k' } });
+  const old = nodeObject('old', { allocatable: { cpu: '16' } });
+  const caveat = 'k might add a node for it: its Karpenter NodePool is not in the input';
+
+  const plan = planOn([small, old, running('ReplicaSet', 'x', ['old'], spec)], 'drain old');
+  expect(plan.pods[0].replacement).toEqual({ outcome: 'may-stay-pending', reason: caveat });
+  const view = viewOf([small, pending('x', spec)]);
+  expect(explain(view, { now: NOW })[0].notes).toContain(`${caveat}.`);
+  expect(checkView(view)).toMatchObject({ findings: [], unjudged: [{ reasons: [caveat] }] });
 });

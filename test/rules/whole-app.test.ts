@@ -251,3 +251,115 @@ test('a rollout sticks when the other workloads leave no node with room for its 
     expect.stringMatching(/^rollout-would-stick: x .* raise maxNodes on shop\/a to 2$/),
   ]);
 });
+
+describe('a pool that does not say whether it runs Linux', () => {
+  const onLinux = { nodeSelector: { 'kubernetes.io/os': 'linux' } };
+  const agent = workloadObject('DaemonSet', 'logs', { ...cpu(1), ...onLinux });
+  const aboutX = (lines) => lines.filter((line) => line.includes(' x'));
+
+  test('may suit a pod that asks for it', () => {
+    expect(check([pool('p', 1)], [service('x', 1, onLinux)])).toEqual([
+      expect.stringMatching(/^unjudged: x: .*kubernetes.io\/os/),
+    ]);
+  });
+
+  test('keeps room for an agent that asks for it, or else says so', () => {
+    expect(aboutX(check([pool('p', 2)], [agent, service('x', 6, cpu(1))]))).toEqual([]);
+    for (const tight of [service('x', 7, cpu(1)), service('x', 1, cpu(4))]) {
+      expect(aboutX(check([pool('p', 2)], [agent, tight]))).toEqual([
+        expect.stringMatching(/^unjudged: x: the DaemonSet logs may run/),
+      ]);
+    }
+  });
+});
+
+describe("today's nodes do not prove what a growing pool can add", () => {
+  const TYPE = 'node.kubernetes.io/instance-type';
+  const node = (labels) =>
+    nodeObject('n', { labels: { [ZONE]: 'a', ...labels }, allocatable: { cpu: '4' } });
+  const apartByZone = service('x', 2, apart('x', ZONE));
+
+  test('in zones, unless it lists them or is at its limit', () => {
+    const items = [node({ dedicated: 'p' }), apartByZone];
+    expect(check([pool('p', 3)], items)).toEqual([
+      expect.stringMatching(/^unjudged: .*does not declare its zones/),
+    ]);
+    for (const known of [pool('p', 3, { zones: ['a'] }), pool('p', 1)]) {
+      expect(check([known], items)).toEqual([expect.stringMatching(/^replicas-do-not-fit/)]);
+    }
+  });
+
+  test('but they do in size, for a pod that cares for no zone', () => {
+    expect(check([pool('p', 3)], [node({ dedicated: 'p' }), service('x', 4, cpu(3))])).toEqual([
+      expect.stringMatching(/^replicas-do-not-fit/),
+    ]);
+  });
+
+  test('in machines, when it allows others', () => {
+    const requirements = [{ key: TYPE, operator: 'In', values: ['small', 'large'] }];
+    const pools = [pool('p', 3, { requirements, allocatable: {} })];
+    expect(
+      check(pools, [node({ dedicated: 'p', [TYPE]: 'small' }), service('x', 1, cpu(6))]),
+    ).toEqual([expect.stringMatching(/^unjudged: .*machine types/)]);
+  });
+
+  test("at all, for Karpenter's nodes without their NodePool", () => {
+    expect(check([], [node({ 'karpenter.sh/nodepool': 'k' }), service('x', 1, cpu(6))])).toEqual([
+      expect.stringMatching(/^unjudged: .*NodePool is not in the input/),
+    ]);
+  });
+});
+
+test.each([
+  ['an HPA sets the count', 'autoscaling/v2', 'HorizontalPodAutoscaler', 1, 1],
+  ['zero replicas switch an HPA off', 'autoscaling/v2', 'HorizontalPodAutoscaler', 0, 0],
+  ['KEDA sets the count, even from zero', 'keda.sh/v1alpha1', 'ScaledObject', 0, 1],
+])('%s', (_, apiVersion, kind, replicas, errors) => {
+  const spec = {
+    scaleTargetRef: { kind: 'StatefulSet', name: 'x' },
+    minReplicas: 3,
+    minReplicaCount: 3,
+  };
+  const items = [
+    service('x', replicas, cpu(2)),
+    { apiVersion, kind, metadata: { name: 'x' }, spec },
+  ];
+  expect(check([pool('p', 1)], items)).toEqual(
+    times(errors, () => expect.stringContaining('wants 3 replicas, but only 2')),
+  );
+});
+
+test('a Job that may preempt the pods in its way is not proved to wait', () => {
+  const ballast = service('ballast', 1, { ...cpu(4), priorityClassName: 'overprovisioning' });
+  expect(check([pool('p', 1)], [ballast, job('j', cpu(1))])).toEqual([
+    expect.stringMatching(/^fit-unproved: j /),
+  ]);
+});
+
+test('a rollout that needs a partner on one more node is a warning', () => {
+  const affinity = { ...apart('web').affinity, ...near('cache', HOSTNAME).affinity };
+  const items = [
+    service('cache', 3, apart('cache')),
+    service('web', 3, { affinity }, { kind: 'Deployment' }),
+  ];
+  expect(check([pool('p', 9)], items)).toEqual([
+    expect.stringMatching(/^fit-unproved: web may not roll out/),
+  ]);
+});
+
+test('more nodes are not advised where they would not help', () => {
+  const items = [
+    service('cache', 1, cpu(3)),
+    service('x', 1, { ...cpu(2), ...near('cache', HOSTNAME) }),
+  ];
+  expect(check([pool('p', 5)], items)).toEqual([
+    expect.stringMatching(/Fix: leave room beside the pods that its affinity needs/),
+  ]);
+});
+
+test("a DaemonSet's anti-affinity by zone is not passed as fine", () => {
+  const agent = workloadObject('DaemonSet', 'logs', apart('logs', ZONE));
+  expect(check([pool('p', 2, { zones: ['a'] })], [agent])).toEqual([
+    expect.stringMatching(/^unjudged: logs: /),
+  ]);
+});

@@ -83,8 +83,9 @@ export function mostPlaced(app) {
       if (pods.filter((pod) => pod.workload === workload).length === workload.replicas) continue;
       for (const node of [...nodes, ...next]) {
         const present = nodes.includes(node) ? nodes : [...nodes, node];
-        if (canBind(app, present, pods, workload, node))
+        if (canBind(app, present, pods, workload, node)) {
           visit(present, [...pods, { workload, node }]);
+        }
       }
     }
   };

@@ -1,6 +1,9 @@
 import * as fc from 'fast-check';
+import { sortBy } from '../../src/model/collections';
 import { Inventory } from '../../src/model/inventory';
 import { poolOf } from '../../src/model/pool';
+import { missRank } from '../../src/scheduling/distance';
+import { nearestPools } from '../../src/simulation/nearest-pools';
 import { fittedAlone } from '../support/engine';
 import { asking, nodeObject, requiring, workloadObject } from '../support/objects';
 
@@ -38,7 +41,7 @@ const spec = fc
   )
   .map((parts) => Object.assign({}, ...parts));
 
-test('skipping the pools that are plainly out leaves out none that could take the pod', () => {
+test('skipping the pools that are plainly out changes neither the possible pools nor the nearest', () => {
   fc.assert(
     fc.property(
       fc.array(place, { minLength: 1, maxLength: 8 }),
@@ -59,7 +62,12 @@ test('skipping the pools that are plainly out leaves out none that could take th
           } as any);
           return real ? { ...declared, hosts: [inventory.nodes.get(name)] } : declared;
         });
-        const [{ possible, fits }] = fittedAlone(inventory, pools);
+        const [fitted] = fittedAlone(inventory, pools);
+        const { possible, fits } = fitted;
+        if (possible.length === 0 && !fitted.daemon && fitted.refusals.length === 0) {
+          const ranked = sortBy<any>(fits(), (fit) => missRank(fit, fit.host));
+          expect(nearestPools(fitted, pools, 3)).toEqual(ranked.slice(0, 3));
+        }
         expect(possible).toEqual(fits().filter(({ verdict }) => verdict !== 'no'));
       },
     ),

@@ -1,15 +1,18 @@
 import * as path from 'node:path';
+import { changedUnderFault, clashFault, damageError, handedOnFault, yieldFault } from './faults';
 import { Folder, holdsRealFiles, looksGenerated } from './folder';
-import { digestOf, LEDGER_NAME, LedgerEntry } from './ledger';
-import { betterRecord, describeOwner, givesWay, hasUnknownScript, isSameApp, Owner } from './owner';
-import { append } from '../../model/collections';
+import { digestOf, LedgerEntry } from './ledger';
+import { betterRecord, givesWay, hasUnknownScript, isSameApp, Owner } from './owner';
+import { append, unique } from '../../model/collections';
 import { POOLS_FILE_KIND, POOLS_FILE_NAME } from '../../model/pools-file';
 import { Fault, UserError } from '../../model/problem';
-import { list } from '../../model/text';
 
 // Decides what a synth does to a pool folder, without touching it. No content is lost, since a file
-// is removed only if its own app wrote exactly what it holds, and whatever else is replaced is
-// either what the ledger says was generated, or is copied aside first.
+// is removed only if it holds exactly what was generated and no other app emits it, and whatever
+// else is replaced is either what the ledger says was generated, or is copied aside first.
+//
+// Of the apps that emit one file, only its owner may change it. If all had to agree, none could go
+// first.
 
 /** What one app wants in the folder. */
 export interface Output {
@@ -56,42 +59,51 @@ class Plan {
     private readonly output: Output,
   ) {
     const isThisApp = (owner?: Owner): boolean => !!owner && isSameApp(owner, output.app);
-    const stored = [...folder.ledger.entries.values()].find(({ owner }) => isThisApp(owner))?.owner;
+    const listed = [...folder.ledger.entries.values()];
+    const stored = listed.flatMap(({ owner, sharers }) => [owner, ...sharers]).find(isThisApp);
     this.app = stored ? betterRecord(stored, output.app) : output.app;
 
     for (const name of folder.names) {
       const entry = folder.ledger.entries.get(name);
       if (!entry) continue;
       const owner = isThisApp(entry.owner) ? this.app : entry.owner;
-      this.entries.set(name, { owner, digest: entry.digest });
+      const sharers = entry.sharers.map((sharer) => (isThisApp(sharer) ? this.app : sharer));
+      this.entries.set(name, { owner, sharers: without(sharers, owner), digest: entry.digest });
     }
   }
 
   public finish(): Changes {
-    if (this.folder.ledger.isDamaged) {
-      this.warn(LEDGER_NAME, {
-        message: 'could not be read, so it was written anew and no file was removed',
-        fix: 'if other apps write to this folder, restore it from version control',
-      });
-    }
     for (const [name, content] of Object.entries(this.output.files)) {
       this.planWanted(name, content);
     }
     for (const [owner, names] of this.yielded) {
-      this.warnings.push(UserError.at(this.folder.path, this.yieldFault(owner, names)).message);
+      const fault = yieldFault(this.folder.path, owner, names);
+      this.warnings.push(UserError.at(this.folder.path, fault).message);
     }
     for (const name of this.folder.names) {
       if (!Object.hasOwn(this.output.files, name)) this.planUnwanted(name);
     }
     const { writes, removals, entries, warnings } = this;
-    return { writes, removals, entries, warnings };
+    const { damage } = this.folder.ledger;
+    if (!damage) return { writes, removals, entries, warnings };
+
+    // A new ledger would forget the other apps, so the damaged one stays to be mended.
+    const { message } = damageError(this.folder.path, damage, 'no file was removed');
+    return { writes, removals, warnings: [message, ...warnings] };
   }
 
   private planWanted(name: string, content: string): void {
     const present = this.folder.read(name);
     if (present !== undefined && !this.makeWay(name, present, content)) return;
     if (present !== content) this.writes.set(name, content);
-    this.entries.set(name, { owner: this.app, digest: digestOf(content) });
+
+    const before = this.entries.get(name);
+    const sharers = without(before?.sharers ?? [], this.app);
+    const digest = digestOf(content);
+    if (sharers.length > 0 && digest !== before?.digest) {
+      this.warn(name, changedUnderFault(this.folder.path, sharers));
+    }
+    this.entries.set(name, { owner: this.app, sharers, digest });
   }
 
   /** Whether this app may take a file that is there. It throws if a pool's config would be lost. */
@@ -100,13 +112,16 @@ class Plan {
     const owner = entry?.owner;
     const differs = digestOf(present) !== digestOf(content);
     if (owner && owner !== this.app && !givesWay(owner, this.app)) {
-      this.yieldTo(owner, name, differs);
+      if (differs) this.yieldTo(owner, name);
+      else this.share(name, entry);
       return false;
     }
     if (!differs) return true;
 
     const isPoolsFile = name === POOLS_FILE_NAME && present.includes(POOLS_FILE_KIND);
     if (!entry && !isPoolsFile) {
+      const { damage } = this.folder.ledger;
+      if (damage) throw damageError(this.folder.path, damage, `${name} cannot safely be replaced`);
       throw UserError.at(this.pathOf(name), {
         message: "would be replaced by a pool's config, but cdk8s-placement did not write it",
         fix: 'move or delete the file, or set poolsOutdir on the Cluster',
@@ -123,31 +138,18 @@ class Plan {
     return true;
   }
 
-  private yieldTo(owner: Owner, name: string, differs: boolean): void {
+  private yieldTo(owner: Owner, name: string): void {
     // Passing would leave this app's pods placed on a pool whose config was never written.
-    if (differs && name !== POOLS_FILE_NAME && !this.app.test) {
-      throw UserError.at(this.pathOf(name), {
-        message: `would be replaced, but ${describeOwner(owner, this.folder.path)} wrote it`,
-        fix: this.sharingFix(owner),
-      });
+    if (name !== POOLS_FILE_NAME && !this.app.test) {
+      throw UserError.at(this.pathOf(name), clashFault(this.folder.path, owner));
     }
-    if (differs || this.output.emitPools) append(this.yielded, owner, name);
+    append(this.yielded, owner, name);
   }
 
-  private yieldFault(owner: Owner, names: readonly string[]): Fault {
-    const other = describeOwner(owner, this.folder.path);
-    return {
-      message: `this app did not write ${list(names)}, which ${other} owns`,
-      fix: this.sharingFix(owner),
-    };
-  }
-
-  private sharingFix({ script }: Owner): string {
-    const separate = 'give each app its own poolsOutdir on the Cluster';
-    if (script === undefined) return separate;
-    const line = `"script": ${JSON.stringify(script)}`;
-    const handOver = `delete the line ${line} from ${this.pathOf(LEDGER_NAME)}`;
-    return `${separate}; or, if this app takes the other's place, ${handOver}`;
+  private share(name: string, entry: LedgerEntry): void {
+    // No app ever drops `pools.json`, and a test has no pool to keep alive.
+    if (name === POOLS_FILE_NAME || this.app.test) return;
+    this.entries.set(name, { ...entry, sharers: unique([...entry.sharers, this.app]) });
   }
 
   /** The copy is hidden, so that no tool takes it for a pool, and is named for its content. */
@@ -164,6 +166,8 @@ class Plan {
     const entry = this.entries.get(name);
     if (entry?.owner === this.app) {
       this.planStale(name, entry);
+    } else if (entry?.sharers.includes(this.app) && !this.reasonNotToDrop()) {
+      this.entries.set(name, { ...entry, sharers: without(entry.sharers, this.app) });
     } else if (this.isLeftOver(name, entry)) {
       this.warn(name, {
         message: 'is left over: this app does not write it, and no app owns it',
@@ -173,7 +177,14 @@ class Plan {
   }
 
   private planStale(name: string, entry: LedgerEntry): void {
-    const reason = this.reasonToKeep(name, entry);
+    const [heir, ...sharers] = entry.sharers;
+    if (heir && !this.reasonNotToDrop()) {
+      this.entries.set(name, { ...entry, owner: heir, sharers });
+      this.warn(name, handedOnFault(this.folder.path, heir));
+      return;
+    }
+    const isEdited = digestOf(this.folder.read(name) ?? '') !== entry.digest;
+    const reason = this.reasonNotToDrop() ?? (isEdited ? 'it was edited by hand' : undefined);
     if (reason === undefined) {
       this.removals.push(name);
       this.entries.delete(name);
@@ -185,19 +196,20 @@ class Plan {
     });
   }
 
-  private reasonToKeep(name: string, { digest }: LedgerEntry): string | undefined {
+  /** Why this app's not emitting a file does not show that its pool is gone. */
+  private reasonNotToDrop(): string | undefined {
     if (!this.output.emitPools) return 'emitPools is false';
     if (this.app.test === 'Testing.app()') return 'Testing.app() removes no file';
     if (hasUnknownScript(this.app)) {
       return 'an app with no entry script cannot be told from another';
     }
-    if (digestOf(this.folder.read(name) ?? '') !== digest) return 'it was edited by hand';
     return undefined;
   }
 
   private isLeftOver(name: string, entry: LedgerEntry | undefined): boolean {
     if (!entry) return looksGenerated(name, this.folder, Object.keys(this.output.files));
-    return !entry.owner || givesWay(entry.owner, this.app);
+    if (!entry.owner) return entry.sharers.length === 0;
+    return givesWay(entry.owner, this.app);
   }
 
   private warn(name: string, fault: Fault): void {
@@ -207,6 +219,10 @@ class Plan {
   private pathOf(name: string): string {
     return path.join(this.folder.path, name);
   }
+}
+
+function without(apps: readonly Owner[], app: Owner | undefined): Owner[] {
+  return unique(apps.filter((other) => other !== app));
 }
 
 /** An app with `emitPools: false` marks every pool in its `pools.json` as external. */

@@ -34,7 +34,7 @@ export function readFolder(folder: string): Folder {
 export function holdsRealFiles({ ledger, names }: Folder): boolean {
   const hasUnlistedPools = names.includes(POOLS_FILE_NAME) && !ledger.entries.has(POOLS_FILE_NAME);
   const hasRealEntry = [...ledger.entries.values()].some(({ owner }) => !owner?.test);
-  return ledger.isDamaged || hasUnlistedPools || hasRealEntry;
+  return ledger.damage !== undefined || hasUnlistedPools || hasRealEntry;
 }
 
 /**

@@ -9,7 +9,8 @@ import { UserError } from '../../model/problem';
 
 // This folder writes a cluster's `poolsOutdir`. Terraform takes a missing file for a pool to
 // destroy, and several apps and their tests may share one working directory. So a ledger names the
-// app that wrote each file, and only that app may remove or replace it.
+// app that wrote each file, and only that app may remove or replace it. A file that other apps
+// emit too stays until the last of them drops it.
 
 export interface FolderRequest {
   readonly poolsOutdir: string;
@@ -27,10 +28,11 @@ export function stageFolder({ poolsOutdir, outdir, emitPools, files }: FolderReq
   return inFolder(poolsOutdir, () => {
     const folder = readFolder(poolsOutdir);
     const changes = planChanges(folder, { app: runningApp(outdir, poolsOutdir), emitPools, files });
-    if (!changes.entries) return () => warn(changes);
+    if (!changes.entries && changes.writes.size === 0) return () => warn(changes);
 
     fs.accessSync(nearestExisting(poolsOutdir), fs.constants.W_OK);
-    const writes = new Map(changes.writes).set(LEDGER_NAME, formatLedger(changes.entries));
+    const writes = new Map(changes.writes);
+    if (changes.entries) writes.set(LEDGER_NAME, formatLedger(changes.entries));
     return () => {
       inFolder(poolsOutdir, () => apply(poolsOutdir, { ...changes, writes }));
       warn(changes);

@@ -87,6 +87,7 @@ export function readPod(
     schedulerName,
     runtimeClassName: spec.get('runtimeClassName').string() || undefined,
     priority: spec.get('priority').integer(),
+    priorityClassName: spec.get('priorityClassName').string() || undefined,
     neverPreempts: spec.get('preemptionPolicy').string() === 'Never',
     os: readOs(spec.get('os')),
   };

@@ -11,6 +11,7 @@ import { Taint } from '../taint';
 import { list, quote } from '../text';
 
 const REGENERATE = 'run cdk8s synth to write the file again';
+const EMPTY_NAME = { message: 'is empty', fix: `name the pool, or ${REGENERATE}` };
 
 const POOL_FIELDS = [
   'name',
@@ -88,6 +89,7 @@ function readSeverities(field: Field): Record<string, Severity> {
 function readPool(field: Field): DeclaredPool {
   allowOnly(field, POOL_FIELDS);
   const name = required(field, 'name').string() ?? '';
+  if (field.get('name').value === '') field.get('name').report(EMPTY_NAME);
   const selector = readLabels(required(field, 'selector'));
   const nodeNames = field.get('nodeNames');
   const reservation = field.get('reservation');

@@ -4,7 +4,6 @@ import { declaresLabel, nodesByTaint } from './pool-nodes';
 import { whichNodes } from './wording';
 import { unique } from '../../model/collections';
 import { Host, isControlPlane, isOpenLabel } from '../../model/host';
-import { lastingTaints } from '../../model/shapes';
 import { DeclaredPool, Pool } from '../../model/pool';
 import {
   formatRequirement,
@@ -14,6 +13,7 @@ import {
   selectorOf,
 } from '../../model/selector';
 import { Severity } from '../../model/settings';
+import { lastingTaints } from '../../model/shapes';
 import { formatTaint, sameTaint, taintSlot } from '../../model/taint';
 import { count, someOf } from '../../model/text';
 import { KARPENTER_POOL_LABEL, isTransientTaint, LABEL } from '../../model/well-known';

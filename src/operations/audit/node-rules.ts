@@ -4,14 +4,14 @@ import { declaresLabel, nodesByLabelKey, nodesByTaint } from './pool-nodes';
 import { whichNodes } from './wording';
 import { unique } from '../../model/collections';
 import { gpuResources, Host, isControlPlane, Node } from '../../model/host';
-import { lastingTaints } from '../../model/shapes';
+import { isNewNode, isStartupTaint, STARTUP_MINUTES } from '../../model/node-startup';
 import { nodeRequirements } from '../../model/pod';
 import { Severity } from '../../model/settings';
+import { lastingTaints } from '../../model/shapes';
 import { formatTaint, Taint, taintSlot } from '../../model/taint';
 import { TAINT_KEY } from '../../model/well-known';
 import { gpuPoolUntainted } from '../../rules/gpu-pool-untainted';
 import { guardingTaints } from '../../scheduling/intent';
-import { isNewNode, isStartupTaint, STARTUP_MINUTES } from '../../model/node-startup';
 
 function isUnguarded(node: Host): boolean {
   return guardingTaints(node).length === 0;

@@ -9,10 +9,11 @@ import { count, someOf } from '../../model/text';
 import { View } from '../../model/view';
 import { taintsIn } from '../../scheduling/reason';
 import { schedulerSentence } from '../../scheduling/scheduler-message';
-import { describeReason } from '../../scheduling/wording';
+import { describeDoubt, describeReason } from '../../scheduling/wording';
 import { canAddNode, growthFor } from '../../simulation/growth';
 import { firstNames, groupMisses, Miss, MissedNodes, nodeCount } from '../../simulation/misses';
 import { ClassFit } from '../../simulation/snapshot';
+import { unseenNodeFor } from '../../simulation/unseen-nodes';
 import { originOf } from '../taint-origin';
 
 /** What an explanation holds only for a pod that fits no node. */
@@ -62,6 +63,8 @@ function stuckAnswer(
     const hopeful = `${summary}, but ${someOf(growing)} could add one`;
     return { state: 'needs-node', stuck: true, summary: hopeful, notes, fixes };
   }
+  const unseen = namesItsNode ? undefined : unseenNodeFor(admitted, snapshot);
+  if (unseen) notes.push(`${describeDoubt(unseen)}.`);
   if (fixes.length === 0 && rolloutNotes.length === 0) notes.push(NO_FIX);
   return { state: 'unschedulable', stuck: true, summary, notes, fixes };
 }

@@ -8,8 +8,8 @@ import {
 } from './node-selectors';
 import { compareText, groupBy } from '../../model/collections';
 import { Host } from '../../model/host';
-import { lastingTaints } from '../../model/shapes';
 import { Pool } from '../../model/pool';
+import { lastingTaints } from '../../model/shapes';
 import { formatTaint, Taint } from '../../model/taint';
 import { KARPENTER_POOL_LABEL, LABEL } from '../../model/well-known';
 import { commonLabels, Label } from '../node-labels';

@@ -15,6 +15,7 @@ import { FeasibleNodes } from '../../simulation/feasibility';
 import { PodGroup } from '../../simulation/pod-group';
 import { Preemption } from '../../simulation/preemption';
 import { Scenario } from '../../simulation/scenario';
+import { unseenNodeFor } from '../../simulation/unseen-nodes';
 
 const MAY_PREEMPT: Landing = {
   outcome: 'may-preempt',
@@ -98,10 +99,15 @@ export class Outcomes {
     const doubts = unique(leftovers.doubts.map(describeDoubt));
     const mayFitToday = most - least;
     const proved = { today: least, withGrowth: pending };
+    const unseen = arrival.pinnedTo ? undefined : unseenNodeFor(arrival, this.scenario.snapshot);
+    const whenStuck = (): Landing =>
+      unseen
+        ? { outcome: 'may-stay-pending', reason: describeDoubt(unseen) }
+        : pendingLanding(arrival, proved, this.scenario);
     return [
       ...pools.map((pool, index) => onNewNode(pool, index < mayFitToday, doubts)),
       ...repeat(most - pools.length - pending, () => whenUnproved(leftovers)),
-      ...repeat(pending, () => pendingLanding(arrival, proved, this.scenario)),
+      ...repeat(pending, whenStuck),
     ];
   }
 

@@ -1,5 +1,5 @@
-import { lastingTaints } from '../../model/shapes';
 import { Pool } from '../../model/pool';
+import { lastingTaints } from '../../model/shapes';
 import { formatTaint } from '../../model/taint';
 import { count } from '../../model/text';
 import { Cell, nodeShare, PlacementRow, reasonsOf, Standing } from '../../operations/where';

@@ -5,6 +5,8 @@ import { Spare } from '../../simulation/app/spare-room';
 import { FittedWorkload } from '../../simulation/fit-workloads';
 import { isCertain } from '../../simulation/pod-group';
 
+export const ROLL_IN_PLACE = 'set maxSurge to 0 and maxUnavailable to 1';
+
 /** Whether a rolling update has the room to start. One that needs none always has. */
 export function surgeRoom(fitted: FittedWorkload, app: AppFit): Spare {
   const { rollout } = fitted.workload;

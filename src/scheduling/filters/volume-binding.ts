@@ -33,8 +33,9 @@ export function volumeAffinities(
     const volume = claim?.volumeName ? inventory.volumes.get(claim.volumeName) : undefined;
     if (!volume || claim?.singlePod) doubts.push({ kind: 'volume-claim', name });
     if (volume?.nodeTerms) byAffinity.push({ claim: name, terms: volume.nodeTerms });
-    if (volume?.zoneTerms)
+    if (volume?.zoneTerms) {
       byLabel.push({ claim: name, terms: volume.zoneTerms, byZoneLabel: true });
+    }
   }
   return [...byAffinity, ...byLabel];
 }

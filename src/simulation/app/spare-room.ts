@@ -4,6 +4,7 @@
  */
 import { AppShortage, isService, surgeOf, WorkloadGroup } from './workload-groups';
 import { getOrCreate } from '../../model/collections';
+import { Pod } from '../../model/pod';
 import { Load } from '../../scheduling/load';
 import { maySelect } from '../new-node';
 import { Packing } from '../packing';
@@ -33,7 +34,12 @@ export class SpareRoom {
   ) {}
 
   public for(group: WorkloadGroup): Spare {
-    return getOrCreate(this.answers, group, () => this.find(group));
+    return getOrCreate(this.answers, group, () => {
+      const spare = this.find(group);
+      const mayPreempt =
+        typeof spare !== 'string' && spare.groups.some((other) => mayOutrank(group.pod, other.pod));
+      return mayPreempt ? 'unproved' : spare;
+    });
   }
 
   private find(group: WorkloadGroup): Spare {
@@ -74,8 +80,9 @@ export class SpareRoom {
   /** Of two pods that differ only in size, the smaller fits wherever the larger does. */
   private implies({ extra: tried, spare }: Trial, extra: WorkloadGroup): boolean {
     const { scenario } = this.packing;
-    if (spare === 'unproved' || scenario.feasibleNodes(tried) !== scenario.feasibleNodes(extra))
+    if (spare === 'unproved' || scenario.feasibleNodes(tried) !== scenario.feasibleNodes(extra)) {
       return false;
+    }
     const [smaller, larger] = spare === 'yes' ? [extra, tried] : [tried, extra];
     return (
       isAtMost(smaller.footprint, larger.footprint) &&
@@ -93,6 +100,14 @@ export class SpareRoom {
       !others.some((other) => maySelect(other.pod, pod))
     );
   }
+}
+
+/** A template names its PriorityClass, whose value we do not read. */
+function mayOutrank(pod: Pod, other: Pod): boolean {
+  if (pod.neverPreempts) return false;
+  return (
+    pod.priorityClassName !== other.priorityClassName || (pod.priority ?? 0) > (other.priority ?? 0)
+  );
 }
 
 function isAtMost(a: Load, b: Load): boolean {

@@ -1,7 +1,6 @@
 /** The pods that an app's workloads want, as groups for a scenario. */
 import { Inventory } from '../../model/inventory';
 import { Pod } from '../../model/pod';
-import { Pool } from '../../model/pool';
 import { inRevision } from '../../model/revision';
 import { objectId, Workload } from '../../model/workload';
 import { mayNotSelect } from '../../scheduling/intent';
@@ -14,6 +13,7 @@ import { PodIndex } from '../pod-index';
 import { Relations } from '../relations';
 import { Shortage } from '../shortages';
 import { Snapshot } from '../snapshot';
+import { unseenNodeFor } from '../unseen-nodes';
 
 export interface WorkloadGroup extends PodGroup {
   readonly fitted: FittedWorkload;
@@ -34,7 +34,9 @@ export function wantedReplicas(
   { kind, namespace, name, replicas }: Workload,
   inventory: Inventory,
 ): number {
-  return inventory.minReplicas.get(objectId(kind, namespace, name)) ?? replicas;
+  const autoscaler = inventory.autoscalers.get(objectId(kind, namespace, name));
+  const isOff = replicas === 0 && !autoscaler?.scalesFromZero;
+  return autoscaler && !isOff ? autoscaler.minReplicas : replicas;
 }
 
 /**
@@ -88,17 +90,15 @@ export function surgeOf(group: WorkloadGroup): WorkloadGroup {
 }
 
 /** Whether a pod may have a place that a scenario would not count. */
-function hasUnseenRoom({ pod, possible, reachable }: FittedWorkload, { nodes }: Snapshot): boolean {
-  if (possible.length > reachable.length) return true;
+function hasUnseenRoom(fitted: FittedWorkload, snapshot: Snapshot): boolean {
+  const { pod, possible, reachable, workload } = fitted;
+  // A pod that was read from a cluster may have its node already.
+  if (workload.admitted && !workload.isLongRunning) return true;
+  if (possible.length > reachable.length || unseenNodeFor(fitted, snapshot)) return true;
+  if (snapshot.nodes.length === 0) return false;
   // Beside real nodes, a scenario counts no new node that merely may have the pod's label.
-  const isUncounted = ({ isNew, doubts }: HostsFit): boolean =>
-    isNew && nodes.length > 0 && mayNotSelect(pod, doubts);
-  return possible.some(({ pool, classes }) => growsUnseen(pool) || classes.some(isUncounted));
-}
-
-/** As Karpenter's nodes do when their NodePool is not in the input. */
-function growsUnseen({ shapes, maxNodes }: Pool): boolean {
-  return shapes.length === 0 && maxNodes === undefined;
+  const isUncounted = ({ isNew, doubts }: HostsFit): boolean => isNew && mayNotSelect(pod, doubts);
+  return possible.some(({ classes }) => classes.some(isUncounted));
 }
 
 /** A `namespaceSelector` cannot be judged for a pod whose namespace's labels were not seen. */

@@ -71,8 +71,9 @@ function* portRivals(groups: readonly PodGroup[]): Iterable<[Limit, PodGroup[]]>
   );
   for (const alike of groupBy(uses, ({ port }) => `${port.port}/${port.protocol}`).values()) {
     const sets = exclusiveSets(alike, (a, b) => portsCollide(a.port, b.port));
-    for (const set of sets)
+    for (const set of sets) {
       yield [{ kind: 'host-port', port: set[0].port }, unique(set.map(({ group }) => group))];
+    }
   }
 }
 

@@ -121,8 +121,9 @@ function weightOfSupplier(
   { resource, ofNode }: Measure,
   scenario: Scenario,
 ): bigint | undefined {
-  if (!isHeadroom(supplier))
+  if (!isHeadroom(supplier)) {
     return ofNode(freeOn(supplier, scenario.snapshot.loadOf(supplier), resource)!);
+  }
   const nodes = scenario.nodesLeft(supplier);
   const free = supplier.shapes.map(({ host, agents }) => freeOn(host, agents.load, resource));
   if (nodes === Infinity || free.includes(undefined)) return undefined;

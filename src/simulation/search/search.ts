@@ -141,8 +141,9 @@ function orderSensitiveGroups({ groups, relations }: Scenario): Set<PodGroup> {
       (group) =>
         isUneven(group) || (skipsScheduler(group) && relations.repelling(group.pod).size > 0),
     )
-  )
+  ) {
     return new Set(groups);
+  }
   const owners = groups.filter(({ pod }) => isOrderSensitive(pod));
   return new Set([
     ...owners,
