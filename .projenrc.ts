@@ -46,7 +46,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   },
   eslintOptions: {
     dirs: ['src'],
-    devdirs: ['test', 'bench', 'examples'],
+    devdirs: ['test', 'bench', 'examples', 'scripts'],
     fileExtensions: ['.ts', '.js'],
     ignorePatterns: ['*.d.ts', 'node_modules/', 'examples/**/lib/'],
   },
@@ -64,6 +64,8 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     junitReporting: false,
     jestConfig: {
       collectCoverage: false,
+      // The default leaves one core idle, which is half of a small machine.
+      maxWorkers: '100%',
       testTimeout: 120_000,
       testPathIgnorePatterns: [
         '/node_modules/',

@@ -12,13 +12,19 @@ const USUAL = 1000;
 /** In an `unlike` app, no two Deployments ask for the same CPU. */
 type Sizes = 'alike' | 'unlike';
 /** `synth-app.js` describes each. */
-type Mode = 'plain' | 'checked' | 'placed' | 'mistaken';
+type Mode = 'plain' | 'checked' | 'placed' | 'tight' | 'machines' | 'limited' | 'mistaken';
 
 /** What the check adds to the synth of an app with 20 pools. */
 export default async function (): Promise<Row[]> {
   await inScratch(assertMistakeIsFound);
-  const [plain, checked] = await compareModes(10, 'unlike', ['plain', 'checked']);
-  const [plainAlike, checkedAlike, placedAlike] = await compareModes(5, 'alike', [
+  const [plain, checked, tight, machines, limited] = await compareModes(5, 'unlike', [
+    'plain',
+    'checked',
+    'tight',
+    'machines',
+    'limited',
+  ]);
+  const [plainAlike, checkedAlike, placedAlike] = await compareModes(3, 'alike', [
     'plain',
     'checked',
     'placed',
@@ -30,6 +36,9 @@ export default async function (): Promise<Row[]> {
   const alike = `checked synth of ${figure(USUAL)} alike Deployments`;
   return [
     ratioRow(`${unlike}, against plain`, checked, plain, 1.4),
+    ratioRow(`${unlike} on a pool of every AWS type, against plain`, machines, plain, 1.5),
+    ratioRow(`${unlike} on nearly full pools, against plain`, tight, plain),
+    ratioRow(`${unlike} on every AWS type under a limit, against plain`, limited, plain),
     growthRow(`checked synth of ${figure(USUAL * 10)} unlike Deployments`, whole, tenth),
     ratioRow(`${alike}, against plain`, checkedAlike, plainAlike),
     ratioRow(`${alike} with place(), against plain`, placedAlike, plainAlike),
@@ -46,7 +55,7 @@ function loading(module: string): string[] {
 }
 
 function manifestsIn(folder: string): string {
-  const files = fs.readdirSync(folder);
+  const files = fs.readdirSync(folder).filter((file) => file.includes('chart'));
   return files.map((file) => fs.readFileSync(path.join(folder, file), 'utf8')).join('');
 }
 

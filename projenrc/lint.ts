@@ -1,18 +1,19 @@
 import { typescript } from 'projen';
 
-const ENGINE = ['model', 'scheduling', 'simulation', 'advice'];
+const ENGINE = ['model', 'machines', 'scheduling', 'simulation', 'advice'];
 
 /** Each folder of `src`, and the folders that it may import. Imports point towards `model`. */
 const LAYERS: Record<string, string[]> = {
   model: [],
-  scheduling: ['model'],
-  simulation: ['model', 'scheduling'],
-  advice: ['model', 'scheduling', 'simulation'],
+  machines: ['model'],
+  scheduling: ['model', 'machines'],
+  simulation: ['model', 'machines', 'scheduling'],
+  advice: ['model', 'machines', 'scheduling', 'simulation'],
   rules: ENGINE,
   operations: [...ENGINE, 'rules'],
   report: [...ENGINE, 'rules', 'operations'],
-  provisioners: ['model'],
-  input: ['model'],
+  provisioners: ['model', 'machines'],
+  input: ['model', 'machines'],
   constructs: [...ENGINE, 'rules', 'report', 'provisioners'],
   cli: [...ENGINE, 'rules', 'operations', 'report', 'input'],
 };

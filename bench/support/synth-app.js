@@ -1,10 +1,19 @@
-// node synth-app.js FOLDER DEPLOYMENTS alike|unlike plain|checked|placed|mistaken
+// node synth-app.js FOLDER DEPLOYMENTS alike|unlike MODE
 //
-// `plain` declares no Cluster, `checked` adds it and its pools, and `placed` uses place() too.
-// These three write the same manifests. `mistaken` is `checked` with one toleration left out.
+// The mode `plain` declares no Cluster, `checked` adds it and its pools, and `placed` uses place() too.
+// `tight` has pools with few nodes to spare. `machines` has one Karpenter pool, which allows every
+// AWS type, and `limited` gives that a CPU limit.
+// All these write the same workloads. `mistaken` is `checked` with one toleration left out.
 const { App, Chart, Size } = require('cdk8s');
 const kplus = require('cdk8s-plus-28');
-const { Cluster, DedicatedNodePool } = require('../../lib');
+const {
+  Architecture,
+  Cluster,
+  DedicatedNodePool,
+  NodePool,
+  Provisioner,
+  Requirement,
+} = require('../../lib');
 
 const POOLS = 20;
 const [folder, deployments, sizes, mode] = process.argv.slice(2);
@@ -13,8 +22,21 @@ const chart = new Chart(app, 'chart');
 
 function declarePools() {
   const cluster = new Cluster(app, 'prod', { poolsOutdir: `${folder}/${mode}-pools` });
-  const props = { cluster, allocatable: { cpu: 16, memory: Size.gibibytes(64) }, maxNodes: 500 };
+  if (mode === 'machines' || mode === 'limited') return [declareEveryMachine(cluster)];
+  const maxNodes = mode === 'tight' ? 6 : 500;
+  const props = { cluster, allocatable: { cpu: 16, memory: Size.gibibytes(64) }, maxNodes };
   return Array.from({ length: POOLS }, (_, i) => new DedicatedNodePool(app, `pool-${i}`, props));
+}
+
+function declareEveryMachine(cluster) {
+  const names = Array.from({ length: POOLS }, (_, i) => `pool-${i}`);
+  return new NodePool(new Chart(app, 'pools'), 'any', {
+    cluster,
+    provisioner: Provisioner.karpenter(),
+    architectures: [Architecture.AMD64, Architecture.ARM64],
+    requirements: [Requirement.in('dedicated', names)],
+    limits: mode === 'limited' ? { cpu: 2000 } : undefined,
+  });
 }
 
 function tolerate(deployment, pool) {

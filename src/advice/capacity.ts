@@ -1,7 +1,8 @@
 /** From a shortage to what would end it. */
 import { memoized, sumBy } from '../model/collections';
 import { nodesOf, Pool } from '../model/pool';
-import { someOf } from '../model/text';
+import { formatEstimate } from '../model/quantity';
+import { list, someOf } from '../model/text';
 import { LABEL } from '../model/well-known';
 import { poolsOf, Shortage } from '../simulation/bounds/shortage';
 import { Limit } from '../simulation/limit';
@@ -15,6 +16,11 @@ const MOST_POOLS_TRIED = 4;
 /** A shortage, and a packing in which some of its pods are Pending. */
 export type Shortfall = Pick<Shortage, 'groups' | 'limit'> & { readonly packing: Packing };
 
+interface Raise {
+  readonly prop: string;
+  readonly amount: string;
+}
+
 /**
  * Gives a function that says how to make room: `raise maxNodes on shop/gpu to 6`, or the like. It
  * names a number only if the pods have been packed with it, and nothing if more nodes do not help.
@@ -23,20 +29,49 @@ export function growthAdvisor(): (shortfall: Shortfall) => string[] {
   let tries = 0;
   return memoized((shortfall: Shortfall) => {
     const pools = poolsOf(shortfall.packing.scenario, shortfall.groups);
-    const limited = pools.filter(({ declared }) => declared?.maxNodes !== undefined);
+    const limited = pools.filter(isLimited);
     const fixed = pools.filter(({ declared }) => !declared);
     const otherwise = otherGrowth(pools, fixed, shortfall.limit);
     if (limited.length === 0) return otherwise;
-    const raiseAll = `raise maxNodes on ${someOf(limited.map(({ path }) => path))}`;
+    const prop = limited.some(({ limits }) => limits) ? 'the limits' : nodesProp(limited[0]);
+    const raiseAll = `raise ${prop} on ${someOf(limited.map(({ path }) => path))}`;
     if (tries++ >= MOST_FIXES_TRIED) return otherwise.length > 0 ? otherwise : [raiseAll];
 
     for (const pool of limited.slice(0, MOST_POOLS_TRIED)) {
       const grown = packWithoutLimits([pool], shortfall);
-      const nodes = grown ? sizeOf(pool, grown) : 0;
-      if (nodes > pool.maxNodes!) return [`raise maxNodes on ${pool.path} to ${nodes}`];
+      const raises = grown ? raisesFor(pool, grown) : [];
+      if (raises.length > 0) return [describeRaises(pool, raises)];
     }
     return limited.length > 1 && packWithoutLimits(limited, shortfall) ? [raiseAll] : otherwise;
   });
+}
+
+function isLimited({ declared, limits }: Pool): boolean {
+  return declared?.maxNodes !== undefined || limits !== undefined;
+}
+
+function nodesProp({ isStatic }: Pool): string {
+  return isStatic ? 'replicas' : 'maxNodes';
+}
+
+/** The limits of a pool that a packing exceeds, each with what it needs. */
+function raisesFor(pool: Pool, grown: Packing): Raise[] {
+  const nodes = sizeOf(pool, grown);
+  const raises: Raise[] = [];
+  if (nodes > (pool.maxNodes ?? Infinity)) {
+    raises.push({ prop: nodesProp(pool), amount: `${nodes}` });
+  }
+  for (const [resource, spent] of grown.spending.of(pool)) {
+    const lacking = spent - pool.limits!.left.get(resource)!;
+    const amount = formatEstimate(resource, pool.limits!.total.get(resource)! + lacking, 'up');
+    if (lacking > 0n) raises.push({ prop: `limits.${resource}`, amount });
+  }
+  return raises;
+}
+
+function describeRaises({ path }: Pool, [first, ...others]: readonly Raise[]): string {
+  const rest = others.map(({ prop, amount }) => `${prop} to ${amount}`);
+  return `raise ${list([`${first.prop} on ${path} to ${first.amount}`, ...rest])}`;
 }
 
 /** Undefined when more nodes of these pools do not end the shortage. */

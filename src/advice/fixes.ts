@@ -64,16 +64,21 @@ function cheapestThatWork(proposals: readonly Proposal[]): Fix[] {
 
 function addNode({ pool, host }: Miss, { subject, snapshot }: FixRequest): Proposal[] {
   if (pinnedNodeName(subject) !== undefined || isControlPlane(host)) return [];
+  if (pool.shapes[0]?.open?.halt) return [];
   const tryOut = (): Fix | undefined => {
     if (!fitsNodeLike(subject.admitted, host, snapshot)) return undefined;
     const zone = host.labels.get(LABEL.zone);
     const inZone = zone ? `, in zone ${zone}` : '';
-    const isAtLimit = nodesOf(pool).length >= (pool.declared?.maxNodes ?? Infinity);
+    const isSpent = [...(pool.limits?.left ?? [])].some(
+      ([resource, left]) => left < (host.allocatable.get(resource) ?? 0n),
+    );
+    const isAtLimit = isSpent || nodesOf(pool).length >= (pool.declared?.maxNodes ?? Infinity);
+    const limit = pool.isStatic ? 'replicas on' : 'the limit on the nodes of';
     return {
       summary: `add a node like ${host.name} to ${pool.name}${inZone}`,
       node: host.name,
       commands: [],
-      cautions: isAtLimit ? [`first raise the limit on the nodes of ${pool.path}`] : [],
+      cautions: isAtLimit ? [`first raise ${limit} ${pool.path}`] : [],
     };
   };
   return [{ cost: COST.newNode, tryOut }];

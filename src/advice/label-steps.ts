@@ -1,3 +1,4 @@
+import { insteadOfLabel } from './launch-steps';
 import { meantLabel } from './near-miss';
 import { COST, Edit, Situation, Step } from './step';
 import { Host, isOpenLabel } from '../model/host';
@@ -33,8 +34,14 @@ function waysPastLabel(reason: ReasonOf<'label'>, { pool, host }: Situation): St
   const drop = dropRequirement(requirement);
   const steps: Step[] = [{ inSource: drop.summary, edit: drop }];
   if (field) return steps;
-  if (actual.length === 0 && requirement.operator !== 'DoesNotExist') {
-    steps.push({ inSource: `add that label to ${pool.path}`, edit: labelNode(requirement, host) });
+  if (host.open?.machines?.decides(requirement.key)) {
+    steps.push({ inSource: `allow such machines on ${pool.path}` });
+  } else if (actual.length === 0 && requirement.operator !== 'DoesNotExist') {
+    const instead = reason.unknownToKarpenter ? insteadOfLabel(requirement.key, pool) : undefined;
+    steps.push({
+      inSource: instead ?? `add that label to ${pool.path}`,
+      edit: labelNode(requirement, host),
+    });
   }
 
   const meant = meantLabel(requirement, host);

@@ -1,7 +1,8 @@
 import { Pool } from '../model/pool';
+import { formatResource } from '../model/resources';
 import { formatSelector, selectorOf } from '../model/selector';
 import { formatTaint, Taint } from '../model/taint';
-import { list } from '../model/text';
+import { count, list } from '../model/text';
 import { tolerationOf, tolerationYaml } from '../model/toleration';
 import { objectId, Workload } from '../model/workload';
 
@@ -29,4 +30,13 @@ export function selectPool(pool: Pool): string {
 /** Whether a construct made it, so that advice may name props. */
 export function isInCode({ path, kind, namespace, name }: Workload): boolean {
   return !path.startsWith(objectId(kind, namespace, name));
+}
+
+/** `its limit of 100 cpu`, or with no resource `its limit of 6 nodes`. */
+export function limitOf(pool: Pool, resource?: string): string {
+  if (resource) {
+    return `its limit of ${formatResource(resource, pool.limits!.total.get(resource)!)}`;
+  }
+  const nodes = count(pool.declared?.maxNodes ?? pool.maxNodes!, 'node');
+  return pool.isStatic ? `its fixed size of ${nodes}` : `its limit of ${nodes}`;
 }

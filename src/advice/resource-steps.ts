@@ -1,3 +1,4 @@
+import { declareInOverlay, largerNodes, roundDown } from './machine-steps';
 import { isInCode } from './phrases';
 import { COST, Edit, Situation, Step } from './step';
 import { minBy } from '../model/collections';
@@ -20,8 +21,16 @@ const MEBIBYTE = 1024n * 1024n * ONE;
 /** Where other pods leave less than a tenth of a request, that is no offer. */
 const LARGEST_CUT = 10n;
 
-export function resourceSteps(lack: Lack, { admitted, workload, pool }: Situation): Step[] {
-  const { resource, allocatable, free } = lack;
+export function resourceSteps(lack: Lack, situation: Situation): Step[] {
+  const { pool } = situation;
+  const { resource, allocatable, free, machine } = lack;
+  if (lack.unknownToKarpenter) return [{ inSource: declareInOverlay(resource) }];
+  if (machine) {
+    const surely = { ...lack, free: roundDown(resource, machine.surelyFree) };
+    const canAskLess = surely.free > 0n && resource !== 'pods';
+    const enlarge = largerNodes(lack, machine, situation).map((inSource) => ({ inSource }));
+    return canAskLess ? [askForLess(surely, situation), ...enlarge] : enlarge;
+  }
   if (resource === 'pods') return [{ inSource: `let the nodes of ${pool.name} take more pods` }];
 
   const prop = `allocatable.${propOf(resource)} on ${pool.path}`;
@@ -33,11 +42,16 @@ export function resourceSteps(lack: Lack, { admitted, workload, pool }: Situatio
   if (free === 0n) {
     return [{ inSource: `lower the ${resource} that its DaemonSets ask for` }, enlarge];
   }
+  return [askForLess(lack, situation), enlarge];
+}
+
+function askForLess(lack: Lack, { admitted, workload }: Situation): Step {
+  const { resource, free } = lack;
   const hasGpusProp = isGpuResource(resource) && workload !== undefined && isInCode(workload);
   const inSource = hasGpusProp
     ? `set gpus to ${free / ONE} or fewer`
     : `ask for ${formatQuantity(resource, free)} ${resource} or less`;
-  return [{ inSource, edit: lowerRequest(lack, admitted.pod) }, enlarge];
+  return { inSource, edit: lowerRequest(lack, admitted.pod) };
 }
 
 /** The field of a pool's `allocatable` that holds a resource. */

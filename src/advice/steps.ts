@@ -25,6 +25,8 @@ const DROP_ANTI_AFFINITY: Edit = {
 /** The ways past one reason. Any one of them is enough. */
 export function stepsFor(reason: Reason, situation: Situation): Step[] {
   switch (reason.kind) {
+    case 'halt':
+      return [{ inSource: `correct ${situation.pool.path}` }, { inSource: 'use another pool' }];
     case 'cordon':
       return cordonSteps(situation);
     case 'taint':

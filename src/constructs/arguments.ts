@@ -86,6 +86,16 @@ export function bytesOf(place: string, name: string, size: Size): bigint {
   });
 }
 
+/** The clouds sell disks in whole GiB. */
+export function gibibytesOf(place: string, name: string, size: Size): number {
+  const gibibytes = Number(bytesOf(place, name, size)) / 2 ** 30;
+  if (Number.isSafeInteger(gibibytes)) return gibibytes;
+  throw UserError.at(place, {
+    message: `${name} is ${gibibytes} GiB, but must be a whole number of GiB`,
+    fix: `write it like Size.gibibytes(${Math.ceil(gibibytes)})`,
+  });
+}
+
 /** Undefined passes. */
 export function wholeNumberFault(
   name: string,

@@ -1,6 +1,7 @@
 import * as path from 'node:path';
 import { Construct, IConstruct } from 'constructs';
 import { checkOptions, choiceFault, listFrom, OptionKinds } from './arguments';
+import { readMachineTypeFiles } from './machine-type-files';
 import { scopePath } from './placing/direct';
 import { DEFAULT_PARENT } from './pool-folder/folder';
 import { nameFault, provisionerFault } from './pools/faults';
@@ -74,6 +75,14 @@ export interface ClusterProps {
    * @default false
    */
   readonly warnOnly?: boolean;
+
+  /**
+   * Files of machine types that add to the built-in ones, or correct them. Each is the JSON output
+   * of `aws ec2 describe-instance-types`, `gcloud compute machine-types list`, `az vm list-skus`,
+   * `az vm list-sizes` or `aliyun ecs DescribeInstanceTypes`.
+   * @default - only the built-in types
+   */
+  readonly machineTypeFiles?: string[];
 }
 
 const CLUSTER_OPTIONS: OptionKinds<ClusterProps> = {
@@ -87,6 +96,7 @@ const CLUSTER_OPTIONS: OptionKinds<ClusterProps> = {
   extendedResourceToleration: 'flag',
   severities: 'value',
   warnOnly: 'flag',
+  machineTypeFiles: 'value',
 };
 
 /** Checks a cluster's props, and fills in the defaults. */
@@ -124,6 +134,7 @@ export function readCluster(construct: Construct, id: string, props: ClusterProp
     },
     pools: [],
     rules: [],
+    machineTypes: readMachineTypeFiles(place, props.machineTypeFiles),
   };
 }
 

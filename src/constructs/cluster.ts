@@ -5,9 +5,10 @@ import { IRule, refuseInvalidRule } from './custom-rule';
 import { scopePath } from './placing/direct';
 import { refuseMisplaced } from './placing/misplaced';
 import { PlaceOptions } from './pools/place-options';
-import { CLUSTER, ClusterRecord, CLUSTERS, governingCluster, pathOf } from './records';
+import { CLUSTER, ClusterRecord, CLUSTERS, governingCluster, pathOf, poolsOf } from './records';
 import { checkCluster, ruleIds } from './synth/check';
 import { clusterFiles } from './synth/cluster-files';
+import { renderPoolObjects } from './synth/emitted-pools';
 import { Manifests, renderAll } from './synth/hooks';
 import { installHooks } from './synth/lifecycle';
 import { originOf, subjectOf } from './synth/subject';
@@ -83,7 +84,7 @@ export class Cluster extends Construct {
 
   /** Its pools, in the order of their declaration. */
   public get pools(): INodePool[] {
-    return recordOf(this).pools.map((pool) => pool.construct as INodePool);
+    return poolsOf(recordOf(this)).map((pool) => pool.construct as INodePool);
   }
 
   /** Runs the check on the app as it is now. Findings are returned, not thrown. */
@@ -109,7 +110,7 @@ export class Cluster extends Construct {
 
   /** The files that synth writes to `poolsOutdir`, by name. */
   public renderFiles(): Record<string, string> {
-    return clusterFiles(recordOf(this));
+    return clusterFiles(recordOf(this), renderPoolObjects(this.node.root));
   }
 
   /** Adds a rule of your own to the check. */

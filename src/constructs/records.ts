@@ -3,6 +3,7 @@ import { describe } from './arguments';
 import { IRule } from './custom-rule';
 import { Acknowledgement } from '../model/annotations';
 import { compareText } from '../model/collections';
+import { Json } from '../model/json';
 import { DeclaredPool, Reservation } from '../model/pool';
 import { UserError } from '../model/problem';
 import { CheckSettings, Severity } from '../model/settings';
@@ -46,8 +47,17 @@ export interface ClusterRecord {
   readonly settings: Omit<CheckSettings, 'extendedResourceToleration'> & {
     readonly extendedResourceToleration?: boolean;
   };
+  /** Those that were removed from the app too. `poolsOf` gives the others. */
   readonly pools: PoolRecord[];
   readonly rules: RuleRecord[];
+  /** The user's own, each a `MachineType`. */
+  readonly machineTypes?: readonly Json[];
+}
+
+export interface NodeClassRecord {
+  readonly cluster: ClusterRecord;
+  /** What it emits, or would if the cluster had `emitPools`. */
+  readonly manifest: Json;
 }
 
 /** A team's own rule. */
@@ -71,6 +81,12 @@ export interface PoolRecord {
   readonly gpuResource: string;
   readonly files: Readonly<Record<string, string>>;
   readonly reservation?: Omit<Reservation, 'agents'>;
+  /** Its Karpenter NodePool: as its provisioner wrote it, and as its props alone would have it. */
+  readonly nodePool?: { readonly rendered: Json; readonly fromProps?: Json };
+  /** It has GPUs that its `allocatable` does not count. */
+  readonly gpusFromMachines?: boolean;
+  /** The oldest version of `pools.json` that holds its props. Absent means 1. */
+  readonly formatVersion?: number;
 }
 
 export interface GpuRequest {
@@ -111,6 +127,7 @@ export type Directive =
 
 export const CLUSTER = new Slot<ClusterRecord>('cluster');
 export const POOL = new Slot<PoolRecord>('pool');
+export const NODE_CLASS = new Slot<NodeClassRecord>('node-class');
 export const DIRECTIVES = new Slot<Directive[]>('directives');
 /** On the app. */
 export const CLUSTERS = new Slot<ClusterRecord[]>('clusters');
@@ -131,6 +148,16 @@ export function poolRecord(place: string, pool: unknown): PoolRecord {
     message: `the pool is ${describe(pool)}, but must be a NodePool`,
     fix: 'pass a NodePool, or the result of NodePool.fromAttributes',
   });
+}
+
+/** A cluster's pools, without those that `tryRemoveChild` has taken out of the app. */
+export function poolsOf({ pools }: ClusterRecord): PoolRecord[] {
+  return pools.filter(({ construct }) => construct.node.scopes.every(isInItsScope));
+}
+
+function isInItsScope(construct: IConstruct): boolean {
+  const { scope, id } = construct.node;
+  return scope === undefined || scope.node.tryFindChild(id) === construct;
 }
 
 export function byPoolName(a: PoolRecord, b: PoolRecord): number {

@@ -1,4 +1,5 @@
 import { Collector } from './collector';
+import { withMachines } from '../machines';
 import { Node } from '../model/host';
 import { groupNodes, withFutureNodes } from '../model/node-groups';
 import { resolveOwnership } from '../model/ownership';
@@ -24,7 +25,10 @@ export interface ViewOptions {
 export function buildView(collector: Collector, options: ViewOptions): View {
   const { scope, defaultNamespace, live } = options;
   collector.finish();
-  const { inventory, poolsFile, catalog, declaredPools } = collector;
+  const { inventory, poolsFile, catalog } = collector;
+  // Those of the files come last, and so correct those of `pools.json`.
+  inventory.machineTypes.unshift(...(poolsFile?.machineTypes ?? []));
+  const declaredPools = collector.declaredPools.map((pool) => withMachines(pool, inventory));
   const nodes = [...inventory.nodes.values()];
   const ownership = resolveOwnership(inventory);
   const nodePools = groupNodes(nodes, declaredPools);

@@ -1,32 +1,31 @@
 import { isDeepStrictEqual } from 'node:util';
 import { errorAt, formatSource, Found } from './found';
-import { UNRENDERED_TEMPLATE } from './not-manifests';
+import { mergePools } from './merge-pools';
+import { kindFault, onlyMalformed, refusal, refuseTemplatedName } from './refusals';
 import { RESOURCES } from './resources';
+import { readStoredType } from '../machines';
 import { Node } from '../model/host';
 import { Inventory } from '../model/inventory';
-import { formatPath, isJson, Json, valueAt } from '../model/json';
+import { isJson, Json, valueAt } from '../model/json';
 import { Pool, poolOf } from '../model/pool';
 import { POOLS_FILE_KIND, PoolsFile } from '../model/pools-file';
-import { Fault, Problem, Source, UserError } from '../model/problem';
+import { Problem, Source } from '../model/problem';
 import { isClusterPod } from '../model/read/cluster-pod';
 import { Field } from '../model/read/field';
-import { readKarpenterPool } from '../model/read/karpenter-pool';
+import { readName } from '../model/read/metadata';
 import { readNode } from '../model/read/node';
 import { apiGroup } from '../model/read/pod-templates';
 import { readPoolsFile } from '../model/read/pools-file';
 import { isCatalog, readCatalog } from '../model/read/taint-catalog';
-import { builtInKind } from '../model/read/workload-shape';
 import { formatTaint } from '../model/taint';
 import { CatalogEntry } from '../model/taint-catalog';
 import { quote } from '../model/text';
 import { Gap, View } from '../model/view';
 import { Workload } from '../model/workload';
 
-const KINDS = new Set([POOLS_FILE_KIND, ...RESOURCES.map(({ kind }) => kind)]);
 const CLUSTER_SCOPED = new Set(
   RESOURCES.filter(({ namespaced }) => !namespaced).map(({ kind }) => kind),
 );
-const MOST_PROBLEMS_SHOWN = 10;
 
 /** One of the objects that share a kind, a namespace and a name. */
 interface Copy {
@@ -47,15 +46,15 @@ export class Collector {
   private poolsPath?: string;
   private ownPools: Pool[] = [];
   private karpenterPools: Pool[] = [];
+  /** Those of them that no cluster has stored yet. */
+  private readonly manifestPools = new Set<Pool>();
   private readonly copies = new Map<unknown, Copy[]>();
 
   /** @param namespace that of a manifest which names none */
   constructor(private readonly namespace: string) {}
 
-  /** Those of `pools.json`, which win, and the Karpenter NodePools of other names. */
   public get declaredPools(): Pool[] {
-    const names = new Set(this.ownPools.map(({ name }) => name));
-    return [...this.ownPools, ...this.karpenterPools.filter(({ name }) => !names.has(name))];
+    return mergePools(this.ownPools, this.karpenterPools, this.manifestPools);
   }
 
   /** Whether what was read so far holds something that runs pods. */
@@ -65,6 +64,10 @@ export class Collector {
   }
 
   public add(found: Found): void {
+    if (found.machineTypes) {
+      this.inventory.machineTypes.push(...found.machineTypes);
+      return;
+    }
     const object = found.value as Json;
     if (isJson(object.metadata)) {
       refuseTemplatedName(object.metadata, found);
@@ -87,7 +90,8 @@ export class Collector {
 
   /** Takes another view's `pools.json` if none was read, and likewise its Karpenter NodePools. */
   public borrowPools({ poolsFile, declaredPools }: View): void {
-    const isOwn = ({ declared }: Pool): boolean => poolsFile?.pools.includes(declared!) ?? false;
+    const isOwn = ({ name }: Pool): boolean =>
+      poolsFile?.pools.some((pool) => pool.name === name) ?? false;
     if (this.karpenterPools.length === 0) {
       this.karpenterPools = declaredPools.filter((pool) => !isOwn(pool));
     }
@@ -112,6 +116,7 @@ export class Collector {
     const root = Field.root(object, problems);
     if (object.kind === POOLS_FILE_KIND) {
       this.addPoolsFile(readPoolsFile(root), source!);
+      root.get('machineTypes').list(readStoredType);
       return problems;
     }
     if (source) root.get('kind').report(kindFault(object));
@@ -129,7 +134,11 @@ export class Collector {
     if (earlier?.[0].workloads.length === 0) return type === '/Node' ? this.compareNode(root) : [];
 
     if (type === 'karpenter.sh/NodePool') {
-      this.karpenterPools.push({ ...poolOf(readKarpenterPool(root), true), source });
+      problems.push(...this.inventory.add(object, { source }));
+      const { declared } = this.inventory.karpenterPools.get(readName(root.get('metadata')))!;
+      const pool = { ...poolOf(declared, true), source };
+      this.karpenterPools.push(pool);
+      if (source && !isStored(object)) this.manifestPools.add(pool);
     } else if (isCatalog(object)) {
       this.catalog.push(...readCatalog(root));
     } else {
@@ -141,7 +150,7 @@ export class Collector {
 
     // They are held back until `finish`, since a later copy may replace them.
     const workloads = this.inventory.workloads.splice(0);
-    const stored = valueAt(object, ['metadata', 'uid']) !== undefined;
+    const stored = isStored(object);
     this.copies.set(identity, settle(earlier ?? [], { workloads, stored }));
     return workloads.length > 0 ? onlyMalformed(problems) : problems;
   }
@@ -176,6 +185,10 @@ function schedulingFacts({ labels, taints, unschedulable, allocatable }: Node): 
   return { labels, taints: new Set(taints.map(formatTaint)), unschedulable, allocatable };
 }
 
+function isStored(object: Json): boolean {
+  return valueAt(object, ['metadata', 'uid']) !== undefined;
+}
+
 function typeOf(object: Json): string {
   return `${apiGroup(object)}/${object.kind}`;
 }
@@ -186,43 +199,6 @@ function identityOf(object: Json): string | symbol {
   if (typeof name !== 'string') return Symbol();
   const scope = CLUSTER_SCOPED.has(object.kind) ? '' : quote(namespace);
   return `${typeOf(object)}/${scope}/${name}`;
-}
-
-/** A workload's other problems become findings, and do not stop the run. */
-function onlyMalformed(problems: readonly Problem[]): Problem[] {
-  return problems.filter(({ malformed }) => malformed);
-}
-
-function refuseTemplatedName(metadata: Json, { source, lineOf }: Found): void {
-  for (const key of ['name', 'namespace']) {
-    if (typeof metadata[key] === 'string' && metadata[key].includes('{{')) {
-      throw errorAt({ ...source, line: lineOf(['metadata', key]) }, UNRENDERED_TEMPLATE);
-    }
-  }
-}
-
-/** One error that gives each of an object's problems at its own line. */
-function refusal({ value, source, lineOf }: Found, problems: readonly Problem[]): UserError {
-  const { kind, metadata } = value as Json;
-  const subject = typeof metadata?.name === 'string' ? `${kind} ${quote(metadata.name)}` : kind;
-  const prefix = kind === POOLS_FILE_KIND ? '' : `in ${subject}, `;
-  const errors = problems.slice(0, MOST_PROBLEMS_SHOWN).map(({ field, message, fix }) => {
-    const fault = { message: `${prefix}${formatPath(field)}: ${message}`, fix };
-    return errorAt({ ...source, line: lineOf(field) }, fault);
-  });
-  return new UserError(errors.map(({ message }) => message).join('\n'));
-}
-
-/**
- * A kind that only looks like one of ours would be passed over as unrelated. A workload's is a
- * finding instead.
- */
-function kindFault(object: Json): Fault | undefined {
-  if (KINDS.has(object.kind) || builtInKind(object)) return undefined;
-  const plain = String(object.kind).normalize('NFKC').replace(/\W/g, '').toLowerCase();
-  const meant = [...KINDS].find((kind) => kind.toLowerCase() === plain);
-  if (meant === undefined) return undefined;
-  return { message: `${quote(object.kind)} is not a kind`, fix: `spell it ${meant}` };
 }
 
 /**

@@ -5,6 +5,8 @@ import { Fault, Source, UserError } from '../model/problem';
 export interface Found {
   readonly value: unknown;
   readonly source: Source;
+  /** Present for a cloud's listing of machine types, which is no Kubernetes object. */
+  readonly machineTypes?: readonly Json[];
   /**
    * The line of a field, or of the nearest field above it that exists. It may parse the text again.
    */

@@ -13,6 +13,16 @@ import { Need } from './resources';
 import { Selector } from '../model/selector';
 import { Gap, View } from '../model/view';
 
+const BORROWED_KINDS = [
+  'nodes',
+  'runtimeClasses',
+  'limits',
+  'claims',
+  'volumes',
+  'karpenterPools',
+  'nodeClasses',
+] as const;
+
 export interface FileRequest {
   /** Files, folders, and `-` for standard input. */
   readonly files: readonly string[];
@@ -58,6 +68,7 @@ async function loadLiveView(kubectl: Kubectl, request: ViewRequest): Promise<Vie
   const clusterRequest = { needs, namespace, ofContext, progress };
   const facts = await readCluster(kubectl, clusterRequest, (object) => collector.addLive(object));
   for (const kind of facts.completeKinds) collector.inventory.completeKinds.add(kind);
+  for (const kind of facts.hiddenKinds) collector.inventory.hiddenKinds.add(kind);
   return buildView(collector, {
     scope: { namespace, selector },
     defaultNamespace,
@@ -101,12 +112,15 @@ export function loadBaseView(request: FileRequest, current: View): View {
   const { scope, defaultNamespace } = current;
   const collector = collectFiles(request, defaultNamespace);
   const { hasWorkloads, inventory } = collector;
-  for (const kind of ['nodes', 'runtimeClasses', 'limits', 'claims', 'volumes'] as const) {
+  for (const kind of BORROWED_KINDS) {
     const own: Map<string, unknown> = inventory[kind];
     if (own.size > 0) continue;
     for (const [key, value] of current.inventory[kind]) own.set(key, value);
   }
   for (const kind of current.inventory.completeKinds) inventory.completeKinds.add(kind);
+  for (const kind of current.inventory.hiddenKinds) inventory.hiddenKinds.add(kind);
+  if (inventory.overlays.length === 0) inventory.overlays.push(...current.inventory.overlays);
+  inventory.machineTypes.unshift(...current.inventory.machineTypes);
   collector.borrowPools(current);
   const view = buildView(collector, {
     scope,

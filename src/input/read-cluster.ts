@@ -1,6 +1,6 @@
 import { Answer, Kubectl } from './kubectl';
 import { Progress } from './read-files';
-import { Need, Resource, resourceName, resourcesFor } from './resources';
+import { KARPENTER_RESOURCES, Need, Resource, resourceName, resourcesFor } from './resources';
 import { isJson, Json } from '../model/json';
 import { UserError } from '../model/problem';
 import { CATALOG_LABEL } from '../model/taint-catalog';
@@ -24,6 +24,8 @@ export interface ClusterFacts {
   readonly missing: Gap[];
   /** The kinds of which every object was read. */
   readonly completeKinds: string[];
+  /** The kinds that are `missing`. */
+  readonly hiddenKinds: string[];
 }
 
 /** A collection whose first page has come, from every namespace or from one. */
@@ -48,6 +50,7 @@ export async function readCluster(
     gitVersion: isJson(version) ? String(version.gitVersion) : undefined,
     missing: [],
     completeKinds: [],
+    hiddenKinds: [],
   };
 
   for await (const listing of listings(kubectl, request)) {
@@ -58,6 +61,7 @@ export async function readCluster(
     const reason = await whyIncomplete(kubectl, listing);
     if (reason) {
       facts.missing.push({ resource: resourceName(resource), reason });
+      facts.hiddenKinds.push(resource.kind);
     } else if (!listing.namespace && isJson(listing.firstPage)) {
       facts.completeKinds.push(resource.kind);
     }
@@ -125,7 +129,7 @@ async function whyIncomplete(
   { resource, firstPage, namespace, narrowed }: Listing,
 ): Promise<string | undefined> {
   // A cluster without Karpenter lacks nothing.
-  if (resource.kind === 'NodePool') {
+  if (KARPENTER_RESOURCES.includes(resource)) {
     if (firstPage !== 'forbidden') return undefined;
     // RBAC answers before routing does, so a forbidden custom resource may not exist at all.
     const group = await kubectl.get(`/apis/${resource.apiVersion}`);

@@ -5,6 +5,7 @@ import { errorAt, Found, Take } from './found';
 import { LIMITS, PAST_LIMIT } from './limits';
 import { readJson } from './read-json';
 import { readYaml } from './read-yaml';
+import { isMachineListing, readMachineListing } from '../machines';
 import { compareText } from '../model/collections';
 import { isJson } from '../model/json';
 import { Fault, STANDARD_INPUT, UserError } from '../model/problem';
@@ -86,20 +87,34 @@ function readFile(name: string, named: boolean, take: Take, progress: Progress):
   const descriptor = name === '-' ? 0 : fs.openSync(name, 'r');
   let objects = 0;
   let other: Found | undefined;
+  const listings: unknown[] = [];
+  // The readers hand over an array item by item, and two clouds list their machines as one.
+  const listedMachines: unknown[] = [];
   try {
     readContent(file, descriptor, (found) => {
-      if (!isObject(found)) {
+      const { value } = found;
+      const lacksVersion = isJson(value) && value.apiVersion === undefined;
+      if (lacksVersion && isMachineListing(value)) {
+        listings.push(value);
+      } else if (lacksVersion && isMachineListing([value])) {
+        listedMachines.push(value);
+      } else if (isObject(found)) {
+        objects++;
+        if (objects % 100 === 0) progress(`reading ${file}: ${objects} objects`);
+        take(found);
+      } else {
         other ??= found;
-        return;
       }
-      objects++;
-      if (objects % 100 === 0) progress(`reading ${file}: ${objects} objects`);
-      take(found);
     });
   } finally {
     if (name !== '-') fs.closeSync(descriptor);
   }
-  if (named && other && objects === 0) {
+  if (listedMachines.length > 0) listings.push(listedMachines);
+  for (const value of listings) {
+    const machineTypes = readMachineListing(value, file);
+    take({ value, source: { file }, lineOf: () => undefined, machineTypes });
+  }
+  if (named && other && objects + listings.length === 0) {
     throw errorAt(other.source, {
       message: 'holds no Kubernetes object: nothing in it has a kind',
       fix: 'give manifests, or the output of "kubectl get -o yaml"',

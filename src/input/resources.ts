@@ -40,10 +40,19 @@ function resource(
   };
 }
 
+/** Custom resources, which only a cluster with one of Karpenter's products has. */
+export const KARPENTER_RESOURCES: readonly Resource[] = [
+  resource('karpenter.sh/v1', 'NodePool', 'nodepools', 'cluster'),
+  resource('karpenter.sh/v1alpha1', 'NodeOverlay', 'nodeoverlays', 'cluster'),
+  resource('karpenter.k8s.aws/v1', 'EC2NodeClass', 'ec2nodeclasses', 'cluster'),
+  resource('eks.amazonaws.com/v1', 'NodeClass', 'nodeclasses', 'cluster'),
+  resource('karpenter.azure.com/v1beta1', 'AKSNodeClass', 'aksnodeclasses', 'cluster'),
+];
+
 /** All that we ever list. `docs/rbac.yaml` grants these, but for the catalog's ConfigMaps. */
 export const RESOURCES: readonly Resource[] = [
   resource('v1', 'Node', 'nodes', 'cluster'),
-  resource('karpenter.sh/v1', 'NodePool', 'nodepools', 'cluster'),
+  ...KARPENTER_RESOURCES,
   resource('apps/v1', 'Deployment', 'deployments', 'namespace', 'workloads'),
   resource('apps/v1', 'StatefulSet', 'statefulsets', 'namespace', 'workloads'),
   resource('apps/v1', 'DaemonSet', 'daemonsets', 'namespace', 'workloads'),

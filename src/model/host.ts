@@ -1,9 +1,11 @@
+import { LaunchFacts } from './launch-facts';
+import { MachineSet } from './machine';
 import { isInDomain } from './names';
 import { Source } from './problem';
 import { isGpuResource, Resources } from './resources';
 import { Labels, Selector } from './selector';
 import { Taint } from './taint';
-import { LABEL, SERVERLESS_LABELS, TAINT_KEY } from './well-known';
+import { LABEL, LABEL_ALIASES, SERVERLESS_LABELS, TAINT_KEY } from './well-known';
 
 /** A place where a pod may run: a real node, or any node of a declared pool. */
 export interface Host {
@@ -27,6 +29,14 @@ export interface OpenFacts {
   readonly nodeNames?: readonly string[];
   /** Its nodes may have extended resources that `allocatable` does not list. */
   readonly anyResource: boolean;
+  /** The key that each alias stands for. Absent for those that the kubelet sets everywhere. */
+  readonly aliases?: ReadonlyMap<string, string>;
+  /** They give its size, but for the resources that `allocatable` names. */
+  readonly machines?: MachineSet;
+  /** Present when Karpenter launches its nodes for the pods that wait. */
+  readonly launch?: LaunchFacts;
+  /** Why it can launch no node at all, as a clause. */
+  readonly halt?: string;
 }
 
 export interface Node extends Host {
@@ -80,11 +90,20 @@ export function nodeNamesOf({ name, open }: Host): readonly string[] | undefined
   return open ? open.nodeNames : [name];
 }
 
-/** The GPU resources that a host offers. */
-export function gpuResources(host: Host): string[] {
-  return [...host.allocatable.keys()].filter(
-    (name) => isGpuResource(name) && host.allocatable.get(name)! > 0n,
-  );
+/** The GPU resources that a host offers. A pool that merely allows GPU machines offers none. */
+export function gpuResources({ allocatable, open }: Host): string[] {
+  const declared = [...allocatable.keys()].filter(isGpuResource);
+  if (declared.length > 0) return declared.filter((name) => allocatable.get(name)! > 0n);
+  const machines = open?.machines;
+  const allHaveGpus = machines?.all.every(({ hasGpu, family }) => hasGpu || family === undefined);
+  return allHaveGpus ? [...machines!.gpuResources] : [];
+}
+
+/** A label's key and all its aliases, the current one first. */
+export function twinKeys(key: string, open?: OpenFacts): string[] {
+  const aliases = open?.aliases ?? LABEL_ALIASES;
+  const current = aliases.get(key) ?? key;
+  return [current, ...[...aliases.keys()].filter((alias) => aliases.get(alias) === current)];
 }
 
 export function isServerless(host: Host): boolean {

@@ -6,15 +6,18 @@ import { ClusterPod } from './cluster-pod';
 import { append } from './collections';
 import { Node } from './host';
 import { formatPath, Json } from './json';
+import { KarpenterPool, NODE_CLASS_KINDS, NodeClass, NodeOverlay } from './karpenter';
 import { Limits, RuntimeClass } from './policies';
 import { Problem, Source } from './problem';
 import { readHorizontalPodAutoscaler, readScaledObject, readScaleTarget } from './read/autoscaler';
 import { readBudget } from './read/budget';
 import { isClusterPod, readClusterPod } from './read/cluster-pod';
 import { Field } from './read/field';
+import { readKarpenterObject, readNodeOverlay } from './read/karpenter-pool';
 import { readLimitRange } from './read/limit-range';
 import { readName, readNamespace } from './read/metadata';
 import { readNode } from './read/node';
+import { readNodeClass } from './read/node-class';
 import { PodSpecCache } from './read/pod-spec-cache';
 import { apiGroup, guessPodSpec } from './read/pod-templates';
 import { readRuntimeClass } from './read/runtime-class';
@@ -51,14 +54,28 @@ export class Inventory {
   /** The `volumeBindingMode` of each StorageClass. */
   public readonly bindingModes = new Map<string, string>();
   public readonly budgets: Budget[] = [];
+  /** The user's own machine types, each a valid `MachineType` of `machines`. */
+  public readonly machineTypes: Json[] = [];
   /** By the `objectId` of the workload that each scales. */
   public readonly autoscalers = new Map<string, Autoscaler>();
+  /** Karpenter's `NodePool` objects, by name. */
+  public readonly karpenterPools = new Map<string, KarpenterPool>();
+  /** By `Kind/name`. */
+  public readonly nodeClasses = new Map<string, NodeClass>();
+  public readonly overlays: NodeOverlay[] = [];
   public readonly unread: Unread[] = [];
   /**
    * Kinds of which a cluster's every object is here, so that one that is missing does not exist.
    */
   public readonly completeKinds = new Set<string>();
+  /** Kinds that a cluster has, and would not show us. */
+  public readonly hiddenKinds = new Set<string>();
   private readonly podSpecCache = new PodSpecCache();
+
+  /** Whether this is a view of a cluster, so that no node exists but these. */
+  public get seesNodes(): boolean {
+    return this.nodes.size > 0 || this.completeKinds.has('Node');
+  }
 
   /**
    * Adds one object, and returns what is wrong with it. Kinds that do not bear on placement are
@@ -106,6 +123,11 @@ interface Identity {
 
 type Add = (inventory: Inventory, root: Field, identity: Identity) => void;
 
+const addNodeClass: Add = ({ nodeClasses }, root) => {
+  const nodeClass = readNodeClass(root);
+  nodeClasses.set(`${nodeClass.kind}/${nodeClass.name}`, nodeClass);
+};
+
 /** Where each kind that is not a workload goes, by `group/Kind`. */
 const ADD_BY_TYPE: Record<string, Add> = {
   '/Node': ({ nodes }, root, { name, source }) => {
@@ -138,6 +160,15 @@ const ADD_BY_TYPE: Record<string, Add> = {
   'keda.sh/ScaledObject': ({ autoscalers }, root, { namespace }) => {
     autoscalers.set(readScaleTarget(root, namespace), readScaledObject(root));
   },
+  'karpenter.sh/NodePool': ({ karpenterPools }, root, { name }) => {
+    karpenterPools.set(name, readKarpenterObject(root));
+  },
+  'karpenter.sh/NodeOverlay': ({ overlays }, root) => {
+    overlays.push(readNodeOverlay(root));
+  },
+  ...Object.fromEntries(
+    [...NODE_CLASS_KINDS].map(([group, { kind }]) => [`${group}/${kind}`, addNodeClass]),
+  ),
 };
 
 function identityOf(root: Field, source?: Source): Identity {

@@ -1,8 +1,11 @@
 import { Acknowledgement } from './annotations';
-import { memoized } from './collections';
+import { compareText, memoized } from './collections';
 import { Host } from './host';
+import { Json } from './json';
+import { PoolPlatform } from './pool-platform';
 import { Source } from './problem';
 import { parseQuantity } from './quantity';
+import { Resources } from './resources';
 import { Labels, Requirement } from './selector';
 import { Taint } from './taint';
 import { KARPENTER_POOL_LABEL, LABEL, LABEL_ALIASES, SERVERLESS_LABELS } from './well-known';
@@ -15,6 +18,19 @@ export interface Reservation {
   readonly agents: readonly string[];
   /** The taints that guard it. A pod that tolerates them all could enter. */
   readonly taints: readonly Taint[];
+}
+
+export type { PoolPlatform };
+
+export interface DeclaredRequirement extends Requirement {
+  /** Karpenter launches a node only if the types left to choose from have so many values. */
+  readonly minValues?: number;
+}
+
+/** The object that holds a Karpenter pool's settings for its cloud. */
+export interface NodeClassRef {
+  readonly kind: string;
+  readonly name: string;
 }
 
 /** What will be on the nodes of a pool. This is plain data, and what `pools.json` stores. */
@@ -31,7 +47,7 @@ export interface DeclaredPool {
   /** Every label known to be on its nodes: the selector, the user's and the platform's. */
   readonly labels: Readonly<Record<string, string>>;
   /** What is known of the labels that differ between its nodes, such as the zone. */
-  readonly requirements: readonly Requirement[];
+  readonly requirements: readonly DeclaredRequirement[];
   /** Every lasting taint of its nodes: the user's, then the platform's. */
   readonly taints: readonly Taint[];
   readonly startupTaints: readonly Taint[];
@@ -39,6 +55,19 @@ export interface DeclaredPool {
   readonly allocatable: Readonly<Record<string, string>>;
   readonly minNodes?: number;
   readonly maxNodes?: number;
+  /** The most that its nodes may have together, as quantities. Their number is `maxNodes`. */
+  readonly limits?: Readonly<Record<string, string>>;
+  /** Of the pools that could take a pod, Karpenter grows the heaviest. Absent counts as 0. */
+  readonly weight?: number;
+  /** The kubelet's limit on each node. Absent when unknown, or left to the node class. */
+  readonly maxPods?: number;
+  /** Each node's disk, as a quantity. Absent when unknown, or left to the node class. */
+  readonly diskSize?: string;
+  readonly nodeClass?: NodeClassRef;
+  /** Absent when it has to follow from the labels and machine types. */
+  readonly platform?: PoolPlatform;
+  /** The `spec` of the Karpenter NodePool that it was read from. `pools.json` leaves it out. */
+  readonly nodePoolSpec?: Json;
   readonly nodeNames?: readonly string[];
   readonly reservation?: Reservation;
   /** Settings that its provisioner could not write, each as a sentence. */
@@ -51,6 +80,13 @@ export interface Guess {
   /** What is not known: Karpenter's NodePool, the pool's other zones, or its other machines. */
   readonly about: 'node-pool' | 'zone' | 'machine';
   readonly host: Host;
+}
+
+/** The most capacity that the nodes of a Karpenter pool may have together. */
+export interface PoolLimits {
+  readonly total: Resources;
+  /** What the nodes that it has leave of that. */
+  readonly left: Resources;
 }
 
 /** Nodes that serve one purpose: a declared pool, or a group of real nodes. */
@@ -68,6 +104,11 @@ export interface Pool {
   readonly selector?: Readonly<Record<string, string>>;
   /** Absent when it can grow without a known limit. For undeclared nodes, their number. */
   readonly maxNodes?: number;
+  readonly limits?: PoolLimits;
+  /** Karpenter keeps it at its `replicas`, whatever pods wait. */
+  readonly isStatic?: boolean;
+  /** Of the pools that could take a pod, Karpenter grows the heaviest. */
+  readonly weight?: number;
   /** Also present for real nodes that match a declaration. */
   readonly declared?: DeclaredPool;
 }
@@ -84,19 +125,20 @@ export function isKarpenterPool({ declared }: Pool): boolean {
   return declared?.labels[KARPENTER_POOL_LABEL] !== undefined;
 }
 
-/** @param anyResource whether its nodes may have devices that it does not declare */
+/** Karpenter tries its heaviest pool first, and of equal ones the last by name. */
+export function inGrowthOrder(pools: readonly Pool[]): Pool[] {
+  const ofKarpenter = pools.filter(isKarpenterPool);
+  ofKarpenter.sort((a, b) => (b.weight ?? 0) - (a.weight ?? 0) || compareText(b.name, a.name));
+  return [...pools.filter((pool) => !isKarpenterPool(pool)), ...ofKarpenter];
+}
+
+/**
+ * A pool as it is declared. `withMachines` adds what its machine types say.
+ * @param anyResource whether its nodes may have devices that it does not declare
+ */
 export function poolOf(declared: DeclaredPool, anyResource: boolean = false): Pool {
   const { name, path, selector, nodeNames } = declared;
-  const labels = labelsOf(declared);
-  const amounts = Object.entries(declared.allocatable);
-  const host: Host = {
-    name,
-    labels,
-    taints: declared.taints,
-    unschedulable: false,
-    allocatable: new Map(amounts.map(([resource, text]) => [resource, parseQuantity(text) ?? 0n])),
-    open: { requirements: requirementsOf(declared, labels), nodeNames, anyResource },
-  };
+  const host = openHostOf(declared, anyResource);
   return {
     name,
     path,
@@ -108,17 +150,39 @@ export function poolOf(declared: DeclaredPool, anyResource: boolean = false): Po
   };
 }
 
-function labelsOf(declared: DeclaredPool): Labels {
+type Aliases = ReadonlyMap<string, string>;
+
+/** Any node of a declared pool. */
+export function openHostOf(declared: DeclaredPool, anyResource: boolean, aliases?: Aliases): Host {
+  const { name, taints, nodeNames } = declared;
+  const labels = labelsOf(declared, aliases);
+  const requirements = requirementsOf(declared, labels, aliases);
+  const amounts = Object.entries(declared.allocatable);
+  return {
+    name,
+    labels,
+    taints,
+    unschedulable: false,
+    allocatable: new Map(amounts.map(([resource, text]) => [resource, parseQuantity(text) ?? 0n])),
+    open: { requirements, nodeNames, anyResource, aliases },
+  };
+}
+
+/** @param platformAliases the platform reads each as its key, so a pool may use either */
+function labelsOf(declared: DeclaredPool, platformAliases?: Aliases): Labels {
   const labels = new Map(Object.entries(declared.labels));
-  for (const [alias, key] of LABEL_ALIASES) {
+  for (const [alias, key] of platformAliases ?? []) {
+    if (labels.has(alias) && !labels.has(key)) labels.set(key, labels.get(alias)!);
+  }
+  for (const [alias, key] of platformAliases ?? LABEL_ALIASES) {
     if (labels.has(key) && !labels.has(alias)) labels.set(alias, labels.get(key)!);
   }
   return labels;
 }
 
-function requirementsOf(declared: DeclaredPool, labels: Labels): Requirement[] {
+function requirementsOf(declared: DeclaredPool, labels: Labels, aliases?: Aliases): Requirement[] {
   const requirements = [...declared.requirements];
-  for (const [alias, key] of LABEL_ALIASES) {
+  for (const [alias, key] of aliases ?? LABEL_ALIASES) {
     const onKey = declared.requirements.filter((requirement) => requirement.key === key);
     requirements.push(...onKey.map((requirement) => ({ ...requirement, key: alias })));
   }

@@ -79,3 +79,19 @@ function formatBytes(bytes: bigint): string {
   }
   return String(bytes);
 }
+
+export function smaller(a: Quantity, b: Quantity): Quantity {
+  return a < b ? a : b;
+}
+
+export function larger(a: Quantity, b: Quantity): Quantity {
+  return a > b ? a : b;
+}
+
+/** Writes an estimate: bytes to a tenth of a Gi, rounded away from the side that it vouches for. */
+export function formatEstimate(resource: string, amount: Quantity, round: 'up' | 'down'): string {
+  const gibibytes = Number(amount / ONE) / Number(BINARY_UNITS.Gi);
+  if (!BYTES.test(resource) || gibibytes < 1) return formatQuantity(resource, amount);
+  const tenths = round === 'up' ? Math.ceil(gibibytes * 10) : Math.floor(gibibytes * 10);
+  return `${tenths / 10}Gi`;
+}

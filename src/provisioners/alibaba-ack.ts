@@ -56,8 +56,13 @@ function draft(pool: SizedPool, vswitches: Networks): Draft {
       },
       scaling_group: machineFields(pool, vswitches),
       kubernetes_config: nodeFields(pool),
+      node_config: pool.maxPods && { kubelet_configuration: { maxPods: pool.maxPods } },
     },
     image: 'scaling_group.image_type',
+    sizePaths: {
+      diskSize: 'scaling_group.system_disk_size',
+      maxPods: 'node_config.kubelet_configuration.maxPods',
+    },
     guards: {
       'nodepool_info.name': 'platformName',
       'kubernetes_config.labels': 'labels',

@@ -1,7 +1,7 @@
 import { Draft, Format, unlessEmpty } from './format';
 import { checked, MANAGED_POOL, TEXT, textMatching } from './option-checks';
 import { ClusterNameOptions, ManagedPoolOptions } from './options';
-import { aksFaults, osType, zoneNumbers } from './platforms/aks';
+import { aksFaults, MODE_PROP, modeOf, nodeLabels, osType, zoneNumbers } from './platforms/aks';
 import { clusterObjectFaults } from './platforms/naming';
 import { Platform } from './platforms/platform';
 import { sized, SizedPool } from './sizing';
@@ -58,7 +58,7 @@ function draft(pool: SizedPool, clusterId?: string): Draft {
       spec: {
         azureName: pool.platformName,
         owner: clusterId ? { armId: clusterId } : { name: pool.clusterName },
-        mode: 'User',
+        mode: modeOf(pool),
         type: 'VirtualMachineScaleSets',
         osType: osType(pool),
         vmSize: pool.instanceTypes[0],
@@ -68,15 +68,18 @@ function draft(pool: SizedPool, clusterId?: string): Draft {
         minCount: pool.minNodes,
         maxCount: pool.maxNodes,
         ...(pool.spot && SPOT),
-        nodeLabels: unlessEmpty(pool.labels),
+        osDiskSizeGB: pool.diskSizeGiB,
+        maxPods: pool.maxPods,
+        nodeLabels: unlessEmpty(nodeLabels(pool)),
         nodeTaints: unlessEmpty(taintWords(pool.taints)),
       },
     },
+    sizePaths: { diskSize: 'spec.osDiskSizeGB', maxPods: 'spec.maxPods' },
     guards: {
       'spec.azureName': 'platformName',
       'spec.nodeLabels': 'labels',
       'spec.nodeTaints': 'taints',
-      'spec.mode': 'NodePool.fromAttributes for a system pool',
+      'spec.mode': MODE_PROP,
       'spec.osType': 'os',
       'spec.vmSize': 'instanceTypes',
       'spec.availabilityZones': 'zones',

@@ -1,7 +1,14 @@
 import { Draft, Format, unlessEmpty, yamlFile } from './format';
 import { checked, MANAGED_POOL, TEXT, TEXT_MAP, TEXTS } from './option-checks';
 import { ClusterNameOptions, ManagedPoolOptions } from './options';
-import { amiType, autoscalerTags, capacityType, eksFaults, eksUnsupported } from './platforms/eks';
+import {
+  amiType,
+  autoscalerTags,
+  capacityType,
+  eksFaults,
+  eksUnsupported,
+  NOT_IN_EKS_API,
+} from './platforms/eks';
 import { Networks, networksOf, zoneNetworkFaults } from './platforms/networks';
 import { Platform } from './platforms/platform';
 import { sized, SizedPool } from './sizing';
@@ -45,6 +52,7 @@ export function cloudFormation(given?: CloudFormationOptions): Format {
   return {
     platform: Platform.EKS,
     options,
+    cannotWrite: NOT_IN_EKS_API,
     faults: (pool) => [...eksFaults(pool, options), ...zoneNetworkFaults(pool, subnets)],
     draft: (pool) => draft(sized(pool, options), subnets, options.nodeRoleArn),
   };
@@ -61,11 +69,13 @@ function draft(pool: SizedPool, subnets: Networks, nodeRoleArn?: string): Draft 
       InstanceTypes: unlessEmpty(pool.instanceTypes),
       CapacityType: capacityType(pool),
       ScalingConfig: { MinSize: pool.minNodes, MaxSize: pool.maxNodes, DesiredSize: pool.minNodes },
+      DiskSize: pool.diskSizeGiB,
       Labels: unlessEmpty(pool.labels),
       Taints: unlessEmpty(registeredTaints(pool).map(taintProperty)),
       Tags: unlessEmpty(autoscalerTags(pool)),
     },
     image: 'AmiType',
+    sizePaths: { diskSize: 'DiskSize' },
     guards: {
       NodegroupName: 'platformName',
       Labels: 'labels',

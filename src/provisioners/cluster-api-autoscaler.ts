@@ -34,7 +34,7 @@ function capacityAnnotations(pool: SizedPool): Annotations {
     [`${CAPACITY}/cpu`]: pool.allocatable.cpu,
     [`${CAPACITY}/memory`]: pool.allocatable.memory,
     [`${CAPACITY}/ephemeral-disk`]: pool.allocatable['ephemeral-storage'],
-    [`${CAPACITY}/maxPods`]: pool.allocatable.pods,
+    [`${CAPACITY}/maxPods`]: pool.allocatable.pods ?? pool.maxPods?.toString(),
   };
   if (pool.gpus > 0) {
     annotations[`${CAPACITY}/gpu-type`] = pool.gpuResource;

@@ -8,6 +8,7 @@ import { kubeletLabelFaults } from './platforms/kubelet';
 import { clusterObjectFaults, nameFaults } from './platforms/naming';
 import { Platform } from './platforms/platform';
 import { PoolSpec } from './pool-spec';
+import { NOT_KARPENTER } from './settings';
 import { sized, SizedPool, sizeFaults } from './sizing';
 import { notWritten } from './unsupported';
 import { fingerprint, isJson, Json } from '../model/json';
@@ -68,6 +69,10 @@ export function clusterApi(given: ClusterApiOptions): Format {
   return {
     platform: Platform.SELF_MANAGED,
     options,
+    cannotWrite: {
+      ...NOT_KARPENTER,
+      diskSizeGiB: `it belongs in your ${options.machineTemplateKind}`,
+    },
     faults: (pool) => faults(pool, options),
     draft: (pool) => draft(sized(pool, options), options),
   };
@@ -103,6 +108,12 @@ function* faults(pool: PoolSpec, options: ClusterApiOptions): Iterable<Fault> {
       fix: 'declare a pool for each zone',
     };
   }
+  if (pool.architectures) {
+    yield {
+      message: `a machine template has one architecture, but the pool has ${list(pool.architectures)}`,
+      fix: 'declare a pool for each',
+    };
+  }
   yield* kubeletLabelFaults(Object.keys(kubeletLabels(pool)));
   yield* overrideKeyFaults(options.overrides ?? {});
   yield* overrideKeyFaults(pool.overrides);
@@ -136,6 +147,7 @@ function draft(pool: SizedPool, options: ClusterApiOptions): Draft {
       machineDeployment: machineDeployment(pool, options),
     },
     guards: { ...registration.guards, ...GUARDS },
+    sizePaths: registration.sizePaths,
     sharedList: registration.sharedList,
     output: (config) => ({
       objects: withHashedName(config.kubeadmConfigTemplate, config.machineDeployment),

@@ -1,22 +1,18 @@
 import { Draft, Format, unlessEmpty } from './format';
-import { checked, MANAGED_POOL, required, TEXT, textMatching } from './option-checks';
-import { ClusterNameOptions, ManagedPoolOptions } from './options';
-import {
-  acceleratorGuards,
-  gkeFaults,
-  gkeTaints,
-  imageType,
-  initialNodesPerZone,
-} from './platforms/gke';
+import { checked, FLAG, MANAGED_POOL, required, TEXT, textMatching } from './option-checks';
+import { ClusterNameOptions, GkePoolOptions, ManagedPoolOptions } from './options';
+import { acceleratorGuards, gkeFaults, gkeTaints, imageType } from './platforms/gke';
+import { acceleratorDoubts } from './platforms/gke-gpus';
+import { fixedNodesPerZone, gkeUnsupported, initialNodesPerZone } from './platforms/gke-size';
 import { clusterObjectFaults } from './platforms/naming';
 import { Platform } from './platforms/platform';
 import { sized, SizedPool } from './sizing';
 import { objectName } from './spelling';
-import { startupTaintsLookLasting } from './unsupported';
 import { Json } from '../model/json';
 
 /** Options of Config Connector. `overrides` merge into the `ContainerNodePool`. */
-export interface ConfigConnectorOptions extends ManagedPoolOptions, ClusterNameOptions {
+export interface ConfigConnectorOptions
+  extends ManagedPoolOptions, ClusterNameOptions, GkePoolOptions {
   /** The cluster's region or zone, such as `europe-west4`. */
   readonly location: string;
 
@@ -33,12 +29,15 @@ const LOCATION = textMatching(
 );
 const PROJECT_ID = textMatching('a project id such as "my-project"', /^[a-z0-9][-a-z0-9.:]*$/);
 
+const ACCELERATORS = 'spec.nodeConfig.guestAccelerator';
+
 export function configConnector(given: ConfigConnectorOptions): Format {
   const options = checked('configConnector', given, {
     ...MANAGED_POOL,
     clusterName: TEXT,
     location: required(LOCATION),
     projectId: PROJECT_ID,
+    autoscaling: FLAG,
   });
   return {
     platform: Platform.GKE,
@@ -53,6 +52,11 @@ export function configConnector(given: ConfigConnectorOptions): Format {
 
 function draft(pool: SizedPool, options: ConfigConnectorOptions): Draft {
   const { location, projectId } = options;
+  const nodeCount = fixedNodesPerZone(pool, options);
+  const autoscaled = {
+    initialNodeCount: initialNodesPerZone(pool, location),
+    autoscaling: { totalMinNodeCount: pool.minNodes, totalMaxNodeCount: pool.maxNodes },
+  };
   return {
     config: {
       apiVersion: 'container.cnrm.cloud.google.com/v1beta1',
@@ -66,12 +70,13 @@ function draft(pool: SizedPool, options: ConfigConnectorOptions): Draft {
         clusterRef: clusterRef(pool, options),
         location,
         nodeLocations: unlessEmpty(pool.zones),
-        initialNodeCount: initialNodesPerZone(pool, location),
-        autoscaling: { totalMinNodeCount: pool.minNodes, totalMaxNodeCount: pool.maxNodes },
+        ...(nodeCount === undefined ? autoscaled : { nodeCount }),
+        maxPodsPerNode: pool.maxPods,
         nodeConfig: nodeConfig(pool),
       },
     },
     image: 'spec.nodeConfig.imageType',
+    sizePaths: { diskSize: 'spec.nodeConfig.diskSizeGb', maxPods: 'spec.maxPodsPerNode' },
     guards: {
       'spec.resourceID': 'platformName',
       'spec.nodeLocations': 'zones',
@@ -83,11 +88,13 @@ function draft(pool: SizedPool, options: ConfigConnectorOptions): Draft {
       'spec.nodeConfig.machineType': 'instanceTypes',
       'spec.nodeConfig.sandboxConfig':
         'NodePool.fromAttributes with the taint that GKE gives a sandbox pool',
-      ...acceleratorGuards(pool, 'spec.nodeConfig.guestAccelerator'),
+      ...(nodeCount !== undefined && { 'spec.nodeCount': 'maxNodes' }),
+      ...acceleratorGuards(pool, ACCELERATORS),
     },
+    doubts: (config) => acceleratorDoubts(pool, config, ACCELERATORS),
     output: (nodePool) => ({
       objects: [nodePool],
-      unsupported: startupTaintsLookLasting(pool, 'GKE'),
+      unsupported: gkeUnsupported(pool, options),
       maxNodes: pool.maxNodes,
     }),
   };
@@ -108,6 +115,7 @@ function nodeConfig(pool: SizedPool): Json {
   return {
     machineType: pool.instanceTypes[0],
     imageType: imageType(pool),
+    diskSizeGb: pool.diskSizeGiB,
     spot: pool.spot || undefined,
     guestAccelerator: pool.gpus > 0 ? [accelerator] : undefined,
     labels: unlessEmpty(pool.labels),

@@ -40,6 +40,13 @@ export interface PoolOutput {
   readonly unsupported?: string[];
 
   /**
+   * The fields of `PoolSpec`, from `architectures` on, that the provisioner wrote or listed in
+   * `unsupported`. Any other that the pool sets becomes an `unsupported-setting` finding.
+   * @default - none
+   */
+  readonly handledSettings?: string[];
+
+  /**
    * The names of all the pool's nodes, so that the check can judge `nodeName`.
    * @default - not known
    */

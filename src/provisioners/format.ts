@@ -2,10 +2,12 @@ import { dump } from 'js-yaml';
 import { IProvisioner, PoolOutput, PoolProblem } from './contract';
 import { dataFaults } from './json-data';
 import { ProvisionerOptions } from './options';
+import { OverriddenSize, overriddenSize, sizeGuards, SizePaths } from './overridden-size';
 import { guardFaults, Guards, imageFaults, merge, SharedList, sharedListFaults } from './overrides';
 import { Platform } from './platforms/platform';
 import { PoolSpec } from './pool-spec';
 import { hasReference } from './reference';
+import { NOT_KARPENTER, Reasons, withSettings } from './settings';
 import { Json } from '../model/json';
 import { Fault } from '../model/problem';
 
@@ -20,6 +22,9 @@ export interface Draft {
    * operating system.
    */
   readonly image?: string;
+  readonly sizePaths?: SizePaths;
+  /** A sentence for each thing that the platform may refuse, once the overrides are in the config. */
+  doubts?(config: Json): string[];
   /** Wraps the config, once the overrides are in it. */
   output(config: Json): PoolOutput;
 }
@@ -30,6 +35,8 @@ export interface Format {
   readonly options: ProvisionerOptions;
   /** Whether it can write a `TerraformReference`. */
   readonly takesReferences?: boolean;
+  /** The settings that it cannot write. By default, those that only Karpenter has. */
+  readonly cannotWrite?: Reasons;
   faults(pool: PoolSpec): Iterable<Fault>;
   /** It is called only for a pool with no faults. */
   draft(pool: PoolSpec): Draft;
@@ -61,7 +68,10 @@ export class FormatProvisioner implements IProvisioner {
       return [{ ...STRAY_REFERENCE }];
     }
     return [
-      ...guardFaults(draft.config, config, draft.guards),
+      ...guardFaults(draft.config, config, {
+        ...draft.guards,
+        ...sizeGuards(pool, draft.sizePaths),
+      }),
       ...sharedListFaults(draft.config, config, draft.sharedList),
       ...imageFaults(draft.config, config, draft.image),
     ];
@@ -69,7 +79,15 @@ export class FormatProvisioner implements IProvisioner {
 
   public render(pool: PoolSpec): PoolOutput {
     const draft = this.format.draft(pool);
-    return draft.output(this.overridden(draft, pool));
+    const config = this.overridden(draft, pool);
+    const output = withUnsupported(draft.output(config), draft.doubts?.(config) ?? []);
+    return withSettings(output, pool, this.format.cannotWrite ?? NOT_KARPENTER);
+  }
+
+  /** It is called only for a pool that `validate` accepted. */
+  public overriddenSize(pool: PoolSpec): OverriddenSize {
+    const draft = this.format.draft(pool);
+    return overriddenSize(pool, this.platform, this.overridden(draft, pool), draft.sizePaths);
   }
 
   private overridden({ config, sharedList }: Draft, pool: PoolSpec): Json {
@@ -78,6 +96,11 @@ export class FormatProvisioner implements IProvisioner {
     const withDefaults = merge(generated, this.format.options.overrides ?? {}, sharedList);
     return merge(withDefaults, pool.overrides, sharedList);
   }
+}
+
+function withUnsupported(output: PoolOutput, sentences: readonly string[]): PoolOutput {
+  if (sentences.length === 0) return output;
+  return { ...output, unsupported: [...(output.unsupported ?? []), ...sentences] };
 }
 
 /** A list or map, or undefined when it is empty, so that the field is left out. */

@@ -1,19 +1,15 @@
 import { Draft, Format, unlessEmpty } from './format';
 import { checked, FLAG, MAP, OBJECT_NAME } from './option-checks';
 import { ProvisionerOptions } from './options';
-import {
-  CAPACITY_LABEL,
-  capacityType,
-  Flavour,
-  gpuMaker,
-  karpenterFaults,
-} from './platforms/karpenter';
+import { Guards } from './overrides';
+import { karpenterFaults, templateLabels } from './platforms/karpenter';
+import { Flavour } from './platforms/karpenter-flavours';
+import { gpuMaker, karpenterRequirements } from './platforms/karpenter-requirements';
 import { PoolSpec } from './pool-spec';
+import { because } from './settings';
 import { plainTaints } from './spelling';
 import { notWritten } from './unsupported';
 import { Json } from '../model/json';
-import { Requirement } from '../model/selector';
-import { LABEL } from '../model/well-known';
 
 /**
  * Options of Karpenter and of the products built on it. `overrides` merge into the `NodePool`, and
@@ -21,8 +17,8 @@ import { LABEL } from '../model/well-known';
  */
 export interface KarpenterOptions extends ProvisionerOptions {
   /**
-   * The name of your node class, which holds the image, the role and the subnets. It is referred
-   * to, not emitted.
+   * The name of the node class of a pool that has no `nodeClass`. It holds the image, the role
+   * and the subnets.
    * @default "default"
    */
   readonly nodeClassName?: string;
@@ -52,30 +48,20 @@ export function karpenter(factory: string, flavour: Flavour, given?: KarpenterOp
   return {
     platform: flavour.platform,
     options,
+    cannotWrite: because(`it belongs in the pool's ${flavour.nodeClass.kind}`, [
+      'maxPods',
+      'diskSizeGiB',
+    ]),
     faults: (pool) => karpenterFaults(flavour, pool, options.allowKubernetesLabels ?? false),
-    draft: (pool) => draft(pool, flavour, options.nodeClassName ?? 'default'),
+    draft: (pool) => draft(pool, flavour, options.nodeClassName),
   };
 }
 
-function draft(pool: PoolSpec, flavour: Flavour, nodeClassName: string): Draft {
-  const template = {
-    metadata: unlessEmpty(pool.labels) && { labels: pool.labels },
-    spec: {
-      nodeClassRef: { ...flavour.nodeClass, name: nodeClassName },
-      taints: unlessEmpty(plainTaints(pool.taints)),
-      startupTaints: unlessEmpty(plainTaints(pool.startupTaints)),
-      requirements: requirements(flavour, pool),
-    },
-  };
+function draft(pool: PoolSpec, flavour: Flavour, nodeClassName?: string): Draft {
   const noMinimum = `${flavour.name} has no minimum size, and starts nodes only for pending pods`;
   return {
-    config: {
-      apiVersion: 'karpenter.sh/v1',
-      kind: 'NodePool',
-      metadata: { name: pool.platformName },
-      spec: { limits: limits(pool), template },
-    },
-    guards: GUARDS,
+    config: nodePoolOf(pool, flavour, nodeClassName),
+    guards: { ...GUARDS, ...guardsOfProps(pool) },
     sharedList: {
       path: 'spec.template.spec.requirements',
       by: 'key',
@@ -89,28 +75,53 @@ function draft(pool: PoolSpec, flavour: Flavour, nodeClassName: string): Draft {
   };
 }
 
-/** Before 1.11 Karpenter ignores a limit on nodes, so a GPU pool is limited by its GPUs as well. */
-function limits(pool: PoolSpec): Json | undefined {
-  const nodes = pool.maxNodes;
-  if (nodes === undefined) return undefined;
-  const hasKnownGpuCount = gpuMaker(pool) !== undefined && pool.instanceTypes.length <= 1;
-  return hasKnownGpuCount ? { nodes, [pool.gpuResource]: nodes * pool.gpus } : { nodes };
+/** The `NodePool` that a pool's props give, before any override. */
+export function nodePoolOf(
+  pool: PoolSpec,
+  flavour: Flavour,
+  nodeClassName: string = 'default',
+): Json {
+  const labels = unlessEmpty(templateLabels(pool));
+  const template = {
+    metadata: labels && { labels },
+    spec: {
+      nodeClassRef: { ...flavour.nodeClass, name: pool.nodeClass ?? nodeClassName },
+      taints: unlessEmpty(plainTaints(pool.taints)),
+      startupTaints: unlessEmpty(plainTaints(pool.startupTaints)),
+      requirements: karpenterRequirements(flavour, pool),
+      expireAfter: pool.expireAfter,
+      terminationGracePeriod: pool.terminationGracePeriod,
+    },
+  };
+  // The CRD requires consolidateAfter beside any other field, and this is its default.
+  const disruption = pool.disruption && { consolidateAfter: '0s', ...pool.disruption };
+  return {
+    apiVersion: 'karpenter.sh/v1',
+    kind: 'NodePool',
+    metadata: { name: pool.platformName },
+    spec: { limits: unlessEmpty(limits(pool)), weight: pool.weight, disruption, template },
+  };
 }
 
-function requirements({ gpuLabelPrefix }: Flavour, pool: PoolSpec): Requirement[] {
-  // Named instance types settle the GPUs, and may offer more than they have, through time slicing.
-  const maker = pool.instanceTypes.length === 0 ? gpuMaker(pool) : undefined;
-  const allowed: [string, string[]][] = [
-    [LABEL.os, [pool.os]],
-    [LABEL.arch, [pool.architecture]],
-    [CAPACITY_LABEL, [capacityType(pool)]],
-    [LABEL.instanceType, pool.instanceTypes],
-    [LABEL.zone, pool.zones],
-    [`${gpuLabelPrefix}manufacturer`, maker ? [maker] : []],
-    [`${gpuLabelPrefix}count`, maker ? [String(pool.gpus)] : []],
-    [`${gpuLabelPrefix}name`, pool.gpuType ? [pool.gpuType] : []],
-  ];
-  return allowed
-    .filter(([, values]) => values.length > 0)
-    .map(([key, values]) => ({ key, operator: 'In', values }));
+/** An override may set these fields, but not undo a prop that does. */
+function guardsOfProps(pool: PoolSpec): Guards {
+  const guards: Record<string, string> = {};
+  if (pool.weight) guards['spec.weight'] = 'weight';
+  if (pool.nodeClass) guards['spec.template.spec.nodeClassRef.name'] = 'nodeClass';
+  for (const prop of ['expireAfter', 'terminationGracePeriod'] as const) {
+    if (pool[prop]) guards[`spec.template.spec.${prop}`] = prop;
+  }
+  for (const prop of ['limits', 'disruption'] as const) {
+    for (const field of Object.keys(pool[prop] ?? {})) guards[`spec.${prop}[${field}]`] = prop;
+  }
+  return guards;
+}
+
+function limits(pool: PoolSpec): Json {
+  const nodes = pool.maxNodes;
+  if (nodes === undefined) return { ...pool.limits };
+  // Before 1.11 Karpenter ignores a limit on nodes, so a GPU pool is limited by its GPUs as well.
+  const hasKnownGpuCount = pool.gpus > 0 && gpuMaker(pool) && pool.instanceTypes.length <= 1;
+  const gpus = hasKnownGpuCount ? { [pool.gpuResource]: nodes * pool.gpus } : {};
+  return { nodes, ...gpus, ...pool.limits };
 }

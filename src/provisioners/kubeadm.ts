@@ -1,10 +1,12 @@
 import { Draft, Format, unlessEmpty, yamlFile } from './format';
 import { checked, MAP, TEXT, textLike } from './option-checks';
 import { ProvisionerOptions } from './options';
+import { SizePaths } from './overridden-size';
 import { Guards, SharedList } from './overrides';
 import { kubeletLabelFaults } from './platforms/kubelet';
 import { Platform } from './platforms/platform';
 import { PoolSpec } from './pool-spec';
+import { NOT_KARPENTER } from './settings';
 import { labelWords, registeredTaints } from './spelling';
 import { MACHINE_SETTINGS, notWritten } from './unsupported';
 import { Json } from '../model/json';
@@ -40,12 +42,14 @@ export interface KubeadmOptions extends ProvisionerOptions {
 interface NodeRegistration {
   readonly fields: Json;
   readonly guards: Guards;
+  readonly sizePaths: SizePaths;
   readonly sharedList?: SharedList;
 }
 
 const API_VERSION = textLike('KubeadmApiVersion.V1BETA4 or V1BETA3', (text) =>
   Object.values<string>(KubeadmApiVersion).includes(text),
 );
+const ONE_MACHINE = 'kubeadm joins one machine that already exists';
 const DEFAULT_DISCOVERY_FILE = '/etc/kubernetes/discovery.conf';
 
 export function kubeadm(given?: KubeadmOptions): Format {
@@ -57,6 +61,7 @@ export function kubeadm(given?: KubeadmOptions): Format {
   return {
     platform: Platform.SELF_MANAGED,
     options,
+    cannotWrite: { ...NOT_KARPENTER, diskSizeGiB: ONE_MACHINE },
     faults: (pool) => kubeletLabelFaults(Object.keys(pool.labels)),
     draft: (pool) => draft(pool, options),
   };
@@ -65,7 +70,11 @@ export function kubeadm(given?: KubeadmOptions): Format {
 function draft(pool: PoolSpec, options: KubeadmOptions): Draft {
   const { apiVersion = KubeadmApiVersion.V1BETA4, discoveryFile = DEFAULT_DISCOVERY_FILE } =
     options;
-  const { fields, guards, sharedList } = nodeRegistration(pool, 'nodeRegistration', apiVersion);
+  const { fields, guards, sizePaths, sharedList } = nodeRegistration(
+    pool,
+    'nodeRegistration',
+    apiVersion,
+  );
   return {
     config: {
       apiVersion: `kubeadm.k8s.io/${apiVersion}`,
@@ -77,14 +86,11 @@ function draft(pool: PoolSpec, options: KubeadmOptions): Draft {
       apiVersion: "the provisioner's apiVersion",
       controlPlane: 'NodePool.fromAttributes for the control plane',
     },
+    sizePaths,
     sharedList,
     output: (join) => ({
       files: { [`${pool.name}.kubeadm.yaml`]: yamlFile(withDiscovery(join, discoveryFile)) },
-      unsupported: notWritten(
-        pool,
-        MACHINE_SETTINGS,
-        'kubeadm joins one machine that already exists',
-      ),
+      unsupported: notWritten(pool, MACHINE_SETTINGS, ONE_MACHINE),
     }),
   };
 }
@@ -102,14 +108,21 @@ export function nodeRegistration(
   version: KubeadmApiVersion,
 ): NodeRegistration {
   const labels = unlessEmpty(labelWords(pool.labels))?.join(',');
+  const flags = [
+    { name: 'node-labels', value: labels },
+    { name: 'max-pods', value: pool.maxPods?.toString() },
+  ].filter(({ value }) => value !== undefined);
   const taints = unlessEmpty(registeredTaints(pool));
   const guards = { [`${path}.taints`]: 'taints' };
   const args = `${path}.kubeletExtraArgs`;
+  const sizePaths = { maxPods: `${args}.max-pods` };
 
   // The kubelet's flags are a map in v1beta3, and a list from v1beta4 on.
   if (version === KubeadmApiVersion.V1BETA3) {
+    const byName = Object.fromEntries(flags.map(({ name, value }) => [name, value]));
     return {
-      fields: { kubeletExtraArgs: labels && { 'node-labels': labels }, taints },
+      fields: { kubeletExtraArgs: unlessEmpty(byName), taints },
+      sizePaths,
       guards: {
         ...guards,
         [`${args}.node-labels`]: 'labels',
@@ -118,7 +131,8 @@ export function nodeRegistration(
     };
   }
   return {
-    fields: { kubeletExtraArgs: labels && [{ name: 'node-labels', value: labels }], taints },
+    fields: { kubeletExtraArgs: unlessEmpty(flags), taints },
+    sizePaths,
     guards,
     sharedList: { path: args, by: 'name', reserved: ['node-labels', 'register-with-taints'] },
   };

@@ -3,6 +3,7 @@ import { kubectlScript } from './kubectl-script';
 import { checked, MAP, TEXTS } from './option-checks';
 import { Platform } from './platforms/platform';
 import { PoolSpec } from './pool-spec';
+import { because, NOT_KARPENTER, withSettings } from './settings';
 import { MACHINE_SETTINGS, notWritten } from './unsupported';
 import { unique } from '../model/collections';
 import { isDnsSubdomain, keyFault, valueFault } from '../model/names';
@@ -24,6 +25,9 @@ export interface KubectlOptions {
   readonly nodeSelector?: Record<string, string>;
 }
 
+const ALREADY_RUNNING = 'the kubectl script only labels and taints nodes that are already running';
+const CANNOT_WRITE = { ...NOT_KARPENTER, ...because(ALREADY_RUNNING, ['maxPods', 'diskSizeGiB']) };
+
 export class KubectlProvisioner implements IProvisioner {
   public readonly platform = Platform.SELF_MANAGED;
   private readonly nodes: string[];
@@ -44,15 +48,16 @@ export class KubectlProvisioner implements IProvisioner {
   }
 
   public render(pool: PoolSpec): PoolOutput {
-    return {
+    const output = {
       files: { [`${pool.name}.sh`]: kubectlScript(pool, this.nodes, this.selector) },
       nodeNames: this.nodes.length > 0 ? [...this.nodes] : undefined,
       unsupported: notWritten(
         pool,
         [...MACHINE_SETTINGS, 'startupTaints', 'overrides'],
-        'the kubectl script only labels and taints nodes that are already running',
+        ALREADY_RUNNING,
       ),
     };
+    return withSettings(output, pool, CANNOT_WRITE);
   }
 
   private *faults(pool: PoolSpec): Iterable<Fault> {

@@ -41,3 +41,12 @@ export interface ManagedPoolOptions extends SizedPoolOptions {
    */
   readonly defaultInstanceTypes?: string[];
 }
+
+/** What every provisioner of GKE's pools takes. */
+export interface GkePoolOptions {
+  /**
+   * False gives each pool a fixed size of `maxNodes`, shared equally between its zones.
+   * @default true
+   */
+  readonly autoscaling?: boolean;
+}

@@ -104,6 +104,18 @@ export function* imageFaults(generated: Json, merged: Json, path?: string): Iter
   };
 }
 
+/**
+ * The value at a dotted path, however the format spells it: Terraform may put a block in a list, and
+ * kubeadm lists its flags by name.
+ */
+export function settingAt(config: Json, path: string): any {
+  return path.split('.').reduce((parent: any, step) => {
+    if (!Array.isArray(parent)) return valueAt(parent, [step]);
+    const flag = parent.find((entry) => entry?.name === step);
+    return flag ? flag.value : valueAt(parent, [0, step]);
+  }, config);
+}
+
 function nameOf(entry: unknown, shared: SharedList): unknown {
   return valueAt(entry, [shared.by]);
 }

@@ -9,7 +9,7 @@ import { FormatProvisioner } from './format';
 import { karpenter, KarpenterOptions } from './karpenter';
 import { kubeadm, KubeadmOptions } from './kubeadm';
 import { KubectlOptions, KubectlProvisioner } from './kubectl';
-import { AKS_KARPENTER, AUTO_MODE, AWS_KARPENTER } from './platforms/karpenter';
+import { AKS_KARPENTER, AUTO_MODE, AWS_KARPENTER } from './platforms/karpenter-flavours';
 import { terraformAck, TerraformAckOptions } from './terraform/ack';
 import { terraformAks, TerraformAksOptions } from './terraform/aks';
 import { terraformEks, TerraformEksOptions } from './terraform/eks';

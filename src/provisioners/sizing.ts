@@ -1,5 +1,6 @@
 import { ClusterNameOptions, ManagedPoolOptions, SizedPoolOptions } from './options';
 import { Architecture, PoolSpec } from './pool-spec';
+import { hasGpus } from './settings';
 import { Fault } from '../model/problem';
 
 /** A pool with the provisioner's defaults filled in. */
@@ -12,7 +13,7 @@ export interface SizedPool extends PoolSpec {
 export function sized(pool: PoolSpec, options: ManagedPoolOptions & ClusterNameOptions): SizedPool {
   const maxNodes = pool.maxNodes ?? options.defaultMaxNodes ?? 0;
   const takesDefaultTypes =
-    pool.instanceTypes.length === 0 && pool.gpus === 0 && pool.architecture === Architecture.AMD64;
+    pool.instanceTypes.length === 0 && !hasGpus(pool) && pool.architecture === Architecture.AMD64;
   return {
     ...pool,
     clusterName: options.clusterName ?? pool.clusterName,

@@ -1,3 +1,4 @@
+import { karpenterCode } from './import-karpenter';
 import { describeGaps } from './partial';
 import { joinParagraphs } from './plain-text';
 import {
@@ -27,6 +28,7 @@ const HEADER = [
   "that its platform sets, and compare what synth writes with the pool's present config before you apply it.",
 ].map((line) => comment(line).trimEnd());
 
+const CDK8S_NAMES = ['App', 'Chart', 'Duration', 'Size'];
 const MEBIBYTE = 1024n * 1024n * ONE;
 
 /** These systems and architectures need no prop. */
@@ -43,7 +45,7 @@ export function importProgram(cluster: ImportedCluster, missing: readonly Gap[])
     poolDeclaration(pool, claimVariable(pool.name, variables)),
   );
   return joinParagraphs([
-    [...partialComment(missing), ...HEADER, ...importLines(cluster.pools)],
+    [...partialComment(missing), ...HEADER, ...importLines(declarations.flat())],
     appLines(cluster),
     ...declarations,
     ['app.synth();'],
@@ -56,25 +58,18 @@ function partialComment(missing: readonly Gap[]): string[] {
 }
 
 /** Only the names that are used, so that the program passes `noUnusedLocals`. */
-function importLines(pools: readonly ImportedPool[]): string[] {
-  const fromCdk8s = {
-    App: true,
-    Chart: true,
-    Size: pools.some(({ allocatable }) => mebibytes(allocatable) > 0n),
-  };
-  const fromLibrary = {
-    Architecture: pools.some(({ architecture }) => architecture === 'arm64'),
-    Cluster: true,
-    NodePool: pools.length > 0,
-    OperatingSystem: pools.some(({ os }) => os === 'windows'),
-    Taint: pools.some(({ taints, startupTaints }) => taints.length + startupTaints.length > 0),
-  };
-  return [importLine('cdk8s', fromCdk8s), importLine('cdk8s-placement', fromLibrary)];
-}
-
-function importLine(module: string, isUsed: Record<string, boolean>): string {
-  const names = Object.keys(isUsed).filter((name) => isUsed[name]);
-  return `import { ${names.join(', ')} } from '${module}';`;
+function importLines(declarations: readonly string[]): string[] {
+  const code = declarations
+    .filter((line) => !line.startsWith('//'))
+    .join('\n')
+    .replace(/'(\\.|[^'\\])*'/g, '');
+  const used = new Set(['App', 'Chart', 'Cluster', ...(code.match(/\b[A-Z]\w+(?=\.)/g) ?? [])]);
+  const fromCdk8s = CDK8S_NAMES.filter((name) => used.has(name));
+  const fromLibrary = [...used].filter((name) => !CDK8S_NAMES.includes(name)).sort();
+  return [
+    `import { ${fromCdk8s.join(', ')} } from 'cdk8s';`,
+    `import { ${fromLibrary.join(', ')} } from 'cdk8s-placement';`,
+  ];
 }
 
 function appLines({ leftOut, extendedResourceToleration }: ImportedCluster): string[] {
@@ -108,12 +103,13 @@ function poolDeclaration(pool: ImportedPool, variable: string): string[] {
     spot: pool.spot || undefined,
     minNodes: pool.minNodes,
     maxNodes: pool.maxNodes,
+    ...(pool.karpenter && karpenterCode(pool.karpenter)),
   });
   return [
     ...pool.remarks.map(comment),
     `export const ${variable} = NodePool.fromAttributes(chart, ${stringLiteral(pool.name)}, {`,
     '  cluster,',
-    ...props.map((prop) => `  ${prop},`),
+    ...props.flatMap((prop) => `  ${prop},`.split('\n')),
     '});',
   ];
 }

@@ -44,10 +44,22 @@ function pluginsByPool(workloads: readonly FittedWorkload[]): Map<Pool, PluginFi
     if (refusals.length > 0 || !isDevicePlugin(workload)) continue;
     const vendor = gpuVendorOf(workload);
     for (const fit of fitted.fits()) {
-      if (hasGpus(fit.pool, vendor)) append(plugins, fit.pool, { workload, fit });
+      if (hasGpus(fit.pool, vendor) || isAskedForGpus(fit.pool, workloads, vendor)) {
+        append(plugins, fit.pool, { workload, fit });
+      }
     }
   }
   return plugins;
+}
+
+/** A pool that only allows GPU machines needs the plugin once a pod would make it launch one. */
+function isAskedForGpus(pool: Pool, workloads: readonly FittedWorkload[], vendor = ''): boolean {
+  const offered = pool.shapes.flatMap(({ open }) => open?.machines?.gpuResources ?? []);
+  const resources = offered.filter((resource) => resource.includes(vendor));
+  const asks = ({ footprint, reachable }: FittedWorkload): boolean =>
+    resources.some((resource) => footprint.used.has(resource)) &&
+    reachable.some((fit) => fit.pool === pool);
+  return resources.length > 0 && workloads.some(asks);
 }
 
 function violationOf({ workload, fit }: PluginFit): Violation | undefined {

@@ -16,13 +16,15 @@ export const gpuPoolUntainted: Rule = {
 
       const taint = `${resource}=present:NoSchedule`;
       const isMadeHere = pool.declared && !pool.declared.external;
+      // A DedicatedNodePool has that taint only if it declares its GPUs.
+      const construct = pool.declared?.allocatable[resource] ? 'DedicatedNodePool' : 'GpuNodePool';
       yield {
         pool,
         message:
           'has GPUs but no taint, ' +
           'so pods that need none can fill its nodes and keep them from scaling down',
         fix: isMadeHere
-          ? `make it a DedicatedNodePool, whose default taint is ${taint}`
+          ? `make it a ${construct}, whose default taint is ${taint}`
           : `give its nodes the taint ${taint}`,
       };
     }

@@ -1,5 +1,7 @@
 import { Rule, RuleContext, Violation } from './rule';
 import { growthAdvisor } from '../advice/capacity';
+import { stallsOf } from '../advice/launch-steps';
+import { limitOf } from '../advice/phrases';
 import { Pool } from '../model/pool';
 import { formatQuantity } from '../model/quantity';
 import { formatResource } from '../model/resources';
@@ -22,10 +24,11 @@ export const poolTooSmall: Rule = {
       const [pool, ...others] = poolsOf(shortage.packing.scenario, shortage.groups);
       const partners = others.length > 0 ? `, together with ${namesOf(others)}` : '';
       const [has, need] = describeShortage(shortage);
+      const stalls = stallsOf(shortage);
       yield {
         pool,
-        message: `${has}${partners}, but ${pathsOf(shortage.groups)} ${need}`,
-        fix: [...growthFix(shortage), lesserDemand(shortage.limit)].join(', or '),
+        message: `${has}${partners}, but ${pathsOf(shortage.groups)} ${need}${stalls.why}`,
+        fix: [...growthFix(shortage), ...stalls.fixes, lesserDemand(shortage.limit)].join(', or '),
       };
     }
     yield* endlessWaits(context);
@@ -40,11 +43,12 @@ function* endlessWaits({ workloads, app }: RuleContext): Iterable<Violation> {
     const spare = group && !isService(group) ? app().spareFor(group) : 'yes';
     if (typeof spare === 'string') continue;
     const pools = fitted.reachable.map(({ pool }) => pool);
+    const stalls = stallsOf(spare);
     yield {
       workload: fitted.workload,
       pool: pools[0],
-      message: `would wait for ever: ${describeWait(group!, spare, namesOf(pools))}`,
-      fix: [...growthFix(spare), 'run fewer replicas there'].join(', or '),
+      message: `would wait for ever: ${describeWait(group!, spare, namesOf(pools))}${stalls.why}`,
+      fix: [...growthFix(spare), ...stalls.fixes, 'run fewer replicas there'].join(', or '),
     };
   }
 }
@@ -54,6 +58,9 @@ function describeWait(
   { groups, limit }: AppShortage,
   pools: string,
 ): string {
+  if (limit.kind === 'pool-limit') {
+    return `its node would take ${limit.pool.name} past ${limitOf(limit.pool, limit.resource)}`;
+  }
   const services = groups.filter(isService);
   if (limit.kind === 'nodes') return `${pools} has no node for it, and may add none`;
   if (services.length === 0) return `no node of ${pools} can take it beside its DaemonSets`;
@@ -80,6 +87,8 @@ function describeShortage({ limit, asked, offered }: AppShortage): [has: string,
         `holds ${pods} of ${formatResource(limit.resource, limit.each)} at its largest`,
         `need ${asked}`,
       ];
+    case 'pool-limit':
+      return [`holds ${pods} within ${limitOf(limit.pool, limit.resource)}`, `need ${asked}`];
     case 'host-port':
       return [nodes, `need host port ${limit.port.port}/${limit.port.protocol} for ${asked} pods`];
     case 'anti-affinity': {

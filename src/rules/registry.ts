@@ -1,3 +1,4 @@
+import { allocatableTooLarge } from './allocatable-too-large';
 import { controlPlaneToleration } from './control-plane-toleration';
 import { daemonsetMissesPool } from './daemonset-misses-pool';
 import { daemonsetOnServerless } from './daemonset-on-serverless';
@@ -12,6 +13,7 @@ import { invalidPlacement } from './invalid-placement';
 import { linuxPodOnWindows } from './linux-pod-on-windows';
 import { nodeNameBypassesTaint } from './node-name-bypasses-taint';
 import { oldMasterToleration } from './old-master-toleration';
+import { poolLaunchesNothing } from './pool-launches-nothing';
 import { poolTooSmall } from './pool-too-small';
 import { pressureToleration } from './pressure-toleration';
 import { replicasDoNotFit } from './replicas-do-not-fit';
@@ -20,16 +22,21 @@ import { rolloutWouldStick } from './rollout-would-stick';
 import { Rule } from './rule';
 import { shadowedToleration } from './shadowed-toleration';
 import { shortFailover } from './short-failover';
+import { sizeUncertain } from './size-uncertain';
 import { startupTaintStuck } from './startup-taint-stuck';
 import { tolerationWithoutAffinity } from './toleration-without-affinity';
 import { universalToleration } from './universal-toleration';
+import { unknownMachine } from './unknown-machine';
+import { unknownToKarpenter } from './unknown-to-karpenter';
 import { unreadablePreference } from './unreadable-preference';
 import { unschedulable } from './unschedulable';
 import { unsupportedSetting } from './unsupported-setting';
+import { wrongRequirementKey } from './wrong-requirement-key';
 
 /** Every built-in rule, in the order of the report. */
 export const RULES: readonly Rule[] = [
   invalidPlacement,
+  poolLaunchesNothing,
   unschedulable,
   unreadablePreference,
   gpuLimitNull,
@@ -53,6 +60,11 @@ export const RULES: readonly Rule[] = [
   nodeNameBypassesTaint,
   linuxPodOnWindows,
   startupTaintStuck,
+  unknownMachine,
+  wrongRequirementKey,
+  allocatableTooLarge,
+  unknownToKarpenter,
+  sizeUncertain,
   fitUnproved,
   rolloutWouldStick,
   unsupportedSetting,

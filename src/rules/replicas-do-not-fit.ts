@@ -1,6 +1,7 @@
 import { Rule } from './rule';
 import { growthAdvisor } from '../advice/capacity';
-import { isInCode } from '../advice/phrases';
+import { stallsOf } from '../advice/launch-steps';
+import { isInCode, limitOf } from '../advice/phrases';
 import { Inventory } from '../model/inventory';
 import { Severity } from '../model/settings';
 import { count, list } from '../model/text';
@@ -22,13 +23,13 @@ export const replicasDoNotFit: Rule = {
       const some =
         shortage.leastPending === replicas ? 'none' : `only ${replicas - shortage.leastPending}`;
       const wants = `wants ${count(replicas, 'replica')}`;
+      const stalls = stallsOf(shortage);
+      const growth = [...growthFix(shortage), ...stalls.fixes];
       yield {
         workload: fitted.workload,
         pool: pools.length === 1 ? pools[0] : undefined,
-        message: `${wants}, but ${some} can run on ${names}: ${describeLimit(shortage.limit)}`,
-        fix:
-          fixesFor(shortage, growthFix(shortage), inventory).join(', or ') ||
-          'run it on another pool',
+        message: `${wants}, but ${some} can run on ${names}: ${describeLimit(shortage.limit)}${stalls.why}`,
+        fix: fixesFor(shortage, growth, inventory).join(', or ') || 'run it on another pool',
       };
     }
   },
@@ -39,6 +40,8 @@ function describeLimit(limit: Limit): string {
     case 'resource':
     case 'pod-size':
       return `there is no ${limit.resource === 'pods' ? 'room' : limit.resource} for more`;
+    case 'pool-limit':
+      return `more would take the pool ${limit.pool.name} past ${limitOf(limit.pool, limit.resource)}`;
     case 'host-port':
       return `each needs host port ${limit.port.port} on a node of its own`;
     case 'spread': {
@@ -69,7 +72,8 @@ function fixesFor(
   const { limit } = shortage;
   const isScaled = inventory.autoscalers.has(objectId(kind, namespace, name));
   const most = replicas - shortage.leastPending;
-  const fewer = `lower ${isScaled ? "its autoscaler's minReplicas" : 'replicas'} to ${most}`;
+  // A proof shows that no more fit, and not that so many do.
+  const fewer = `lower ${isScaled ? "its autoscaler's minReplicas" : 'replicas'} to at most ${most}`;
   const isBlockedEverywhere = limit.kind === 'anti-affinity' && limit.other !== undefined;
   return [
     ...(most > 0 ? [fewer] : []),

@@ -16,6 +16,7 @@ import { Pool } from '../model/pool';
 import { CheckSettings, Severity } from '../model/settings';
 import { Workload } from '../model/workload';
 import { admitWorkload } from '../scheduling/eligibility';
+import { needingPacking } from '../simulation/app/ample-room';
 import { AppFit } from '../simulation/app/app-fit';
 import { workloadGroups } from '../simulation/app/workload-groups';
 import { DaemonSets } from '../simulation/daemon-sets';
@@ -58,13 +59,17 @@ export function ruleContext(subject: CheckSubject): RuleContext {
   const workloads = admitted.map((each) => fitWorkload(each, snapshot));
 
   const isUnheld = (fitted: FittedWorkload): boolean => mayRunUndeclared(fitted, subject);
+  const fitApp = (): AppFit => {
+    const groups = workloadGroups(needingPacking(workloads, snapshot), snapshot, isUnheld);
+    return new AppFit(snapshot, groups);
+  };
   let app: AppFit | undefined;
   return {
     workloads,
     pools,
     inventory,
     settings,
-    app: () => (app ??= new AppFit(snapshot, workloadGroups(workloads, snapshot, isUnheld))),
+    app: () => (app ??= fitApp()),
   };
 }
 

@@ -4,13 +4,14 @@ import { mayRunUndeclared } from './support/undeclared';
 import { listTaints, selectPool, withCall } from '../advice/phrases';
 import { ANNOTATION } from '../model/annotations';
 import { Host } from '../model/host';
-import { Pod } from '../model/pod';
+import { valueAt } from '../model/json';
+import { nodeRequirements, Pod } from '../model/pod';
 import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
 import { sameTaint, Taint } from '../model/taint';
 import { list } from '../model/text';
 import { isTolerated } from '../model/toleration';
-import { TAINT_KEY } from '../model/well-known';
+import { KARPENTER_POOL_LABEL, TAINT_KEY } from '../model/well-known';
 import { guardingTaints, mayNotSelect, namesPool, prefersHost } from '../scheduling/intent';
 import { FittedWorkload } from '../simulation/fit-workloads';
 
@@ -56,7 +57,7 @@ function* violationsOf(fitted: FittedWorkload, context: RuleContext): Iterable<V
       strayPoolsByTaints.set(tolerated, strayPools(fitted, taints, pools));
     }
     const elsewhere = [...strayPoolsByTaints.get(tolerated)!];
-    if (mayRunUndeclared(fitted, context) && !namesPool(pod, pool, pools)) {
+    if (mayRunUndeclared(fitted, context) && !asksFor(pod, pool, pools)) {
       elsewhere.push('undeclared nodes');
     }
     if (elsewhere.length === 0) continue;
@@ -84,8 +85,24 @@ function strayPools(
 ): string[] {
   return reachable
     .filter(({ host }) => !taints.some((taint) => hasTaint(host, taint)))
-    .filter(({ pool, doubts }) => !mayNotSelect(pod, doubts) && !namesPool(pod, pool, pools))
+    .filter(({ pool, doubts }) => !mayNotSelect(pod, doubts) && !asksFor(pod, pool, pools))
     .map(({ pool }) => pool.name);
+}
+
+/**
+ * A NodePool does not say which of its labels a construct made its selector, so any that no other
+ * pool has counts as one.
+ */
+function asksFor(pod: Pod, pool: Pool, pools: readonly Pool[]): boolean {
+  if (namesPool(pod, pool, pools)) return true;
+  if (pool.selector?.[KARPENTER_POOL_LABEL] === undefined) return false;
+  const labels = valueAt(pool.declared?.nodePoolSpec, ['template', 'metadata', 'labels']) ?? {};
+  const isItsAlone = (key: string): boolean =>
+    pools.every((other) => other === pool || other.hosts[0]?.labels.get(key) !== labels[key]);
+  return nodeRequirements(pod).some(
+    ({ key, operator, values = [] }) =>
+      operator === 'In' && values.includes(labels[key]) && isItsAlone(key),
+  );
 }
 
 function hasTaint(host: Host, taint: Taint): boolean {

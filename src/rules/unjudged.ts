@@ -2,6 +2,7 @@
 import { UnjudgedWorkload } from './finding';
 import { RuleContext } from './rule';
 import { mayRunUndeclared } from './support/undeclared';
+import { unseenLabels } from './support/unseen-label';
 import { ANNOTATION } from '../model/annotations';
 import { unique } from '../model/collections';
 import { Unread } from '../model/inventory';
@@ -29,19 +30,24 @@ function openPoints(fitted: FittedWorkload, context: RuleContext): string[] {
   if (fitted.refusals.length > 0) return [];
   if (fitted.possible.length === 0) {
     const mayRun = !fitted.daemon && mayRunUndeclared(fitted, context);
-    return mayRun ? ['it fits no declared pool, and the other nodes are not known'] : [];
+    if (mayRun) return ['it fits no declared pool, and the other nodes are not known'];
+    return unseenLabels(fitted, context)?.doubts.map(describeDoubt) ?? [];
   }
   const app = context.app();
   const group = app.groupOf(fitted);
-  if (!group) {
-    const alone = doubtsOnPools(fitted.possible).map(describeDoubt);
-    return fitted.daemon ? [...alone, ...openAgentRules(fitted)] : alone;
-  }
+  const doubts = doubtsAbout(fitted, app).map(describeDoubt);
+  if (group) return [...doubts, ...openRoom(group, app)];
+  return fitted.daemon ? [...doubts, ...openAgentRules(fitted)] : doubts;
+}
+
+/** What is left open about a workload, by itself and beside the rest of the app. */
+export function doubtsAbout(fitted: FittedWorkload, app: AppFit): Doubt[] {
+  const group = app.groupOf(fitted);
+  if (!group) return doubtsOnPools(fitted.possible);
 
   // A service's partner is for the packing to find, or to say that it has not.
   const stillOpen = ({ kind }: Doubt): boolean => !isService(group) || kind !== 'pod-affinity';
-  const doubts = [...doubtsOnPools(fitted.possible, stillOpen), ...app.doubtsAbout(group)];
-  return [...doubts.map(describeDoubt), ...openRoom(group, app)];
+  return [...doubtsOnPools(fitted.possible, stillOpen), ...app.doubtsAbout(group)];
 }
 
 /** None if any pool leaves nothing open. */

@@ -1,5 +1,6 @@
 import { Rule, RuleContext, Violation } from './rule';
 import { mayRunUndeclared } from './support/undeclared';
+import { unseenLabels } from './support/unseen-label';
 import { meantLabel } from '../advice/near-miss';
 import { remedy } from '../advice/remedy';
 import { maxOf, minBy, uniqueBy } from '../model/collections';
@@ -32,7 +33,7 @@ export const unschedulable: Rule = {
       if (fitted.daemon) {
         yield* pendingAgent(fitted);
       } else if (fitted.possible.length === 0 && !mayRunUndeclared(fitted, context)) {
-        yield fitsNowhere(fitted, context);
+        if (!unseenLabels(fitted, context)) yield fitsNowhere(fitted, context);
       }
     }
   },

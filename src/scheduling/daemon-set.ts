@@ -1,6 +1,7 @@
 import { withTolerations } from './admission/admit';
 import { checkNodeAffinity } from './filters/node-affinity';
 import { checkNodeName } from './filters/node-name';
+import { onceLaunched } from './launch';
 import { noObjections, Objections, Reason } from './reason';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
@@ -36,7 +37,7 @@ export function checkTargeting(pod: Pod, host: Host): Objections {
       found.reasons.push({ kind: 'taint', taint });
     }
   }
-  checkNodeAffinity(pod, host, found);
+  checkNodeAffinity(pod, onceLaunched(host), found);
   return found;
 }
 

@@ -3,6 +3,7 @@ import { checkTargeting, daemonPod } from './daemon-set';
 import { evictionOf } from './eviction';
 import { nodeAffinityObjections } from './filters/node-affinity';
 import { checkHost, decide } from './fit';
+import { onceLaunched } from './launch';
 import { Load } from './load';
 import { Doubt, Fit, Objections, taintsIn } from './reason';
 import { Host } from '../model/host';
@@ -34,10 +35,11 @@ export function admitWorkload(workload: Workload, admission: Admission): Admitte
  */
 export function eligibility(
   admitted: AdmittedPod & { daemon?: Pod },
-  host: Host,
+  place: Host,
   load?: Load,
 ): Fit {
   const { pod, daemon, refusals } = admitted;
+  const host = daemon ? onceLaunched(place) : place;
   const found = checkHost(admitted, host, load);
   if (refusals.length > 0) return decide(found);
   if (pod.nodeName === undefined) checkTopologyKeys(pod, host, found);

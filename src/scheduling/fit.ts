@@ -4,6 +4,7 @@
  * against the pod, and doubts for what it cannot know. This file runs them and gives the verdict.
  */
 import { AdmittedPod } from './admission/admit';
+import { distance } from './distance';
 import { checkNodeAffinity } from './filters/node-affinity';
 import { checkNodeName } from './filters/node-name';
 import { checkPorts } from './filters/node-ports';
@@ -12,7 +13,9 @@ import { checkCordon } from './filters/node-unschedulable';
 import { checkTaints } from './filters/taint-toleration';
 import { checkVolumes } from './filters/volume-binding';
 import { Load, NO_LOAD } from './load';
+import { selectedMachines, termsSelectMachines } from './machine-labels';
 import { Doubt, Fit, noObjections, Objections, Reason } from './reason';
+import { minBy } from '../model/collections';
 import { Host } from '../model/host';
 
 /**
@@ -24,13 +27,21 @@ export function checkHost(admitted: AdmittedPod, host: Host, load: Load = NO_LOA
   if (refusals.length > 0) {
     return { reasons: refusals.map((problem) => ({ kind: 'invalid', problem })), doubts: [] };
   }
+  // Each term then leaves other sizes, so the labels and the room are judged together for each.
+  if (termsSelectMachines(pod, host)) {
+    const outcomes = pod.requiredTerms!.map((term) =>
+      checkHost({ ...admitted, pod: { ...pod, requiredTerms: [term] } }, host, load),
+    );
+    return minBy(outcomes, (outcome) => distance(decide(outcome)))!;
+  }
   const found = noObjections();
+  if (host.open?.halt) found.reasons.push({ kind: 'halt', why: host.open.halt });
   checkCordon(pod, host, found);
   checkNodeName(pod, host, found);
   checkTaints(pod, host, found);
   checkNodeAffinity(pod, host, found);
   checkPorts(footprint, load, found);
-  checkResources(footprint, host, load, found);
+  checkResources(footprint, selectedMachines(pod, host), load, found);
   checkVolumes(pod, volumes, host, found);
   found.doubts.push(...doubts);
   return found;

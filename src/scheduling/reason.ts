@@ -1,3 +1,4 @@
+import { Load } from './load';
 import { HostPort, PodTerm, Spread } from '../model/pod';
 import { Guess } from '../model/pool';
 import { Problem } from '../model/problem';
@@ -12,6 +13,8 @@ export type Verdict = 'yes' | 'no' | 'unknown';
 export type Reason =
   /** The API server would refuse the pod. */
   | { readonly kind: 'invalid'; readonly problem: Problem }
+  /** The pool can add no node at all. */
+  | { readonly kind: 'halt'; readonly why: string }
   | { readonly kind: 'cordon' }
   /** `spec.nodeName` names another node. */
   | { readonly kind: 'node-name'; readonly nodeName: string }
@@ -25,6 +28,7 @@ export type Reason =
       readonly requirement: Requirement;
       readonly actual: readonly string[];
       readonly field?: boolean;
+      readonly unknownToKarpenter?: boolean;
     }
   /** A term that is empty, or that holds a `requirement` which the scheduler cannot parse. */
   | { readonly kind: 'dead-term'; readonly requirement?: Requirement }
@@ -36,6 +40,11 @@ export type Reason =
       readonly requested: Quantity;
       readonly allocatable: Quantity;
       readonly free: Quantity;
+      /** Present when the amounts are the upper bounds of a machine. */
+      readonly machine?: LackingMachine;
+      readonly unknownToKarpenter?: boolean;
+      /** As much as Karpenter does know of, if any. */
+      readonly atLaunch?: Quantity;
     }
   /**
    * The volume bound to this claim cannot be reached from the host. `byZoneLabel`: its zone or
@@ -55,14 +64,52 @@ export type Reason =
   /** It would be bound, and then evicted at once. */
   | { readonly kind: 'evicted'; readonly taint: Taint };
 
+/** The machine of a pool that comes nearest to holding a pod. */
+export interface LackingMachine {
+  readonly name: string;
+  readonly family?: string;
+  readonly advertised?: Quantity;
+  /** Among how many the pod has the choice. */
+  readonly among: number;
+  /** There are several, and all offer the same of the resource. */
+  readonly isAsAll: boolean;
+  /** What is free at the lower bound. */
+  readonly surelyFree: Quantity;
+  readonly load: Load;
+}
+
+/** A request that lies between the bounds of a node's size. */
+export interface SizeRange {
+  /** The machine of the lower bound, and that of the upper if it is another. */
+  readonly machines: readonly string[];
+  readonly requested: Quantity;
+  /** What other pods hold there. */
+  readonly held: Quantity;
+  readonly least: Quantity;
+  readonly most: Quantity;
+}
+
 /** A point on which we cannot judge. */
 export type Doubt =
   /**
    * `unreadable`: a preference that the scheduler cannot parse, which leaves the pod Pending
    * whenever it has two nodes to rank.
    */
-  | { readonly kind: 'label'; readonly key: string; readonly unreadable?: Requirement }
-  | { readonly kind: 'resource'; readonly resource: string }
+  | {
+      readonly kind: 'label';
+      readonly key: string;
+      readonly unreadable?: Requirement;
+      readonly unknownToKarpenter?: boolean;
+    }
+  | {
+      readonly kind: 'resource';
+      readonly resource: string;
+      readonly range?: SizeRange;
+      readonly unknownToKarpenter?: boolean;
+      readonly atLaunch?: Quantity;
+    }
+  /** Whether the pool's limits leave room depends on the exact size of its nodes. */
+  | { readonly kind: 'limits' }
   | { readonly kind: 'node-name'; readonly nodeName: string }
   | { readonly kind: 'scheduler'; readonly name: string }
   | { readonly kind: 'runtime-class'; readonly name: string }
@@ -132,4 +179,10 @@ export function isReachable(fit: Pick<Fit, 'reasons'>): boolean {
  */
 export function isSelection({ kind }: Reason): boolean {
   return kind === 'label' || kind === 'dead-term' || kind === 'node-name';
+}
+
+/** What the nodes that a pool has do not show. */
+export function isAboutLaunch(reason: Reason): boolean {
+  if (reason.kind === 'resource' && reason.machine) return true;
+  return 'unknownToKarpenter' in reason;
 }

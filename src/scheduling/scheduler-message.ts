@@ -101,6 +101,7 @@ function reasonText(reason: Reason, version: SchedulerVersion): string | undefin
         ? "node(s) didn't satisfy existing pods anti-affinity rules"
         : "node(s) didn't match pod anti-affinity rules";
     case 'invalid':
+    case 'halt':
     case 'evicted':
       return undefined;
   }

@@ -1,9 +1,10 @@
+import { describeLackingMachine, describeRange } from './machine-wording';
 import { Doubt, Fit, Reason, ReasonOf } from './reason';
 import { unique } from '../model/collections';
 import { formatPath } from '../model/json';
 import { PodTerm } from '../model/pod';
 import { Problem } from '../model/problem';
-import { formatQuantity } from '../model/quantity';
+import { formatQuantity, Quantity } from '../model/quantity';
 import { formatResource } from '../model/resources';
 import { formatRequirement, formatSelector } from '../model/selector';
 import { formatTaint } from '../model/taint';
@@ -21,6 +22,8 @@ export function describeReason(reason: Reason): string {
   switch (reason.kind) {
     case 'invalid':
       return `the API server refuses it: ${describeProblem(reason.problem)}`;
+    case 'halt':
+      return `can launch no node: ${reason.why}`;
     case 'cordon':
       return 'is cordoned';
     case 'node-name':
@@ -55,11 +58,16 @@ export function describeReason(reason: Reason): string {
 export function describeDoubt(doubt: Doubt): string {
   switch (doubt.kind) {
     case 'label':
+      if (doubt.unknownToKarpenter) return unknownLabel(doubt.key);
       return doubt.unreadable
         ? `the scheduler cannot read the preference ${formatRequirement(doubt.unreadable)}`
         : `the pool does not declare the label ${doubt.key}`;
     case 'resource':
+      if (doubt.unknownToKarpenter) return unknownResource(doubt.resource, doubt.atLaunch);
+      if (doubt.range) return describeRange(doubt.resource, doubt.range);
       return `the pool does not declare its ${doubt.resource}`;
+    case 'limits':
+      return "the nodes that it needs may exceed the pool's limits";
     case 'node-name':
       return `the pool of node ${doubt.nodeName} is not known`;
     case 'scheduler':
@@ -93,7 +101,18 @@ export function describeProblem({ field, message }: Problem): string {
   return field.length > 0 ? `${formatPath(field)}: ${message}` : message;
 }
 
-function describeLabel({ requirement, actual, field }: ReasonOf<'label'>): string {
+function unknownLabel(key: string): string {
+  return `Karpenter launches no node for the label ${key}, which is neither well known nor on the pool`;
+}
+
+function unknownResource(resource: string, atLaunch?: Quantity): string {
+  const what = atLaunch ? `more than ${formatResource(resource, atLaunch)}` : resource;
+  return `Karpenter launches no node for ${what}, unless a NodeOverlay declares it`;
+}
+
+function describeLabel(reason: ReasonOf<'label'>): string {
+  const { requirement, actual, field } = reason;
+  if (reason.unknownToKarpenter) return unknownLabel(requirement.key);
   const { key, operator, values = [] } = requirement;
   const isAvoided = operator === 'NotIn' || operator === 'DoesNotExist';
   if (field && isAvoided) return `is the node ${values[0]}, which the pod avoids`;
@@ -103,12 +122,10 @@ function describeLabel({ requirement, actual, field }: ReasonOf<'label'>): strin
   return `has the label ${label}, which the pod avoids`;
 }
 
-function describeResource({
-  resource,
-  requested,
-  allocatable,
-  free,
-}: ReasonOf<'resource'>): string {
+function describeResource(reason: ReasonOf<'resource'>): string {
+  const { resource, requested, allocatable, free, machine } = reason;
+  if (reason.unknownToKarpenter) return unknownResource(resource, reason.atLaunch);
+  if (machine) return describeLackingMachine(reason, machine);
   const size = allocatable === 0n ? 'none' : formatQuantity(resource, allocatable);
   if (resource === 'pods') {
     return allocatable === 0n ? 'has no room for pods' : `already holds its ${size} pods`;

@@ -91,7 +91,10 @@ export class DaemonSets {
     const mayRun = (agent: AdmittedWorkload): boolean =>
       !running.includes(agent) && isReachable(eligibility(agent, host, load));
     const doubtful = host.open && !isServerless(host) ? this.ofPool(pool).filter(mayRun) : [];
-    return { running, load, crowdedOut, doubtful };
+    const agents = new Map(
+      running.map(({ workload, footprint }) => [workload.path, footprint.used]),
+    );
+    return { running, load: { ...load, agents }, crowdedOut, doubtful };
   }
 
   // A DaemonSet that is known only by its pods has lost its node affinity. Where they run tells.

@@ -8,7 +8,7 @@ import { getOrCreate, groupBy, memoized, minBy } from '../model/collections';
 import { demandsOf, modelText } from '../model/demands';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
-import { isKarpenterPool, Pool } from '../model/pool';
+import { inGrowthOrder, isKarpenterPool, Pool } from '../model/pool';
 import { AdmittedPod } from '../scheduling/admission/admit';
 import { distance } from '../scheduling/distance';
 import { eligibility } from '../scheduling/eligibility';
@@ -71,7 +71,7 @@ export class Feasibility {
       .flatMap((pool) => pools.classesOf(pool, distinctions))
       .flatMap((alike) => emptyRooms.split(alike, admitted.footprint))
       .filter(({ sample }) => this.judge(admitted, sample).verdict !== 'no');
-    const templates = candidates
+    const templates = inGrowthOrder(candidates)
       .flatMap((pool) => this.templatesByPool.get(pool) ?? [])
       .filter((template) => suits(template, admitted, this.snapshot));
     return this.share(classes, templates);

@@ -2,6 +2,7 @@ import { Packing } from './packing';
 import { memoized } from '../model/collections';
 import { modelText } from '../model/demands';
 import { Host } from '../model/host';
+import { Bound } from '../model/machine';
 import { Load, roomFor } from '../scheduling/load';
 
 const sizeKey = memoized((footprint: Load) => modelText(footprint));
@@ -13,7 +14,10 @@ const sizeKey = memoized((footprint: Load) => modelText(footprint));
 export class FullNodes {
   private readonly counts = new WeakMap<readonly Host[], Map<string, number>>();
 
-  constructor(private readonly packing: Packing) {}
+  constructor(
+    private readonly packing: Packing,
+    private readonly bound: Bound,
+  ) {}
 
   public countIn(nodes: readonly Host[], footprint: Load): number {
     return this.counts.get(nodes)?.get(sizeKey(footprint)) ?? 0;
@@ -29,6 +33,9 @@ export class FullNodes {
   private isFull(node: Host, footprint: Load): boolean {
     const { newNodes, snapshot } = this.packing;
     const shapes = newNodes.get(node.name)?.shapes ?? [node];
-    return shapes.every((shape) => roomFor(footprint, shape, snapshot.loadOf(node)).pods === 0);
+    const load = snapshot.loadOf(node);
+    return shapes.every(
+      (shape) => roomFor(footprint, shape, load, { bound: this.bound }).pods === 0,
+    );
   }
 }

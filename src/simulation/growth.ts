@@ -7,9 +7,10 @@ import { BaseCluster } from './base-cluster';
 import { suits } from './feasibility';
 import { NewNode } from './new-node';
 import { NodeTemplate, templateLike, templatesFor, topologyKeysOf } from './node-template';
+import { limitInTheWay } from './pool-limits';
 import { Snapshot } from './snapshot';
 import { getOrCreate, groupBy, memoized, minBy, sortBy } from '../model/collections';
-import { Host } from '../model/host';
+import { gpuResources, Host } from '../model/host';
 import { isStartupTaint } from '../model/node-startup';
 import { Pool } from '../model/pool';
 import { isExtendedResource } from '../model/resources';
@@ -18,7 +19,8 @@ import { TAINT_KEY } from '../model/well-known';
 import { AdmittedPod } from '../scheduling/admission/admit';
 import { distance } from '../scheduling/distance';
 import { AdmittedWorkload } from '../scheduling/eligibility';
-import { isPortTaken } from '../scheduling/load';
+import { isPortTaken } from '../scheduling/host-ports';
+import { allocatableOf } from '../scheduling/load';
 import { Doubt, Fit, isReachable, Reason } from '../scheduling/reason';
 
 /** One pod on the next node of a pool. The reasons and doubts are those of `template`. */
@@ -29,6 +31,8 @@ export interface Growth extends Fit {
   /** Whether the node would take the pod. With no reason against, it may still be `isUnlikely`. */
   readonly helps: boolean;
   readonly isAtLimit: boolean;
+  /** The resource whose limit it is at. Absent for the limit on its nodes. */
+  readonly limitedResource?: string;
 }
 
 const NOT_UP_YET: readonly string[] = [TAINT_KEY.notReady, TAINT_KEY.networkUnavailable];
@@ -49,16 +53,24 @@ function bestOf(templates: NodeTemplate[], admitted: AdmittedPod, snapshot: Snap
   const takesPod = (template: NodeTemplate): boolean =>
     suits(template, admitted, snapshot) &&
     NewNode.from(template).neighbourReasons(admitted, snapshot).length === 0;
+  const limitOn = (template: NodeTemplate): string | undefined => {
+    const { budget } = template.headroom;
+    return budget && limitInTheWay(template, admitted, budget);
+  };
   const helpful = templates.filter(takesPod);
   const helps = helpful.length > 0;
-  const fits = (helps ? helpful : templates).map((template) => ({
+  const affordable = helpful.filter((template) => !limitOn(template));
+  const nearest = [affordable, helpful, templates].find(({ length }) => length > 0)!;
+  const fits = nearest.map((template) => ({
     ...NewNode.from(template).fit(admitted, snapshot),
     template,
   }));
   const best = minBy(fits, distance)!;
   const { pool, nodes } = best.template.headroom;
   const doubts = [...best.doubts, ...unknownDomains(best.template, admitted)];
-  return { ...best, doubts, pool, helps, isAtLimit: nodes === 0 };
+  const limitedResource = helps ? limitOn(best.template) : undefined;
+  const isAtLimit = nodes === 0 || limitedResource !== undefined;
+  return { ...best, doubts, pool, helps, isAtLimit, limitedResource };
 }
 
 /** A pool that names no zone may add its node in one that the pod's own rules exclude. */
@@ -96,7 +108,12 @@ export function passesWithStartup(reason: Reason, pool: Pool): boolean {
   // A device appears only once its plugin has started.
   if (reason.kind !== 'resource' || reason.allocatable > 0n) return false;
   if (!isExtendedResource(reason.resource) || !pool.selector) return false;
-  const hasEnough = ({ allocatable }: Host): boolean =>
-    (allocatable.get(reason.resource) ?? 0n) >= reason.requested;
+  const hasEnough = (host: Host): boolean => {
+    const isGpuPool = gpuResources(host).includes(reason.resource);
+    const amount = isGpuPool
+      ? allocatableOf(host, reason.resource)
+      : host.allocatable.get(reason.resource);
+    return (amount ?? 0n) >= reason.requested;
+  };
   return pool.shapes.some(hasEnough) || pool.hosts.some(hasEnough);
 }

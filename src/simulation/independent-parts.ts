@@ -7,7 +7,9 @@ import { connectedSets, unique } from '../model/collections';
 export function independentParts(scenario: Scenario): PodGroup[][] {
   const groups = scenario.groups.filter(isCertain);
   const isLimited = (supplier: Supplier): boolean =>
-    !isHeadroom(supplier) || scenario.nodesLeft(supplier) < Infinity;
+    !isHeadroom(supplier) ||
+    scenario.nodesLeft(supplier) < Infinity ||
+    scenario.budgetOf(supplier) !== undefined;
   const linksOfGroup = (group: PodGroup): unknown[] => {
     const related = scenario.relations.relatedTo(group.pod);
     const canAlwaysGrow = scenario.templates(group).some(({ headroom }) => !isLimited(headroom));

@@ -1,4 +1,5 @@
 import { Spread } from '../model/pod';
+import { Pool } from '../model/pool';
 import { Quantity } from '../model/quantity';
 import { NodeLimit } from '../scheduling/load';
 
@@ -11,6 +12,8 @@ export type Limit =
   | { readonly kind: 'spread'; readonly constraint: Spread; readonly fullDomain?: string }
   /** The nodes hold only so many pods that each ask for this much. */
   | { readonly kind: 'pod-size'; readonly resource: string; readonly each: Quantity }
+  /** The capacity of a pool's nodes would exceed its `limits`. */
+  | { readonly kind: 'pool-limit'; readonly pool: Pool; readonly resource: string }
   /** They ask for labels that no one node has, such as two zones. */
   | { readonly kind: 'labels' }
   /** Every node that suits them is full, or is one that its pool may not add. */

@@ -1,4 +1,4 @@
-import { narrowShape } from './narrow-shape';
+import { narrowShape, narrowToLabels } from './narrow-shape';
 import { NodeTemplate } from './node-template';
 import { Snapshot } from './snapshot';
 import { minBy } from '../model/collections';
@@ -10,9 +10,21 @@ import { AdmittedPod } from '../scheduling/admission/admit';
 import { distance } from '../scheduling/distance';
 import { eligibility } from '../scheduling/eligibility';
 import { decide } from '../scheduling/fit';
-import { Load, NO_LOAD, Room, roomFor, withPods } from '../scheduling/load';
+import {
+  Allowance,
+  AT_LEAST,
+  AT_MOST,
+  Load,
+  NO_LOAD,
+  Room,
+  roomFor,
+  roomIn,
+  Sized,
+  sizesOf,
+  withPods,
+} from '../scheduling/load';
 import { unknownDomain } from '../scheduling/neighbours';
-import { Fit, Reason } from '../scheduling/reason';
+import { Doubt, Fit, Reason } from '../scheduling/reason';
 
 /** Pods with several affinity terms multiply a node's shapes. Past this many, the rest are lost. */
 const MOST_SHAPES = 64;
@@ -20,7 +32,8 @@ const MOST_SHAPES = 64;
 /**
  * A node that a pool could add. It starts with its DaemonSets, and with every shape of its
  * template. Each pod that is added leaves only the shapes that suit it and all those before it, so
- * any shape that is left is a node that takes them all.
+ * any shape that is left is a node that takes them all. A pod's selector narrows a shape's machines,
+ * and a machine counts only while it holds the whole load.
  */
 export class NewNode {
   public static from(template: NodeTemplate, name: string = '(new)'): NewNode {
@@ -35,30 +48,49 @@ export class NewNode {
     /** The node as the pods of other nodes see it. */
     public readonly node: Host,
     public readonly shapes: readonly Host[],
-    private readonly load: Load,
+    public readonly load: Load,
     /** It may refuse a pod that one of the lost shapes would take. */
     public readonly hasLostShapes: boolean = false,
   ) {}
 
   /** How many more of a pod its best shape takes. Undefined when it refuses the pod, room aside. */
-  public roomFor(admitted: AdmittedPod): Room | undefined {
-    const rooms = this.shapes.map((shape) => ({
-      shape,
-      room: roomFor(admitted.footprint, shape, this.load),
-    }));
-    // Counting is cheaper than matching labels, and a full node refuses the pod either way.
-    const open = rooms.filter(
-      ({ shape, room }) => room.pods === 0 || narrowShape(shape, admitted).length > 0,
-    );
-    return minBy(open, ({ room }) => -room.pods)?.room;
+  public roomFor(admitted: AdmittedPod, allowance: Allowance = AT_MOST): Room | undefined {
+    const roomOn = (shape: Host): Room => roomFor(admitted.footprint, shape, this.load, allowance);
+    const rooms = this.shapes.flatMap((shape) => {
+      if (shape.open && narrowToLabels(shape, admitted).length === 0) return [];
+      const room = roomOn(shape);
+      // Counting is cheaper than the other filters, and a full node refuses the pod either way.
+      if (room.pods === 0) return [room];
+      const hasSameMachines = ({ open }: Host): boolean => open?.machines === shape.open?.machines;
+      return narrowShape(shape, admitted).map((left) =>
+        hasSameMachines(left) ? room : roomOn(left),
+      );
+    });
+    return minBy(rooms, ({ pods }) => -pods);
+  }
+
+  /** What it leaves open about so many more of a pod. */
+  public doubtsAbout(admitted: AdmittedPod, count: number): readonly Doubt[] {
+    return this.nearestShape(admitted, withPods(this.load, admitted.footprint, count - 1)).doubts;
+  }
+
+  /**
+   * The sizes that hold its pods, less those that another outdoes at no higher cost.
+   * @param limited the resources in which cost is counted
+   */
+  public sizesHolding(allowance: Allowance, limited: readonly string[]): Sized[] {
+    const resources = [...this.load.used.keys()];
+    return this.shapes
+      .flatMap((shape) => sizesOf(shape, resources, allowance, limited))
+      .filter((sized) => roomIn(sized, NO_LOAD, this.load).pods > 0);
   }
 
   /** The node with these pods on it too, or why it cannot take them. */
   public tryAdd(admitted: AdmittedPod, count: number = 1): NewNode | readonly Reason[] {
     const { footprint } = admitted;
     const shapes = this.shapes
-      .filter((shape) => roomFor(footprint, shape, this.load).pods >= count)
-      .flatMap((shape) => narrowShape(shape, admitted));
+      .flatMap((shape) => narrowShape(shape, admitted))
+      .filter((shape) => roomFor(footprint, shape, this.load).pods >= count);
     if (shapes.length === 0) {
       return this.nearestShape(admitted, withPods(this.load, footprint, count - 1)).reasons;
     }
@@ -78,7 +110,9 @@ export class NewNode {
     const { doubtful } = this.template.agents;
     if (doubtful.length === 0) return this;
     const extra = doubtful.reduce((sum, { footprint }) => withPods(sum, footprint), NO_LOAD);
-    const shapes = this.shapes.filter((shape) => roomFor(extra, shape, this.load).pods > 0);
+    const shapes = this.shapes.filter(
+      (shape) => roomFor(extra, shape, this.load, AT_LEAST).pods > 0,
+    );
     return shapes.length > 0
       ? new NewNode(this.template, this.node, shapes, withPods(this.load, extra))
       : undefined;

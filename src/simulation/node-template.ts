@@ -2,13 +2,15 @@
 import { BaseCluster } from './base-cluster';
 import { Agents, agentsKey, Occupied } from './daemon-sets';
 import { Distinctions } from './distinctions';
+import { mostUnderLimits } from './pool-limits';
 import { Snapshot } from './snapshot';
 import { splitShape } from './split-shape';
 import { getOrCreate, groupBy, memoized } from '../model/collections';
 import { modelText } from '../model/demands';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
-import { nodesOf, Pool } from '../model/pool';
+import { inGrowthOrder, nodesOf, Pool } from '../model/pool';
+import { Resources } from '../model/resources';
 import { unnamed } from '../model/shapes';
 import { LABEL } from '../model/well-known';
 import { AdmittedPod } from '../scheduling/admission/admit';
@@ -20,6 +22,8 @@ export interface Headroom {
   readonly shapes: readonly Occupied[];
   /** Infinite without a limit, and zero for a pool that is at its limit. */
   readonly nodes: number;
+  /** The capacity that those may have together. */
+  readonly budget?: Resources;
 }
 
 /**
@@ -32,6 +36,11 @@ export interface NodeTemplate {
   readonly agents: Agents;
   /** The topology keys in use for which the pool names no value. */
   readonly unknownKeys: readonly string[];
+}
+
+/** Whether its nodes' size is a range, or depends on what the pool's other nodes leave. */
+export function varies({ shapes, headroom }: NodeTemplate): boolean {
+  return shapes[0].open?.machines !== undefined || headroom.budget !== undefined;
 }
 
 const templateCache = memoized((_: BaseCluster) => new Map<string, NodeTemplate[]>());
@@ -55,8 +64,17 @@ export function templateLike(shape: Host, pool: Pool, { base }: Snapshot): NodeT
 }
 
 const headroomsOf = memoized((base: BaseCluster): Headroom[] =>
-  base.pools.pools.flatMap((pool) => headroomsOfPool(pool, base)),
+  inGrowthOrder(base.pools.pools)
+    .flatMap((pool) => headroomsOfPool(pool, base))
+    .map(withinLimits),
 );
+
+function withinLimits(headroom: Headroom): Headroom {
+  const budget = headroom.pool.limits?.left;
+  if (!budget) return headroom;
+  const most = mostUnderLimits(headroom.shapes, budget, [], () => 1n);
+  return { ...headroom, budget, nodes: Math.min(headroom.nodes, Number(most?.amount ?? Infinity)) };
+}
 
 function headroomsOfPool(pool: Pool, { daemonSets, inventory }: BaseCluster): Headroom[] {
   const variantsOf = (shape: Host): Occupied[] => daemonSets.variantsOf(shape, pool);
@@ -64,7 +82,7 @@ function headroomsOfPool(pool: Pool, { daemonSets, inventory }: BaseCluster): He
   const nodeNames = pool.declared?.nodeNames;
 
   // With the nodes in sight, a pod that names a node means one of those, and no new one.
-  if (inventory.nodes.size > 0 || inventory.completeKinds.has('Node')) {
+  if (inventory.seesNodes) {
     return nodeNames ? [] : [{ pool, nodes, shapes: pool.shapes.map(unnamed).flatMap(variantsOf) }];
   }
   if (!nodeNames) return [{ pool, nodes, shapes: daemonSets.onShapes(pool) }];
@@ -99,7 +117,7 @@ function templatesOf(headroom: Headroom, distinctions: Distinctions): NodeTempla
   );
   const keys = [...distinctions.labels.keys()];
   const likeness = ({ host, agents }: Occupied): string =>
-    modelText([agentsKey(agents), host.taints, keys.map((key) => host.labels.get(key))]);
+    modelText([agentsKey(agents), host.taints, keys.map((key) => labelOf(host, key))]);
 
   return [...groupBy(variants, likeness).values()].map((alike) => ({
     headroom,
@@ -107,4 +125,11 @@ function templatesOf(headroom: Headroom, distinctions: Distinctions): NodeTempla
     agents: alike[0].agents,
     unknownKeys: [...distinctions.exactKeys].filter((key) => isUndecided(key, alike[0].host)),
   }));
+}
+
+/** The value, or else whether the machines have the label at all. */
+function labelOf({ labels, open }: Host, key: string): string | boolean | undefined {
+  const machines = open?.machines;
+  if (labels.has(key) || !machines?.decides(key)) return labels.get(key);
+  return machines.valuesOf(key).length > 0;
 }

@@ -1,11 +1,13 @@
 import { NewNode } from './new-node';
-import { Headroom, NodeTemplate } from './node-template';
+import { Headroom, NodeTemplate, varies } from './node-template';
 import { hasPodRules, PodGroup } from './pod-group';
 import { Scenario } from './scenario';
 import { Snapshot } from './snapshot';
+import { Spending } from './spending';
 import { append, groupBy, sumBy, unique } from '../model/collections';
 import { Host } from '../model/host';
-import { roomFor } from '../scheduling/load';
+import { Bound } from '../model/machine';
+import { AT_LEAST, roomFor } from '../scheduling/load';
 import { Doubt } from '../scheduling/reason';
 
 /** So many pods of a group, on one node. */
@@ -13,6 +15,8 @@ export interface Binding {
   readonly group: PodGroup;
   readonly node: Host;
   readonly count: number;
+  /** Present when they fit a new node only above the lower bound of its size. */
+  readonly doubts?: readonly Doubt[];
 }
 
 /** Pods on nodes, in an order in which each passed the scheduler's filters. */
@@ -21,6 +25,7 @@ export class Packing {
   public readonly bindings: Binding[];
   /** The nodes that pools have added, by name. */
   public readonly newNodes: Map<string, NewNode>;
+  public readonly spending: Spending;
   private readonly nodesByTemplate: Map<NodeTemplate, Host[]>;
   private readonly added: Map<Headroom, number>;
   private readonly placed: Map<PodGroup, number>;
@@ -37,6 +42,7 @@ export class Packing {
     for (const { template, node } of this.newNodes.values()) {
       append(this.nodesByTemplate, template, node);
     }
+    this.spending = new Spending(scenario, parent?.spending);
     this.added = new Map(parent?.added);
     this.placed = new Map(parent?.placed);
   }
@@ -58,6 +64,11 @@ export class Packing {
     return sumBy(this.scenario.groups, (group) => this.pendingOf(group));
   }
 
+  /** How many pods have room only above the lower bound of a node's size. */
+  public get doubtfulCount(): number {
+    return sumBy(this.bindings, ({ doubts, count }) => (doubts ? count : 0));
+  }
+
   /** The nodes that have been added from a template. The list grows as more are. */
   public nodesFrom(template: NodeTemplate): readonly Host[] {
     return this.nodesByTemplate.get(template) ?? [];
@@ -72,8 +83,11 @@ export class Packing {
         unique(some.map(({ template }) => template));
       const crowded = templatesOf(newNodes.filter((newNode) => !newNode.withDoubtfulAgents()));
       const agents = crowded.flatMap((template) => template.agents.doubtful);
+      const alone = templatesOf(newNodes).flatMap((each) => this.scenario.doubtsOn(each, group));
+      const together = bindings.find((binding) => binding.doubts)?.doubts ?? [];
       doubts.set(group, [
-        ...templatesOf(newNodes).flatMap((template) => this.scenario.doubtsOn(template, group)),
+        ...alone,
+        ...(alone.some(isAboutSize) ? [] : together),
         ...agents.map(({ workload }): Doubt => ({ kind: 'agent', name: workload.path })),
       ]);
     }
@@ -84,10 +98,10 @@ export class Packing {
    * How many pods of a group can be bound to a node in one step.
    * @param node one of the group's feasible nodes, or one from its templates
    */
-  public roomOn(group: PodGroup, node: Host): number {
+  public roomOn(group: PodGroup, node: Host, bound: Bound = 'upper'): number {
     const newNode = this.newNodes.get(node.name);
     const room = newNode
-      ? newNode.roomFor(group)
+      ? newNode.roomFor(group, this.spending.allowanceFor(newNode, bound))
       : roomFor(group.footprint, node, this.snapshot.loadOf(node));
     if (!room?.pods || this.snapshot.neighbourReasons(group, node).length > 0) return 0;
     // Each such pod may change the answer for the next.
@@ -96,18 +110,28 @@ export class Packing {
 
   /** @param count at most the group's `roomOn` the node */
   public bind(group: PodGroup, node: Host, count: number): void {
-    const narrowed = this.newNodes.get(node.name)?.tryAdd(group, count);
-    if (narrowed instanceof NewNode) this.newNodes.set(node.name, narrowed);
+    const newNode = this.newNodes.get(node.name);
+    const doubts = newNode && this.doubtsAbout(group, newNode, count);
+    const narrowed = newNode?.tryAdd(group, count);
+    if (narrowed instanceof NewNode) {
+      this.newNodes.set(node.name, narrowed);
+      this.spending.charge(narrowed);
+    }
     this.snapshot.bind(group, group.name, node, count);
-    this.bindings.push({ group, node, count });
+    this.bindings.push({ group, node, count, doubts });
     this.placed.set(group, (this.placed.get(group) ?? 0) + count);
   }
 
   /** The next node of one of a group's templates, if its pool may add it and the group may use it. */
-  public nextNode(template: NodeTemplate, group: PodGroup): NewNode | undefined {
+  public nextNode(
+    template: NodeTemplate,
+    group: PodGroup,
+    bound: Bound = 'upper',
+  ): NewNode | undefined {
     const { headroom } = template;
     if ((this.added.get(headroom) ?? 0) >= this.scenario.nodesLeft(headroom)) return undefined;
     const newNode = this.newNodeFrom(template);
+    if (varies(template) && this.roomOnNew(group, newNode, bound) === 0) return undefined;
     return newNode.neighbourReasons(group, this.snapshot).length === 0 ? newNode : undefined;
   }
 
@@ -120,17 +144,34 @@ export class Packing {
     const { template, node } = newNode;
     newNode.join(this.snapshot);
     this.newNodes.set(node.name, newNode);
+    this.spending.charge(newNode);
     append(this.nodesByTemplate, template, node);
     this.added.set(template.headroom, (this.added.get(template.headroom) ?? 0) + 1);
   }
 
   /** Whether one more pod would find a node, beside all that have been placed. */
-  public hasRoomFor(group: PodGroup): boolean {
+  public hasRoomFor(group: PodGroup, bound: Bound = 'upper'): boolean {
     const { nodes, templates } = this.scenario.feasibleNodes(group);
-    const takesIt = (node: Host): boolean => this.roomOn(group, node) > 0;
-    if (templates.some((template) => this.nextNode(template, group))) return true;
+    const takesIt = (node: Host): boolean => this.roomOn(group, node, bound) > 0;
+    if (templates.some((template) => this.nextNode(template, group, bound))) return true;
     return (
       nodes.some(takesIt) || templates.some((template) => this.nodesFrom(template).some(takesIt))
     );
   }
+
+  private roomOnNew(group: PodGroup, newNode: NewNode, bound: Bound): number {
+    return newNode.roomFor(group, this.spending.allowanceFor(newNode, bound))?.pods ?? 0;
+  }
+
+  private doubtsAbout(group: PodGroup, newNode: NewNode, count: number): Doubt[] | undefined {
+    const isSure = !varies(newNode.template) || this.roomOnNew(group, newNode, 'lower') >= count;
+    if (isSure) return undefined;
+    const doubts = newNode.doubtsAbout(group, count).filter(({ kind }) => kind !== 'pod-affinity');
+    const fitsMachine = (newNode.roomFor(group, AT_LEAST)?.pods ?? 0) >= count;
+    return fitsMachine ? [{ kind: 'limits' }] : doubts;
+  }
+}
+
+function isAboutSize({ kind }: Doubt): boolean {
+  return kind === 'resource';
 }

@@ -1,7 +1,9 @@
 /** Where a pod could land at best: in the luckiest order, and with no other new pod in its way. */
+import { Limit } from './limit';
 import { NewNode } from './new-node';
 import { NodeTemplate } from './node-template';
 import { PodGroup } from './pod-group';
+import { limitInTheWay } from './pool-limits';
 import { Scenario, Supplier } from './scenario';
 import { groupBy, maxOf, sumBy } from '../model/collections';
 import { Host } from '../model/host';
@@ -25,6 +27,8 @@ export interface Place {
 export interface Places {
   readonly open: readonly Place[];
   readonly reasons: readonly Reason[];
+  /** A pool's limit that leaves no node for it. */
+  readonly reached?: Limit;
 }
 
 export function placesOf(scenario: Scenario, group: PodGroup): Places {
@@ -43,14 +47,22 @@ export function placesOf(scenario: Scenario, group: PodGroup): Places {
     if (room.pods === 0) continue;
     consider({ supplier: node, nodes: 1, node, room }, snapshot.neighbourReasons(group, node));
   }
-  for (const template of scenario.templates(group)) {
+  let reached: Limit | undefined;
+  for (const template of scenario.feasibleNodes(group).templates) {
     const newNode = NewNode.from(template);
     const supplier = template.headroom;
     const nodes = scenario.nodesLeft(supplier);
-    const place = { supplier, nodes, node: newNode.node, room: newNode.roomFor(group)!, template };
+    const budget = scenario.budgetOf(supplier);
+    const room = nodes > 0 && newNode.roomFor(group, { bound: 'upper', budget });
+    if (!room || room.pods === 0) {
+      const resource = budget && limitInTheWay(template, group, budget);
+      if (resource) reached = { kind: 'pool-limit', pool: supplier.pool, resource };
+      continue;
+    }
+    const place = { supplier, nodes, node: newNode.node, room, template };
     consider(place, newNode.neighbourReasons(group, snapshot));
   }
-  return { open, reasons };
+  return { open, reasons, reached };
 }
 
 /** The sum of some amount over all the nodes, were each new node of the kind that has most of it. */

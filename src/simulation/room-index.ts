@@ -6,8 +6,9 @@
 import { HostClass } from './host-classes';
 import { getOrCreate, groupBy, memoized, sortBy, sumBy } from '../model/collections';
 import { Host } from '../model/host';
-import { Quantity } from '../model/quantity';
-import { allocatableOf, freeOn, isPortTaken, Load } from '../scheduling/load';
+import { larger, Quantity, smaller } from '../model/quantity';
+import { isPortTaken } from '../scheduling/host-ports';
+import { allocatableOf, freeOn, Load } from '../scheduling/load';
 
 export interface Amounts {
   readonly allocatable: Quantity;
@@ -172,12 +173,4 @@ function answer({ allocatable, free }: Amounts, request: Quantity): Answer {
   if (request <= free) return Answer.FITS;
   if (request <= allocatable) return Answer.HELD_BY_OTHERS;
   return allocatable > 0n ? Answer.TOO_LARGE : Answer.HAS_NONE;
-}
-
-function smaller(a: Quantity, b: Quantity): Quantity {
-  return a < b ? a : b;
-}
-
-function larger(a: Quantity, b: Quantity): Quantity {
-  return a > b ? a : b;
 }

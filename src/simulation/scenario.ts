@@ -7,6 +7,7 @@ import { Snapshot } from './snapshot';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
 import { Pool } from '../model/pool';
+import { Resources } from '../model/resources';
 import { Labels } from '../model/selector';
 import { eligibility } from '../scheduling/eligibility';
 import { checkHost, decide } from '../scheduling/fit';
@@ -63,6 +64,8 @@ export class Scenario {
     public readonly groups: readonly PodGroup[],
     /** How many nodes a pool may add here. */
     public readonly nodesLeft: (headroom: Headroom) => number,
+    /** The pools whose limits do not count. */
+    private readonly lifted: readonly Pool[] = [],
   ) {
     this.snapshot = setting.snapshot;
     this.relations = new Relations(groups, this.snapshot.namespaces);
@@ -70,7 +73,7 @@ export class Scenario {
 
   /** @param groups each with a pod that the first scenario had, in any number */
   public withGroups(groups: readonly PodGroup[]): Scenario {
-    return new Scenario(this.setting, groups, this.nodesLeft);
+    return new Scenario(this.setting, groups, this.nodesLeft, this.lifted);
   }
 
   /** Only today's nodes. */
@@ -81,7 +84,12 @@ export class Scenario {
   public withoutLimitOn(pool: Pool): Scenario {
     const nodesLeft = (headroom: Headroom): number =>
       headroom.pool === pool ? Infinity : this.nodesLeft(headroom);
-    return new Scenario(this.setting, this.groups, nodesLeft);
+    return new Scenario(this.setting, this.groups, nodesLeft, [...this.lifted, pool]);
+  }
+
+  /** The capacity that a pool may add here. Undefined when only the number of its nodes counts. */
+  public budgetOf(headroom: Headroom): Resources | undefined {
+    return this.lifted.includes(headroom.pool) ? undefined : headroom.budget;
   }
 
   public feasibleNodes(group: PodGroup): FeasibleNodes {

@@ -1,6 +1,5 @@
 import { Distinctions } from './distinctions';
-import { Host } from '../model/host';
-import { LABEL_ALIASES } from '../model/well-known';
+import { Host, twinKeys } from '../model/host';
 import { isUndecided, offeredValues } from '../scheduling/filters/node-affinity';
 
 /**
@@ -16,9 +15,16 @@ export function splitShape(shape: Host, distinctions: Distinctions): Host[] {
 }
 
 function splitByKey(shape: Host, key: string, { labels, exactKeys }: Distinctions): Host[] {
-  const offered = isUndecided(key, shape) ? offeredValues(key, shape.open!) : undefined;
-  if (!offered?.length) return [shape];
+  if (!isUndecided(key, shape)) return [shape];
   const standsAlone = (value: string): boolean => exactKeys.has(key) || labels.get(key)!.has(value);
+  if (shape.open!.machines?.decides(key)) {
+    return shape.open!.machines.splitBy(key, standsAlone).map(({ value, machines }) => {
+      const part = { ...shape, open: { ...shape.open!, machines } };
+      return value === undefined ? part : withLabel(part, key, value);
+    });
+  }
+  const offered = offeredValues(key, shape.open!);
+  if (!offered?.length) return [shape];
   const shapes = offered.filter(standsAlone).map((value) => withLabel(shape, key, value));
   const values = offered.filter((value) => !standsAlone(value));
   if (values.length === 0) return shapes;
@@ -28,9 +34,7 @@ function splitByKey(shape: Host, key: string, { labels, exactKeys }: Distinction
 
 // The kubelet sets a label's deprecated twin too.
 function withLabel(shape: Host, key: string, value: string): Host {
-  const labels = new Map(shape.labels).set(key, value);
-  for (const twins of LABEL_ALIASES) {
-    if (twins.includes(key)) twins.forEach((twin) => labels.set(twin, value));
-  }
+  const labels = new Map(shape.labels);
+  for (const twin of twinKeys(key, shape.open)) labels.set(twin, value);
   return { ...shape, labels };
 }

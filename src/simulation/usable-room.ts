@@ -2,7 +2,7 @@ import { HostClass } from './host-classes';
 import { nodeCount } from './misses';
 import { Snapshot } from './snapshot';
 import { Host } from '../model/host';
-import { Quantity } from '../model/quantity';
+import { larger, Quantity } from '../model/quantity';
 import { NO_RESOURCES } from '../model/resources';
 import { AdmittedPod } from '../scheduling/admission/admit';
 import { allocatableOf, freeOn } from '../scheduling/load';
@@ -59,8 +59,4 @@ function roomOn(
 
 function sum(a: Quantity, b: Quantity): Quantity {
   return a + b;
-}
-
-function larger(a: Quantity, b: Quantity): Quantity {
-  return a > b ? a : b;
 }

@@ -10,8 +10,17 @@ import { loadFileView } from '../../src/input/load-view';
 import { cli } from '../support/cli';
 
 const VERSIONS = fs.readdirSync(__dirname).filter((name) => /^v\d+$/.test(name));
+/** A version that changed only `pools.json` holds only that. */
+const WITH_OUTPUT = VERSIONS.filter((name) => fs.existsSync(path.join(__dirname, name, 'output')));
 
-describe.each(VERSIONS)('%s', (version) => {
+test.each(VERSIONS)('the pools.json of %s opens whole', (version) => {
+  const file = path.join(__dirname, version, 'input/pools.json');
+  const { kind: _, formatVersion, ...stored } = JSON.parse(fs.readFileSync(file, 'utf8'));
+  expect(`v${formatVersion}`).toBe(version);
+  expect(loadFileView({ files: [file] }).poolsFile).toMatchObject(stored);
+});
+
+describe.each(WITH_OUTPUT)('%s', (version) => {
   const folder = path.join(__dirname, version);
   const read = (file) => JSON.parse(fs.readFileSync(path.join(folder, file), 'utf8'));
 

@@ -353,10 +353,7 @@ describe('options', () => {
       ];
       (first ? calls : calls.reverse()).forEach((call) => call());
       const spec = specOf(api);
-      expect(termsIn(spec)).toEqual([
-        [selecting('dedicated', 'gpu')],
-        [selecting('dedicated', 'spot')],
-      ]);
+      expect(termsIn(spec)).toEqual([[selecting('dedicated', 'gpu', 'spot')]]);
       expect(
         spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution,
       ).toMatchObject([{ weight: 80 }]);

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { RESOURCES } from '../../src/input/resources';
+import { KARPENTER_RESOURCES, RESOURCES } from '../../src/input/resources';
 import { AUDIT_RULES } from '../../src/operations/audit/audit';
 import { cli } from '../support/cli';
 import { ROOT } from '../support/scratch';
@@ -21,8 +21,9 @@ test.each(['pending-pods', 'explain', 'audit'])('%s.md shows what the commands p
 test('the dump in pending-pods.md holds every built-in kind that a command reads', () => {
   const kinds = /^kubectl get (\S+) -A /m.exec(read('pending-pods'))[1].split(',');
   expect(kinds.sort()).toEqual(
-    RESOURCES.map(({ plural }) => plural)
-      .filter((plural) => !['nodepools', 'configmaps'].includes(plural))
+    RESOURCES.filter((resource) => !KARPENTER_RESOURCES.includes(resource))
+      .map(({ plural }) => plural)
+      .filter((plural) => plural !== 'configmaps')
       .sort(),
   );
 });

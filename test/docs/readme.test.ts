@@ -22,7 +22,7 @@ test('its YAML is part of what that program writes', () => {
 
 test('its error is what the real cdk8s synth prints, which then writes nothing', () => {
   const { status, stderr, manifests, poolFiles } = synthExample('quick-start', (source) =>
-    source.replace('gpus: 2', 'gpus: 8'),
+    source.replace('gpus: 2', 'gpus: 16'),
   );
   expect(stderr).toContain(first('text'));
   expect(stderr).not.toMatch(/at .*lib\/constructs/);

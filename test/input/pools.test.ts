@@ -22,12 +22,18 @@ describe('pools.json', () => {
     external: true,
     requirements: [
       { key: 'zone', operator: 'In', values: ['a', 'b'] },
-      { key: 'disk', operator: 'Exists' },
+      { key: 'disk', operator: 'Exists', minValues: 2 },
     ],
     startupTaints: taints,
     allocatable: { cpu: '3500m', 'nvidia.com/gpu': '4' },
     minNodes: 0,
     maxNodes: 8,
+    limits: { cpu: '100' },
+    weight: 10,
+    maxPods: 58,
+    diskSize: '80Gi',
+    nodeClass: { kind: 'EC2NodeClass', name: 'gpu' },
+    platform: 'eks-karpenter',
     nodeNames: ['n1'],
     reservation: { namespaces: ['ml'], mode: 'warn', agents: ['logs/agent'], taints },
     unsupported: ['spot'],
@@ -57,12 +63,12 @@ describe('pools.json', () => {
     ['an empty name', poolsFile([{ ...declared('db'), name: '' }]), /pools\[0\]\.name: is empty/],
     [
       'a newer version',
-      { ...poolsFile([]), formatVersion: 2, novel: 1 },
-      /^in:3: formatVersion: is 2.*\n {2}fix: upgrade cdk8s-placement$/,
+      { ...poolsFile([]), formatVersion: 3, novel: 1 },
+      /^in:3: formatVersion: is 3.*\n {2}fix: upgrade cdk8s-placement$/,
     ],
     [
       'a misspelt field',
-      poolsFile([declared('a', { tains: [] })]),
+      { ...poolsFile([]), pools: [declared('a', { tains: [] })] },
       /^in:\d+: pools\[0\].tains: is not a known field \(did you mean "taints"\?\)/,
     ],
     [
@@ -74,6 +80,11 @@ describe('pools.json', () => {
       'a bad effect',
       poolsFile([declared('a', { taints: [{ key: 'a', effect: 'NO_SCHEDULE' }] })]),
       /taints\[0\]: the effect/,
+    ],
+    [
+      'a field of version 2 in version 1',
+      { ...poolsFile([declared('a', { weight: 1 })]), formatVersion: 1 },
+      /weight: is not a known field/,
     ],
     ['a negative count', poolsFile([declared('a', { maxNodes: -1 })]), /maxNodes: is -1/],
     [

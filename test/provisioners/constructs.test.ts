@@ -46,7 +46,8 @@ describe.each(Object.keys(TARGETS))('one app on %s', (name) => {
       cluster,
       instanceTypes: [type],
       maxNodes: 8,
-      provisioner: name === 'kubectl' ? make({ nodes: [`${id}-1`, `${id}-2`] }) : undefined,
+      provisioner:
+        name === 'kubectl' ? make({ nodes: [1, 2, 3].map((n) => `${id}-${n}`) }) : undefined,
       ...props,
     });
     new NodePool(chart, 'general', pool('general', machines.small));

@@ -512,7 +512,7 @@ test("a fix names the limit that holds: the zones, or the autoscaler's minimum",
     spec: { scaleTargetRef, minReplicas: 3 },
   });
   expect(w.cluster.check().findings.map(({ fix }) => fix)).toEqual([
-    expect.stringContaining("lower its autoscaler's minReplicas to 2"),
+    expect.stringContaining("lower its autoscaler's minReplicas to at most 2"),
     expect.stringContaining(`give shop/p nodes with more values of ${ZONE}`),
   ]);
 });

@@ -188,7 +188,7 @@ test.each([
   [
     '18. two spread replicas on one node',
     'replicas-do-not-fit',
-    /lower replicas to 1, or raise maxNodes on shop\/production/,
+    /lower replicas to at most 1, or raise maxNodes on shop\/production/,
     plus({ tolerate: [ENV], attract: [PRODUCTION] }, { spread: true, replicas: 2 }),
   ],
   [

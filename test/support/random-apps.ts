@@ -10,6 +10,8 @@ import { poolOf } from '../../src/model/pool';
 import { DEFAULT_SETTINGS } from '../../src/model/settings';
 import { ruleContext } from '../../src/rules/run-check';
 import { offeredValues } from '../../src/scheduling/filters/node-affinity';
+import { AppFit } from '../../src/simulation/app/app-fit';
+import { workloadGroups } from '../../src/simulation/app/workload-groups';
 
 export const ZONE = 'topology.kubernetes.io/zone';
 export const HOSTNAME = 'kubernetes.io/hostname';
@@ -163,17 +165,24 @@ export function nodeOf(app, { name, pool, zone }) {
   });
 }
 
-/** What the check concludes of the whole app. With a yes come the witness's nodes and bindings. */
-export function judge(app) {
+export function contextOf(app) {
   const inventory = inventoryOf(manifestsOf(app));
   const pools = declaredPoolsOf(app).map((pool) => poolOf(pool));
-  const context = ruleContext({
+  return ruleContext({
     inventory,
     workloads: inventory.workloads,
     pools,
     settings: DEFAULT_SETTINGS,
   });
-  const { shortages, unproved, packing } = context.app();
+}
+
+/** What the check concludes of the whole app. With a yes come the witness's nodes and bindings. */
+export function judge(app) {
+  const context = contextOf(app);
+  // The check itself does not pack the pods that have room to spare.
+  const { snapshot } = context.app().packing.scenario;
+  const groups = workloadGroups(context.workloads, snapshot, () => false);
+  const { shortages, unproved, packing } = new AppFit(snapshot, groups);
   const hasNoPool = context.workloads.some(
     ({ daemon, possible }) => !daemon && possible.length === 0,
   );

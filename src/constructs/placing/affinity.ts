@@ -1,5 +1,5 @@
 import { deepCopy, listAt, mappingAt, put } from './json-edits';
-import { memoized, uniqueBy } from '../../model/collections';
+import { groupBy, memoized, unique, uniqueBy } from '../../model/collections';
 import { canonical, fingerprint, Json } from '../../model/json';
 import { PREFERRED, REQUIRED } from '../../model/read/affinity';
 import { Selector, selectorOf } from '../../model/selector';
@@ -8,6 +8,29 @@ import { PoolRecord } from '../records';
 export const poolSelector = memoized(({ declared }: PoolRecord): Selector =>
   selectorOf(Object.entries(canonical(declared.selector))),
 );
+
+/**
+ * Joins the selectors that differ only in one key's values into one `In`. Karpenter takes the first
+ * term that works, so only within a term do the pools' weights and prices count.
+ *
+ * The same nodes match as before: (A and k in X) or (A and k in Y) is A and k in X ∪ Y.
+ * @param selectors each of `In` requirements, one a key, sorted by key
+ */
+export function mergeAlternatives(selectors: readonly Selector[]): readonly Selector[] {
+  if (selectors.length < 2) return selectors;
+  const keys = unique(selectors.flat().map(({ key }) => key)).sort();
+  return keys.reduce(mergeOnKey, selectors);
+}
+
+function mergeOnKey(selectors: readonly Selector[], key: string): readonly Selector[] {
+  const apartFromValues = (selector: Selector): string =>
+    fingerprint(selector.map((each) => (each.key === key ? key : each)));
+  return [...groupBy(selectors, apartFromValues).values()].map((alike) => {
+    const onKey = alike.flat().filter((each) => each.key === key);
+    const values = unique(onKey.flatMap((each) => each.values ?? [])).sort();
+    return alike[0].map((each) => (each.key === key ? { ...each, values } : each));
+  });
+}
 
 /**
  * Requires one of some selectors as well as all that the pod required before. Terms are

@@ -1,5 +1,5 @@
 import { ApiObject } from 'cdk8s';
-import { poolSelector, prefer, requireAnyOf } from './affinity';
+import { mergeAlternatives, poolSelector, prefer, requireAnyOf } from './affinity';
 import { agentTolerations, confineAgent } from './agent';
 import { setGpuLimit } from './gpu-limit';
 import { deepCopy, mappingAt, put } from './json-edits';
@@ -35,7 +35,7 @@ function applyTo(place: string, target: Target): void {
   if (placement?.weight !== undefined) {
     prefer(place, spec, poolSelector(placement.pools[0]), placement.weight);
   }
-  if (required) requireAnyOf(place, spec, pools.map(poolSelector));
+  if (required) requireAnyOf(place, spec, mergeAlternatives(pools.map(poolSelector)));
   if (placement?.gpus) setGpuLimit(place, valueAt(item, template.path), spec, placement.gpus);
   annotate(place, target);
 }

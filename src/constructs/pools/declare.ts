@@ -1,25 +1,30 @@
 import { Construct } from 'constructs';
+import { describeNodes } from './describe-nodes';
 import { provisionerFault } from './faults';
 import { emitObjects } from './generated-object';
 import { NodePoolAttributes, NodePoolProps } from './props';
 import { readReservation } from './read-reservation';
-import { PoolKind, ReadSpec, readSpec } from './read-spec';
+import { PoolKind, readSpec } from './read-spec';
 import { emitReservation } from './reservation-policy';
-import { uniqueBy } from '../../model/collections';
-import { DeclaredPool } from '../../model/pool';
+import { isNodePool } from '../../model/emitted-pool';
 import { POOLS_FILE_NAME } from '../../model/pools-file';
 import { Fault, refuse } from '../../model/problem';
-import { Requirement } from '../../model/selector';
-import { Taint, taintSlot } from '../../model/taint';
-import { quote } from '../../model/text';
-import { LABEL } from '../../model/well-known';
+import { Taint } from '../../model/taint';
+import { list, quote } from '../../model/text';
 import { PoolOutput } from '../../provisioners/contract';
-import { platformFacts } from '../../provisioners/platforms/facts';
+import { FormatProvisioner } from '../../provisioners/format';
+import { nodePoolOf } from '../../provisioners/karpenter';
+import { flavourOf } from '../../provisioners/platforms/karpenter-flavours';
 import { Platform } from '../../provisioners/platforms/platform';
 import { PoolSpec } from '../../provisioners/pool-spec';
+import {
+  MACHINE_CHOICES,
+  optionalSettingsOf,
+  unhandledSettings,
+} from '../../provisioners/settings';
 import { checkOptions, choiceFault, OptionKinds } from '../arguments';
 import { isPlainFileName } from '../pool-folder/ledger';
-import { clusterRecord, pathOf, POOL, PoolRecord } from '../records';
+import { clusterRecord, NODE_CLASS, pathOf, POOL, PoolRecord, poolsOf } from '../records';
 
 const POOL_OPTIONS: OptionKinds<NodePoolProps & NodePoolAttributes> = {
   cluster: 'value',
@@ -45,6 +50,21 @@ const POOL_OPTIONS: OptionKinds<NodePoolProps & NodePoolAttributes> = {
   provisioner: 'value',
   overrides: 'value',
   platform: 'value',
+  architectures: 'value',
+  capacityTypes: 'value',
+  instanceCategories: 'value',
+  instanceFamilies: 'value',
+  minInstanceGeneration: 'value',
+  requirements: 'value',
+  limits: 'value',
+  weight: 'value',
+  disruption: 'value',
+  expireAfter: 'value',
+  terminationGracePeriod: 'value',
+  nodeClass: 'value',
+  maxPods: 'value',
+  diskSize: 'value',
+  neverExpire: 'flag',
 };
 
 /** Checks a pool, adds it to its cluster, and emits its config. */
@@ -54,31 +74,50 @@ export function declarePool(
   props: NodePoolProps & Partial<NodePoolAttributes>,
 ): PoolRecord {
   const place = construct.node.path;
-  checkOptions(place, props, POOL_OPTIONS);
+  checkOptions(
+    place,
+    props,
+    kind === 'gpu' ? { ...POOL_OPTIONS, gpuResource: 'value' } : POOL_OPTIONS,
+  );
   const cluster = clusterRecord(place, props?.cluster);
   const read = readSpec(place, construct.node.id, kind, props, cluster);
   const { spec } = read;
   const provisioner = props.provisioner ?? cluster.provisioner;
+  const others = poolsOf(cluster);
   refuse(
     place,
     provisionerFault(provisioner),
     choiceFault('platform', props.platform, Object.values(Platform)),
     idleReservationFault(kind, props),
-    ...cluster.pools.map((other) => nameClash(spec, other)),
+    ...others.map((other) => nameClash(spec, other)),
   );
 
   const writer = kind === 'described' ? undefined : provisioner;
-  refuse(place, ...(writer?.validate(spec) ?? []));
+  const platform = props.platform ?? provisioner?.platform ?? Platform.SELF_MANAGED;
+  refuse(
+    place,
+    nodeClassFault(props, platform),
+    ...(writer?.validate(spec) ?? [idleChoiceFault(spec, platform)]),
+  );
   const output: PoolOutput = writer?.render(spec) ?? {};
   const emits = kind !== 'described' && cluster.emitPools;
   const files = emits ? (output.files ?? {}) : {};
   refuse(
     place,
-    ...Object.entries(files).map(([name, content]) => fileFault(name, content, cluster.pools)),
-    ...cluster.pools.map((other) => nodeClash(output.nodeNames ?? [], other)),
+    ...Object.entries(files).map(([name, content]) => fileFault(name, content, others)),
+    ...others.map((other) => nodeClash(output.nodeNames ?? [], other)),
   );
 
-  const platform = props.platform ?? provisioner?.platform ?? Platform.SELF_MANAGED;
+  const flavour = flavourOf(platform);
+  const nodePool = output.objects?.find(isNodePool);
+  const unhandled = writer ? unhandledSettings(spec, output) : [];
+  const size = writer instanceof FormatProvisioner ? writer.overriddenSize(spec) : undefined;
+  const unsupported = [...(output.unsupported ?? []), ...unhandled, ...(size?.unsupported ?? [])];
+  const judged = {
+    ...spec,
+    maxPods: spec.maxPods ?? size?.maxPods,
+    diskSizeGiB: spec.diskSizeGiB ?? size?.diskSizeGiB,
+  };
   const record: PoolRecord = {
     construct,
     cluster,
@@ -86,6 +125,9 @@ export function declarePool(
     platformName: spec.platformName,
     gpuResource: spec.gpuResource,
     files,
+    nodePool: nodePool && { rendered: nodePool, fromProps: flavour && nodePoolOf(spec, flavour) },
+    gpusFromMachines: kind === 'gpu' && spec.allocatable[spec.gpuResource] === undefined,
+    formatVersion: kind === 'gpu' || optionalSettingsOf(spec).length > 0 ? 2 : 1,
     reservation: readReservation(place, props, spec.taints as Taint[]),
     declared: {
       name: spec.name,
@@ -93,11 +135,11 @@ export function declarePool(
       description: props.description,
       owner: props.owner,
       external: emits ? undefined : true,
-      ...describeNodes(read, platform, kind, props),
+      ...describeNodes({ ...read, spec: judged }, platform, kind, props.platformName !== undefined),
       minNodes: spec.minNodes,
       maxNodes: spec.maxNodes ?? output.maxNodes,
       nodeNames: output.nodeNames,
-      unsupported: emits ? (output.unsupported ?? []) : [],
+      unsupported: emits ? unsupported : [],
       acknowledgements: [],
     },
   };
@@ -108,44 +150,25 @@ export function declarePool(
   return record;
 }
 
-type NodeDescription = Pick<
-  DeclaredPool,
-  'selector' | 'labels' | 'requirements' | 'taints' | 'startupTaints' | 'allocatable'
->;
-
-/** What the pool's nodes will have: what was declared, and what the platform adds. */
-function describeNodes(
-  { spec, selector }: ReadSpec,
-  platform: Platform,
-  kind: PoolKind,
-  props: NodePoolProps,
-): NodeDescription {
-  const added = platformFacts(platform, spec, {
-    emitted: kind !== 'described',
-    named: props.platformName !== undefined,
-  });
+function nodeClassFault({ nodeClass }: NodePoolProps, platform: Platform): Fault | undefined {
+  if (!NODE_CLASS.get(nodeClass) || platform === Platform.EKS_KARPENTER) return undefined;
+  if (!flavourOf(platform)) return undefined;
   return {
-    selector,
-    labels: {
-      [LABEL.os]: spec.os,
-      [LABEL.arch]: spec.architecture,
-      ...added.labels,
-      ...spec.labels,
-    },
-    requirements: [
-      ...oneOf(LABEL.zone, spec.zones),
-      ...oneOf(LABEL.instanceType, spec.instanceTypes),
-      ...added.requirements,
-    ],
-    taints: uniqueBy([...(spec.taints as Taint[]), ...added.taints], taintSlot),
-    startupTaints: spec.startupTaints as Taint[],
-    allocatable: spec.allocatable,
+    message: `nodeClass is an Ec2NodeClass, which the platform ${platform} cannot use`,
+    fix: 'use NodeClass.fromName(name), or Provisioner.karpenter()',
   };
 }
 
-/** An empty list leaves the choice to the platform, and so requires nothing. */
-function oneOf(key: string, values: string[]): Requirement[] {
-  return values.length > 0 ? [{ key, operator: 'In', values }] : [];
+/** With no provisioner to say so, the check would pass over these in silence. */
+function idleChoiceFault(spec: PoolSpec, platform: Platform): Fault | undefined {
+  const given = MACHINE_CHOICES.filter(
+    (prop) => prop !== 'requirements' && spec[prop] !== undefined,
+  );
+  if (given.length === 0 || flavourOf(platform) || spec.instanceTypes.length > 0) return undefined;
+  return {
+    message: `only Karpenter chooses machines by ${list(given)}, but the platform is ${platform}`,
+    fix: "name them in instanceTypes, or give the pool one of Karpenter's provisioners or platforms",
+  };
 }
 
 function idleReservationFault(kind: PoolKind, { reservedFor }: NodePoolProps): Fault | undefined {

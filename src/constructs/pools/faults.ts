@@ -118,7 +118,7 @@ function systemTaintFault(taint: Taint, isLasting: boolean): Fault | undefined {
   return undefined;
 }
 
-function unquotedFault(text: string): Fault | undefined {
+export function unquotedFault(text: string): Fault | undefined {
   if (!isWrittenAsNumber(text)) return undefined;
   return {
     message: `cdk8s writes ${quote(text)} without quotes, and Kubernetes would read it as a number`,

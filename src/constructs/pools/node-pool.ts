@@ -2,7 +2,7 @@ import { Construct, IConstruct } from 'constructs';
 import { declarePool } from './declare';
 import { gpuResourceFault } from './faults';
 import { PlaceOptions } from './place-options';
-import { NodePoolAttributes, NodePoolProps } from './props';
+import { GpuNodePoolProps, NodePoolAttributes, NodePoolProps } from './props';
 import { PoolKind } from './read-spec';
 import { Fault, refuse } from '../../model/problem';
 import { formatTaint } from '../../model/taint';
@@ -78,7 +78,17 @@ export class NodePool extends Construct implements INodePool {
  */
 export class DedicatedNodePool extends NodePool {
   constructor(scope: Construct, id: string, props: NodePoolProps) {
-    super(scope, id, withKind('dedicated', props));
+    super(scope, id, withKind(KIND.get(props) ?? 'dedicated', props));
+  }
+}
+
+/**
+ * A dedicated pool of machines with GPUs. It always has the GPU taint, beside any `taints`, and a
+ * node has as many GPUs as its machine type unless `allocatable` counts them.
+ */
+export class GpuNodePool extends DedicatedNodePool {
+  constructor(scope: Construct, id: string, props: GpuNodePoolProps) {
+    super(scope, id, withKind('gpu', props));
   }
 }
 

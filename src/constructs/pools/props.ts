@@ -1,8 +1,10 @@
-import { Size } from 'cdk8s';
+import { Duration, Size } from 'cdk8s';
+import { Disruption, INodeClass, PoolLimits } from './karpenter-props';
 import { IProvisioner } from '../../provisioners/contract';
 import { Platform } from '../../provisioners/platforms/platform';
-import { Architecture, OperatingSystem } from '../../provisioners/pool-spec';
+import { Architecture, CapacityType, OperatingSystem } from '../../provisioners/pool-spec';
 import { Cluster } from '../cluster';
+import { Requirement } from '../requirement';
 import { Taint } from '../taint';
 
 /** What one node offers to pods, as `kubectl describe node` shows under Allocatable. */
@@ -139,6 +141,97 @@ export interface NodePoolOptions {
   readonly os?: OperatingSystem;
 
   /**
+   * The architectures that its nodes may have, in place of `architecture`. Only Karpenter mixes them.
+   * @default - `architecture`
+   */
+  readonly architectures?: Architecture[];
+
+  /**
+   * How its machines may be bought, in place of `spot`. Only Karpenter mixes them.
+   * @default - spot or on-demand, as `spot` says
+   */
+  readonly capacityTypes?: CapacityType[];
+
+  /**
+   * The categories that Karpenter may choose from: `c`, `m` or `r` on AWS, `D` or `E` on Azure.
+   * @default - any
+   */
+  readonly instanceCategories?: string[];
+
+  /**
+   * The families that Karpenter may choose from: `m6i` on AWS, `Ds_v5` on Azure.
+   * @default - any
+   */
+  readonly instanceFamilies?: string[];
+
+  /**
+   * The oldest generation that Karpenter may choose: 6 allows `m6i`, and not `m5`.
+   * @default - any
+   */
+  readonly minInstanceGeneration?: number;
+
+  /**
+   * Further conditions on its nodes' labels. One on the system, architecture or capacity type
+   * replaces that prop's default.
+   * @default - none
+   */
+  readonly requirements?: Requirement[];
+
+  /**
+   * The most that its nodes may have together, under Karpenter.
+   * @default - only `maxNodes`
+   */
+  readonly limits?: PoolLimits;
+
+  /**
+   * From 1 to 100. Of the pools that could take a pod, Karpenter grows the heaviest.
+   * @default - lighter than any pool that has one
+   */
+  readonly weight?: number;
+
+  /**
+   * When Karpenter may remove or replace its nodes.
+   * @default - Karpenter's defaults
+   */
+  readonly disruption?: Disruption;
+
+  /**
+   * The age at which Karpenter replaces a node.
+   * @default - the platform's: 30 days in Karpenter
+   */
+  readonly expireAfter?: Duration;
+
+  /**
+   * Keeps nodes whatever their age, in place of `expireAfter`.
+   * @default false
+   */
+  readonly neverExpire?: boolean;
+
+  /**
+   * The longest that Karpenter drains a node, whatever PodDisruptionBudgets say.
+   * @default - the platform's: no limit in Karpenter
+   */
+  readonly terminationGracePeriod?: Duration;
+
+  /**
+   * Its Karpenter node class: an `Ec2NodeClass`, or `NodeClass.fromName(name)`.
+   * @default - the provisioner's `nodeClassName`
+   */
+  readonly nodeClass?: INodeClass;
+
+  /**
+   * The most pods on a node. Under Karpenter, set it on the node class.
+   * @default - the platform's, which the check does not know
+   */
+  readonly maxPods?: number;
+
+  /**
+   * The size of each node's disk, in whole GiB. Under Karpenter, set it on the node class.
+   * @default - the platform's, which the check does not know
+   */
+  readonly diskSize?: Size;
+
+  /**
    * What it is for. The taint catalog gives this as the purpose of its taints.
    * @default - none
    */
@@ -183,6 +276,15 @@ export interface NodePoolProps extends NodePoolOptions {
    * @default ReservationMode.DENY
    */
   readonly reservationMode?: ReservationMode;
+}
+
+/** Properties for `GpuNodePool`. */
+export interface GpuNodePoolProps extends NodePoolProps {
+  /**
+   * The resource under which the device plugin advertises the GPUs, and the key of their taint.
+   * @default - `allocatable.gpuResource`, or else `nvidia.com/gpu`
+   */
+  readonly gpuResource?: string;
 }
 
 /** Describes a pool that is made elsewhere. */

@@ -1,18 +1,21 @@
 import { readAllocatable } from './allocatable';
 import { Faults, labelFaults, nameFault, taintFaults, valueListFaults } from './faults';
 import { NodePoolProps } from './props';
+import { gpuTaint, readGpuPoolSize, withGpuTaint } from './read-gpus';
+import { readMachines } from './read-machines';
+import { readScaling } from './read-scaling';
 import { unique } from '../../model/collections';
 import { canonical } from '../../model/json';
 import { Fault, refuse } from '../../model/problem';
 import { Taint } from '../../model/taint';
 import { quote } from '../../model/text';
 import { LABEL } from '../../model/well-known';
-import { Architecture, OperatingSystem, PoolSpec } from '../../provisioners/pool-spec';
-import { choiceFault, listFrom, taintsFrom, wholeNumberFault } from '../arguments';
+import { PoolSpec } from '../../provisioners/pool-spec';
+import { listFrom, taintsFrom, wholeNumberFault } from '../arguments';
 import { ClusterRecord } from '../records';
 
 /** A described pool is one that is made elsewhere. */
-export type PoolKind = 'open' | 'dedicated' | 'described';
+export type PoolKind = 'open' | 'dedicated' | 'gpu' | 'described';
 
 export interface ReadSpec {
   readonly spec: PoolSpec;
@@ -35,35 +38,36 @@ export function readSpec(
     ...labelFaults('labels', props.labels),
   );
 
-  const size = readAllocatable(place, props.allocatable);
+  const size =
+    kind === 'gpu'
+      ? readGpuPoolSize(place, props, cluster)
+      : { ...readAllocatable(place, props.allocatable), gpuType: props.gpuType };
   const selector = canonical(props.selector ?? defaultSelector(kind, name, cluster));
   const labels = canonical({ ...props.labels, ...selector });
-  const taints =
+  const ownTaints =
     kind === 'dedicated' && props.taints === undefined
       ? [defaultTaint(name, size, cluster)]
       : taintsFrom(place, 'taints', props.taints);
+  const taints = kind === 'gpu' ? withGpuTaint(ownTaints, size.gpuResource) : ownTaints;
   const startupTaints = taintsFrom(place, 'startupTaints', props.startupTaints);
   const instanceTypes = unique(listFrom(place, 'instanceTypes', props.instanceTypes));
   const zones = unique(listFrom(place, 'zones', props.zones));
   // The labels of a pool that is made elsewhere say what its nodes are.
   const observed = kind === 'described' ? labels : {};
-  const architecture =
-    props.architecture ?? ((observed[LABEL.arch] as Architecture) || Architecture.AMD64);
-  const os = props.os ?? ((observed[LABEL.os] as OperatingSystem) || OperatingSystem.LINUX);
+  const machines = readMachines(place, props, observed);
+  const architecture = machines.architectures?.join(' or ') ?? machines.architecture;
 
   refuse(
     place,
     ...selectorFaults(selector, props),
     disagreement(LABEL.arch, labels, architecture, 'architecture'),
-    disagreement(LABEL.os, labels, os, 'os'),
+    disagreement(LABEL.os, labels, machines.os, 'os'),
     untaintedFault(kind, taints),
     ...taintFaults(taints, startupTaints, kind !== 'described'),
     ...valueListFaults('instance type', instanceTypes),
     ...valueListFaults('zone', zones),
     props.platformName === undefined ? undefined : nameFault('platform', props.platformName),
     ...nodeCountFaults(props),
-    choiceFault('architecture', props.architecture, Object.values(Architecture)),
-    choiceFault('os', props.os, Object.values(OperatingSystem)),
   );
 
   return {
@@ -76,14 +80,12 @@ export function readSpec(
       taints,
       startupTaints,
       ...size,
-      gpuType: props.gpuType,
       instanceTypes,
       zones,
       minNodes,
       maxNodes,
-      spot: props.spot ?? false,
-      architecture,
-      os,
+      ...machines,
+      ...readScaling(place, props, size.gpuResource),
       overrides: props.overrides ?? {},
     },
   };
@@ -95,7 +97,7 @@ function defaultSelector(
   cluster: ClusterRecord,
 ): Record<string, string> {
   if (kind === 'described') return {};
-  const key = kind === 'dedicated' ? cluster.dedicatedKey : 'node-pool';
+  const key = kind === 'open' ? 'node-pool' : cluster.dedicatedKey;
   return { [key]: name };
 }
 
@@ -104,7 +106,7 @@ function defaultTaint(
   { gpus, gpuResource }: Pick<PoolSpec, 'gpus' | 'gpuResource'>,
   cluster: ClusterRecord,
 ): Taint {
-  if (gpus > 0) return { key: gpuResource, value: 'present', effect: 'NoSchedule' };
+  if (gpus > 0) return gpuTaint(gpuResource);
   return { key: cluster.dedicatedKey, value: name, effect: 'NoSchedule' };
 }
 

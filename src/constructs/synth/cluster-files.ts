@@ -1,14 +1,37 @@
-import { declaredPools, settingsOf } from './declarations';
+import { declaredPool, settingsOf } from './declarations';
+import { EmittedPool, emittedPools } from './emitted-pools';
+import { Manifests } from './hooks';
+import { nodeClassRecords } from './node-classes';
+import { DeclaredPool } from '../../model/pool';
 import { formatPoolsFile, POOLS_FILE_NAME } from '../../model/pools-file';
-import { ClusterRecord } from '../records';
+import { ClusterRecord, poolsOf } from '../records';
 
 /** What goes in a cluster's `poolsOutdir`, by file name. */
-export function clusterFiles(cluster: ClusterRecord): Record<string, string> {
-  const configs = cluster.pools.flatMap((pool) => Object.entries(pool.files));
-  const poolsFile = formatPoolsFile({
+export function clusterFiles(cluster: ClusterRecord, manifests: Manifests): Record<string, string> {
+  const configs = poolsOf(cluster).flatMap((pool) => Object.entries(pool.files));
+  const version = formatVersionOf(cluster);
+  const emitted = emittedPools(cluster, manifests);
+  const content = {
     cluster: cluster.name,
     settings: settingsOf(cluster),
-    pools: declaredPools(cluster),
-  });
-  return { ...Object.fromEntries(configs), [POOLS_FILE_NAME]: poolsFile };
+    pools: version === 1 ? emitted.flatMap(inFirstVersion) : emitted.map(({ pool }) => pool),
+    machineTypes: cluster.machineTypes,
+  };
+  return { ...Object.fromEntries(configs), [POOLS_FILE_NAME]: formatPoolsFile(content, version) };
+}
+
+/** The oldest that holds the app's props, so that an older command line reads it if it can. */
+function formatVersionOf(cluster: ClusterRecord): number {
+  const needsSecond = Boolean(cluster.machineTypes?.length) || nodeClassRecords(cluster).length > 0;
+  const ofPools = poolsOf(cluster).map(({ formatVersion = 1 }) => formatVersion);
+  return Math.max(needsSecond ? 2 : 1, ...ofPools);
+}
+
+/**
+ * A pool keeps the form that its props give it, unless that would be wrong. A NodePool written by
+ * hand is left to the manifests: version 1 would lose its limits, and yet take its place.
+ */
+function inFirstVersion({ pool, record, differsFromProps }: EmittedPool): DeclaredPool[] {
+  if (!record) return [];
+  return [differsFromProps ? pool : declaredPool(record)];
 }

@@ -4,19 +4,20 @@ import { DeclaredPool, Reservation } from '../../model/pool';
 import { CheckSettings } from '../../model/settings';
 import { enablesExtendedResourceToleration } from '../../provisioners/platforms/facts';
 import { acknowledgementsOver, Target, targetsOf } from '../placing/targets';
-import { ClusterRecord, PoolRecord } from '../records';
+import { ClusterRecord, PoolRecord, poolsOf } from '../records';
 
-/** A cluster's pools, with what the rest of the tree says about them. */
-export function declaredPools(cluster: ClusterRecord): DeclaredPool[] {
-  return cluster.pools.map((pool) => ({
+/** A pool's props, with what the rest of the tree says about it. */
+export function declaredPool(pool: PoolRecord): DeclaredPool {
+  return {
     ...pool.declared,
     reservation: reservationOf(pool),
     acknowledgements: acknowledgementsOver(pool.construct),
-  }));
+  };
 }
 
-export function settingsOf({ settings, provisioner, pools }: ClusterRecord): CheckSettings {
-  const platforms = pools.map((pool) => pool.platform);
+export function settingsOf(cluster: ClusterRecord): CheckSettings {
+  const { settings, provisioner } = cluster;
+  const platforms = poolsOf(cluster).map((pool) => pool.platform);
   if (provisioner) platforms.push(provisioner.platform);
   const extendedResourceToleration =
     settings.extendedResourceToleration ?? platforms.some(enablesExtendedResourceToleration);

@@ -15,7 +15,7 @@ import { ClusterRecord, CLUSTERS } from '../records';
 // This folder is our part in a synth: it edits each object as it renders, checks the whole app
 // before any file is written, and writes the pool files after the manifests.
 
-const LIFECYCLE: Lifecycle = { revision: 1, edit: applyDirectives, verify };
+const LIFECYCLE: Lifecycle = { revision: 2, edit: applyDirectives, verify };
 
 /** Makes a scope's app apply placements when it renders, and check them when it synthesizes. */
 export function installHooks(scope: IConstruct): void {
@@ -39,14 +39,18 @@ function verify(app: IConstruct, manifests: Manifests): Verified {
 
   const text = sections.join('\n\n');
   if (hasFailed) throw new UserError(`the placement check failed\n\n${text}\n`);
-  return { warnings: text, stageFiles: () => stageFiles(app as App, clusters) };
+  return { warnings: text, stageFiles: () => stageFiles(app as App, clusters, manifests) };
 }
 
 /** Every folder is checked before any is written. */
-function stageFiles({ outdir }: App, clusters: readonly ClusterRecord[]): () => void {
+function stageFiles(
+  { outdir }: App,
+  clusters: readonly ClusterRecord[],
+  manifests: Manifests,
+): () => void {
   const commits = clusters.map((cluster) => {
     const { poolsOutdir, emitPools } = cluster;
-    return stageFolder({ poolsOutdir, outdir, emitPools, files: clusterFiles(cluster) });
+    return stageFolder({ poolsOutdir, outdir, emitPools, files: clusterFiles(cluster, manifests) });
   });
   return () => {
     for (const commit of commits) commit();

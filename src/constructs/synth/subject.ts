@@ -1,6 +1,9 @@
 import { ApiObject } from 'cdk8s';
-import { declaredPools, settingsOf } from './declarations';
+import { settingsOf } from './declarations';
+import { EmittedPool, emittedPools } from './emitted-pools';
 import { Manifests } from './hooks';
+import { clusterOfObject, unemittedNodeClasses } from './node-classes';
+import { withMachines } from '../../machines';
 import { Inventory } from '../../model/inventory';
 import { Json } from '../../model/json';
 import { resolveOwnership } from '../../model/ownership';
@@ -10,7 +13,7 @@ import { readAccepted } from '../../model/read/workload';
 import { Workload } from '../../model/workload';
 import { CheckSubject } from '../../rules/run-check';
 import { acknowledgementsOver } from '../placing/targets';
-import { ClusterRecord, governingCluster, pathOf } from '../records';
+import { ClusterRecord, pathOf } from '../records';
 
 /** Where a workload was read from. */
 export interface Origin {
@@ -29,14 +32,22 @@ export function originOf(workload: Workload): Origin | undefined {
 export function subjectOf(cluster: ClusterRecord, manifests: Manifests): CheckSubject {
   const inventory = new Inventory();
   for (const [object, json] of manifests) {
-    if (governingCluster(object) === cluster) addObject(inventory, object, json);
+    if (clusterOfObject(object) === cluster) addObject(inventory, object, json);
   }
+  for (const nodeClass of unemittedNodeClasses(cluster)) inventory.add(nodeClass);
+  inventory.machineTypes.push(...(cluster.machineTypes ?? []));
   return {
     inventory,
     workloads: resolveOwnership(inventory).workloads,
-    pools: declaredPools(cluster).map((pool) => poolOf(pool)),
+    pools: emittedPools(cluster, manifests).map((each) =>
+      withMachines(poolOf(each.pool, mayHaveOtherDevices(each)), inventory),
+    ),
     settings: settingsOf(cluster),
   };
+}
+
+function mayHaveOtherDevices({ record }: EmittedPool): boolean {
+  return record === undefined || record.gpusFromMachines === true;
 }
 
 function addObject(inventory: Inventory, object: ApiObject, json: Json): void {

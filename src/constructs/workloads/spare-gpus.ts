@@ -1,23 +1,27 @@
 import { ApiObject } from 'cdk8s';
 import { GpuPod } from './gpu-pod';
+import { typesMeeting } from '../../machines';
 import { Json } from '../../model/json';
 import { poolOf } from '../../model/pool';
-import { ONE } from '../../model/quantity';
+import { ONE, parseQuantity } from '../../model/quantity';
 import { listItems } from '../../model/read/pod-templates';
 import { readWorkloads } from '../../model/read/workload';
 import { Resources } from '../../model/resources';
+import { selectorOf } from '../../model/selector';
 import { isDaemonSet, Workload } from '../../model/workload';
 import { checkTargeting } from '../../scheduling/daemon-set';
 import { isSelection } from '../../scheduling/reason';
 import { podRequests } from '../../scheduling/requests';
 import { directivesOver } from '../placing/targets';
-import { governingCluster, PoolRecord, Slot } from '../records';
+import { catalogOf } from '../pools/read-gpus';
+import { governingCluster, GpuRequest, PoolRecord, Slot } from '../records';
 import { objectsIn, oncePerPass } from '../synth/hooks';
 
 /** The pods of one workload that may run on a pool, at their most. */
 interface PodGroup {
   readonly requests: Resources;
-  readonly replicas: number;
+  /** Absent for a DaemonSet, which has one on each node. */
+  readonly replicas?: number;
 }
 
 /** On the app, while we render a pool's workloads. Their own strategies play no part in that. */
@@ -33,23 +37,40 @@ const MEASURING = new Slot<boolean>('measuring');
  */
 export function hasSpareGpus({ pool, request }: GpuPod): boolean {
   const app = pool.construct.node.root;
-  const { maxNodes, hosts } = poolOf(pool.declared);
-  if (maxNodes === undefined || MEASURING.get(app)) return true;
+  const limit = parseQuantity(pool.declared.limits?.[request.resource]);
+  const { maxNodes: mostNodes = Infinity } = poolOf(pool.declared);
+  if ((mostNodes === Infinity && limit === undefined) || MEASURING.get(app)) return true;
+
+  const perNode = gpusPerNode(pool, request);
+  const withinLimit =
+    limit === undefined ? Infinity : Math.floor(Number(limit / ONE) / Math.max(perNode, 1));
+  const maxNodes = Math.min(mostNodes, withinLimit);
 
   const gpusIn = (resources: Resources): number =>
     Number((resources.get(request.resource) ?? 0n) / ONE);
   let taken = 0;
   let step = request.count;
-  for (const { requests, replicas } of oncePerPass(app, pool, () => podGroupsOn(pool, maxNodes))) {
+  for (const { requests, replicas = maxNodes } of oncePerPass(app, pool, () => podGroupsOn(pool))) {
     taken += gpusIn(requests) * replicas;
     step = greatestCommonDivisor(step, gpusIn(requests));
   }
-  const leastTooFull = gpusIn(hosts[0].allocatable) - request.count + 1;
+  const leastTooFull = perNode - request.count + 1;
   const blocking = Math.ceil(leastTooFull / step) * step;
   return taken < maxNodes * blocking;
 }
 
-function podGroupsOn(pool: PoolRecord, maxNodes: number): PodGroup[] {
+/** Where the machines decide, those of the smallest that holds the pod, as Karpenter would buy. */
+function gpusPerNode(pool: PoolRecord, { resource, count }: GpuRequest): number {
+  const { allocatable, labels, requirements } = pool.declared;
+  const declared = parseQuantity(allocatable[resource]);
+  if (declared !== undefined || pool.formatVersion !== 2) return Number((declared ?? 0n) / ONE);
+  const conditions = [...selectorOf(Object.entries(labels)), ...requirements];
+  const { types } = typesMeeting(conditions, pool.platform, catalogOf(pool.cluster));
+  const counts = types.map(({ gpu }) => gpu?.count ?? 0).filter((each) => each >= count);
+  return counts.length > 0 ? Math.min(...counts) : count;
+}
+
+function podGroupsOn(pool: PoolRecord): PodGroup[] {
   const app = pool.construct.node.root;
   const objects = objectsIn(app).filter((object) => governingCluster(object) === pool.cluster);
   MEASURING.set(app, true);
@@ -59,7 +80,7 @@ function podGroupsOn(pool: PoolRecord, maxNodes: number): PodGroup[] {
       .map((object) => object.toJson());
     return workloadsOn(pool, objects).map((workload) => ({
       requests: podRequests(workload.pod),
-      replicas: isDaemonSet(workload) ? maxNodes : mostReplicas(workload, autoscalers),
+      replicas: isDaemonSet(workload) ? undefined : mostReplicas(workload, autoscalers),
     }));
   } finally {
     MEASURING.set(app, false);

@@ -1,10 +1,13 @@
 import { Acknowledgement } from '../annotations';
 import { Field } from './field';
-import { DeclaredPool, Reservation } from '../pool';
-import { POOLS_FORMAT_VERSION, PoolsFile } from '../pools-file';
+import { isJson, Json } from '../json';
+import { DeclaredPool, DeclaredRequirement, NodeClassRef, Reservation } from '../pool';
+import { POOL_PLATFORMS } from '../pool-platform';
+import { poolFields, POOLS_FORMAT_VERSION, PoolsFile } from '../pools-file';
+import { parseQuantity } from '../quantity';
 import { readLabelMap, readRequirement } from './affinity';
 import { readTaint } from './node';
-import { Requirement, requirementFault } from '../selector';
+import { requirementFault } from '../selector';
 import { CheckSettings, Severity } from '../settings';
 import { didYouMean } from '../spelling';
 import { Taint } from '../taint';
@@ -13,25 +16,8 @@ import { list, quote } from '../text';
 const REGENERATE = 'run cdk8s synth to write the file again';
 const EMPTY_NAME = { message: 'is empty', fix: `name the pool, or ${REGENERATE}` };
 
-const POOL_FIELDS = [
-  'name',
-  'path',
-  'description',
-  'owner',
-  'external',
-  'selector',
-  'labels',
-  'requirements',
-  'taints',
-  'startupTaints',
-  'allocatable',
-  'minNodes',
-  'maxNodes',
-  'nodeNames',
-  'reservation',
-  'unsupported',
-  'acknowledgements',
-];
+const FILE_FIELDS = ['$schema', 'kind', 'formatVersion', 'cluster', 'settings', 'pools'];
+const REQUIREMENT_FIELDS = ['key', 'operator', 'values'];
 
 /**
  * Reads `pools.json`. An unknown field is a problem, since passing over a misspelt `taints` would
@@ -39,28 +25,36 @@ const POOL_FIELDS = [
  */
 export function readPoolsFile(root: Field): PoolsFile | undefined {
   const version = required(root, 'formatVersion');
-  const number = version.integer();
-  if (number !== undefined && number !== POOLS_FORMAT_VERSION) {
+  const number = version.integer() ?? POOLS_FORMAT_VERSION;
+  if (number < 1 || number > POOLS_FORMAT_VERSION) {
     version.report({
-      message: `is ${number}, but this cdk8s-placement reads version ${POOLS_FORMAT_VERSION}`,
+      message: `is ${number}, but this cdk8s-placement reads versions 1 to ${POOLS_FORMAT_VERSION}`,
       fix: number > POOLS_FORMAT_VERSION ? 'upgrade cdk8s-placement' : REGENERATE,
     });
     return undefined;
   }
-  allowOnly(root, ['$schema', 'kind', 'formatVersion', 'cluster', 'settings', 'pools']);
-  const pools = readPools(required(root, 'pools'));
+  allowOnly(root, number === 1 ? FILE_FIELDS : [...FILE_FIELDS, 'machineTypes']);
+  const pools = readPools(required(root, 'pools'), number);
   return {
     cluster: required(root, 'cluster').string() ?? '',
     settings: readSettings(root.get('settings')),
     pools,
+    machineTypes: ifSet(root.get('machineTypes'), (types) => types.list(readMapping)),
   };
 }
 
-function readPools(field: Field): DeclaredPool[] {
+/** `machines` knows what a machine type holds. */
+function readMapping(field: Field): Json {
+  if (isJson(field.value)) return field.value;
+  field.report({ message: 'is not a machine type', fix: REGENERATE });
+  return {};
+}
+
+function readPools(field: Field, version: number): DeclaredPool[] {
   const pools: DeclaredPool[] = [];
   const names = new Set<string>();
   for (const item of field.items()) {
-    const pool = readPool(item);
+    const pool = readPool(item, version);
     if (names.has(pool.name)) {
       const message = `two pools are named ${quote(pool.name)}`;
       item.get('name').report({ message, fix: 'rename one' });
@@ -86,8 +80,8 @@ function readSeverities(field: Field): Record<string, Severity> {
   return Object.fromEntries(field.keys().map((rule) => [rule, oneOf(field.get(rule), allowed)]));
 }
 
-function readPool(field: Field): DeclaredPool {
-  allowOnly(field, POOL_FIELDS);
+function readPool(field: Field, version: number): DeclaredPool {
+  allowOnly(field, poolFields(version));
   const name = required(field, 'name').string() ?? '';
   if (field.get('name').value === '') field.get('name').report(EMPTY_NAME);
   const selector = readLabels(required(field, 'selector'));
@@ -101,12 +95,18 @@ function readPool(field: Field): DeclaredPool {
     external: field.get('external').boolean(),
     selector,
     labels: { ...selector, ...readLabels(field.get('labels')) },
-    requirements: field.get('requirements').list(readPoolRequirement),
+    requirements: field.get('requirements').list((item) => readPoolRequirement(item, version)),
     taints: field.get('taints').list(readPoolTaint),
     startupTaints: field.get('startupTaints').list(readPoolTaint),
-    allocatable: readAllocatable(field.get('allocatable')),
+    allocatable: readAmounts(field.get('allocatable')),
     minNodes: readCount(field.get('minNodes')),
     maxNodes: readCount(field.get('maxNodes')),
+    limits: ifSet(field.get('limits'), readAmounts),
+    weight: readCount(field.get('weight')),
+    maxPods: readCount(field.get('maxPods')),
+    diskSize: ifSet(field.get('diskSize'), readSize),
+    nodeClass: ifSet(field.get('nodeClass'), readNodeClass),
+    platform: ifSet(field.get('platform'), (platform) => oneOf(platform, POOL_PLATFORMS)),
     nodeNames: nodeNames.isSet ? nodeNames.strings() : undefined,
     reservation: reservation.isSet ? readReservation(reservation) : undefined,
     unsupported: field.get('unsupported').strings(),
@@ -115,20 +115,37 @@ function readPool(field: Field): DeclaredPool {
 }
 
 /** The valid amounts, each as it was written. */
-function readAllocatable(field: Field): Record<string, string> {
+function readAmounts(field: Field): Record<string, string> {
   const names = [...field.resources().keys()];
   return Object.fromEntries(names.map((name) => [name, String(field.get(name).value)]));
+}
+
+function readSize(field: Field): string {
+  if ((parseQuantity(field.value) ?? 0n) <= 0n) {
+    field.report({ message: `${quote(field.value)} is not a size`, fix: 'write it like 100Gi' });
+  }
+  return String(field.value);
+}
+
+function readNodeClass(field: Field): NodeClassRef {
+  allowOnly(field, ['kind', 'name']);
+  return {
+    kind: required(field, 'kind').string() ?? '',
+    name: required(field, 'name').string() ?? '',
+  };
 }
 
 function readLabels(field: Field): Record<string, string> {
   return Object.fromEntries(readLabelMap(field).map(({ key, values }) => [key, values![0]]));
 }
 
-function readPoolRequirement(field: Field): Requirement {
-  allowOnly(field, ['key', 'operator', 'values']);
+function readPoolRequirement(field: Field, version: number): DeclaredRequirement {
+  allowOnly(field, version === 1 ? REQUIREMENT_FIELDS : [...REQUIREMENT_FIELDS, 'minValues']);
   const { key, operator, values } = readRequirement(field);
   field.report(requirementFault({ key, operator, values }));
-  return field.get('values').isSet ? { key, operator, values } : { key, operator };
+  const requirement = field.get('values').isSet ? { key, operator, values } : { key, operator };
+  const minValues = readCount(field.get('minValues'));
+  return minValues === undefined ? requirement : { ...requirement, minValues };
 }
 
 function readPoolTaint(field: Field): Taint {
@@ -171,6 +188,10 @@ function oneOf<T extends string>(field: Field, allowed: readonly T[]): T {
     });
   }
   return field.value as T;
+}
+
+function ifSet<T>(field: Field, read: (field: Field) => T): T | undefined {
+  return field.isSet ? read(field) : undefined;
 }
 
 function required(parent: Field, key: string): Field {

@@ -1,5 +1,6 @@
 /** Words for the nodes that a pod may wait for: those still starting, and those yet to be added. */
 import { Answer } from './explanation';
+import { limitOf } from '../../advice/phrases';
 import { unique } from '../../model/collections';
 import { Node } from '../../model/host';
 import { isNewNode, STARTUP_MINUTES } from '../../model/node-startup';
@@ -8,7 +9,13 @@ import { formatResource } from '../../model/resources';
 import { formatTaint } from '../../model/taint';
 import { count, list, someOf } from '../../model/text';
 import { AdmittedWorkload } from '../../scheduling/eligibility';
-import { isSelection, Reason, reasonsOfKind, taintsIn } from '../../scheduling/reason';
+import {
+  isAboutLaunch,
+  isSelection,
+  Reason,
+  reasonsOfKind,
+  taintsIn,
+} from '../../scheduling/reason';
 import { describeDoubt, describeReason } from '../../scheduling/wording';
 import { agentsBehind, Growth, passesWithStartup } from '../../simulation/growth';
 import { MissedNodes } from '../../simulation/misses';
@@ -49,11 +56,12 @@ function awaitedChanges(reasons: readonly Reason[]): string[] {
 
 /** What a pool's next node would do for a pod, unless that goes without saying. */
 export function growthNote(growth: Growth): string | undefined {
-  const { pool, helps, isAtLimit, doubts } = growth;
+  const { pool, helps, isAtLimit, limitedResource, doubts } = growth;
   if (!helps) return noHelpNote(growth);
   if (isAtLimit) {
-    const limit = count(pool.maxNodes!, 'node');
-    return `Another node of ${pool.name} would take it, but the pool is at its limit of ${limit}.`;
+    const state = limitedResource ? 'would then exceed' : 'is at';
+    const limit = limitOf(pool, limitedResource);
+    return `Another node of ${pool.name} would take it, but the pool ${state} ${limit}.`;
   }
   const though = doubts.length > 0 ? `, though ${list(unique(doubts.map(describeDoubt)))}` : '';
   const scaler = isKarpenterPool(pool) ? 'Karpenter' : 'the autoscaler';
@@ -65,12 +73,14 @@ export function growthNote(growth: Growth): string | undefined {
 
 function noHelpNote({ pool, template, reasons }: Growth): string | undefined {
   // The pod does not ask for this pool.
-  if (reasons.length === 0 || reasons.some(isSelection)) return undefined;
+  if (reasons.length === 0 || reasons.some(isChoice)) return undefined;
+  const [halt] = reasonsOfKind(reasons, 'halt');
+  if (halt) return `${pool.name} ${describeReason(halt)}.`;
   const isEmpty = nodesOf(pool).length === 0;
   const isDueToPods = (reason: Reason): boolean =>
     isAboutNeighbours(reason) || agentsBehind(reason, template).length > 0;
   // A pool with nodes has its line among the groups. Only a fresh node's failure is news.
-  if (!isEmpty && !reasons.every(isDueToPods)) return undefined;
+  if (!isEmpty && !reasons.every(isDueToPods) && !reasons.some(isAboutLaunch)) return undefined;
 
   const opening = isEmpty
     ? `${pool.name} has no node, and a new one would not help`
@@ -82,6 +92,10 @@ function noHelpNote({ pool, template, reasons }: Growth): string | undefined {
   if (agents.length === 0) return note;
   const noun = agents.length > 1 ? 'DaemonSets' : 'DaemonSet';
   return `${note} Each new node starts with the ${noun} ${someOf(agents)}.`;
+}
+
+function isChoice(reason: Reason): boolean {
+  return isSelection(reason) && !isAboutLaunch(reason);
 }
 
 function isAboutNeighbours({ kind }: Reason): boolean {

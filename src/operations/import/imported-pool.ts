@@ -1,18 +1,21 @@
+import { KarpenterProps, karpenterProps } from './karpenter-pool';
 import { hasKey, isWritable, PoolLabelTest } from './node-selectors';
 import { isKarpenterPool, Part, taintsOn } from './parts';
 import { compareText, unique, uniqueBy } from '../../model/collections';
 import { Host } from '../../model/host';
+import { Json } from '../../model/json';
 import { isLabelValue } from '../../model/names';
 import { Pool } from '../../model/pool';
 import {
   isExtendedResource,
+  isGpuResource,
   isHugePages,
   maxResources,
   NO_RESOURCES,
   Resources,
 } from '../../model/resources';
 import { formatTaint, Taint, taintSlot } from '../../model/taint';
-import { count, someOf } from '../../model/text';
+import { count, list, someOf } from '../../model/text';
 import { LABEL, looksLikeStartupTaint, SERVERLESS_LABELS } from '../../model/well-known';
 import { commonLabels, Label } from '../node-labels';
 
@@ -33,7 +36,11 @@ export interface ImportedPool {
   readonly spot: boolean;
   readonly minNodes?: number;
   readonly maxNodes?: number;
+  /** The rest of its Karpenter NodePool. */
+  readonly karpenter?: KarpenterProps;
 }
+
+const ASK_FOR_GPUS = ' If its nodes have GPUs, set allocatable.';
 
 const SPOT_LABELS = [
   'karpenter.sh/capacity-type=spot',
@@ -43,6 +50,43 @@ const SPOT_LABELS = [
 ];
 
 export function describePool(part: Part, name: string, isPoolLabel: PoolLabelTest): ImportedPool {
+  const seen = describeNodes(part, name, isPoolLabel);
+  const karpenter = karpenterProps(part.group.declared?.nodePoolSpec);
+  return karpenter ? withNodePool(seen, karpenter, part) : seen;
+}
+
+/** A NodePool says what its next node may be, whatever its present ones are. */
+function withNodePool(seen: ImportedPool, karpenter: KarpenterProps, part: Part): ImportedPool {
+  const { instanceTypes, zones, os, leftOut } = karpenter;
+  const required = part.group.declared!.nodePoolSpec!.template.spec.requirements ?? [];
+  const isRequired = ([key]: Label): boolean => required.some((each: Json) => each.key === key);
+  const labels = [...karpenter.labels, ...seen.labels.filter((label) => !isRequired(label))].filter(
+    (label) => isWritable(...label) && !hasKey(seen.selector, label[0]),
+  );
+  // A count of whole GPUs would hold the pool to machines with just that many.
+  const devices = [...seen.allocatable].filter(([resource]) => !isWholeGpu(resource));
+  const remarks = seen.remarks.map((remark) => remark.replace(ASK_FOR_GPUS, ''));
+  if (leftOut.length > 0) remarks.push(`Left out, as no prop writes it: ${list(leftOut)}.`);
+  return {
+    ...seen,
+    remarks,
+    labels: uniqueBy(labels, ([key]) => key).sort(byKey),
+    allocatable: new Map(devices),
+    instanceTypes,
+    zones,
+    os,
+    architecture: undefined,
+    spot: false,
+    minNodes: undefined,
+    karpenter,
+  };
+}
+
+function isWholeGpu(resource: string): boolean {
+  return isGpuResource(resource) && resource.endsWith('/gpu');
+}
+
+function describeNodes(part: Part, name: string, isPoolLabel: PoolLabelTest): ImportedPool {
   const { group, nodes, selector } = part;
   const common = new Map(commonLabels(samplesOf(part)));
   const labels = [...common]
@@ -128,7 +172,7 @@ function isSpot(group: Pool, common: ReadonlyMap<string, string>): boolean {
 function* remarksOn(part: Part): Iterable<string> {
   const { group, nodes, selector, overlaps } = part;
   if (nodes.length === 0) {
-    yield 'It has no node now. If its nodes have GPUs, set allocatable.';
+    yield `It has no node now.${ASK_FOR_GPUS}`;
   } else {
     yield `${count(nodes.length, 'node')}: ${namesOf(nodes)}.`;
   }

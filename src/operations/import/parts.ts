@@ -1,3 +1,4 @@
+import { karpenterProps } from './karpenter-pool';
 import {
   candidateLabels,
   exactSelector,
@@ -82,6 +83,8 @@ export function partition(groups: readonly Pool[], isPoolLabel: PoolLabelTest): 
 
 /** Splits a group into the nodes that agree in all that a declaration states once. */
 function splitAlike(group: Pool, isPoolLabel: PoolLabelTest): Host[][] {
+  // Such a NodePool is written whole, with every architecture that it allows.
+  if (karpenterProps(group.declared?.nodePoolSpec)) return [[...group.hosts]];
   const ownLabelOf = ({ labels }: Host, key: string): string | undefined => {
     const value = labels.get(key);
     return value !== undefined && isPoolLabel([key, value]) ? value : undefined;

@@ -1,5 +1,6 @@
 /** Why pods are proved to stay Pending: on today's nodes, and then on those that pools could add. */
 import { Landing, podId } from './types';
+import { limitOf } from '../../advice/phrases';
 import { getOrCreate, memoized, sortBy, uniqueBy } from '../../model/collections';
 import { Host } from '../../model/host';
 import { count, someOf } from '../../model/text';
@@ -111,7 +112,11 @@ function whyNoNewNode(growths: readonly Growth[]): string[] {
   const misses = growths
     .filter((growth) => !growth.isAtLimit && !isReachable(growth))
     .map((fit) => ({ where: `a new node of ${fit.pool.name}`, why: whyNotOnNewNode(fit), fit }));
-  const atLimit = full.map(({ pool }) => `the pool ${pool.name} is at its maximum size`);
+  const atLimit = full.map(({ pool, limitedResource }) =>
+    limitedResource
+      ? `the pool ${pool.name} would exceed ${limitOf(pool, limitedResource)}`
+      : `the pool ${pool.name} is at its maximum size`,
+  );
   return [...atLimit.slice(0, MOST_EXAMPLES), ...nearest(misses)];
 }
 

@@ -1,18 +1,21 @@
 import { Fact, PoolOrigin, someLabel } from './known-facts';
 import { kubeletMaySet } from './kubelet';
 import { ALIBABA, hasNvidiaGpus, instanceTypeCountFaults, machineFaults } from './machines';
+import { managedPoolFaults, NodeRanges } from './managed';
 import { networkFaults, Networks, networksOf } from './networks';
 import { Json } from '../../model/json';
 import { Fault } from '../../model/problem';
 import { unlessEmpty } from '../format';
 import { ManagedPoolOptions } from '../options';
 import { Architecture, OperatingSystem, PoolSpec } from '../pool-spec';
+import { hasGpus } from '../settings';
 import { sized, SizedPool, sizeFaults } from '../sizing';
 import { registeredTaints } from '../spelling';
 import { gpuTypeNotWritten, startupTaintsLookLasting } from '../unsupported';
 
 const MOST_VSWITCHES = 8;
 const MOST_INSTANCE_TYPES = 10;
+const RANGES: NodeRanges = { diskGiB: [20, 2048], maxPods: [1, Infinity] };
 
 export function* ackFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Iterable<Fact> {
   // The value is an id that ACK makes up when it creates the pool.
@@ -38,6 +41,7 @@ export function* ackFaults(
     };
   }
   yield* machineFaults(ALIBABA, pool);
+  yield* managedPoolFaults('ACK', declared, RANGES);
   yield* networkFaults(pool, vswitches);
   const networks = networksOf(pool, vswitches).length;
   if (networks > MOST_VSWITCHES) {
@@ -63,7 +67,7 @@ export function ackUnsupported(pool: SizedPool): string[] {
 }
 
 export function scalingType(pool: PoolSpec): string {
-  if (pool.gpus > 0) return 'gpu';
+  if (hasGpus(pool)) return 'gpu';
   return pool.spot ? 'spot' : 'cpu';
 }
 
@@ -75,6 +79,7 @@ export function machineFields(pool: PoolSpec, vswitches: Networks): Json {
     instance_charge_type: 'PostPaid',
     spot_strategy: pool.spot ? 'SpotAsPriceGo' : 'NoSpot',
     image_type: imageType(pool),
+    system_disk_size: pool.diskSizeGiB,
   };
 }
 

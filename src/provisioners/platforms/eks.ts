@@ -1,12 +1,14 @@
 import { Fact, label, noLabel, PoolOrigin } from './known-facts';
 import { reservedLabel } from './kubelet';
 import { AWS, hasNvidiaGpus, instanceTypeCountFaults, machineFaults } from './machines';
+import { managedPoolFaults, NodeRanges } from './managed';
 import { nameFaults, NameRule } from './naming';
 import { Fault } from '../../model/problem';
 import { quote } from '../../model/text';
 import { KARPENTER_POOL_LABEL, NVIDIA_GPU } from '../../model/well-known';
 import { ManagedPoolOptions } from '../options';
 import { Architecture, OperatingSystem, PoolSpec } from '../pool-spec';
+import { hasGpus, NOT_KARPENTER, Reasons } from '../settings';
 import { sized, SizedPool, sizeFaults } from '../sizing';
 import { registeredTaints } from '../spelling';
 import { gpuTypeNotWritten, startupTaintsLookLasting } from '../unsupported';
@@ -23,6 +25,13 @@ const NAME_RULE: NameRule = {
 };
 const RESOURCE_TAG = 'k8s.io/cluster-autoscaler/node-template/resources';
 const NEEDS_NO_TAG = ['cpu', 'memory', 'pods', NVIDIA_GPU];
+const RANGES: NodeRanges = { diskGiB: [1, 65_536], maxPods: [1, Infinity] };
+
+/** For the formats that mirror the EKS API. */
+export const NOT_IN_EKS_API: Reasons = {
+  ...NOT_KARPENTER,
+  maxPods: "the EKS API takes it only in a launch template's user data",
+};
 
 export function* eksFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Iterable<Fact> {
   if (emitted || named) yield label(NODE_GROUP_LABEL, pool.platformName);
@@ -40,7 +49,8 @@ export function* eksFaults(declared: PoolSpec, options: ManagedPoolOptions): Ite
   yield* sizeFaults('EKS', declared, options);
   yield* instanceTypeCountFaults('EKS', pool, MOST_INSTANCE_TYPES);
   yield* machineFaults(AWS, pool);
-  const needsLinux = pool.architecture === Architecture.ARM64 || pool.gpus > 0;
+  yield* managedPoolFaults('EKS', declared, RANGES);
+  const needsLinux = pool.architecture === Architecture.ARM64 || hasGpus(pool);
   if (needsLinux && pool.os === OperatingSystem.WINDOWS) {
     yield {
       message: 'EKS has no Windows image for arm64 or with GPU drivers',

@@ -1,15 +1,17 @@
+import { fixedSizeFaults, GkeOptions } from './gke-size';
 import { Fact, label, labelIsNot, noLabel, noSchedule, PoolOrigin, someLabel } from './known-facts';
 import { kubeletLabelFaults, reservedLabel } from './kubelet';
 import { GOOGLE, instanceTypeCountFaults, machineFaults } from './machines';
+import { managedPoolFaults, NodeRanges } from './managed';
 import { nameFaults, NameRule } from './naming';
 import { Json } from '../../model/json';
 import { Fault } from '../../model/problem';
 import { quote } from '../../model/text';
 import { LABEL, NVIDIA_GPU } from '../../model/well-known';
-import { ManagedPoolOptions } from '../options';
 import { Guards } from '../overrides';
 import { Architecture, OperatingSystem, PoolSpec } from '../pool-spec';
-import { sized, SizedPool, sizeFaults } from '../sizing';
+import { hasGpus } from '../settings';
+import { sized, sizeFaults } from '../sizing';
 import { registeredTaints, upperCaseEffect } from '../spelling';
 
 const POOL_LABEL = 'cloud.google.com/gke-nodepool';
@@ -19,6 +21,7 @@ const GPU_LABEL = 'cloud.google.com/gke-accelerator';
 const OWN_LABELS = [POOL_LABEL, SPOT_LABEL, PROVISIONING_LABEL, GPU_LABEL];
 
 const MOST_LABEL_CHARACTERS = 1024;
+const RANGES: NodeRanges = { diskGiB: [10, 65_536], maxPods: [8, 512] };
 const MACHINE_WITH_GPUS = /^(a[234]x?|g[24])-/;
 const NAME_RULE: NameRule = {
   pattern: /^[a-z]([-a-z0-9]{0,37}[a-z0-9])?$/,
@@ -34,7 +37,7 @@ export function* gkeFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Itera
     yield noLabel(SPOT_LABEL);
     yield labelIsNot(PROVISIONING_LABEL, 'spot');
   }
-  if (pool.gpus > 0) {
+  if (hasGpus(pool)) {
     yield pool.gpuType ? label(GPU_LABEL, pool.gpuType) : someLabel(GPU_LABEL);
     // GKE leaves this one off only in a cluster that has nothing but GPU pools.
     yield noSchedule(NVIDIA_GPU, 'present');
@@ -46,16 +49,15 @@ export function* gkeFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Itera
 }
 
 /** What GKE refuses in a node pool, whichever tool asks for it. */
-export function* gkeFaults(
-  declared: PoolSpec,
-  options: ManagedPoolOptions & { location: string },
-): Iterable<Fault> {
+export function* gkeFaults(declared: PoolSpec, options: GkeOptions): Iterable<Fault> {
   const pool = sized(declared, options);
   yield* nameFaults('GKE', pool, NAME_RULE);
   yield* sizeFaults('GKE', declared, options);
   // GKE attaches GPUs by gpuType, but only to some machine types, and not to the default one.
   yield* instanceTypeCountFaults('GKE', pool, 1);
   yield* machineFaults(GOOGLE, pool);
+  yield* managedPoolFaults('GKE', declared, RANGES);
+  yield* fixedSizeFaults(declared, pool, options);
   yield* gpuFaults(pool);
   yield* regionFaults(pool, options.location);
   yield* labelFaults(pool);
@@ -95,6 +97,14 @@ function* labelFaults(pool: PoolSpec): Iterable<Fault> {
 }
 
 function* gpuFaults(pool: PoolSpec): Iterable<Fault> {
+  if (pool.gpusFromMachines) {
+    yield {
+      message:
+        'GKE needs the number and model of the GPUs, and the instance type does not tell them',
+      fix: 'choose a type that comes with GPUs, such as "g2-standard-4", or set allocatable.gpus and gpuType',
+    };
+    return;
+  }
   if (pool.gpus === 0) {
     yield* undeclaredGpuFaults(pool);
     return;
@@ -139,14 +149,4 @@ export function gkeTaints(pool: PoolSpec): Json[] {
 
 export function imageType(pool: PoolSpec): string | undefined {
   return pool.os === OperatingSystem.WINDOWS ? 'WINDOWS_LTSC_CONTAINERD' : undefined;
-}
-
-/**
- * GKE counts the first nodes for each zone, and gives a regional cluster three zones unless told
- * otherwise.
- */
-export function initialNodesPerZone(pool: SizedPool, location: string): number {
-  const defaultZones = GOOGLE.zone.test(location) ? 1 : 3;
-  const zones = pool.zones.length || defaultZones;
-  return Math.min(Math.ceil(pool.minNodes / zones), Math.floor(pool.maxNodes / zones));
 }

@@ -1,6 +1,7 @@
 import { Fault } from '../../model/problem';
 import { count, list, quote } from '../../model/text';
 import { Architecture, PoolSpec } from '../pool-spec';
+import { architecturesOf, hasGpus } from '../settings';
 
 /** How a cloud names its machines and zones. */
 export interface Cloud {
@@ -74,7 +75,7 @@ export function* machineFaults(cloud: Cloud, pool: PoolSpec): Iterable<Fault> {
         message: `${quote(type)} is not an instance type of ${cloud.name}`,
         fix: `name one like "${cloud.exampleType}" in instanceTypes`,
       };
-    } else if (architecture !== pool.architecture) {
+    } else if (!architecturesOf(pool).includes(architecture)) {
       yield {
         message:
           `the instance type ${quote(type)} is ${architecture}, ` +
@@ -101,7 +102,7 @@ export function* instanceTypeCountFaults(
 ): Iterable<Fault> {
   const given = pool.instanceTypes.length;
   const needs: string[] = [];
-  if (pool.gpus > 0) needs.push('GPUs');
+  if (hasGpus(pool)) needs.push('GPUs');
   if (pool.architecture === Architecture.ARM64) needs.push('arm64');
 
   if (given === 0 && needs.length > 0) {
@@ -121,5 +122,5 @@ export function* instanceTypeCountFaults(
 }
 
 export function hasNvidiaGpus(pool: PoolSpec): boolean {
-  return pool.gpus > 0 && pool.gpuResource.startsWith('nvidia.com/');
+  return hasGpus(pool) && pool.gpuResource.startsWith('nvidia.com/');
 }

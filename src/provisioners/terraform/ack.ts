@@ -49,10 +49,12 @@ function draft(pool: SizedPool, options: TerraformAckOptions): Draft {
         max_size: pool.maxNodes,
       },
       ...nodeFields(pool),
+      kubelet_configuration: pool.maxPods && { max_pods: String(pool.maxPods) },
       // Otherwise a changed taint reaches only new nodes.
       update_nodes: true,
     },
     image: 'image_type',
+    sizePaths: { diskSize: 'system_disk_size', maxPods: 'kubelet_configuration.max_pods' },
     guards: {
       node_pool_name: 'platformName',
       labels: 'labels',

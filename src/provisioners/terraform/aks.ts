@@ -3,7 +3,15 @@ import { unique } from '../../model/collections';
 import { Draft, Format, unlessEmpty } from '../format';
 import { checked, MANAGED_POOL, required, TEXT } from '../option-checks';
 import { ManagedPoolOptions } from '../options';
-import { aksFaults, osType, SPOT_KEY, zoneNumbers } from '../platforms/aks';
+import {
+  aksFaults,
+  MODE_PROP,
+  modeOf,
+  nodeLabels,
+  osType,
+  SPOT_KEY,
+  zoneNumbers,
+} from '../platforms/aks';
 import { Platform } from '../platforms/platform';
 import { sized, SizedPool } from '../sizing';
 import { taintWords } from '../spelling';
@@ -30,7 +38,7 @@ export function terraformAks(given: TerraformAksOptions): Format {
 }
 
 function draft(pool: SizedPool, clusterId: string): Draft {
-  const labels = { ...pool.labels };
+  const labels = nodeLabels(pool);
   const taints = taintWords(pool.taints);
   if (pool.spot) {
     // The provider wants a spot pool to list the label and the taint that AKS adds.
@@ -42,7 +50,7 @@ function draft(pool: SizedPool, clusterId: string): Draft {
     body: {
       name: pool.platformName,
       kubernetes_cluster_id: clusterId,
-      mode: 'User',
+      mode: modeOf(pool),
       os_type: osType(pool),
       vm_size: pool.instanceTypes[0],
       zones: unlessEmpty(zoneNumbers(pool)),
@@ -51,14 +59,17 @@ function draft(pool: SizedPool, clusterId: string): Draft {
       max_count: pool.maxNodes,
       node_count: pool.minNodes,
       ...(pool.spot && { priority: 'Spot', eviction_policy: 'Delete', spot_max_price: -1 }),
+      os_disk_size_gb: pool.diskSizeGiB,
+      max_pods: pool.maxPods,
       node_labels: unlessEmpty(labels),
       node_taints: unlessEmpty(unique(taints)),
     },
+    sizePaths: { diskSize: 'os_disk_size_gb', maxPods: 'max_pods' },
     guards: {
       name: 'platformName',
       node_labels: 'labels',
       node_taints: 'taints',
-      mode: 'NodePool.fromAttributes for a system pool',
+      mode: MODE_PROP,
       os_type: 'os',
       vm_size: 'instanceTypes',
       zones: 'zones',

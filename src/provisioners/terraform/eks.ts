@@ -2,7 +2,14 @@ import { resourceDraft } from './resource';
 import { Draft, Format, unlessEmpty } from '../format';
 import { checked, MANAGED_POOL, required, TEXT, TEXT_MAP, TEXTS } from '../option-checks';
 import { ClusterNameOptions, ManagedPoolOptions } from '../options';
-import { amiType, autoscalerTags, capacityType, eksFaults, eksUnsupported } from '../platforms/eks';
+import {
+  amiType,
+  autoscalerTags,
+  capacityType,
+  eksFaults,
+  eksUnsupported,
+  NOT_IN_EKS_API,
+} from '../platforms/eks';
 import { networkFaults, Networks, networksOf } from '../platforms/networks';
 import { Platform } from '../platforms/platform';
 import { sized, SizedPool } from '../sizing';
@@ -42,6 +49,7 @@ export function terraformEks(given: TerraformEksOptions): Format {
     platform: Platform.EKS,
     options,
     takesReferences: true,
+    cannotWrite: NOT_IN_EKS_API,
     faults: (pool) => [...eksFaults(pool, options), ...networkFaults(pool, subnets)],
     draft: (pool) => draft(sized(pool, options), subnets, options.nodeRoleArn),
   };
@@ -67,11 +75,13 @@ function draft(pool: SizedPool, subnets: Networks, nodeRoleArn: string): Draft {
         max_size: pool.maxNodes,
         desired_size: pool.minNodes,
       },
+      disk_size: pool.diskSizeGiB,
       labels: unlessEmpty(pool.labels),
       taint: unlessEmpty(taints),
       tags: unlessEmpty(autoscalerTags(pool)),
     },
     image: 'ami_type',
+    sizePaths: { diskSize: 'disk_size' },
     guards: {
       node_group_name: 'platformName',
       labels: 'labels',

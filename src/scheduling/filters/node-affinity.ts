@@ -10,6 +10,8 @@ import {
   Term,
 } from '../../model/selector';
 import { LABEL_ALIASES } from '../../model/well-known';
+import { checkLaunchLabel, needsUnknownLabel } from '../launch';
+import { checkMachineLabels } from '../machine-labels';
 import { noObjections, Objections } from '../reason';
 
 type Selection = Pick<Pod, 'nodeSelector' | 'requiredTerms' | 'nodeName'>;
@@ -49,12 +51,13 @@ export function matchesTerm(term: Term, host: Host): boolean {
 /** Whether the nodes of a pool may have a label to which the pool gives no one value. */
 export function isUndecided(key: string, { labels, open }: Host): boolean {
   if (!open || labels.has(key)) return false;
-  return isOpenLabel(key) || open.requirements.some((requirement) => requirement.key === key);
+  if (isOpenLabel(key) || open.machines?.decides(key)) return true;
+  return open.requirements.some((requirement) => requirement.key === key);
 }
 
 /** The values among which a pool lets pods choose. Undefined when it does not list them. */
 export function offeredValues(key: string, open: OpenFacts): string[] | undefined {
-  const known = requirementsOn(key, open.requirements);
+  const known = requirementsOn(key, open.requirements, open);
   const listed = known.find(({ operator }) => operator === 'In')?.values;
   return listed?.filter((value) => satisfiesAll(known, value));
 }
@@ -93,10 +96,11 @@ function checkFields(
 }
 
 function checkLabels(selector: Selector, host: Host, into: Objections): void {
+  const reasonsBefore = into.reasons.length;
   for (const requirement of selector) {
     const value = host.labels.get(requirement.key);
     if (isUndecided(requirement.key, host)) {
-      const onKey = requirementsOn(requirement.key, selector).filter(
+      const onKey = requirementsOn(requirement.key, selector, host.open!).filter(
         ({ key }) => !host.labels.has(key),
       );
       if (onKey[0] === requirement) checkOpenLabel(onKey, host.open!, into);
@@ -104,32 +108,43 @@ function checkLabels(selector: Selector, host: Host, into: Objections): void {
       into.reasons.push({ kind: 'label', requirement, actual: value === undefined ? [] : [value] });
     }
   }
+  if (into.reasons.length === reasonsBefore) checkMachineLabels(selector, host, into);
 }
 
 /** Judges all of a pod's requirements on one key together, since a node has one value for it. */
 function checkOpenLabel(wanted: Selector, open: OpenFacts, into: Objections): void {
   const { key } = wanted[0];
-  const known = requirementsOn(key, open.requirements);
+  const known = requirementsOn(key, open.requirements, open);
   const offered = offeredValues(key, open);
   const possible: readonly (string | undefined)[] =
     offered ??
     representativeValues([...known, ...wanted]).filter((value) => satisfiesAll(known, value));
   const matching = possible.filter((value) => satisfiesAll(wanted, value));
   if (matching.length > 0) {
+    if (open.machines?.decides(key)) return;
+    const current = currentKey(key, open);
+    const isAllowed = (value: string): boolean => satisfiesAll([...known, ...wanted], value);
+    if (open.launch && checkLaunchLabel(current, wanted, isAllowed, open.launch, into)) return;
     if (!offered && matching.length < possible.length) into.doubts.push({ kind: 'label', key });
     return;
   }
   const hopeless = wanted.filter((each) => !possible.some((value) => satisfies(each, value)));
   // Where each could be met alone, they rule each other out, and all are to blame.
   for (const requirement of hopeless.length > 0 ? hopeless : wanted) {
-    into.reasons.push({ kind: 'label', requirement, actual: offered ?? [] });
+    const isUnknown = needsUnknownLabel(requirement, open.launch);
+    const cause = isUnknown ? { unknownToKarpenter: true } : {};
+    into.reasons.push({ kind: 'label', requirement, actual: offered ?? [], ...cause });
   }
 }
 
 /** Those on a key, or on its deprecated or its current twin. */
-function requirementsOn(key: string, selector: Selector): Selector {
-  const current = LABEL_ALIASES.get(key) ?? key;
-  return selector.filter((each) => (LABEL_ALIASES.get(each.key) ?? each.key) === current);
+function requirementsOn(key: string, selector: Selector, open: OpenFacts): Selector {
+  const current = currentKey(key, open);
+  return selector.filter((each) => currentKey(each.key, open) === current);
+}
+
+function currentKey(key: string, { aliases = LABEL_ALIASES }: OpenFacts): string {
+  return aliases.get(key) ?? key;
 }
 
 function satisfiesAll(requirements: Selector, value: string | undefined): boolean {

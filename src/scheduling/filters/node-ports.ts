@@ -1,4 +1,5 @@
-import { isPortTaken, Load } from '../load';
+import { isPortTaken } from '../host-ports';
+import { Load } from '../load';
 import { Objections } from '../reason';
 
 export function checkPorts(footprint: Load, load: Load, into: Objections): void {

@@ -13,7 +13,7 @@ import { modelText } from '../../model/demands';
 import { Host } from '../../model/host';
 import { Spread } from '../../model/pod';
 import { PodTopologySpread } from '../../scheduling/filters/pod-topology-spread';
-import { isPortTaken } from '../../scheduling/load';
+import { isPortTaken } from '../../scheduling/host-ports';
 import { Reason } from '../../scheduling/reason';
 import { Distinctions } from '../distinctions';
 import { hasPodRules, PodGroup } from '../pod-group';

@@ -44,7 +44,7 @@ export class AppFit {
     }
   }
 
-  /** Undefined for a workload that wants no pod, has no pool, or is part of a shortage. */
+  /** Undefined for a workload that needs no packing, has no pool, or is part of a shortage. */
   public groupOf(fitted: FittedWorkload): WorkloadGroup | undefined {
     return this.short.has(fitted) ? undefined : this.groups.get(fitted);
   }

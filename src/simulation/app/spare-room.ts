@@ -6,6 +6,7 @@ import { AppShortage, isService, surgeOf, WorkloadGroup } from './workload-group
 import { getOrCreate } from '../../model/collections';
 import { Pod } from '../../model/pod';
 import { Load } from '../../scheduling/load';
+import { Fit } from '../../scheduling/reason';
 import { maySelect } from '../new-node';
 import { Packing } from '../packing';
 import { hasPodRules, isCertain, selectionKey } from '../pod-group';
@@ -44,7 +45,9 @@ export class SpareRoom {
 
   private find(group: WorkloadGroup): Spare {
     const extra = isService(group) ? surgeOf(group) : { ...group, count: 1 };
-    if (this.packing.hasRoomFor(extra)) return 'yes';
+    // A pod whose size is in doubt by itself has been reported for that.
+    const bound = group.fitted.reachable.every(hasSizeDoubt) ? 'upper' : 'lower';
+    if (this.packing.hasRoomFor(extra, bound)) return 'yes';
     if (!isCertain(group)) return 'unproved';
 
     const [scenario, added] = this.scenarioWith(extra, group);
@@ -54,7 +57,9 @@ export class SpareRoom {
     if (known || this.trials.length === MOST_TRIALS) return known?.spare ?? 'unproved';
 
     const { verdict, shortages, packing } = simulate(scenario, this.budget);
-    const spare = verdict === 'no' ? ofApp(shortages[0], packing) : verdict;
+    const addsDoubt = bound === 'lower' && packing.doubtfulCount > this.packing.doubtfulCount;
+    const found = verdict === 'yes' && !addsDoubt ? 'yes' : 'unproved';
+    const spare = verdict === 'no' ? ofApp(shortages[0], packing) : found;
     this.trials.push({ extra, spare });
     return spare;
   }
@@ -108,6 +113,10 @@ function mayOutrank(pod: Pod, other: Pod): boolean {
   return (
     pod.priorityClassName !== other.priorityClassName || (pod.priority ?? 0) > (other.priority ?? 0)
   );
+}
+
+function hasSizeDoubt({ doubts }: Fit): boolean {
+  return doubts.some(({ kind }) => kind === 'resource');
 }
 
 function isAtMost(a: Load, b: Load): boolean {

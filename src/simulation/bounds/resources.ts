@@ -6,12 +6,14 @@
 import { overloads } from './overload';
 import { Shortage } from './shortage';
 import { append, groupBy, sortBy, unique } from '../../model/collections';
-import { Quantity } from '../../model/quantity';
+import { Quantity, smaller } from '../../model/quantity';
 import { isExtendedResource } from '../../model/resources';
-import { freeOn } from '../../scheduling/load';
+import { freeIn, freeOn, Load, Sized } from '../../scheduling/load';
 import { FeasibleNodes } from '../feasibility';
 import { Limit } from '../limit';
+import { Headroom } from '../node-template';
 import { PodGroup } from '../pod-group';
+import { capsOffers, mostUnderLimits } from '../pool-limits';
 import { isHeadroom, Scenario, Supplier } from '../scenario';
 
 /** Small pods waste little of a node, so only the largest sizes are worth a bound. */
@@ -124,8 +126,27 @@ function weightOfSupplier(
   if (!isHeadroom(supplier)) {
     return ofNode(freeOn(supplier, scenario.snapshot.loadOf(supplier), resource)!);
   }
-  const nodes = scenario.nodesLeft(supplier);
-  const free = supplier.shapes.map(({ host, agents }) => freeOn(host, agents.load, resource));
+  const budget = scenario.budgetOf(supplier);
+  const weightOf = (sized: Sized, load: Load): bigint | undefined => {
+    const free = freeIn(sized, load, resource);
+    return free === undefined ? undefined : ofNode(free);
+  };
+  const isCapped = budget !== undefined && capsOffers(budget, resource, supplier.shapes);
+  const weights = [
+    weightOfNodes(supplier, scenario.nodesLeft(supplier), resource, ofNode),
+    budget && mostUnderLimits(supplier.shapes, budget, [resource], weightOf)?.amount,
+    isCapped ? ofNode(budget.get(resource)!) : undefined,
+  ].filter((weight) => weight !== undefined);
+  return weights.length > 0 ? weights.reduce(smaller) : undefined;
+}
+
+function weightOfNodes(
+  { shapes }: Headroom,
+  nodes: number,
+  resource: string,
+  ofNode: Measure['ofNode'],
+): bigint | undefined {
+  const free = shapes.map(({ host, agents }) => freeOn(host, agents.load, resource));
   if (nodes === Infinity || free.includes(undefined)) return undefined;
   const [most] = sortBy(free, (amount) => -amount!);
   return ofNode(most!) * BigInt(nodes);

@@ -6,7 +6,7 @@ import { readYaml } from '../../../src/input/read-yaml';
 import { RESOURCES } from '../../../src/input/resources';
 import { cli, folderWith } from '../../support/cli';
 import { dedicatedTo, karpenterPool, placedOn } from '../../support/input';
-import { nodeObject, podObject, workloadObject } from '../../support/objects';
+import { asking, nodeObject, podObject, workloadObject } from '../../support/objects';
 import { ROOT } from '../../support/scratch';
 import { ControlPlane, freePorts } from '../support/control-plane';
 import { inParallel, until } from '../support/wait';
@@ -238,36 +238,74 @@ test('a list of several pages arrives whole', async () => {
   expect(new Set(names(json('where', '-n', 'bulk'))).size).toBe(1100);
 });
 
-test('Karpenter NodePools are read once the cluster serves them', async () => {
-  const versions = [
-    {
-      name: 'v1',
-      served: true,
-      storage: true,
-      schema: { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } },
-    },
-  ];
+/** Defines a custom resource with no schema, and creates one object of it. */
+async function createWithCrd(object, plural) {
+  const [group, version] = object.apiVersion.split('/');
+  const schema = {
+    openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+  };
   await plane.api.create({
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
-    metadata: { name: 'nodepools.karpenter.sh' },
+    metadata: { name: `${plural}.${group}` },
     spec: {
-      group: 'karpenter.sh',
+      group,
       scope: 'Cluster',
-      names: { kind: 'NodePool', plural: 'nodepools' },
-      versions,
+      names: { kind: object.kind, plural },
+      versions: [{ name: version, served: true, storage: true, schema }],
     },
   });
-  const pool = karpenterPool('spare', {}, { dedicated: 'db' });
-  await until('the NodePool', () =>
-    plane.api.request('POST', '/apis/karpenter.sh/v1/nodepools', pool).catch(() => false),
+  const url = `/apis/${object.apiVersion}/${plural}`;
+  await until(`the ${object.kind}`, () =>
+    plane.api.request('POST', url, object).catch(() => false),
   );
+}
+
+test('Karpenter NodePools are read once the cluster serves them', async () => {
+  await createWithCrd(karpenterPool('spare', {}, { dedicated: 'db' }), 'nodepools');
   expect(
     json('where', '-n', 'shop', kubeconfig({ user: { as: 'reader' } })).workloads[0].eligible,
   ).toEqual(['d', 'spare']);
   expect(
     json('where', '-n', 'shop', kubeconfig({ user: { as: 'tenant' } })).partial,
   ).toContainEqual({ resource: 'nodepools.karpenter.sh', reason: 'forbidden' });
+});
+
+test("the role reads a pool's node class and overlays, which decide what it can launch", async () => {
+  const nodeClassRef = { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', name: 'default' };
+  const pool = karpenterPool('batch', { nodeClassRef }, { dedicated: 'batch' });
+  await plane.api.request('POST', '/apis/karpenter.sh/v1/nodepools', pool);
+  const wanting = (name, limits) =>
+    workloadObject('StatefulSet', name, { ...placedOn('batch'), ...asking(limits) });
+  const folder = folderWith({
+    'disk.json': wanting('disk', { 'ephemeral-storage': '50Gi' }),
+    'fuse.json': wanting('fuse', { 'example.com/fuse': '1' }),
+  });
+  const refused = () => {
+    const { findings } = json(
+      'check',
+      '--live',
+      '-f',
+      folder,
+      kubeconfig({ user: { as: 'reader' } }),
+    );
+    return findings.filter(({ rule }) => rule === 'unschedulable').map(({ path: id }) => id);
+  };
+  expect(refused()).toEqual(['StatefulSet/default/fuse']);
+
+  const metadata = { name: 'default' };
+  const blockDeviceMappings = [{ deviceName: '/dev/xvda', ebs: { volumeSize: '20Gi' } }];
+  const spec = { amiSelectorTerms: [{ alias: 'al2023@latest' }], blockDeviceMappings };
+  await createWithCrd(
+    { apiVersion: 'karpenter.k8s.aws/v1', kind: 'EC2NodeClass', metadata, spec },
+    'ec2nodeclasses',
+  );
+  const overlay = { requirements: [], capacity: { 'example.com/fuse': '1' } };
+  await createWithCrd(
+    { apiVersion: 'karpenter.sh/v1alpha1', kind: 'NodeOverlay', metadata, spec: overlay },
+    'nodeoverlays',
+  );
+  expect(refused()).toEqual(['StatefulSet/default/disk']);
 });
 
 test('scalars without quotes resolve as they do for kubectl', () => {

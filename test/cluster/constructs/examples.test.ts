@@ -21,8 +21,10 @@ async function deploy(name, { existingNodes = [], edit = undefined } = {}) {
   const nodes = [...existingNodes, ...nodesFromConfig(synthesized)];
   for (const node of nodes) await plane.api.create(node);
   runScripts(plane, synthesized);
-  // A Karpenter NodePool needs its CRD, which vendors.outside.test.ts installs.
-  const items = objectsOf(synthesized).filter(({ kind }) => kind !== 'NodePool');
+  // Karpenter's objects need their CRDs, which vendors.outside.test.ts installs.
+  const items = objectsOf(synthesized).filter(
+    ({ apiVersion }) => !apiVersion.startsWith('karpenter.'),
+  );
   plane.kubectl(
     ['apply', '--validate=strict', '-f', '-'],
     JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),

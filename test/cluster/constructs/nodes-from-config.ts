@@ -25,7 +25,9 @@ export function nodesFromConfig(synthesized) {
       labels: {
         ...template.metadata.labels,
         ...Object.fromEntries(
-          template.spec.requirements.map(({ key, values }) => [key, values[0]]),
+          template.spec.requirements
+            .filter(({ operator }) => operator === 'In')
+            .map(({ key, values }) => [key, values[0]]),
         ),
       },
       taints: template.spec.taints,
@@ -42,7 +44,8 @@ export function nodesFromConfig(synthesized) {
     }));
 
   return [...karpenter, ...eksctl].flatMap(({ name, labels, taints, most = Infinity }) => {
-    const gpus = GPUS[labels['node.kubernetes.io/instance-type']];
+    const family = labels['karpenter.k8s.aws/instance-family'];
+    const gpus = GPUS[labels['node.kubernetes.io/instance-type'] ?? `${family}.12xlarge`];
     const allocatable = gpus ? { 'nvidia.com/gpu': String(gpus) } : {};
     return Array.from({ length: Math.min(most, 2) }, (_, i) =>
       nodeObject(`${name}-${i + 1}`, { labels, taints, allocatable }),

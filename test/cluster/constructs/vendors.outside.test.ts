@@ -29,6 +29,8 @@ describe('on the real API server', () => {
       '--server-side',
       '-f',
       outsideFile('schemas', 'karpenter-aws.nodepools.crd.yaml'),
+      '-f',
+      outsideFile('schemas', 'karpenter-aws.ec2nodeclasses.crd.yaml'),
     ]);
     plane.kubectl(['wait', '--for=condition=established', 'crd', '--all']);
   });

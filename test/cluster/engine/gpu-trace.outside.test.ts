@@ -52,7 +52,7 @@ const homeless = whole.findings
 test('the whole trace fails the check, which names the GPUs', () => {
   const [shortage] = whole.findings.filter(({ rule }) => rule === 'pool-too-small');
   expect(shortage.message).toMatch(
-    /offers \d+ nvidia.com\/gpu at its largest, but .* ask for \d+ together/,
+    /offers \d+ nvidia.com\/gpu at its largest, .*but .* ask for \d+ together/,
   );
   expect(homeless).toHaveLength(1);
 });

@@ -1,7 +1,11 @@
 import * as fs from 'node:fs';
+import { Size } from 'cdk8s';
 import { load } from 'js-yaml';
+import { publicPools, rebuilt } from './public-pools';
+import { Ec2NodeClass } from '../../../src';
 import { acceptedOutputs, poolFor, problems, render } from '../../provisioners/support/pools';
 import { AKS_ID, TARGETS } from '../../provisioners/support/targets';
+import { manifestOf, newApp } from '../../support/app';
 import { outsideFile } from '../../support/tools';
 import { ControlPlane } from '../support/control-plane';
 import { until } from '../support/wait';
@@ -94,6 +98,12 @@ describe.each([
     }
   });
 
+  test('a disk size and a pod limit pass strict validation', async () => {
+    for (const object of render(target, { diskSizeGiB: 200, maxPods: 64 }).objects) {
+      expect(await refusal(files, object)).toBeUndefined();
+    }
+  });
+
   test('a field that the vendor does not know is refused', async () => {
     for (const object of render(target).objects) {
       expect(await refusal(files, { ...object, spec: { ...object.spec, taintz: [] } })).toMatch(
@@ -114,7 +124,49 @@ describe.each([
   });
 });
 
+test.each(publicPools())('the pool of %s, rebuilt from props, is accepted', async (file, pool) => {
+  const crd = file.startsWith('azure') ? 'karpenter-azure.nodepools' : 'karpenter-aws.nodepools';
+  expect(await refusal([crd], rebuilt(pool))).toBeUndefined();
+});
+
+test.each([
+  { amiAlias: 'al2023@latest', role: 'nodes' },
+  { amiAlias: 'bottlerocket@v1.39.0', role: 'nodes', diskSize: Size.tebibytes(1), maxPods: 58 },
+  {
+    amiAlias: 'windows2022@latest',
+    instanceProfile: 'nodes',
+    diskSize: Size.gibibytes(80),
+    subnetIds: ['subnet-0a'],
+    securityGroupIds: ['sg-0a'],
+    tags: { team: 'ml' },
+  },
+])('an Ec2NodeClass for $amiAlias is accepted', async (props) => {
+  const { chart, cluster } = newApp();
+  const object = manifestOf(new Ec2NodeClass(chart, 'default', { cluster, ...props }));
+  expect(await refusal(['karpenter-aws.ec2nodeclasses'], object)).toBeUndefined();
+});
+
+test.each([
+  [
+    'configConnector',
+    'config-connector.containernodepools',
+    { minNodes: 3 },
+    { autoscaling: false },
+  ],
+  [
+    'azureServiceOperator',
+    'aso.managedclustersagentpools',
+    { labels: { 'kubernetes.azure.com/mode': 'system' }, taints: [] },
+    {},
+  ],
+])("%s's fixed or system pool is accepted", async (target, file, fields, options) => {
+  expect(await refusal([file], render(target, fields, options).objects[0])).toBeUndefined();
+});
+
 const LABEL_KEYS = [
+  'kubernetes.azure.com/mode',
+  'kubernetes.azure.com/ebpf-dataplane',
+  'karpenter.azure.com/sku-family',
   'team',
   'example.com/team',
   'accelerator',

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import Ajv from 'ajv';
 import { load } from 'js-yaml';
-import { acceptedOutputs } from '../../provisioners/support/pools';
+import { acceptedOutputs, render } from '../../provisioners/support/pools';
 import { outsideFile } from '../../support/tools';
 
 test.each([
@@ -19,10 +19,12 @@ test.each([
     const validate = ajv.compile(
       JSON.parse(fs.readFileSync(outsideFile('schemas', `${schema}.schema.json`), 'utf8')),
     );
-    const subjects = acceptedOutputs(target).map(({ files }) =>
-      subjectOf(load(Object.values<string>(files)[0])),
-    );
-    expect(subjects).toHaveLength(11);
+    const outputs = [
+      ...acceptedOutputs(target),
+      render(target, { name: 'sized', diskSizeGiB: 200, maxPods: 64 }),
+    ];
+    const subjects = outputs.map(({ files }) => subjectOf(load(Object.values<string>(files)[0])));
+    expect(subjects).toHaveLength(12);
     for (const subject of subjects) {
       expect(validate(subject) || validate.errors).toBe(true);
       groupOf(subject).taintz = [];

@@ -65,6 +65,7 @@ test.each([
           { name: '1.referring', platformName: 'referring', instanceTypes: [] },
           references,
         ).files,
+        render(target, { name: 'sized', diskSizeGiB: 200, maxPods: 64 }).files,
         // The one resource that must fail shows that the provider's schema was consulted.
         render(target, { name: 'wrong', overrides: { taintz: [] } }).files,
         {

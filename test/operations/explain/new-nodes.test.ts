@@ -86,3 +86,14 @@ test.each([
   expect(answer.state).toBe(state);
   expect(answer.notes.join()).toContain(words);
 });
+
+test('a static pool gets no node until its replicas are raised', () => {
+  const pool: any = karpenterPool('fixed');
+  const { fixes } = one(
+    { ...pool, spec: { ...pool.spec, replicas: 1 } },
+    member('n', 'fixed', { labels: { 'karpenter.sh/nodepool': 'fixed' } }),
+    running('db-0', 'n', asking({ cpu: 8 })),
+    wanting(1),
+  );
+  expect(fixes).toMatchObject([{ cautions: ['first raise replicas on NodePool/fixed'] }]);
+});

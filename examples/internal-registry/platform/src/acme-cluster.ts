@@ -38,7 +38,7 @@ export class AcmeCluster extends Cluster {
       description: 'Model servers',
       owner: 'platform@example.com',
       instanceTypes: ['g5.12xlarge'],
-      allocatable: { cpu: 47, memory: Size.gibibytes(180), gpus: 4 },
+      allocatable: { gpus: 4 },
       maxNodes: 6,
     });
   }
