@@ -40,6 +40,8 @@ export function configureLint(project: typescript.TypeScriptProject): void {
     files: ['*.js'],
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   });
+  // An app that the release test runs as it is.
+  eslint.allowDefaultProjectFiles('test/release/two-versions.js');
   // These resolve only once they are installed, or once the library is compiled.
   eslint.addRules({
     'import/no-unresolved': ['error', { ignore: ['^cdk8s-placement', '^@acme/'] }],

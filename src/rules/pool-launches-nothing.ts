@@ -1,6 +1,6 @@
 import { Rule, Violation } from './rule';
-import { isStrayValue, poolChoices } from './support/pool-choices';
 import { PoolChoice } from '../machines';
+import { isStrayValue, poolChoices } from './support/pool-choices';
 import { Inventory } from '../model/inventory';
 import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';

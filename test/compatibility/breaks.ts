@@ -16,7 +16,10 @@ const WORDING = new Set([
 /** A new rule may add to these. */
 const MAY_GROW = new Set(['findings']);
 
-const typeOf = (value) => (Array.isArray(value) ? 'array' : value === null ? 'null' : typeof value);
+function typeOf(value) {
+  if (Array.isArray(value)) return 'array';
+  return value === null ? 'null' : typeof value;
+}
 
 /** How today's JSON fails someone who relies on the stored one. New fields do not. */
 export function breaks(stored, today, at = '$', field = '', wording = false): string[] {

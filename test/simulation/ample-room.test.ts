@@ -6,8 +6,9 @@ test('leaving out the pods that have a node to spare changes no verdict', () => 
     const dice = new Dice(seed);
     const app = randomApp(dice, 'app');
     dice.pick(app.pools).maxNodes = dice.between(2, 9);
-    for (const workload of app.workloads)
+    for (const workload of app.workloads) {
       Object.assign(workload, { spread: undefined, near: undefined });
+    }
     const { shortages, packing } = contextOf(app).app();
     return {
       isShortened: packing.scenario.groups.length < app.workloads.length,

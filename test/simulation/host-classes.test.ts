@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { boundClaim, mounting } from '../scheduling/storage';
 import { eligibility } from '../../src/scheduling/eligibility';
+import { boundClaim, mounting } from '../scheduling/storage';
 import { Dice, times } from '../support/dice';
 import { fittedAlone, inventoryOf } from '../support/engine';
 import { nodeObject, workloadObject } from '../support/objects';

@@ -71,11 +71,9 @@ export function randomQuantity(dice) {
 
 function randomRequirement(dice, operators) {
   const operator = mostly(dice, operators, ['in', 'Equal', '', 'Gt']);
-  const count = mostly(
-    dice,
-    operator.endsWith('In') ? [1, 2] : operator.endsWith('t') && operator.length === 2 ? [1] : [0],
-    [0, 1, 2],
-  );
+  const isComparison = operator.endsWith('t') && operator.length === 2;
+  const usual = operator.endsWith('In') ? [1, 2] : [Number(isComparison)];
+  const count = mostly(dice, usual, [0, 1, 2]);
   return {
     key: randomKey(dice),
     operator,

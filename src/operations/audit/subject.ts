@@ -1,3 +1,4 @@
+import { ClusterFlags, kubectlCommand } from '../../advice/kubectl-command';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { Host } from '../../model/host';
 import { Pool } from '../../model/pool';
@@ -7,7 +8,6 @@ import { isTolerated, Toleration, tolerates } from '../../model/toleration';
 import { View } from '../../model/view';
 import { isDaemonSet, Workload } from '../../model/workload';
 import { admitWorkload } from '../../scheduling/eligibility';
-import { ClusterFlags, kubectlCommand } from '../../advice/kubectl-command';
 import { Label, poolLabelTest } from '../node-labels';
 
 const MOST_NODES_IN_COMMAND = 3;

@@ -102,7 +102,8 @@ test('the DaemonSet controller makes and keeps the pods that the engine expects'
     pairs.filter(({ id, made, kept }) => made || (kept && first.has(id))).map(({ id }) => id),
   );
   for (const { made, kept } of pairs.filter(({ id }) => first.has(id))) {
-    tally.add(made ? 'still wanted' : kept ? 'only kept' : 'removed');
+    const otherwise = kept ? 'only kept' : 'removed';
+    tally.add(made ? 'still wanted' : otherwise);
   }
   tally.print('DaemonSets');
   expect(tally.scarce(['made', 'not made', 'still wanted', 'only kept', 'removed'], 30)).toEqual(
@@ -162,9 +163,8 @@ test('the taint controller evicts when the engine says: now, on a timer or never
 
   const tally = new Tally();
   for (const { ours, reversed } of cases) {
-    tally.add(
-      ours === undefined ? 'never' : ours === 0 ? 'now' : ours === 2 ? 'short timer' : 'long timer',
-    );
+    const timer = { 0: 'now', 2: 'short timer' }[ours] ?? 'long timer';
+    tally.add(ours === undefined ? 'never' : timer);
     if (ours !== reversed) tally.add('decided by order');
   }
   tally.print('evictions');

@@ -123,12 +123,8 @@ function thousandths(canonical) {
   const [, digits, unit] = /^\+?(\d*\.?\d*)(.*)$/.exec(canonical);
   const [whole, fraction = ''] = digits.split('.');
   const base = unit.endsWith('i') ? 1024n ** BigInt(' KMGTPE'.indexOf(unit[0])) : 1n;
-  const power =
-    unit === '' || unit.endsWith('i')
-      ? 0
-      : unit.length > 1
-        ? Number(unit.slice(1))
-        : 3 * ('num kMGTPE'.indexOf(unit) - 3);
+  const decimal = unit.length > 1 ? Number(unit.slice(1)) : 3 * ('num kMGTPE'.indexOf(unit) - 3);
+  const power = unit === '' || unit.endsWith('i') ? 0 : decimal;
   return (
     (BigInt(whole + fraction) * base * 10n ** BigInt(30 + power - fraction.length)) / 10n ** 27n
   );

@@ -24,18 +24,14 @@ const boundPods = (app, count, isNew = (_) => true) =>
 
 test("no field of the API server's pod spec is taken for a misspelling", () => {
   const { schemas } = JSON.parse(plane.kubectl(['get', '--raw', '/openapi/v3/api/v1'])).components;
-  const filled = ({ $ref, allOf, items, properties }: any) =>
-    $ref
-      ? filled(schemas[$ref.split('/').pop()])
-      : allOf
-        ? filled(allOf[0])
-        : items
-          ? [filled(items)]
-          : properties
-            ? Object.fromEntries(
-                Object.entries(properties).map(([key, schema]) => [key, filled(schema)]),
-              )
-            : 'a';
+  const filled = ({ $ref, allOf, items, properties }: any) => {
+    if ($ref) return filled(schemas[$ref.split('/').pop()]);
+    if (allOf) return filled(allOf[0]);
+    if (items) return [filled(items)];
+    if (!properties) return 'a';
+    const fields = Object.entries(properties).map(([key, schema]) => [key, filled(schema)]);
+    return Object.fromEntries(fields);
+  };
   const spec = filled(schemas['io.k8s.api.core.v1.PodSpec']);
   const slips = (more) =>
     readWorkloads(podObject('p', { ...spec, ...more }))[0].problems.filter(({ message }) =>
