@@ -136,8 +136,13 @@ test('the taint controller evicts when the engine says: now, on a timer or never
       reversed: after([...admitted].reverse()),
     };
   });
-  await createAll(plane.api, [...nodes, ...cases.map(({ pod }) => pod)]);
+  await createAll(plane.api, nodes);
   plane.startControllers('taint-eviction-controller', ['--vmodule=timed_workers=4']);
+  await untilTaintsAreKnown();
+  await createAll(
+    plane.api,
+    cases.map(({ pod }) => pod),
+  );
 
   // Long timers are read from the controller's log, which is exact on a machine of any speed. Short
   // ones are also seen to fire.
@@ -172,6 +177,22 @@ test('the taint controller evicts when the engine says: now, on a timer or never
     tally.scarce(['never', 'now', 'short timer', 'long timer', 'decided by order'], 20),
   ).toEqual([]);
 });
+
+/**
+ * Run alone, the controller lacks the index by which it finds a node's pods, so it never evicts a
+ * pod that it meets before its node. It has met every node once it evicts from the newest.
+ */
+async function untilTaintsAreKnown() {
+  await plane.api.create(nodeObject('newest', { taints: [{ key: 'a', effect: 'NoExecute' }] }));
+  let probes = 0;
+  await until('the taint controller', async () => {
+    const left = await plane.api.list('/api/v1/namespaces/kube-system/pods');
+    if (left.length < probes) return true;
+    const metadata = { namespace: 'kube-system' };
+    await plane.api.create(podObject(`probe-${probes++}`, { nodeName: 'newest' }, metadata));
+    return false;
+  });
+}
 
 function randomTimer(dice) {
   return dice.chance(0.6)
