@@ -95,7 +95,12 @@ describe("the release's examples", () => {
 
     test("gives the same bytes with today's library", () => {
       const { folder, status, stderr, manifests, poolFiles } = synthWith(ROOT);
-      expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+      expect(status).toBe(0);
+      // These declare 180Gi on a g5.12xlarge, which offers less.
+      const isOverstated = name.startsWith('internal-registry/');
+      const findings = stderr.match(/^(error|warning) \S+/gm);
+      expect(findings).toEqual(isOverstated ? ['warning allocatable-too-large:'] : null);
+      expect(stderr === '').toBe(!isOverstated);
       expect(Object.keys(manifests)).not.toEqual([]);
       expect(manifests).toEqual(released.manifests);
       expect(poolFiles).toEqual(released.poolFiles);
@@ -107,11 +112,28 @@ describe("the release's examples", () => {
       // Its own workloads fit, and those of another app mostly do not.
       const own = name === 'internal-registry/platform' ? [] : [path.join(released.folder, 'dist')];
       for (const manifests of [...own, MANIFESTS]) {
-        expect(answers(cli, [pools, manifests])).toEqual(answers(releasedCli, [pools, manifests]));
+        const before = answers(releasedCli, [pools, manifests]);
+        expect(asReleased(answers(cli, [pools, manifests]), before)).toEqual(before);
       }
     });
   });
 });
+
+/** Today's answers, less what may differ: an unknown that is settled, and the new size warning. */
+function asReleased({ status, findings, where }, before) {
+  const rows = where.map((row, index) => {
+    const { unknown, pools } = before.where[index];
+    const settled = unknown.filter((pool) => !row.unknown.includes(pool));
+    return {
+      ...row,
+      eligible: row.eligible.filter((pool) => !settled.includes(pool)),
+      unknown: [...row.unknown, ...settled].sort(),
+      pools: { ...row.pools, ...Object.fromEntries(settled.map((pool) => [pool, pools[pool]])) },
+    };
+  });
+  const isReleased = (finding) => !finding.startsWith('warning allocatable-too-large ');
+  return { status, findings: findings.filter(isReleased), where: rows };
+}
 
 /** Shows which version wrote an app's pool folder. */
 function ledgerFormatIn(folder) {
