@@ -72,7 +72,7 @@ describe("the release's examples", () => {
     const ask = (name) => command([name, ...inputs.flatMap((file) => ['-f', file]), '-o', 'json']);
     const check = ask('check');
     const findings = JSON.parse(check.stdout).findings.map(
-      (finding) => `${finding.severity} ${finding.rule} ${finding.path} ${finding.pool}`,
+      (finding) => `${finding.severity} ${finding.rule} ${finding.path} ${poolOf(finding)}`,
     );
     const where = JSON.parse(ask('where').stdout).workloads.map(
       ({ name, eligible, unknown, pools }) => ({ name, eligible, unknown, pools }),
@@ -118,6 +118,11 @@ describe("the release's examples", () => {
     });
   });
 });
+
+/** For a pod that fits no pool, the one named is only the nearest, which machines can change. */
+function poolOf({ rule, message, pool }) {
+  return rule === 'unschedulable' && message.startsWith('would stay Pending:') ? 'any' : pool;
+}
 
 /** Today's answers, less what may differ: an unknown that is settled, and the new size warning. */
 function asReleased({ status, findings, where }, before) {
