@@ -61,6 +61,13 @@ export interface Workload {
    * one.
    */
   readonly replicas: number;
+  /**
+   * The most pods that its operator runs at once by itself: its own autoscaling maximum, or a job's
+   * parallel pods.
+   */
+  readonly maxReplicas?: number;
+  /** A custom resource that runs one pod on each node, as a DaemonSet does. Ask `isDaemonSet`. */
+  readonly isAgent?: boolean;
   /** Its pods all run at once, and are not meant to end. */
   readonly isLongRunning: boolean;
   readonly rollout?: Rollout;
@@ -87,8 +94,9 @@ export function isServiceKind(kind: string): boolean {
   return SERVICE_KINDS.includes(kind);
 }
 
-export function isDaemonSet(workload: { readonly kind: string }): boolean {
-  return workload.kind === 'DaemonSet';
+/** Whether it runs one pod on each node: a DaemonSet, or a custom resource that makes one. */
+export function isDaemonSet(workload: Pick<Workload, 'kind' | 'isAgent'>): boolean {
+  return workload.kind === 'DaemonSet' || workload.isAgent === true;
 }
 
 /** `Kind/namespace/name`, which identifies an object in a cluster. */
