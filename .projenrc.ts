@@ -119,7 +119,7 @@ project.package.addField('exports', {
   './.warnings.jsii.js': './.warnings.jsii.js',
 });
 project.package.addField('typesVersions', { '*': { jest: ['lib/jest.d.ts'] } });
-project.package.addField('files', ['lib', 'schemas', '.jsii', 'API.md']);
+project.package.addField('files', ['lib', 'schemas', '.jsii', 'API.md', 'docs/rbac.yaml']);
 project.package.setScript('prepare', 'projen compile');
 project.package.setScript('quickstart', 'npm ci && npm run example');
 

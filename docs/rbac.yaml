@@ -9,7 +9,7 @@ metadata:
   name: cdk8s-placement
 rules:
   - apiGroups: [""]
-    resources: [nodes, pods, namespaces, replicationcontrollers, limitranges, persistentvolumeclaims, persistentvolumes]
+    resources: [nodes, pods, namespaces, replicationcontrollers, limitranges, resourcequotas, persistentvolumeclaims, persistentvolumes, events]
     verbs: [list]
   - apiGroups: [apps]
     resources: [deployments, statefulsets, daemonsets, replicasets]
@@ -27,7 +27,13 @@ rules:
     resources: [runtimeclasses]
     verbs: [list]
   - apiGroups: [storage.k8s.io]
-    resources: [storageclasses]
+    resources: [storageclasses, csinodes, csidrivers]
+    verbs: [list]
+  - apiGroups: [scheduling.k8s.io]
+    resources: [priorityclasses]
+    verbs: [list]
+  - apiGroups: [resource.k8s.io]
+    resources: [deviceclasses, resourceslices, resourceclaims, resourceclaimtemplates]
     verbs: [list]
   - apiGroups: [karpenter.sh]
     resources: [nodepools, nodeoverlays]

@@ -1,6 +1,13 @@
 import { Answer, Kubectl } from './kubectl';
 import { Progress } from './read-files';
-import { KARPENTER_RESOURCES, Need, Resource, resourceName, resourcesFor } from './resources';
+import {
+  DEVICE_RESOURCES,
+  KARPENTER_RESOURCES,
+  Need,
+  Resource,
+  resourceName,
+  resourcesFor,
+} from './resources';
 import { isJson, Json } from '../model/json';
 import { UserError } from '../model/problem';
 import { CATALOG_LABEL } from '../model/taint-catalog';
@@ -128,8 +135,8 @@ async function whyIncomplete(
   kubectl: Kubectl,
   { resource, firstPage, namespace, narrowed }: Listing,
 ): Promise<string | undefined> {
-  // A cluster without Karpenter lacks nothing.
-  if (KARPENTER_RESOURCES.includes(resource)) {
+  // A cluster without Karpenter, or without dynamic resource allocation, lacks nothing.
+  if (KARPENTER_RESOURCES.includes(resource) || DEVICE_RESOURCES.includes(resource)) {
     if (firstPage !== 'forbidden') return undefined;
     // RBAC answers before routing does, so a forbidden custom resource may not exist at all.
     const group = await kubectl.get(`/apis/${resource.apiVersion}`);
@@ -141,9 +148,10 @@ async function whyIncomplete(
 }
 
 function pathOf(resource: Resource, namespace?: string, token?: string): string {
-  const { apiVersion, kind, plural } = resource;
+  const { apiVersion, kind, plural, fieldSelector } = resource;
   const query = new URLSearchParams({ limit: String(PAGE_SIZE) });
   if (kind === 'ConfigMap') query.set('labelSelector', `${CATALOG_LABEL}=true`);
+  if (fieldSelector) query.set('fieldSelector', fieldSelector);
   if (token) query.set('continue', token);
   const group = apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`;
   const scope = namespace ? `/namespaces/${encodeURIComponent(namespace)}` : '';

@@ -1,16 +1,18 @@
 /** What a command asks of a live cluster. Files are always read whole. */
 export type Need =
   /**
-   * Controllers, autoscalers, RuntimeClasses and LimitRanges, and the pods of the namespace in
-   * scope.
+   * Controllers, autoscalers, what admits their pods, the devices that they can ask for, and the
+   * pods of the namespace in scope.
    */
   | 'workloads'
   /** The pods of every namespace, which all take room on nodes, and the namespaces' labels. */
   | 'pods'
-  /** Claims, volumes and StorageClasses. */
+  /** Claims, volumes, StorageClasses, and what the storage drivers allow on each node. */
   | 'storage'
   /** PodDisruptionBudgets. */
   | 'budgets'
+  /** The events that say why a controller could not create a pod. */
+  | 'events'
   /** The taint catalog. */
   | 'catalog';
 
@@ -22,6 +24,8 @@ export interface Resource {
   readonly namespaced: boolean;
   /** Absent when every command reads it. */
   readonly neededFor?: readonly Need[];
+  /** Picks the few of its objects that we need. */
+  readonly fieldSelector?: string;
 }
 
 function resource(
@@ -47,6 +51,16 @@ export const KARPENTER_RESOURCES: readonly Resource[] = [
   resource('karpenter.k8s.aws/v1', 'EC2NodeClass', 'ec2nodeclasses', 'cluster'),
   resource('eks.amazonaws.com/v1', 'NodeClass', 'nodeclasses', 'cluster'),
   resource('karpenter.azure.com/v1beta1', 'AKSNodeClass', 'aksnodeclasses', 'cluster'),
+];
+
+const DRA = 'resource.k8s.io/v1';
+
+/** Dynamic resource allocation, which a cluster before 1.34 may not serve. */
+export const DEVICE_RESOURCES: readonly Resource[] = [
+  resource(DRA, 'DeviceClass', 'deviceclasses', 'cluster', 'workloads'),
+  resource(DRA, 'ResourceSlice', 'resourceslices', 'cluster', 'workloads'),
+  resource(DRA, 'ResourceClaim', 'resourceclaims', 'namespace', 'workloads'),
+  resource(DRA, 'ResourceClaimTemplate', 'resourceclaimtemplates', 'namespace', 'workloads'),
 ];
 
 /** All that we ever list. `docs/rbac.yaml` grants these, but for the catalog's ConfigMaps. */
@@ -75,6 +89,15 @@ export const RESOURCES: readonly Resource[] = [
   resource('v1', 'PersistentVolume', 'persistentvolumes', 'cluster', 'storage'),
   resource('storage.k8s.io/v1', 'StorageClass', 'storageclasses', 'cluster', 'storage'),
   resource('policy/v1', 'PodDisruptionBudget', 'poddisruptionbudgets', 'namespace', 'budgets'),
+  resource('v1', 'ResourceQuota', 'resourcequotas', 'namespace', 'workloads'),
+  resource('scheduling.k8s.io/v1', 'PriorityClass', 'priorityclasses', 'cluster', 'workloads'),
+  resource('storage.k8s.io/v1', 'CSINode', 'csinodes', 'cluster', 'storage'),
+  resource('storage.k8s.io/v1', 'CSIDriver', 'csidrivers', 'cluster', 'storage'),
+  ...DEVICE_RESOURCES,
+  {
+    ...resource('v1', 'Event', 'events', 'namespace', 'events'),
+    fieldSelector: 'reason=FailedCreate',
+  },
   resource('v1', 'ConfigMap', 'configmaps', 'namespace', 'catalog'),
 ];
 

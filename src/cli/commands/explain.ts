@@ -51,7 +51,7 @@ async function explainPods(
   target: string | undefined,
   { output, context, kubeconfig }: Flags,
 ): Promise<void> {
-  const view = await viewFor(command, ['workloads', 'pods', 'storage', 'catalog']);
+  const view = await viewFor(command, ['workloads', 'pods', 'storage', 'events', 'catalog']);
   // That a cluster has no node is itself the answer.
   if (!view.inventory.completeKinds.has('Node')) requireNodes(view, { orPools: false });
   const explanations = explain(view, { target, context, kubeconfig, now: Date.now() });
