@@ -4,6 +4,8 @@ import { configureLint } from './projenrc/lint';
 import { addSuite } from './projenrc/suites';
 import { addWorkflow } from './projenrc/workflow';
 
+const BUILT_INS = 'Array BigInt Boolean JSON Map Math Number Object Set String WeakMap'.split(' ');
+
 const project = new cdk8s.ConstructLibraryCdk8s({
   name: 'cdk8s-placement',
   description: 'Node pools, taints and tolerations for cdk8s: what synthesizes, schedules.',
@@ -67,6 +69,8 @@ const project = new cdk8s.ConstructLibraryCdk8s({
       // The default leaves one core idle, which is half of a small machine.
       maxWorkers: '100%',
       testTimeout: 120_000,
+      // Jest's sandbox is slow to look up a global, which doubles the time of the long comparisons.
+      additionalOptions: { sandboxInjectedGlobals: BUILT_INS },
       testPathIgnorePatterns: [
         '/node_modules/',
         '<rootDir>/test/cluster/',

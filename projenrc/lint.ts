@@ -22,7 +22,6 @@ export function configureLint(project: typescript.TypeScriptProject): void {
   const eslint = project.eslint!;
   eslint.addRules({
     'no-nested-ternary': 'error',
-    'import/no-cycle': ['error', { ignoreExternal: true }],
     'import/no-restricted-paths': [
       'error',
       {

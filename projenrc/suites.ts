@@ -15,6 +15,7 @@ export function addSuite(
       transform: { '^.+\\.ts$': ['ts-jest', { tsconfig: 'test/tsconfig.json' }] },
       moduleNameMapper: () => project.jest!.config.moduleNameMapper,
       modulePathIgnorePatterns: () => project.jest!.config.modulePathIgnorePatterns,
+      sandboxInjectedGlobals: () => project.jest!.config.sandboxInjectedGlobals,
       testTimeout: 900_000,
       // Each file starts servers of its own, and some of them watch the clock.
       maxWorkers: 1,

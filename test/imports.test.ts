@@ -4,7 +4,8 @@ import * as ts from 'typescript';
 import { folderWith } from './support/cli';
 import { ROOT } from './support/scratch';
 
-// ESLint's `import/no-cycle` passes over `import type`, which ties files together all the same.
+// ESLint's `import/no-cycle` is slow, and passes over `import type`, which ties files together all
+// the same.
 
 function importsOf(file) {
   const { importedFiles } = ts.preProcessFile(fs.readFileSync(file, 'utf8'), true, true);

@@ -24,13 +24,16 @@ function releasedCommits() {
   return [...new Set([...commits.slice(0, 2), ...commits.slice(-1)])];
 }
 
+/** Building a commit is slow, and shows nothing if its API is today's. */
+const hasOtherApi = (commit) => git('diff', '--name-only', commit, '--', 'API.md') !== '';
+
 test('the whole history is here', () => {
   expect(git('rev-parse', '--is-shallow-repository')).toBe('false');
   expect(releasedCommits()).not.toEqual([]);
 });
 
 test('a program written against a released commit still compiles', () => {
-  for (const commit of releasedCommits()) {
+  for (const commit of releasedCommits().filter(hasOtherApi)) {
     const folder = insideRepository();
     git('archive', '--output', path.join(folder, 'source.tar'), commit);
     run(folder, 'tar', ['xf', 'source.tar']);

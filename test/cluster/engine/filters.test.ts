@@ -11,6 +11,7 @@ import {
   randomRuntimeClass,
   randomSelection,
 } from '../../support/random-objects';
+import { sampleSize } from '../../support/sample';
 
 const REASONS = [
   'cordon',
@@ -116,8 +117,8 @@ function randomWorld(dice, nodeCount, podCount, newest): World {
 test.each([
   {
     version: '1.34',
-    nodes: 1000,
-    pods: 1000,
+    nodes: sampleSize(200, 1000),
+    pods: sampleSize(600, 1000),
     features: { ...FEATURES, 'pod-level resources': ({ spec }) => delete spec.resources },
   },
   { version: '1.29', nodes: 200, pods: 500, features: FEATURES },

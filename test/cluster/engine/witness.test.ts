@@ -13,10 +13,11 @@ import {
   specOf,
 } from '../../support/random-apps';
 import { namespaceObject } from '../../support/random-objects';
+import { sampleSize } from '../../support/sample';
 import { ControlPlane } from '../support/control-plane';
 import { inParallel, until } from '../support/wait';
 
-const APPS = 200;
+const APPS = sampleSize(60, 200);
 const WITNESS_NODE = 'example.com/witness-node';
 
 const cases = times(APPS, (seed) => {

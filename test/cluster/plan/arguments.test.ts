@@ -6,9 +6,10 @@ import { targetsOf } from '../../../src/operations/plan/targets';
 import { Dice, times } from '../../support/dice';
 import { nodeObject } from '../../support/objects';
 import { changeFrom, viewOf } from '../../support/plan';
+import { sampleSize } from '../../support/sample';
 import { ControlPlane } from '../support/control-plane';
 
-const CASES = Number(process.env.PLAN_CASES ?? 160);
+const CASES = sampleSize(50, 160);
 const NODES = [
   nodeObject('a', {
     labels: { team: 'x', n: '1' },
