@@ -1,12 +1,12 @@
 /**
  * Finds the smallest changes that let a Pending pod in. Each of the nearest misses proposes an
- * edit for each of its reasons. The proposals are tried from the cheapest up, and only one that
- * passes is offered, so a proposal may be hopeful.
+ * edit for each of its reasons.
  */
 import { Fix, FixRequest, pinnedAmong, pinnedNodeName } from './fix';
+import { cheapestThatWork, Proposal } from './proposal';
 import { COST, Edit } from './step';
 import { stepsFor } from './steps';
-import { tryOnNewNode, tryOnNode } from './trial';
+import { summarize, tryOnNewNode, tryOnNode } from './trial';
 import { minBy, sortBy, sumBy, unique, uniqueBy } from '../model/collections';
 import { isControlPlane } from '../model/host';
 import { nodesOf } from '../model/pool';
@@ -17,16 +17,8 @@ import { describeDoubt } from '../scheduling/wording';
 import { fitsNodeLike, Growth } from '../simulation/growth';
 import { Miss } from '../simulation/misses';
 
-export const MOST_FIXES = 2;
 /** How many nodes, pools or pods are worth a try. */
 export const MOST_TRIED = 24;
-
-/** A change that may be enough. */
-interface Proposal {
-  readonly cost: number;
-  /** Undefined when the pod still does not fit. */
-  readonly tryOut: () => Fix | undefined;
-}
 
 /** @param misses nearest first */
 export function findFixes(
@@ -48,21 +40,7 @@ export function findFixes(
   }));
 }
 
-function cheapestThatWork(proposals: readonly Proposal[]): Fix[] {
-  const fixes: Fix[] = [];
-  let highestCost = Infinity;
-  for (const { cost, tryOut } of sortBy(proposals, (proposal) => proposal.cost)) {
-    if (fixes.length === MOST_FIXES || cost > highestCost) break;
-    const fix = tryOut();
-    if (!fix || fixes.some(({ summary }) => summary === fix.summary)) continue;
-    fixes.push(fix);
-    // Beside a small change, a much larger one is noise.
-    highestCost = cost + COST.relax;
-  }
-  return fixes;
-}
-
-function addNode({ pool, host }: Miss, { subject, snapshot }: FixRequest): Proposal[] {
+function addNode({ pool, host }: Miss, { subject, snapshot }: FixRequest): Proposal<Fix>[] {
   if (pinnedNodeName(subject) !== undefined || isControlPlane(host)) return [];
   if (pool.shapes[0]?.open?.halt) return [];
   const tryOut = (): Fix | undefined => {
@@ -85,7 +63,7 @@ function addNode({ pool, host }: Miss, { subject, snapshot }: FixRequest): Propo
 }
 
 /** The cheapest way past each reason, and the cheapest that leaves the node alone. */
-function editsForNode(miss: Miss, request: FixRequest): Proposal[] {
+function editsForNode(miss: Miss, request: FixRequest): Proposal<Fix>[] {
   const choices = editChoices(miss, request);
   const cheapest = cheapestOfEach(choices);
   if (!cheapest) return [];
@@ -93,11 +71,15 @@ function editsForNode(miss: Miss, request: FixRequest): Proposal[] {
   if (changesNode(cheapest)) plans.push(cheapestOfEach(choices.map(preferringPodEdits))!);
   return plans.map((edits) => ({
     cost: costOf(edits),
+    summary: summarize(edits),
     tryOut: () => tryOnNode(edits, miss.host, request) ?? tryOnOtherPinnedNodes(edits, request),
   }));
 }
 
-function editsForNewNode({ pool, template, reasons }: Growth, request: FixRequest): Proposal[] {
+function editsForNewNode(
+  { pool, template, reasons }: Growth,
+  request: FixRequest,
+): Proposal<Fix>[] {
   const choices = editChoices({ pool, host: template.shapes[0], reasons }, request);
   const edits = cheapestOfEach(choices.map(podEdits));
   if (!edits) return [];

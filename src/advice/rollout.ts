@@ -1,7 +1,8 @@
 /** Advice for a Pending pod. Its workload's rollout comes first, as it may be the cause or cure. */
 import { patchSpec, resume } from './delivery';
 import { Fix, FixRequest, pinnedNodeName, Subject } from './fix';
-import { findFixes, MOST_FIXES, MOST_TRIED } from './fixes';
+import { findFixes, MOST_TRIED } from './fixes';
+import { MOST_FIXES } from './proposal';
 import { WEBHOOK_DIFFERS } from './trial';
 import { scaled } from '../model/budget';
 import { ClusterPod, isFinished } from '../model/cluster-pod';

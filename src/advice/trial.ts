@@ -22,7 +22,7 @@ import { canAddNode, Growth, growthFor } from '../simulation/growth';
 export const WEBHOOK_DIFFERS =
   'an admission webhook, and not an older template, made the pod differ';
 
-function summarize(edits: readonly Edit[]): string {
+export function summarize(edits: readonly Edit[]): string {
   return list(edits.map(({ summary }) => summary));
 }
 

@@ -23,6 +23,17 @@ export interface Rollout {
   readonly maxUnavailable: number | string;
 }
 
+/** Which pods of a StatefulSet or DaemonSet take a changed template, and when. */
+export interface UpdateStrategy {
+  /** A pod keeps the old template until someone deletes it. */
+  readonly onDelete: boolean;
+  /** So many of a StatefulSet's first pods are made from the old template, even when deleted. */
+  readonly partition: number;
+  readonly firstOrdinal: number;
+  /** A StatefulSet makes no pod while one with a lower ordinal is not ready. */
+  readonly isOrdered: boolean;
+}
+
 export interface Autoscaler {
   readonly minReplicas: number;
   /** Otherwise a workload of zero replicas switches it off. */
@@ -71,6 +82,7 @@ export interface Workload {
   /** Its pods all run at once, and are not meant to end. */
   readonly isLongRunning: boolean;
   readonly rollout?: Rollout;
+  readonly updateStrategy?: UpdateStrategy;
   /** A Deployment that does not act on changes to its template. */
   readonly paused?: boolean;
   /** Only for an object that was read from a cluster. */

@@ -8,6 +8,7 @@ import { Pod } from '../pod';
 import { Problem } from '../problem';
 import { readPod } from './pod';
 import { readProgress } from './progress';
+import { readUpdateStrategy } from './update-strategy';
 import { isServiceKind, objectId, Origin, Rollout, Workload } from '../workload';
 import { builtInKind, checkShape } from './workload-shape';
 
@@ -83,6 +84,7 @@ function readWorkload(
     pod,
     admitted: false,
     rollout,
+    updateStrategy: builtIn && readUpdateStrategy(kind, root),
     paused,
     problems,
   };
