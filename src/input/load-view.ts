@@ -17,6 +17,8 @@ const BORROWED_KINDS = [
   'nodes',
   'runtimeClasses',
   'limits',
+  'quotas',
+  'priorityClasses',
   'claims',
   'volumes',
   'karpenterPools',

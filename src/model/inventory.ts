@@ -7,11 +7,12 @@ import { append } from './collections';
 import { Node } from './host';
 import { formatPath, Json } from './json';
 import { KarpenterPool, NODE_CLASS_KINDS, NodeClass, NodeOverlay } from './karpenter';
-import { Limits, RuntimeClass } from './policies';
+import { Limits, PriorityClass, Quota, RuntimeClass } from './policies';
 import { Problem, Source } from './problem';
 import { readHorizontalPodAutoscaler, readScaledObject, readScaleTarget } from './read/autoscaler';
 import { readBudget } from './read/budget';
 import { isClusterPod, readClusterPod } from './read/cluster-pod';
+import { readFailedCreate } from './read/failed-create';
 import { Field } from './read/field';
 import { readKarpenterObject, readNodeOverlay } from './read/karpenter-pool';
 import { readLimitRange } from './read/limit-range';
@@ -20,12 +21,14 @@ import { readNode } from './read/node';
 import { readNodeClass } from './read/node-class';
 import { PodSpecCache } from './read/pod-spec-cache';
 import { apiGroup, guessPodSpec } from './read/pod-templates';
+import { readPriorityClass } from './read/priority-class';
+import { readQuota } from './read/quota';
 import { readRuntimeClass } from './read/runtime-class';
 import { readBindingMode, readClaim, readVolume } from './read/storage';
 import { readWorkloads } from './read/workload';
 import { Labels } from './selector';
 import { Claim, Volume } from './storage';
-import { Autoscaler, objectId, Origin, Workload } from './workload';
+import { Autoscaler, FailedCreate, objectId, Origin, Workload } from './workload';
 
 /** An object that may run pods, but that we could not read as a workload. */
 export interface Unread {
@@ -46,6 +49,11 @@ export class Inventory {
   public readonly runtimeClasses = new Map<string, RuntimeClass>();
   /** By namespace. */
   public readonly limits = new Map<string, Limits[]>();
+  /** By namespace. */
+  public readonly quotas = new Map<string, Quota[]>();
+  public readonly priorityClasses = new Map<string, PriorityClass>();
+  /** By the `objectId` of the workload that each is about. */
+  public readonly failedCreates = new Map<string, FailedCreate[]>();
   /** Labels by namespace. */
   public readonly namespaces = new Map<string, Labels>();
   /** By `namespace/name`. */
@@ -128,6 +136,11 @@ const addNodeClass: Add = ({ nodeClasses }, root) => {
   nodeClasses.set(`${nodeClass.kind}/${nodeClass.name}`, nodeClass);
 };
 
+const addEvent: Add = ({ failedCreates }, root) => {
+  const event = readFailedCreate(root);
+  if (event) append(failedCreates, event.objectId, event);
+};
+
 /** Where each kind that is not a workload goes, by `group/Kind`. */
 const ADD_BY_TYPE: Record<string, Add> = {
   '/Node': ({ nodes }, root, { name, source }) => {
@@ -139,6 +152,14 @@ const ADD_BY_TYPE: Record<string, Add> = {
   '/LimitRange': ({ limits }, root, { namespace }) => {
     for (const entry of readLimitRange(root)) append(limits, namespace, entry);
   },
+  '/ResourceQuota': ({ quotas }, root, { namespace }) => {
+    append(quotas, namespace, readQuota(root));
+  },
+  'scheduling.k8s.io/PriorityClass': ({ priorityClasses }, root, { name }) => {
+    priorityClasses.set(name, readPriorityClass(root));
+  },
+  '/Event': addEvent,
+  'events.k8s.io/Event': addEvent,
   '/PersistentVolumeClaim': ({ claims }, root, { namespace, name }) => {
     claims.set(`${namespace}/${name}`, readClaim(root));
   },

@@ -85,8 +85,15 @@ export interface Pod {
   readonly runtimeClassName?: string;
   readonly priority?: number;
   readonly priorityClassName?: string;
-  /** Its `preemptionPolicy` is `Never`, so it waits for room whatever its priority. */
-  readonly neverPreempts: boolean;
+  /**
+   * Its `preemptionPolicy` is `Never`, so it waits for room whatever its priority. Absent when it
+   * states no policy.
+   */
+  readonly neverPreempts?: boolean;
+  /** It has `activeDeadlineSeconds`, which a quota calls `Terminating`. */
+  readonly hasDeadline: boolean;
+  /** A pod affinity or anti-affinity term, even a preferred one, names or selects namespaces. */
+  readonly crossesNamespaces: boolean;
   readonly os?: string;
 }
 

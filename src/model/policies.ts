@@ -24,3 +24,22 @@ export interface Limits {
   readonly max: Resources;
   readonly maxRatio: Resources;
 }
+
+export interface PriorityClass {
+  readonly name: string;
+  readonly value: number;
+  /** It is the `globalDefault`, which a pod that names no class gets. */
+  readonly isDefault: boolean;
+  readonly neverPreempts: boolean;
+}
+
+/** A ResourceQuota. Its amounts go by entries such as `pods` and `requests.cpu`. */
+export interface Quota {
+  readonly namespace: string;
+  readonly name: string;
+  readonly hard: Resources;
+  /** From its status, so empty for a manifest. */
+  readonly used: Resources;
+  /** Its `scopes` and its `scopeSelector`, keyed by the name of the scope. All must hold. */
+  readonly scopes: Selector;
+}

@@ -101,3 +101,6 @@ export const REVISION_LABELS: readonly string[] = [
   'controller-revision-hash',
   'rollouts-pod-template-hash',
 ];
+
+/** Every node of GKE has it. */
+export const GKE_POOL_LABEL = 'cloud.google.com/gke-nodepool';

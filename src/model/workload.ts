@@ -46,6 +46,28 @@ export interface Progress {
   readonly pods: 'some' | 'lacking' | 'unwanted';
   /** The message of its `ReplicaFailure` condition: why the API server refuses its pods. */
   readonly failure?: string;
+  readonly wanted: number;
+  readonly present: number;
+  /** A Job that has had a failure, and may be waiting to try again. */
+  readonly mayPause?: boolean;
+  /** A StatefulSet that makes its pods in order, and has one that is not ready. */
+  readonly awaitsReadiness?: boolean;
+  /** A DaemonSet with pods of an older template. */
+  readonly isUpdating?: boolean;
+  /** When a CronJob that is not suspended last made a Job, or zero. */
+  readonly lastRun?: number;
+  /** Tells its events from those of an earlier object of the same name. */
+  readonly uid?: string;
+}
+
+/** An event in which a controller says that it could not make a pod, a claim or a Job. */
+export interface FailedCreate {
+  /** Of the controller's object. */
+  readonly objectId: string;
+  readonly uid?: string;
+  readonly message: string;
+  /** When it last happened, in milliseconds since 1970. */
+  readonly time: number;
 }
 
 /**

@@ -45,6 +45,13 @@ export function podRequests(pod: Pod): Resources {
   return rounded;
 }
 
+/** The limits of a whole pod. Its overhead adds only to those that it has. */
+export function podLimits({ containers, podResources, overhead }: Pod): Resources {
+  const ofContainers = containerTotal(containers, ({ limits }) => limits);
+  const own = withDefaults(podResources?.limits ?? NO_RESOURCES, ofContainers);
+  return addResources(own, new Map([...overhead].filter(([name]) => own.get(name))));
+}
+
 /** A pod-level request comes first, then the containers' total, and last a pod-level limit. */
 function requestsBeforeOverhead({ containers, podResources }: Pod): Resources {
   const ofContainers = containerTotal(containers, containerRequests);

@@ -13,6 +13,7 @@ import { Labels, Selector } from '../model/selector';
 import { View } from '../model/view';
 import { isDaemonSet } from '../model/workload';
 import { AdmittedPod } from '../scheduling/admission/admit';
+import { QuotaUsage } from '../scheduling/admission/quota';
 import { admitWorkload } from '../scheduling/eligibility';
 import { checkHost, decide } from '../scheduling/fit';
 import { Load, withPods } from '../scheduling/load';
@@ -147,6 +148,22 @@ export class Snapshot implements Neighbours {
     for (const bound of this.podsOn(node).filter(test)) this.removedPods.add(bound);
     this.changedLoads.set(node.name, totalLoad(this.podsOn(node)));
     this.filters = undefined;
+  }
+
+  /**
+   * What the quotas have given out, with the pods that were bound and evicted here. It is the
+   * caller's own: `remove` the Pending pods that would be deleted, then ask for its `excesses`.
+   */
+  public quotaUsage(): QuotaUsage {
+    const { inventory } = this.base;
+    const usage = QuotaUsage.of(inventory);
+    for (const { pod, name, count } of this.addedPods.all) {
+      // A Pending pod was charged when it was made.
+      const existing = inventory.pods.get(`${pod.namespace}/${name}`);
+      if (!existing || existing.node !== undefined) usage.add(pod, count);
+    }
+    for (const { pod, count } of this.removedPods) usage.remove(pod, count);
+    return usage;
   }
 
   /** The scheduler's verdict on one node, with every reason in the order of its filters. */

@@ -19,3 +19,8 @@ export function readOwner(metadata: Field): Owner | undefined {
     name: controller.get('name').string() ?? '',
   };
 }
+
+/** In milliseconds since 1970. */
+export function readTime(field: Field): number | undefined {
+  return Date.parse(field.string() ?? '') || undefined;
+}

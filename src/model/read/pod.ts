@@ -8,7 +8,7 @@ import {
 } from './affinity';
 import { readContainers, readPodResources } from './containers';
 import { compact, Field } from './field';
-import { readPodTerms, readSpreads } from './topology';
+import { crossesNamespaces, readPodTerms, readSpreads } from './topology';
 import { isDnsSubdomain, keyFault } from '../names';
 import { Pod } from '../pod';
 import { Labels } from '../selector';
@@ -88,7 +88,9 @@ export function readPod(
     runtimeClassName: spec.get('runtimeClassName').string() || undefined,
     priority: spec.get('priority').integer(),
     priorityClassName: spec.get('priorityClassName').string() || undefined,
-    neverPreempts: spec.get('preemptionPolicy').string() === 'Never',
+    neverPreempts: readNeverPreempts(spec),
+    hasDeadline: spec.get('activeDeadlineSeconds').isSet,
+    crossesNamespaces: affinity.isSet && crossesNamespaces(affinity),
     os: readOs(spec.get('os')),
   };
 }
@@ -103,6 +105,13 @@ export function readToleration(field: Field): Toleration {
   };
   field.report(tolerationFault(toleration));
   return toleration;
+}
+
+/** @param parent a pod spec or a PriorityClass */
+export function readNeverPreempts(parent: Field): boolean | undefined {
+  const policy = parent.get('preemptionPolicy');
+  if (!policy.isSet) return undefined;
+  return readChoice(policy, ['PreemptLowerPriority', 'Never']) === 'Never';
 }
 
 function readGates(field: Field, nodeName: string | undefined): readonly string[] {

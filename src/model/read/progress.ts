@@ -1,42 +1,81 @@
-import { isJson, Json } from '../json';
+import { Field } from './field';
+import { readTime } from './metadata';
 import { Progress } from '../workload';
 
+type Counts = Omit<Progress, 'pods' | 'failure' | 'uid'>;
+
+/** With any of these conditions, a Job starts no more pods. */
+const JOB_ENDINGS = ['Complete', 'Failed', 'SuccessCriteriaMet', 'FailureTarget'];
+
 /** What the controller of a built-in workload that was read from a cluster reports. */
-export function readProgress(object: Json, replicas: number): Progress | undefined {
-  const { status } = object;
-  if (!isJson(status)) return undefined;
-  const conditions: unknown[] = Array.isArray(status.conditions) ? status.conditions : [];
-  const failure = conditions.filter(isJson).find(isCreationFailure);
+export function readProgress(root: Field, replicas: number): Progress | undefined {
+  if (!root.get('status').isSet) return undefined;
+  const counts = readCounts(root, replicas);
+  const failure = conditionsOf(root).find(isCreationFailure);
   return {
-    pods: podsState(object, replicas),
-    failure: failure && String(failure.message ?? failure.reason),
+    ...counts,
+    pods: podsState(counts),
+    failure: failure && (failure.get('message').string() ?? failure.get('reason').string()),
+    uid: root.get('metadata').get('uid').string(),
   };
 }
 
-function isCreationFailure({ type, status, reason }: Json): boolean {
-  return type === 'ReplicaFailure' && status === 'True' && reason !== 'FailedDelete';
+function conditionsOf(root: Field): readonly Field[] {
+  return root.get('status').get('conditions').items();
 }
 
-function podsState(object: Json, replicas: number): Progress['pods'] {
-  const { current, desired } = podCounts(object, replicas);
-  if (current > 0) return 'some';
-  return desired > 0 ? 'lacking' : 'unwanted';
+function isCreationFailure(condition: Field): boolean {
+  return holds(condition, 'ReplicaFailure') && condition.get('reason').value !== 'FailedDelete';
 }
 
-function podCounts(
-  { kind, spec, status }: Json,
-  replicas: number,
-): { current: number; desired: number } {
-  switch (kind) {
-    case 'DaemonSet':
-      return { current: status.currentNumberScheduled, desired: status.desiredNumberScheduled };
-    case 'Job': {
-      const awaitsFirstPod = !spec?.suspend && !status.failed && !status.succeeded;
-      return { current: status.active, desired: awaitsFirstPod ? replicas : 0 };
+function holds(condition: Field, type: string): boolean {
+  return condition.get('type').value === type && condition.get('status').value === 'True';
+}
+
+function podsState({ present, wanted, mayPause }: Counts): Progress['pods'] {
+  if (present > 0) return 'some';
+  return wanted > 0 && !mayPause ? 'lacking' : 'unwanted';
+}
+
+function readCounts(root: Field, replicas: number): Counts {
+  const spec = root.get('spec');
+  const status = root.get('status');
+  const count = (key: string): number => status.get(key).integer() ?? 0;
+  const isBeingDeleted = root.get('metadata').get('deletionTimestamp').isSet;
+  if (isBeingDeleted || spec.get('suspend').value === true) return { wanted: 0, present: 0 };
+
+  switch (root.get('kind').value) {
+    case 'DaemonSet': {
+      const wanted = count('desiredNumberScheduled');
+      const isUpdating = count('updatedNumberScheduled') < wanted;
+      return { wanted, present: count('currentNumberScheduled'), isUpdating };
     }
+    case 'Job':
+      // After a failure, its controller waits up to six minutes before it tries again.
+      return { wanted: podsOfJob(root), present: count('active'), mayPause: count('failed') > 0 };
     case 'CronJob':
-      return { current: status.replicas, desired: 0 };
+      return { wanted: 0, present: 0, lastRun: readTime(status.get('lastScheduleTime')) ?? 0 };
+    case 'StatefulSet': {
+      const isOrdered = spec.get('podManagementPolicy').value !== 'Parallel';
+      const awaitsReadiness = isOrdered && count('readyReplicas') < count('replicas');
+      return { wanted: replicas, present: count('replicas'), awaitsReadiness };
+    }
     default:
-      return { current: status.replicas, desired: replicas };
+      return { wanted: replicas, present: count('replicas') };
   }
+}
+
+/** How many pods a Job's controller wants to be running now. */
+function podsOfJob(root: Field): number {
+  const isEnding = (condition: Field): boolean => JOB_ENDINGS.some((end) => holds(condition, end));
+  if (conditionsOf(root).some(isEnding)) return 0;
+
+  const parallelism = root.get('spec').get('parallelism').integer() ?? 1;
+  const completions = root.get('spec').get('completions').integer();
+  const status = root.get('status');
+  const justEnded = status.get('uncountedTerminatedPods').get('succeeded').items().length;
+  const succeeded = (status.get('succeeded').integer() ?? 0) + justEnded;
+  // With no count of completions, the first success ends the work.
+  if (completions === undefined) return succeeded > 0 ? 0 : parallelism;
+  return Math.max(0, Math.min(parallelism, completions - succeeded));
 }

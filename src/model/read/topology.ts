@@ -18,6 +18,17 @@ export function readPodTerms(field: Field, podLabels: Labels): readonly PodTerm[
   return field.get(REQUIRED).list((term) => readPodTerm(term, podLabels));
 }
 
+/** Whether any term about other pods, required or preferred, names or selects namespaces. */
+export function crossesNamespaces(affinity: Field): boolean {
+  const terms = [affinity.get('podAffinity'), affinity.get('podAntiAffinity')].flatMap((field) => [
+    ...field.get(REQUIRED).items(),
+    ...field.get(PREFERRED).list((preference) => preference.get('podAffinityTerm')),
+  ]);
+  return terms.some(
+    (term) => term.get('namespaceSelector').isSet || term.get('namespaces').items().length > 0,
+  );
+}
+
 /** Reads `topologySpreadConstraints`. Those that only rank nodes are checked, and left out. */
 export function readSpreads(field: Field, podLabels: Labels): readonly Spread[] {
   const spreads: Spread[] = [];

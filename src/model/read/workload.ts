@@ -78,7 +78,7 @@ function readWorkload(
     owner: readOwner(metadata),
     replicas,
     isLongRunning: isLongRunning(root, kind),
-    progress: builtIn && isStored(object) ? readProgress(object, replicas) : undefined,
+    progress: builtIn && isStored(object) ? readProgress(root, replicas) : undefined,
     acknowledgements: origin.acknowledgements ?? accepted.acknowledgements,
     allowedPools: accepted.allowedPools,
     pod,

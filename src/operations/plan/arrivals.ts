@@ -145,11 +145,13 @@ function replacementOf(replaced: ClusterPod, context: PlanContext): AdmittedPod 
     ...template.pod,
     volumeClaims,
     claimTemplates,
-    // A template only names its PriorityClass. The old pod shows what admission made of that.
-    priority: template.pod.priority ?? old.priority,
-    neverPreempts: template.pod.neverPreempts || old.neverPreempts,
     // The controller adds labels of its own.
     labels: new Map([...old.labels, ...template.pod.labels]),
   };
-  return admit(isDaemonSet(template) ? daemonPod(pod) : pod, context.admission, template.problems);
+  const made = isDaemonSet(template) ? daemonPod(pod) : pod;
+  const admitted = admit(made, context.admission, template.problems);
+  if (admitted.pod.priority !== undefined) return admitted;
+  // Where its class was not seen, the old pod shows what admission made of it.
+  const { priority, priorityClassName, neverPreempts } = old;
+  return { ...admitted, pod: { ...admitted.pod, priority, priorityClassName, neverPreempts } };
 }

@@ -1,6 +1,8 @@
 /** From a pod template to the pod that the scheduler meets, as the API server's plugins make it. */
 import { limitFaults, withLimitDefaults } from './limit-range';
 import { podLevelFaults, withPodLevelDefaults } from './pod-level';
+import { priorityFaults, withPriority } from './priority';
+import { quotaFaults } from './quota-terms';
 import { runtimeClassFaults, withRuntimeClass } from './runtime-class';
 import { unique } from '../../model/collections';
 import { Inventory } from '../../model/inventory';
@@ -65,6 +67,8 @@ export function admit(
     faults.push(...limitFaults(pod, ranges));
     pod = withPodLevelDefaults(pod);
   }
+  faults.push(...priorityFaults(pod, inventory));
+  pod = withPriority(pod, inventory);
   const devices = admission.extendedResourceToleration ? deviceTolerations(pod) : [];
   pod = { ...pod, tolerations: withTolerations(withDefaultTolerations(pod.tolerations), devices) };
 
@@ -81,7 +85,7 @@ export function admit(
   } else {
     doubts.push({ kind: 'runtime-class', name });
   }
-  faults.push(...podLevelFaults(pod));
+  faults.push(...podLevelFaults(pod), ...quotaFaults(pod, inventory));
 
   const admitted = asAdmitted(pod, inventory);
   const refusals =
