@@ -1,7 +1,8 @@
 /** How a change to a pod spec reaches the cluster, for each kind of workload. */
-import { FixRequest } from './fix';
+import { FixRequest, waitingPods } from './fix';
 import { ClusterFlags, kubectlCommand } from './kubectl-command';
 import { isEmptyPatch } from './patch';
+import { Turnover } from './turnover';
 import { Json } from '../model/json';
 import { Workload } from '../model/workload';
 
@@ -10,37 +11,40 @@ export interface Delivery {
   readonly cautions: readonly string[];
 }
 
-/** Their controllers replace a Pending pod when the template changes. */
-const ROLLING = ['Deployment', 'DaemonSet'];
-/** Their controllers make a pod from the new template only once the old one has gone. */
-const REPLACING = ['StatefulSet', 'ReplicaSet', 'ReplicationController'];
-
-/** @param patch empty when the template is right already, and only the pods are behind */
-export function deliver(patch: Json, workload: Workload, request: FixRequest): Delivery {
-  const { subject, flags } = request;
-  const { kind, namespace } = workload;
-  if (!subject.actual) return { commands: [], cautions: [] };
-
-  const remake = REPLACING.includes(kind)
-    ? [kubectlCommand(flags, ['-n', namespace, 'delete', ...podTargets(request)])]
+/**
+ * Through the template, for a workload whose controller then makes the pods again.
+ * @param patch empty when the template is right already, and only the pods are behind
+ */
+export function deliverByTurnover(
+  patch: Json,
+  workload: Workload,
+  turnover: Turnover,
+  request: FixRequest,
+): Delivery {
+  const { flags } = request;
+  const template = isEmptyPatch(patch) ? {} : { template: { spec: patch } };
+  const spec = { ...template, ...turnover.spec };
+  const change = isEmptyPatch(spec)
+    ? []
+    : [patchSpec(workload, spec, flags), ...resume(workload, flags)];
+  const remake = turnover.needsDelete
+    ? [kubectlCommand(flags, ['-n', workload.namespace, 'delete', ...podTargets(request)])]
     : [];
-  if (isEmptyPatch(patch)) return { commands: remake, cautions: [] };
+  return { commands: [...change, ...remake], cautions: turnover.cautions };
+}
 
-  const spec = { template: { spec: patch } };
-  if (ROLLING.includes(kind) || REPLACING.includes(kind)) {
-    const commands = [patchSpec(workload, spec, flags), ...remake, ...resume(workload, flags)];
-    return { commands, cautions: managedElsewhere(workload) };
-  }
-
+/** For any other workload: the pods themselves are patched, where that is allowed. */
+export function deliverInPlace(patch: Json, workload: Workload, request: FixRequest): Delivery {
+  if (!request.subject.actual || isEmptyPatch(patch)) return { commands: [], cautions: [] };
   const inPlace = patchPods(patch, request);
-  if (kind !== 'CronJob') return withoutTemplate(workload, inPlace);
-  const cautions = managedElsewhere(workload);
-  if (inPlace.length === 0) {
-    cautions.push('this holds from the next run: delete the Job that is stuck');
+  if (workload.kind !== 'CronJob' || workload.owner) {
+    return { commands: inPlace, cautions: leftToDo(workload, inPlace.length > 0) };
   }
+  const jobTemplate = { spec: { template: { spec: patch } } };
+  const nextRun = 'this holds from the next run: delete the Job that is stuck';
   return {
-    commands: [patchSpec(workload, { jobTemplate: { spec } }, flags), ...inPlace],
-    cautions,
+    commands: [patchSpec(workload, { jobTemplate }, request.flags), ...inPlace],
+    cautions: inPlace.length > 0 ? [] : [nextRun],
   };
 }
 
@@ -61,19 +65,28 @@ export function targetOf({ kind, name }: Workload): string {
   return `${kind.toLowerCase()}/${name}`;
 }
 
-/** For a workload whose template is immutable, or lies where we do not know. */
-function withoutTemplate(workload: Workload, inPlace: readonly string[]): Delivery {
+/** Where to change a workload that an operator writes. Undefined for any other. */
+export function changeAtOwner(workload: Workload): string | undefined {
+  const { owner } = workload;
+  if (!owner) return undefined;
+  return (
+    `make this change in the ${owner.kind} ${owner.name}, ` +
+    `which manages ${targetOf(workload)} and would undo a patch`
+  );
+}
+
+function leftToDo(workload: Workload, podsArePatched: boolean): string[] {
   const { kind } = workload;
   const target = targetOf(workload);
-  if (inPlace.length > 0) {
-    const caution = `this frees only the pods that exist: change the manifest of ${target} too`;
-    return { commands: inPlace, cautions: kind === 'Pod' ? [] : [caution] };
+  const atOwner = changeAtOwner(workload);
+  if (podsArePatched) {
+    const forGood = atOwner ?? `change the manifest of ${target} too`;
+    return kind === 'Pod' ? [] : [`this frees only the pods that exist: ${forGood}`];
   }
-  const byHand =
-    kind === 'Pod' || kind === 'Job'
-      ? `a ${kind} cannot be changed so: edit its manifest, then delete it and create it again`
-      : `make this change to the pod template of ${target}`;
-  return { commands: [], cautions: [byHand] };
+  if (atOwner) return [atOwner];
+  if (kind !== 'Pod' && kind !== 'Job')
+    return [`make this change to the pod template of ${target}`];
+  return [`a ${kind} cannot be changed so: edit its manifest, then delete it and create it again`];
 }
 
 /** Tolerations are all that may be added to a pod that exists. */
@@ -85,15 +98,8 @@ function patchPods({ tolerations = [], ...others }: Json, request: FixRequest): 
   return [kubectlCommand(request.flags, ['-n', namespace, ...words])];
 }
 
-function podTargets({ alike }: FixRequest): string[] {
-  return alike.flatMap(({ actual }) => (actual ? [`pod/${actual.name}`] : []));
-}
-
-function managedElsewhere(workload: Workload): string[] {
-  const { owner } = workload;
-  if (!owner) return [];
-  const manages = `${owner.kind} ${owner.name} manages ${targetOf(workload)}`;
-  return [`${manages}, and may undo a change that is not made there`];
+function podTargets(request: FixRequest): string[] {
+  return waitingPods(request).map(({ name }) => `pod/${name}`);
 }
 
 // The API server refuses a list that lacks any of the pod's own.

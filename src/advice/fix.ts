@@ -1,5 +1,6 @@
 import { ClusterFlags } from './kubectl-command';
 import { ClusterPod } from '../model/cluster-pod';
+import { groupBy, memoized } from '../model/collections';
 import { Host } from '../model/host';
 import { Json } from '../model/json';
 import { View } from '../model/view';
@@ -36,6 +37,19 @@ export interface FixRequest {
   /** The cluster as the subject meets it. */
   readonly snapshot: Snapshot;
   readonly flags: ClusterFlags;
+}
+
+/** The pods that a fix is for. Empty for a workload that has none. */
+export function waitingPods({ alike }: FixRequest): ClusterPod[] {
+  return alike.flatMap(({ actual }) => actual ?? []);
+}
+
+const podsByWorkload = memoized(({ inventory, ownership }: View) =>
+  groupBy(inventory.pods.values(), (pod) => ownership.workloadOf.get(pod)),
+);
+
+export function podsOf(workload: Workload, view: View): readonly ClusterPod[] {
+  return podsByWorkload(view).get(workload) ?? [];
 }
 
 export const NOT_ALL_SEEN = 'the pods that run on the nodes were not all seen';

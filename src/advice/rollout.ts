@@ -1,14 +1,15 @@
 /** Advice for a Pending pod. Its workload's rollout comes first, as it may be the cause or cure. */
-import { patchSpec, resume } from './delivery';
-import { Fix, FixRequest, pinnedNodeName, Subject } from './fix';
+import { changeAtOwner, patchSpec, resume } from './delivery';
+import { Fix, FixRequest, pinnedNodeName, podsOf, Subject } from './fix';
 import { findFixes, MOST_TRIED } from './fixes';
 import { MOST_FIXES } from './proposal';
-import { WEBHOOK_DIFFERS } from './trial';
-import { scaled } from '../model/budget';
-import { ClusterPod, isFinished } from '../model/cluster-pod';
-import { groupBy, memoized, unique } from '../model/collections';
+import { without } from './reach';
+import { WEBHOOK_DIFFERS } from './template-change';
+import { isRunning } from './turnover';
+import { ClusterPod } from '../model/cluster-pod';
+import { unique } from '../model/collections';
+import { mayBeUnavailable } from '../model/rollout';
 import { someOf } from '../model/text';
-import { View } from '../model/view';
 import { isDaemonSet, Workload } from '../model/workload';
 import { admitWorkload } from '../scheduling/eligibility';
 import { isReachable } from '../scheduling/reason';
@@ -125,11 +126,13 @@ function forDeadlock(request: FixRequest): Advice {
     cautions.push('the controller may end another old pod, whose room is of no use');
   }
   const field = isDaemonSet(workload) ? 'updateStrategy' : 'strategy';
+  const patch = patchSpec(workload, { [field]: OLD_POD_FIRST }, flags);
+  const atOwner = changeAtOwner(workload);
   const fix = {
     summary: 'let an old pod go first, with maxSurge 0 and maxUnavailable 1',
     node: inTheWay[0].node!,
-    commands: [patchSpec(workload, { [field]: OLD_POD_FIRST }, flags), ...resume(workload, flags)],
-    cautions,
+    commands: atOwner ? [] : [patch, ...resume(workload, flags)],
+    cautions: atOwner ? [...cautions, atOwner] : cautions,
   };
   return { notes: [deadlockNote(inTheWay)], fixes: [fix] };
 }
@@ -146,30 +149,17 @@ function keepsOldPods(workload: Workload): boolean {
   const { kind, admitted, rollout, replicas } = workload;
   if (kind !== 'Deployment') return isDaemonSet(workload);
   if (admitted) return true;
-  if (!rollout) return false;
-  const unavailable = scaled(rollout.maxUnavailable, replicas, Math.floor);
-  return unavailable === 0 && scaled(rollout.maxSurge, replicas, Math.ceil) > 0;
+  return rollout !== undefined && mayBeUnavailable(rollout, replicas) === 0;
 }
 
 /** Whether a pod of the same workload runs, and is one that the subject is to replace. */
 function isOlder(pod: ClusterPod, subject: Subject): boolean {
-  if (pod.node === undefined || pod.terminating || isFinished(pod)) return false;
+  if (!isRunning(pod)) return false;
   if (isDaemonSet(subject.workload!)) return pod.node === pinnedNodeName(subject);
   return pod.owner?.name !== subject.actual!.owner?.name;
 }
 
 function fitsInPlaceOf(old: ClusterPod, { subject, view, snapshot }: FixRequest): boolean {
   const node = view.inventory.nodes.get(old.node!);
-  if (!node) return false;
-  const fork = snapshot.fork();
-  fork.evict(node, ({ name, pod }) => name === old.name && pod.namespace === old.namespace);
-  return isReachable(fork.fit(subject.admitted, node));
-}
-
-const podsByWorkload = memoized(({ inventory, ownership }: View) =>
-  groupBy(inventory.pods.values(), (pod) => ownership.workloadOf.get(pod)),
-);
-
-function podsOf(workload: Workload, view: View): readonly ClusterPod[] {
-  return podsByWorkload(view).get(workload) ?? [];
+  return node !== undefined && isReachable(without([old], snapshot).fit(subject.admitted, node));
 }

@@ -42,6 +42,10 @@ export interface NodeEdit {
   readonly operands: readonly string[];
 }
 
+export function editedPod(pod: Pod, edits: readonly Edit[]): Pod {
+  return edits.reduce((result, edit) => edit.pod?.(result) ?? result, pod);
+}
+
 export const COST = {
   /** Adds what the author plainly meant. */
   oversight: 1,

@@ -30,3 +30,8 @@ export interface ClusterPod {
 export function isFinished({ phase }: ClusterPod): boolean {
   return phase === 'Succeeded' || phase === 'Failed';
 }
+
+/** The number at the end of the name of a StatefulSet's pod. */
+export function ordinalOf({ name }: ClusterPod): number {
+  return Number(name.slice(name.lastIndexOf('-') + 1));
+}

@@ -27,8 +27,11 @@ export interface Rollout {
 export interface UpdateStrategy {
   /** A pod keeps the old template until someone deletes it. */
   readonly onDelete: boolean;
-  /** So many of a StatefulSet's first pods are made from the old template, even when deleted. */
-  readonly partition: number;
+  /**
+   * So many of a StatefulSet's first pods are made from the old template, even when deleted. Where
+   * it is absent, the controller takes the number of its old pods for it.
+   */
+  readonly partition?: number;
   readonly firstOrdinal: number;
   /** A StatefulSet makes no pod while one with a lower ordinal is not ready. */
   readonly isOrdered: boolean;

@@ -10,16 +10,12 @@ export function readUpdateStrategy(kind: string, root: Field): UpdateStrategy | 
   const onDelete = type === 'OnDelete';
   if (kind === 'DaemonSet') return { onDelete, partition: 0, firstOrdinal: 0, isOrdered: false };
 
-  // The API server defaults the partition only along with the type. Without one, the controller
-  // takes the number of its old pods for it.
+  // The API server adds a rollingUpdate only along with the type.
   const rollingUpdate = strategy.get('rollingUpdate');
   const lacksPartition = type === 'RollingUpdate' && !rollingUpdate.isSet;
-  const partition = lacksPartition
-    ? root.get('status').get('currentReplicas')
-    : rollingUpdate.get('partition');
   return {
     onDelete,
-    partition: partition.integer() ?? 0,
+    partition: lacksPartition ? undefined : (rollingUpdate.get('partition').integer() ?? 0),
     firstOrdinal: spec.get('ordinals').get('start').integer() ?? 0,
     isOrdered: spec.get('podManagementPolicy').value !== 'Parallel',
   };

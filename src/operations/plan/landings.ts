@@ -2,7 +2,7 @@ import { Arrival, arrivalsOf } from './arrivals';
 import { PlanContext } from './context';
 import { Outcomes } from './outcomes';
 import { Impact, isLeaving, Landing, StartingPod } from './types';
-import { ClusterPod, isFinished } from '../../model/cluster-pod';
+import { ClusterPod, isFinished, ordinalOf } from '../../model/cluster-pod';
 import { groupBy, minBy } from '../../model/collections';
 import { Scenario } from '../../simulation/scenario';
 import { Snapshot } from '../../simulation/snapshot';
@@ -83,8 +83,4 @@ function holdBackInOrder(replacements: Map<ClusterPod, Landing>, { view }: PlanC
     const heldBack = pods.filter((pod) => fits(pod) && ordinalOf(pod) > ordinalOf(down));
     for (const pod of heldBack) replacements.set(pod, { outcome: 'unknown', reason });
   }
-}
-
-function ordinalOf({ name }: ClusterPod): number {
-  return Number(name.slice(name.lastIndexOf('-') + 1));
 }

@@ -1,5 +1,4 @@
-import { scaled } from '../../model/budget';
-import { Rollout } from '../../model/workload';
+import { mayBeUnavailable } from '../../model/rollout';
 import { AppFit } from '../../simulation/app/app-fit';
 import { Spare } from '../../simulation/app/spare-room';
 import { FittedWorkload } from '../../simulation/fit-workloads';
@@ -12,12 +11,5 @@ export function surgeRoom(fitted: FittedWorkload, app: AppFit): Spare {
   const { rollout } = fitted.workload;
   const group = app.groupOf(fitted);
   if (!rollout || !group || !isCertain(group) || app.packing.pendingOf(group) > 0) return 'yes';
-  return mustSurge(rollout, group.count) ? app.spareFor(group) : 'yes';
-}
-
-// With no surge, the controller takes one pod down first, whatever maxUnavailable rounds to.
-function mustSurge({ maxSurge, maxUnavailable }: Rollout, replicas: number): boolean {
-  return (
-    scaled(maxUnavailable, replicas, Math.floor) === 0 && scaled(maxSurge, replicas, Math.ceil) > 0
-  );
+  return mayBeUnavailable(rollout, group.count) === 0 ? app.spareFor(group) : 'yes';
 }

@@ -1,0 +1,67 @@
+/** A changed template is of no use while a quota refuses the pod that is made from it. */
+import { Delivery } from './delivery';
+import { FixRequest, waitingPods } from './fix';
+import { ClusterFlags, kubectlCommand } from './kubectl-command';
+import { Turnover, withoutSurge } from './turnover';
+import { ClusterPod } from '../model/cluster-pod';
+import { groupBy } from '../model/collections';
+import { Pod } from '../model/pod';
+import { list } from '../model/text';
+import { Workload } from '../model/workload';
+import { neededFor, QuotaExcess, QuotaUsage } from '../scheduling/admission/quota';
+
+/** A way to replace the pods that the quotas let through. */
+interface Passage {
+  readonly turnover: Turnover;
+  /** What comes first, where nothing less is enough. */
+  readonly raises?: Delivery;
+  /** How many of the new pods are admitted, once those that wait have gone. */
+  readonly mostAdmitted: number;
+}
+
+/** The usual turnover if the quotas admit it, or else one with no surge, or else larger quotas. */
+export function pastQuotas(
+  next: Pod,
+  workload: Workload,
+  usual: Turnover,
+  request: FixRequest,
+): Passage {
+  const waiting = waitingPods(request);
+  const excesses = (gone: readonly ClusterPod[], pods: number): QuotaExcess[] => {
+    const usage = QuotaUsage.of(request.view.inventory);
+    for (const { pod } of gone) usage.remove(pod);
+    return usage.excesses(next, pods);
+  };
+  const mostAdmitted = excesses(waiting, Infinity)[0]?.admits ?? Infinity;
+  const [inTheWay] = excesses(usual.leaving, 1);
+  if (!inTheWay) return { turnover: usual, mostAdmitted };
+
+  const isFull = `the ResourceQuota ${inTheWay.quota.name} has no room for the new pod`;
+  const waitsForSurge = usual.leaving.length === 0;
+  if (waitsForSurge) {
+    const turnover = withoutSurge(workload, `${isFull} beside the old`, request);
+    if (excesses(turnover.leaving, 1).length === 0) return { turnover, mostAdmitted };
+  }
+  // Each pod that is replaced may cost more than it gives back.
+  const pods = waiting.length + Number(waitsForSurge);
+  const toRaise = excesses(waiting, pods);
+  const amounts = toRaise.map((excess) => `${excess.entry} to ${neededFor(excess, pods)}`);
+  const raises = {
+    commands: raiseQuotas(toRaise, pods, request.flags),
+    cautions: [`${isFull}, so this also raises ${list(amounts)}: ask its owner first`],
+  };
+  return { turnover: usual, raises, mostAdmitted: Infinity };
+}
+
+/** The commands after which the quotas admit so many more pods. */
+export function raiseQuotas(
+  excesses: readonly QuotaExcess[],
+  pods: number,
+  flags: ClusterFlags,
+): string[] {
+  return [...groupBy(excesses, ({ quota }) => quota)].map(([{ namespace, name }, ofQuota]) => {
+    const hard = Object.fromEntries(ofQuota.map((each) => [each.entry, neededFor(each, pods)]));
+    const words = ['patch', `resourcequota/${name}`, '-p', JSON.stringify({ spec: { hard } })];
+    return kubectlCommand(flags, ['-n', namespace, ...words]);
+  });
+}
