@@ -101,6 +101,8 @@ project.addDevDeps(
 );
 // The dev copy of cdk8s is the oldest that we allow; the hooks are tested on this one too.
 project.addDevDeps('cdk8s-newest@npm:cdk8s@^2.70.106');
+// Later ones need a newer `constructs` than the oldest that we allow, which is the dev copy.
+project.addDevDeps('aws-cdk-lib@2.238.0');
 
 // Tests carry no type annotations, and only the source is type-checked.
 for (const option of [
@@ -166,6 +168,7 @@ addSuite(
 );
 
 project.gitignore.addPatterns(
+  '/examples/**/cdk.out/',
   '/examples/**/dist/',
   '/examples/**/dist-pools/',
   '/examples/**/lib/',
