@@ -3,6 +3,7 @@ export * from './constructs/cluster';
 export type { ClusterProps } from './constructs/cluster-props';
 export type { IRule, RuleSubject, RuleViolation } from './constructs/custom-rule';
 export * from './constructs/placement';
+export type { PodFields } from './constructs/placing/plain-fields';
 export * from './constructs/pools/ec2-node-class';
 export * from './constructs/pools/ec2-node-class-props';
 export * from './constructs/pools/karpenter-props';

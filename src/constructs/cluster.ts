@@ -1,9 +1,13 @@
 import * as path from 'node:path';
 import { Construct, IConstruct } from 'constructs';
+import { checkOptions } from './arguments';
 import { ClusterProps, readCluster } from './cluster-props';
 import { IRule, refuseInvalidRule } from './custom-rule';
+import { AGENT_OPTIONS, coverDirective } from './placing/cover';
 import { scopePath } from './placing/direct';
+import { fixAgent } from './placing/late';
 import { refuseMisplaced } from './placing/misplaced';
+import { coveredPodFields, PodFields } from './placing/plain-fields';
 import { PlaceOptions } from './pools/place-options';
 import { CLUSTER, ClusterRecord, CLUSTERS, governingCluster, pathOf, poolsOf } from './records';
 import { checkCluster, ruleIds } from './synth/check';
@@ -50,6 +54,28 @@ export interface INodePool extends IConstruct {
   allow(scope: IConstruct): void;
 }
 
+/** Which of a cluster's nodes an agent reaches. */
+export interface AgentOptions {
+  /**
+   * Tolerates every taint, even those that no pool declares and those that an operator sets to
+   * empty a node.
+   * @default false
+   */
+  readonly tolerateEverything?: boolean;
+
+  /**
+   * Pools to stay off.
+   * @default - none
+   */
+  readonly excludePools?: INodePool[];
+
+  /**
+   * Startup taints that this agent removes. It tolerates them, and a node that is not ready yet.
+   * @default - none
+   */
+  readonly removesStartupTaints?: Taint[];
+}
+
 /**
  * Owns the pools of one Kubernetes cluster. Declaring it makes synth check every workload that it
  * governs.
@@ -93,19 +119,25 @@ export class Cluster extends Construct {
   }
 
   /** The verdict on each pool, for each pod template under `workload`. */
+  public where(workload: IConstruct): PoolVerdict[] {
+    return verdictsUnder('where()', this, workload);
+  }
+
+  /** Another name for `where`. */
   public explain(workload: IConstruct): PoolVerdict[] {
-    const place = scopePath('explain()', workload);
-    const context = ruleContext(subjectOf(recordOf(this), rendered(this)));
-    const asked = context.workloads.filter((fitted) =>
-      originOf(fitted.workload)?.object.node.scopes.includes(workload),
-    );
-    if (asked.length === 0) {
-      throw UserError.at(place, {
-        message: `holds no pod template that the cluster ${this.name} governs`,
-        fix: 'pass one of its workloads',
-      });
-    }
-    return asked.flatMap((fitted) => verdictsOf(fitted, context));
+    return verdictsUnder('explain()', this, workload);
+  }
+
+  /**
+   * What `ClusterWideDaemonSet.cover` would add to an agent's pod, for Helm values and add-ons.
+   * Declare every pool first: a later one whose taints these fields do not tolerate is an error.
+   */
+  public agentPodFields(options: AgentOptions = {}): PodFields {
+    const place = `${this.node.path}: agentPodFields()`;
+    checkOptions(place, options, AGENT_OPTIONS);
+    const cover = coverDirective(place, recordOf(this), options);
+    fixAgent(cover, 'agentPodFields() was called');
+    return coveredPodFields(place, cover);
   }
 
   /** The files that synth writes to `poolsOutdir`, by name. */
@@ -123,6 +155,21 @@ export class Cluster extends Construct {
 
 function recordOf(cluster: Cluster): ClusterRecord {
   return CLUSTER.get(cluster)!;
+}
+
+function verdictsUnder(call: string, cluster: Cluster, workload: IConstruct): PoolVerdict[] {
+  const place = scopePath(call, workload);
+  const context = ruleContext(subjectOf(recordOf(cluster), rendered(cluster)));
+  const asked = context.workloads.filter((fitted) =>
+    originOf(fitted.workload)?.object.node.scopes.includes(workload),
+  );
+  if (asked.length === 0) {
+    throw UserError.at(place, {
+      message: `holds no pod template that the cluster ${cluster.name} governs`,
+      fix: 'pass one of its workloads',
+    });
+  }
+  return asked.flatMap((fitted) => verdictsOf(fitted, context));
 }
 
 function rendered({ node }: Cluster): Manifests {

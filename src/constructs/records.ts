@@ -129,6 +129,10 @@ export const CLUSTER = new Slot<ClusterRecord>('cluster');
 export const POOL = new Slot<PoolRecord>('pool');
 export const NODE_CLASS = new Slot<NodeClassRecord>('node-class');
 export const DIRECTIVES = new Slot<Directive[]>('directives');
+/** On a pool from `DedicatedNodePool.fromAttributes`. */
+export const MEANT_AS_DEDICATED = new Slot<true>('meant-as-dedicated');
+/** On a workload that its own `pool` prop has placed. */
+export const PLACED_BY_PROPS = new Slot<true>('placed-by-props');
 /** On the app. */
 export const CLUSTERS = new Slot<ClusterRecord[]>('clusters');
 

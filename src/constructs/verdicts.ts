@@ -1,6 +1,7 @@
 import { RuleContext } from '../rules/rule';
-import { mayRunUndeclared } from '../rules/support/undeclared';
+import { mayRunUndeclared, UNDECLARED_NODES_CODE } from '../rules/support/undeclared';
 import { scores } from '../scheduling/ranking';
+import { unknownCodes } from '../scheduling/reason';
 import { describeFit } from '../scheduling/wording';
 import { FittedWorkload } from '../simulation/fit-workloads';
 
@@ -32,6 +33,13 @@ export interface PoolVerdict {
   readonly reasons: string[];
 
   /**
+   * The kinds of what could not be judged, such as `resource`. Unlike the sentences of `reasons`, a
+   * code never changes.
+   * @default - the verdict is not unknown
+   */
+  readonly codes?: string[];
+
+  /**
    * The scheduler's points for soft taints and preferences, from 0 to 500. Load counts too, so the
    * highest need not win.
    * @default - it cannot run there
@@ -54,6 +62,7 @@ export function verdictsOf(fitted: FittedWorkload, context: RuleContext): PoolVe
       pool: fit.pool.name,
       verdict: fit.verdict as Verdict,
       reasons: describeFit(fit),
+      ...(fit.verdict === 'unknown' && { codes: unknownCodes(fit) }),
       ...(score !== undefined && { score }),
     };
   });
@@ -65,6 +74,7 @@ export function verdictsOf(fitted: FittedWorkload, context: RuleContext): PoolVe
       pool: UNDECLARED_NODES,
       verdict: Verdict.UNKNOWN,
       reasons: ['nothing holds it to a declared pool'],
+      codes: [UNDECLARED_NODES_CODE],
     },
   ];
 }

@@ -8,7 +8,7 @@ import { Workload } from '../model/workload';
 import { distance } from '../scheduling/distance';
 import { admitWorkload } from '../scheduling/eligibility';
 import { namesPool } from '../scheduling/intent';
-import { Fit, Reason, Verdict } from '../scheduling/reason';
+import { Fit, Reason, unknownCodes, Verdict } from '../scheduling/reason';
 import { describeFit } from '../scheduling/wording';
 import { DaemonSets } from '../simulation/daemon-sets';
 import { FittedWorkload, fitWorkload, HostsFit, PoolFit } from '../simulation/fit-workloads';
@@ -70,6 +70,11 @@ export function nodeShare({ fit }: Cell): string | undefined {
 /** What keeps the workload off the pool or off some of its nodes, and what could not be judged. */
 export function reasonsOf({ fit }: Cell): string[] {
   return unique(sortBy(fit.classes, distance).flatMap(describeFit));
+}
+
+/** The sorted codes of all that leaves a verdict of the workload unknown. */
+export function codesOf({ cells }: PlacementRow): string[] {
+  return unique(cells.flatMap(({ fit }) => fit.classes.flatMap(unknownCodes))).sort(compareText);
 }
 
 export function runsNowhere({ cells }: PlacementRow): boolean {

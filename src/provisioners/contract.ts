@@ -1,5 +1,5 @@
 import { Platform } from './platforms/platform';
-import { PoolSpec } from './pool-spec';
+import { PoolSpec, TaintSpec } from './pool-spec';
 
 /** Something that a target cannot take. */
 export interface PoolProblem {
@@ -45,6 +45,20 @@ export interface PoolOutput {
    * @default - none
    */
   readonly handledSettings?: string[];
+
+  /**
+   * Labels that the platform puts on every node by itself, besides those that we know of for its
+   * `Platform`. The pool's own labels win.
+   * @default - none
+   */
+  readonly platformLabels?: Record<string, string>;
+
+  /**
+   * Lasting taints that the platform puts on every node by itself, besides those that we know of
+   * for its `Platform`. `place` tolerates them.
+   * @default - none
+   */
+  readonly platformTaints?: TaintSpec[];
 
   /**
    * The names of all the pool's nodes, so that the check can judge `nodeName`.

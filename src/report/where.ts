@@ -8,6 +8,7 @@ import { Gap } from '../model/view';
 import { Workload } from '../model/workload';
 import {
   Cell,
+  codesOf,
   hostNames,
   nodeShare,
   PlacementMap,
@@ -84,6 +85,7 @@ export function formatWhereJson({ map, changes, unread, missing }: WhereReport):
   const hosts = (row?: PlacementRow): object => ({
     eligible: row ? hostNames(row, 'yes') : [],
     unknown: row ? hostNames(row, 'unknown') : [],
+    codes: row ? codesOf(row) : [],
     pools: Object.fromEntries(row?.cells.map(({ pool, standing }) => [pool.name, standing]) ?? []),
   });
   const workloads = changes

@@ -57,6 +57,12 @@ export interface UnjudgedWorkload {
 
   /** What could not be judged. */
   readonly reasons: string[];
+
+  /**
+   * The kinds of those reasons, such as `resource`. Unlike the sentences, a code never changes.
+   * @default - the check always gives them
+   */
+  readonly codes?: string[];
 }
 
 /** The result of a check. */

@@ -6,6 +6,12 @@ export const UNUSED_ACKNOWLEDGEMENT = 'unused-acknowledgement';
 /** Reported by synth alone, as only it sees what `place` was meant to reach. */
 export const UNPLACED_CUSTOM_RESOURCE = 'unplaced-custom-resource';
 
+/** Reported by synth alone, as only it sees that a placement was made on a wider scope. */
+export const CONFINED_AGENT = 'confined-agent';
+
+/** Reported by synth alone, as only it sees on which class `fromAttributes` was called. */
+export const DEDICATED_POOL_UNTAINTED = 'dedicated-pool-untainted';
+
 /**
  * The rules that need real nodes. An app may still acknowledge them or set their severity, which
  * `audit` reads from its output.
@@ -27,6 +33,8 @@ export const AUDIT_ONLY_IDS: readonly string[] = [
 export const BUILT_IN_IDS: readonly string[] = [
   ...RULES.map(({ id }) => id),
   UNPLACED_CUSTOM_RESOURCE,
+  CONFINED_AGENT,
+  DEDICATED_POOL_UNTAINTED,
   UNUSED_ACKNOWLEDGEMENT,
   ...AUDIT_ONLY_IDS,
 ];

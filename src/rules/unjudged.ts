@@ -1,7 +1,7 @@
 /** What the check could not decide. Nothing that is listed here has been called fine. */
 import { UnjudgedWorkload } from './finding';
 import { RuleContext } from './rule';
-import { mayRunUndeclared } from './support/undeclared';
+import { mayRunUndeclared, UNDECLARED_NODES_CODE } from './support/undeclared';
 import { unseenLabels } from './support/unseen-label';
 import { ANNOTATION } from '../model/annotations';
 import { unique } from '../model/collections';
@@ -15,27 +15,46 @@ import { FittedWorkload, PoolFit } from '../simulation/fit-workloads';
 import { topologyKeysOf } from '../simulation/node-template';
 import { unseenNodeFor } from '../simulation/unseen-nodes';
 
+/** One thing that could not be judged. */
+export interface OpenPoint {
+  /** Users store this, so it never changes. */
+  readonly code: string;
+  readonly reason: string;
+}
+
 export function unjudgedOf(context: RuleContext): UnjudgedWorkload[] {
-  const workloads = context.workloads.map((fitted) => ({
-    path: fitted.workload.path,
-    reasons: unique(openPoints(fitted, context)),
-  }));
+  const workloads = context.workloads.map((fitted) =>
+    unjudgedEntry(fitted.workload.path, openPoints(fitted, context)),
+  );
   return [
     ...workloads.filter(({ reasons }) => reasons.length > 0),
     ...context.inventory.unread.map(describeUnread),
   ];
 }
 
-function openPoints(fitted: FittedWorkload, context: RuleContext): string[] {
+export function unjudgedEntry(path: string, points: readonly OpenPoint[]): UnjudgedWorkload {
+  return {
+    path,
+    reasons: unique(points.map(({ reason }) => reason)),
+    codes: unique(points.map(({ code }) => code)),
+  };
+}
+
+function pointOf(doubt: Doubt): OpenPoint {
+  return { code: doubt.kind, reason: describeDoubt(doubt) };
+}
+
+function openPoints(fitted: FittedWorkload, context: RuleContext): OpenPoint[] {
   if (fitted.refusals.length > 0) return [];
   if (fitted.possible.length === 0) {
     const mayRun = !fitted.daemon && mayRunUndeclared(fitted, context);
-    if (mayRun) return ['it fits no declared pool, and the other nodes are not known'];
-    return unseenLabels(fitted, context)?.doubts.map(describeDoubt) ?? [];
+    const reason = 'it fits no declared pool, and the other nodes are not known';
+    if (mayRun) return [{ code: UNDECLARED_NODES_CODE, reason }];
+    return unseenLabels(fitted, context)?.doubts.map(pointOf) ?? [];
   }
   const app = context.app();
   const group = app.groupOf(fitted);
-  const doubts = doubtsAbout(fitted, app).map(describeDoubt);
+  const doubts = doubtsAbout(fitted, app).map(pointOf);
   if (group) return [...doubts, ...openRoom(group, app)];
   return fitted.daemon ? [...doubts, ...openAgentRules(fitted)] : doubts;
 }
@@ -59,7 +78,7 @@ function doubtsOnPools(
   return byPool.some(({ length }) => length === 0) ? [] : byPool.flat();
 }
 
-function openRoom(group: WorkloadGroup, app: AppFit): string[] {
+function openRoom(group: WorkloadGroup, app: AppFit): OpenPoint[] {
   if (!group.mayRunElsewhere) return [];
   const pending = isService(group)
     ? app.packing.pendingOf(group)
@@ -70,18 +89,20 @@ function openRoom(group: WorkloadGroup, app: AppFit): string[] {
   if (pending === 0 || group.fitted.reachable.every(isGuess)) return [];
   const unseen = unseenNodeFor(group, app.packing.snapshot);
   const hope = unseen ? `but ${describeDoubt(unseen)}` : 'and may run on others';
-  return [`${count(pending, 'pod')} found no room on the nodes that are known, ${hope}`];
+  const reason = `${count(pending, 'pod')} found no room on the nodes that are known, ${hope}`;
+  return [{ code: unseen?.kind ?? UNDECLARED_NODES_CODE, reason }];
 }
 
 /** Its controller makes a pod for each node, whatever the pod's rules say of the others. */
-function openAgentRules({ pod }: FittedWorkload): string[] {
+function openAgentRules({ pod }: FittedWorkload): OpenPoint[] {
   const isWide = topologyKeysOf(pod).length > 0;
-  return isWide ? ['its rules about pods on other nodes are not judged for a DaemonSet'] : [];
+  const reason = 'its rules about pods on other nodes are not judged for a DaemonSet';
+  return isWide ? [{ code: 'pod-affinity', reason }] : [];
 }
 
 function describeUnread({ path, field }: Unread): UnjudgedWorkload {
   const fix =
     'name that path with Placement.addPodTemplatePath, ' +
     `or in the annotation ${ANNOTATION.podTemplates}`;
-  return { path, reasons: [`it seems to hold a pod at ${field}; ${fix}`] };
+  return { path, reasons: [`it seems to hold a pod at ${field}; ${fix}`], codes: ['unread'] };
 }

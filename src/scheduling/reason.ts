@@ -1,4 +1,5 @@
 import { Load } from './load';
+import { unique } from '../model/collections';
 import { HostPort, PodTerm, Spread } from '../model/pod';
 import { Guess } from '../model/pool';
 import { Problem } from '../model/problem';
@@ -89,7 +90,7 @@ export interface SizeRange {
   readonly most: Quantity;
 }
 
-/** A point on which we cannot judge. */
+/** A point on which we cannot judge. Users see its `kind` as a code, so that never changes. */
 export type Doubt =
   /**
    * `unreadable`: a preference that the scheduler cannot parse, which leaves the pod Pending
@@ -185,4 +186,9 @@ export function isSelection({ kind }: Reason): boolean {
 export function isAboutLaunch(reason: Reason): boolean {
   if (reason.kind === 'resource' && reason.machine) return true;
   return 'unknownToKarpenter' in reason;
+}
+
+/** The codes of what leaves a verdict unknown. */
+export function unknownCodes({ verdict, doubts }: Fit): string[] {
+  return verdict === 'unknown' ? unique(doubts.map(({ kind }) => kind)) : [];
 }

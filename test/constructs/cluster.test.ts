@@ -303,3 +303,16 @@ describe('several clusters in one app', () => {
     );
   });
 });
+
+test('where() is explain(), and gives codes for an unknown verdict alone', () => {
+  const { chart, cluster } = newApp();
+  new NodePool(chart, 'general', { cluster });
+  new DedicatedNodePool(chart, 'billing', { cluster });
+  const api = deployment(chart);
+  expect(cluster.where(api)).toEqual(cluster.explain(api));
+  expect(cluster.where(api).map(({ verdict, codes }) => [verdict, codes])).toEqual([
+    ['unknown', ['resource']],
+    ['no', undefined],
+  ]);
+  expect(cluster.check().unjudged).toMatchObject([{ path: 'shop/api', codes: ['resource'] }]);
+});

@@ -254,3 +254,12 @@ describe('GpuWorkload', () => {
     );
   });
 });
+
+test('placing a GpuWorkload again says that its pool prop holds it, and how to prefer a pool', () => {
+  const { chart, cluster } = newApp();
+  const pool = new DedicatedNodePool(chart, 'gpu', { cluster, allocatable: { gpus: 1 } });
+  const ranker = new GpuWorkload(chart, 'ranker', { pool, containers: [{ image: 'ranker' }] });
+  expect(() => pool.place(ranker, { weight: 50 })).toThrow(
+    /is held to gpu by its pool prop.*\n.*place it with gpus and weight/,
+  );
+});

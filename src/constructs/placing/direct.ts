@@ -3,7 +3,7 @@ import { ofKind } from './targets';
 import { Fault, refuse, UserError } from '../../model/problem';
 import { list, quote } from '../../model/text';
 import { describe, isConstruct } from '../arguments';
-import { Directive, DIRECTIVES, pathOf, PlaceDirective } from '../records';
+import { Directive, DIRECTIVES, pathOf, PLACED_BY_PROPS, PlaceDirective } from '../records';
 import { installHooks } from '../synth/lifecycle';
 
 /** The path of a scope that a caller passed. */
@@ -26,14 +26,19 @@ export function templatePathFrom(place: string, path: string): string {
 /** Records a call on a scope. It takes effect when the scope's objects are rendered. */
 export function direct(scope: IConstruct, directive: Directive): void {
   const earlier = DIRECTIVES.get(scope) ?? DIRECTIVES.set(scope, []);
-  refuse(pathOf(scope), conflictFault(directive, earlier));
+  refuse(pathOf(scope), conflictFault(scope, directive, earlier));
   earlier.push(directive);
   installHooks(scope);
 }
 
 /** Why a call cannot stand beside the earlier ones on its scope. */
-function conflictFault(directive: Directive, earlier: readonly Directive[]): Fault | undefined {
-  if (directive.kind === 'place') return secondPlacementFault(directive, ofKind(earlier, 'place'));
+function conflictFault(
+  scope: IConstruct,
+  directive: Directive,
+  earlier: readonly Directive[],
+): Fault | undefined {
+  if (directive.kind === 'place')
+    return secondPlacementFault(scope, directive, ofKind(earlier, 'place'));
   if (directive.kind === 'failover') {
     const agrees = ofKind(earlier, 'failover').every(
       ({ seconds }) => seconds === directive.seconds,
@@ -47,11 +52,19 @@ function conflictFault(directive: Directive, earlier: readonly Directive[]): Fau
 }
 
 function secondPlacementFault(
+  scope: IConstruct,
   second: PlaceDirective,
   earlier: readonly PlaceDirective[],
 ): Fault | undefined {
   const first = earlier.find((other) => other.path === second.path && !goTogether(other, second));
   if (!first) return undefined;
+  if (PLACED_BY_PROPS.get(scope) && !second.widens) return placedByPropsFault(first);
+  if (poolNames(first) === poolNames(second)) {
+    return {
+      message: `is already placed on ${poolNames(first)}, and a second call cannot change that`,
+      fix: 'give all the options in one call',
+    };
+  }
   return {
     message:
       `is already placed on ${poolNames(first)}, ` +
@@ -59,6 +72,15 @@ function secondPlacementFault(
     fix:
       'to let it run on either, call place() at most once, ' +
       'and Placement.of(scope).anyOf(a, b) with both pools',
+  };
+}
+
+function placedByPropsFault(first: PlaceDirective): Fault {
+  return {
+    message: `is held to ${poolNames(first)} by its pool prop, which place() cannot change`,
+    fix:
+      'remove the call; to allow more pools, use Placement.of(workload).anyOf(a, b); ' +
+      'to only prefer a pool, make a plain Deployment or Job, and place it with gpus and weight',
   };
 }
 

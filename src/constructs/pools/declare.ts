@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { describeNodes } from './describe-nodes';
-import { provisionerFault } from './faults';
+import { labelFaults, provisionerFault } from './faults';
 import { emitObjects } from './generated-object';
 import { NodePoolAttributes, NodePoolProps } from './props';
 import { readReservation } from './read-reservation';
@@ -22,7 +22,8 @@ import {
   optionalSettingsOf,
   unhandledSettings,
 } from '../../provisioners/settings';
-import { checkOptions, choiceFault, OptionKinds } from '../arguments';
+import { checkOptions, choiceFault, OptionKinds, taintsFrom } from '../arguments';
+import { missedPoolFault } from '../placing/late';
 import { isPlainFileName } from '../pool-folder/ledger';
 import { clusterRecord, NODE_CLASS, pathOf, POOL, PoolRecord, poolsOf } from '../records';
 
@@ -100,6 +101,7 @@ export function declarePool(
     ...(writer?.validate(spec) ?? [idleChoiceFault(spec, platform)]),
   );
   const output: PoolOutput = writer?.render(spec) ?? {};
+  refuseInvalidFacts(`${place}: its provisioner`, output);
   const emits = kind !== 'described' && cluster.emitPools;
   const files = emits ? (output.files ?? {}) : {};
   refuse(
@@ -135,7 +137,13 @@ export function declarePool(
       description: props.description,
       owner: props.owner,
       external: emits ? undefined : true,
-      ...describeNodes({ ...read, spec: judged }, platform, kind, props.platformName !== undefined),
+      ...describeNodes(
+        { ...read, spec: judged },
+        platform,
+        kind,
+        props.platformName !== undefined,
+        output,
+      ),
       minNodes: spec.minNodes,
       maxNodes: spec.maxNodes ?? output.maxNodes,
       nodeNames: output.nodeNames,
@@ -143,11 +151,17 @@ export function declarePool(
       acknowledgements: [],
     },
   };
+  refuse(place, missedPoolFault(record));
   if (emits) emitObjects(construct, output.objects ?? [], output.clusterScopedKinds ?? []);
   if (emits && record.reservation) emitReservation(construct, record);
   POOL.set(construct, record);
   cluster.pools.push(record);
   return record;
+}
+
+function refuseInvalidFacts(place: string, { platformLabels, platformTaints }: PoolOutput): void {
+  refuse(place, ...labelFaults('platformLabels', platformLabels));
+  taintsFrom(place, 'platformTaints', platformTaints as Taint[] | undefined);
 }
 
 function nodeClassFault({ nodeClass }: NodePoolProps, platform: Platform): Fault | undefined {

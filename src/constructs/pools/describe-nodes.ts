@@ -3,6 +3,7 @@ import { uniqueBy } from '../../model/collections';
 import { DeclaredPool, DeclaredRequirement } from '../../model/pool';
 import { Taint, taintSlot } from '../../model/taint';
 import { LABEL } from '../../model/well-known';
+import { PoolOutput } from '../../provisioners/contract';
 import { platformFacts } from '../../provisioners/platforms/facts';
 import { flavourOf } from '../../provisioners/platforms/karpenter-flavours';
 import {
@@ -13,6 +14,7 @@ import {
 } from '../../provisioners/platforms/karpenter-requirements';
 import { Platform } from '../../provisioners/platforms/platform';
 import { PoolSpec } from '../../provisioners/pool-spec';
+import { plainTaints } from '../../provisioners/spelling';
 
 type NodeDescription = Omit<DeclaredPool, 'name' | 'path' | 'unsupported' | 'acknowledgements'>;
 
@@ -25,6 +27,7 @@ export function describeNodes(
   platform: Platform,
   kind: PoolKind,
   named: boolean,
+  { platformLabels = {}, platformTaints = [] }: PoolOutput,
 ): NodeDescription {
   const added = platformFacts(platform, spec, { emitted: kind !== 'described', named });
   const classKind = flavourOf(platform)?.nodeClass.kind;
@@ -34,6 +37,7 @@ export function describeNodes(
       [LABEL.os]: spec.os,
       ...(!spec.architectures && { [LABEL.arch]: spec.architecture }),
       ...added.labels,
+      ...platformLabels,
       ...spec.labels,
     },
     requirements: [
@@ -42,9 +46,12 @@ export function describeNodes(
       ...oneOf(LABEL.arch, spec.architectures),
       ...karpentersChoices(spec, platform),
       ...((spec.requirements ?? []) as DeclaredRequirement[]),
-      ...added.requirements,
+      ...added.requirements.filter(({ key }) => !Object.hasOwn(platformLabels, key)),
     ],
-    taints: uniqueBy([...(spec.taints as Taint[]), ...added.taints], taintSlot),
+    taints: uniqueBy(
+      [...(spec.taints as Taint[]), ...plainTaints(platformTaints), ...added.taints],
+      taintSlot,
+    ),
     startupTaints: spec.startupTaints as Taint[],
     allocatable: spec.allocatable,
     limits: spec.limits,

@@ -1,7 +1,7 @@
 import { Construct, IConstruct } from 'constructs';
 import { declarePool } from './declare';
 import { gpuResourceFault } from './faults';
-import { PlaceOptions } from './place-options';
+import { PlaceOptions, PodFieldsOptions } from './place-options';
 import { GpuNodePoolProps, NodePoolAttributes, NodePoolProps } from './props';
 import { PoolKind } from './read-spec';
 import { Fault, refuse } from '../../model/problem';
@@ -16,7 +16,8 @@ import {
 } from '../arguments';
 import { Cluster, INodePool } from '../cluster';
 import { direct, scopePath, templatePathFrom } from '../placing/direct';
-import { PlaceDirective, POOL, PoolRecord, Slot } from '../records';
+import { placedPodFields, PodFields } from '../placing/plain-fields';
+import { MEANT_AS_DEDICATED, PlaceDirective, POOL, PoolRecord, Slot } from '../records';
 import { Taint } from '../taint';
 
 // This folder declares pools. It checks a pool's props, has the provisioner write its config, and
@@ -36,13 +37,19 @@ const KIND = new Slot<PoolKind>('pool-kind');
 
 /** A pool that any pod may enter, unless it is given taints. */
 export class NodePool extends Construct implements INodePool {
-  /** Describes a pool that is made elsewhere. It is checked and can place, but emits nothing. */
+  /**
+   * Describes a pool that is made elsewhere. It is checked and can place, but emits nothing. It has
+   * only the taints that you list, even when you call this on `DedicatedNodePool`.
+   */
   public static fromAttributes(
     scope: Construct,
     id: string,
     attributes: NodePoolAttributes,
-  ): INodePool {
-    return new NodePool(scope, id, withKind('described', attributes));
+  ): NodePool {
+    const pool = new NodePool(scope, id, withKind('described', attributes));
+    // A subclass inherits this method, and then its name promises a taint.
+    if (isDedicatedClass(this)) MEANT_AS_DEDICATED.set(pool, true);
+    return pool;
   }
 
   public readonly cluster: Cluster;
@@ -71,6 +78,17 @@ export class NodePool extends Construct implements INodePool {
     scopePath(`${this.node.path}: allow()`, scope);
     direct(scope, { kind: 'allow', pool: POOL.get(this)! });
   }
+
+  /**
+   * What `place` would add to a pod, for Helm values and add-ons. The check sees that pod only if
+   * this app renders it.
+   */
+  public podFields(options: PodFieldsOptions = {}): PodFields {
+    const place = `${this.node.path}: podFields()`;
+    checkOptions(place, options, { weight: 'value', evictAfter: 'value' });
+    refuse(place, podFieldsGpusFault(options));
+    return placedPodFields(place, placeDirective(place, POOL.get(this)!, options));
+  }
 }
 
 /**
@@ -90,6 +108,13 @@ export class GpuNodePool extends DedicatedNodePool {
   constructor(scope: Construct, id: string, props: GpuNodePoolProps) {
     super(scope, id, withKind('gpu', props));
   }
+}
+
+function isDedicatedClass(type: unknown): boolean {
+  return (
+    type === DedicatedNodePool ||
+    Object.prototype.isPrototypeOf.call(DedicatedNodePool, type as object)
+  );
 }
 
 function withKind(kind: PoolKind, props: NodePoolProps): NodePoolProps {
@@ -118,6 +143,14 @@ function placeDirective(place: string, pool: PoolRecord, options: PlaceOptions):
     evictAfterSeconds: optional(evictAfter, (given) => secondsOf(place, 'evictAfter', given)),
     gpus: optional(gpus, (count) => ({ count, resource, container })),
     path: optional(podTemplatePath, (given) => templatePathFrom(place, given)),
+  };
+}
+
+function podFieldsGpusFault({ gpus }: PlaceOptions): Fault | undefined {
+  if (gpus === undefined) return undefined;
+  return {
+    message: 'gpus is set, but GPUs belong to a container and not to these fields',
+    fix: "ask for them in the chart's resources.limits",
   };
 }
 

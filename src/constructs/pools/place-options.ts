@@ -43,3 +43,18 @@ export interface PlaceOptions extends GpuOptions {
    */
   readonly podTemplatePath?: string;
 }
+
+/** Options for `podFields`. */
+export interface PodFieldsOptions {
+  /**
+   * Prefers the pool with this weight, from 1 to 100, and lets pods run elsewhere too.
+   * @default - the pool is required
+   */
+  readonly weight?: number;
+
+  /**
+   * How long a pod tolerates the pool's `NoExecute` taints.
+   * @default - for good
+   */
+  readonly evictAfter?: Duration;
+}

@@ -1,8 +1,10 @@
 import { IConstruct } from 'constructs';
+import { confinedAgents } from './confined-agents';
 import { constructsIn, Manifests } from './hooks';
 import { subjectOf } from './subject';
 import { engineRule } from './team-rules';
 import { unplacedResources } from './unplaced';
+import { untaintedPools } from './untainted-pools';
 import { Fault, refuse } from '../../model/problem';
 import { didYouMean } from '../../model/spelling';
 import { quote } from '../../model/text';
@@ -22,7 +24,11 @@ export function checkCluster(cluster: ClusterRecord, manifests: Manifests): Chec
     declaredAcknowledgements: acknowledgements.filter(
       ({ path }) => !isEmittedElsewhere(cluster, path),
     ),
-    treeFindings: unplacedResources(cluster, manifests),
+    treeFindings: [
+      ...unplacedResources(cluster, manifests),
+      ...confinedAgents(cluster, manifests),
+      ...untaintedPools(cluster),
+    ],
   };
   return runCheck(subject, [...RULES, ...cluster.rules.map(engineRule)]);
 }

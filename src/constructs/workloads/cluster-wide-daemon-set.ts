@@ -1,37 +1,16 @@
 import * as kplus from 'cdk8s-plus-28';
 import { Construct, IConstruct } from 'constructs';
 import { Authored, containersOf, remember, requestsOnly } from './container-defaults';
-import { unique } from '../../model/collections';
-import { refuse } from '../../model/problem';
-import { checkOptions, listFrom, OptionKinds, taintsFrom } from '../arguments';
-import { Cluster, INodePool } from '../cluster';
+import { checkOptions, OptionKinds } from '../arguments';
+import { AgentOptions, Cluster } from '../cluster';
+import { AGENT_OPTIONS, coverDirective } from '../placing/cover';
 import { direct, scopePath } from '../placing/direct';
-import { ClusterRecord, clusterRecord, PoolRecord, poolRecord, Slot } from '../records';
-import { Taint } from '../taint';
+import { clusterRecord, Slot } from '../records';
 
 /** Which nodes an agent reaches. */
-export interface CoverOptions {
+export interface CoverOptions extends AgentOptions {
   /** The cluster whose pools it must reach, those declared later too. */
   readonly cluster: Cluster;
-
-  /**
-   * Tolerates every taint, even those that no pool declares and those that an operator sets to
-   * empty a node.
-   * @default false
-   */
-  readonly tolerateEverything?: boolean;
-
-  /**
-   * Pools to stay off.
-   * @default - none
-   */
-  readonly excludePools?: INodePool[];
-
-  /**
-   * Startup taints that this agent removes. It tolerates them, and a node that is not ready yet.
-   * @default - none
-   */
-  readonly removesStartupTaints?: Taint[];
 }
 
 /** Properties for `ClusterWideDaemonSet`. */
@@ -44,12 +23,7 @@ export interface ClusterWideDaemonSetProps extends kplus.DaemonSetProps, CoverOp
   readonly priorityClassName?: string;
 }
 
-const COVER_OPTIONS: OptionKinds<CoverOptions> = {
-  cluster: 'value',
-  tolerateEverything: 'flag',
-  excludePools: 'value',
-  removesStartupTaints: 'value',
-};
+const COVER_OPTIONS: OptionKinds<CoverOptions> = { cluster: 'value', ...AGENT_OPTIONS };
 
 const PRIORITY_CLASS = new Slot<string | undefined>('priority-class');
 
@@ -66,14 +40,7 @@ export class ClusterWideDaemonSet extends kplus.DaemonSet {
     const place = scopePath('cover()', scope);
     checkOptions(place, options, COVER_OPTIONS);
     const cluster = clusterRecord(place, options?.cluster);
-    const excludePools = excludedPools(place, cluster, options);
-    direct(scope, {
-      kind: 'cover',
-      cluster,
-      tolerateEverything: options.tolerateEverything ?? false,
-      excludePools,
-      removesStartupTaints: taintsFrom(place, 'removesStartupTaints', options.removesStartupTaints),
-    });
+    direct(scope, coverDirective(place, cluster, options));
   }
 
   constructor(scope: Construct, id: string, props: ClusterWideDaemonSetProps) {
@@ -105,18 +72,6 @@ export class ClusterWideDaemonSet extends kplus.DaemonSet {
     const rollingUpdate = { maxUnavailable: kplus.k8s.IntOrString.fromString('10%') };
     return { ...super._toKube(), updateStrategy: { type: 'RollingUpdate', rollingUpdate } };
   }
-}
-
-function excludedPools(place: string, cluster: ClusterRecord, options: CoverOptions): PoolRecord[] {
-  const given = listFrom(place, 'excludePools', options.excludePools);
-  const pools = unique(given.map((pool) => poolRecord(place, pool)));
-  const foreign = pools.filter((pool) => pool.cluster !== cluster);
-  const faults = foreign.map(({ declared }) => ({
-    message: `excludePools holds ${declared.path}, which is not in the cluster ${cluster.name}`,
-    fix: 'remove it',
-  }));
-  refuse(place, ...faults);
-  return pools;
 }
 
 /** On the host's network, the default policy would leave the agent without cluster DNS. */

@@ -7,7 +7,7 @@ import { bytesOf, checkOptions, optional, OptionKinds } from '../arguments';
 import { INodePool } from '../cluster';
 import { gpuContainer } from '../placing/gpu-limit';
 import { GpuOptions } from '../pools/place-options';
-import { GpuRequest, poolRecord, PoolRecord, Slot } from '../records';
+import { GpuRequest, PLACED_BY_PROPS, poolRecord, PoolRecord, Slot } from '../records';
 
 /** What `GpuWorkload` and `GpuJob` add to cdk8s-plus's props. */
 export interface GpuPodOptions extends GpuOptions {
@@ -79,6 +79,7 @@ export function placeGpuPod(pod: kplus.AbstractPod, options: GpuPodOptions): voi
     priorityClassName: options.priorityClassName,
   });
   options.pool.place(pod, { gpus, gpuResource, container });
+  PLACED_BY_PROPS.set(pod, true);
 }
 
 /**

@@ -9,3 +9,6 @@ export function mayRunUndeclared(
 ): boolean {
   return settings.hasUndeclaredNodes && !isHeldToDeclaredPools(pod, pools);
 }
+
+/** The code of an unknown verdict that depends on such nodes. */
+export const UNDECLARED_NODES_CODE = 'undeclared-nodes';
