@@ -85,7 +85,7 @@ export function formatWhereJson({ map, changes, unread, missing }: WhereReport):
   const hosts = (row?: PlacementRow): object => ({
     eligible: row ? hostNames(row, 'yes') : [],
     unknown: row ? hostNames(row, 'unknown') : [],
-    codes: row ? codesOf(row) : [],
+    ...(row && codesJson(row)),
     pools: Object.fromEntries(row?.cells.map(({ pool, standing }) => [pool.name, standing]) ?? []),
   });
   const workloads = changes
@@ -101,6 +101,11 @@ export function formatWhereJson({ map, changes, unread, missing }: WhereReport):
     ...(unread.length > 0 && { unread: unread.map(({ path, field }) => ({ path, field })) }),
     ...partialJson(missing),
   });
+}
+
+function codesJson(row: PlacementRow): object {
+  const codes = codesOf(row);
+  return codes.length > 0 ? { codes } : {};
 }
 
 /** `Deployment/api`, with the template when the object has several. */

@@ -176,7 +176,11 @@ describe('custom resources', () => {
     const { chart, cluster } = setUp();
     unusual(chart);
     expect(cluster.check().unjudged).toEqual([
-      { path: 'shop/x', reasons: [expect.stringContaining('spec.sheds[0].pod')] },
+      {
+        path: 'shop/x',
+        reasons: [expect.stringContaining('spec.sheds[0].pod')],
+        codes: ['unread'],
+      },
     ]);
   });
 
