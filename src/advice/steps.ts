@@ -41,6 +41,13 @@ export function stepsFor(reason: Reason, situation: Situation): Step[] {
       return [{ inSource: 'remove nodeName' }, { inSource: 'name a node that exists' }];
     case 'host-port':
       return [{ inSource: `use another host port than ${reason.port.port}` }];
+    case 'volume-driver':
+      return [{ inSource: `run the CSI driver ${reason.driver} on ${situation.pool.name}` }];
+    case 'volume-limit':
+      return [
+        { inSource: `mount fewer volumes of ${reason.driver}` },
+        { inSource: 'use nodes that can attach more' },
+      ];
     case 'volume':
       return [{ inSource: `run it where the volume of ${reason.claim} is` }];
     case 'evicted':

@@ -35,3 +35,10 @@ export function isFinished({ phase }: ClusterPod): boolean {
 export function ordinalOf({ name }: ClusterPod): number {
   return Number(name.slice(name.lastIndexOf('-') + 1));
 }
+
+/** Its spec, with the claims of its generic ephemeral volumes, which are named after the pod. */
+export function withOwnClaims({ pod, name }: ClusterPod): Pod {
+  if (pod.claimTemplates.length === 0) return pod;
+  const ownClaims = pod.claimTemplates.map((volume) => `${name}-${volume}`);
+  return { ...pod, volumeClaims: [...pod.volumeClaims, ...ownClaims], claimTemplates: [] };
+}

@@ -4,6 +4,7 @@ import { isInDomain } from './names';
 import { Source } from './problem';
 import { isGpuResource, Resources } from './resources';
 import { Labels, Selector } from './selector';
+import { AttachLimits } from './storage';
 import { Taint } from './taint';
 import { LABEL, LABEL_ALIASES, SERVERLESS_LABELS, TAINT_KEY } from './well-known';
 
@@ -14,6 +15,8 @@ export interface Host {
   readonly taints: readonly Taint[];
   readonly unschedulable: boolean;
   readonly allocatable: Resources;
+  /** From its CSINode, if that was seen. */
+  readonly attachLimits?: AttachLimits;
   /** Present for a pool, whose nodes do not exist yet. */
   readonly open?: OpenFacts;
 }

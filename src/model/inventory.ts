@@ -13,6 +13,7 @@ import { readHorizontalPodAutoscaler, readScaledObject, readScaleTarget } from '
 import { readBudget } from './read/budget';
 import { isClusterPod, readClusterPod } from './read/cluster-pod';
 import { readFailedCreate } from './read/failed-create';
+import { addStorageClass, readAttachLimits } from './read/disks';
 import { Field } from './read/field';
 import { readKarpenterObject, readNodeOverlay } from './read/karpenter-pool';
 import { readLimitRange } from './read/limit-range';
@@ -27,7 +28,7 @@ import { readRuntimeClass } from './read/runtime-class';
 import { readBindingMode, readClaim, readVolume } from './read/storage';
 import { readWorkloads } from './read/workload';
 import { Labels } from './selector';
-import { Claim, Volume } from './storage';
+import { Claim, StorageDrivers, Volume } from './storage';
 import { Autoscaler, FailedCreate, objectId, Origin, Workload } from './workload';
 
 /** An object that may run pods, but that we could not read as a workload. */
@@ -61,6 +62,7 @@ export class Inventory {
   public readonly volumes = new Map<string, Volume>();
   /** The `volumeBindingMode` of each StorageClass. */
   public readonly bindingModes = new Map<string, string>();
+  public readonly drivers = new StorageDrivers();
   public readonly budgets: Budget[] = [];
   /** The user's own machine types, each a valid `MachineType` of `machines`. */
   public readonly machineTypes: Json[] = [];
@@ -143,8 +145,16 @@ const addEvent: Add = ({ failedCreates }, root) => {
 
 /** Where each kind that is not a workload goes, by `group/Kind`. */
 const ADD_BY_TYPE: Record<string, Add> = {
-  '/Node': ({ nodes }, root, { name, source }) => {
-    nodes.set(name, readNode(root, source));
+  '/Node': (inventory, root, { name, source }) => {
+    inventory.nodes.set(name, readNode(root, source));
+    joinAttachLimits(inventory, name);
+  },
+  'storage.k8s.io/CSINode': (inventory, root, { name }) => {
+    inventory.drivers.addNode(name, readAttachLimits(root));
+    joinAttachLimits(inventory, name);
+  },
+  'storage.k8s.io/CSIDriver': ({ drivers }, root, { name }) => {
+    if (root.get('spec').get('preventPodSchedulingIfMissing').boolean()) drivers.required.add(name);
   },
   '/Namespace': ({ namespaces }, root, { name }) => {
     namespaces.set(name, root.get('metadata').get('labels').labels());
@@ -166,8 +176,9 @@ const ADD_BY_TYPE: Record<string, Add> = {
   '/PersistentVolume': ({ volumes }, root, { name }) => {
     volumes.set(name, readVolume(root));
   },
-  'storage.k8s.io/StorageClass': ({ bindingModes }, root, { name }) => {
+  'storage.k8s.io/StorageClass': ({ bindingModes, drivers }, root, { name }) => {
     bindingModes.set(name, readBindingMode(root));
+    addStorageClass(drivers, root, name);
   },
   'node.k8s.io/RuntimeClass': ({ runtimeClasses }, root, { name }) => {
     runtimeClasses.set(name, readRuntimeClass(root));
@@ -191,6 +202,13 @@ const ADD_BY_TYPE: Record<string, Add> = {
     [...NODE_CLASS_KINDS].map(([group, { kind }]) => [`${group}/${kind}`, addNodeClass]),
   ),
 };
+
+/** A node and its CSINode may come in either order. */
+function joinAttachLimits({ nodes, drivers }: Inventory, name: string): void {
+  const node = nodes.get(name);
+  const attachLimits = drivers.limitsByNode.get(name);
+  if (node && attachLimits) nodes.set(name, { ...node, attachLimits });
+}
 
 function identityOf(root: Field, source?: Source): Identity {
   const metadata = root.get('metadata');

@@ -1,5 +1,6 @@
 import { Requirements, Resources } from './resources';
 import { Labels, Selector, Term } from './selector';
+import { Disk } from './storage';
 import { Toleration } from './toleration';
 
 export interface Container extends Requirements {
@@ -76,6 +77,10 @@ export interface Pod {
    * templates.
    */
   readonly claimTemplates: readonly string[];
+  /** The `storageClassName` of those that have one. */
+  readonly claimClasses?: ReadonlyMap<string, string>;
+  /** Those that it mounts with no claim. */
+  readonly inlineDisks?: readonly Disk[];
   /** Names in `spec.resourceClaims` (dynamic resource allocation). */
   readonly resourceClaims: readonly string[];
   readonly hasEmptyDir: boolean;

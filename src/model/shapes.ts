@@ -51,7 +51,10 @@ export function shapesLike(nodes: readonly Host[], pool: Pool): Host[] {
   return [...groupBy(nodes, machineKey).values()].flatMap((alike) => {
     const labels = new Map([...declared.labels, ...sharedLabels(alike)]);
     const allocatable = sizeOf(alike, declared);
-    const shape = unnamed({ name: NEW_NODE, labels, taints, allocatable, unschedulable: false });
+    // A node lists no driver until that has started.
+    const { attachLimits } = minBy(alike, (node) => -(node.attachLimits?.size ?? 0))!;
+    const like = { labels, taints, allocatable, attachLimits };
+    const shape = unnamed({ ...like, name: NEW_NODE, unschedulable: false });
     return zones?.map((zone) => inZone(shape, zone)) ?? [shape];
   });
 }

@@ -89,6 +89,8 @@ function describeShortage({ limit, asked, offered }: AppShortage): [has: string,
       ];
     case 'pool-limit':
       return [`holds ${pods} within ${limitOf(limit.pool, limit.resource)}`, `need ${asked}`];
+    case 'volumes':
+      return [`can attach the volumes of ${pods} with ${limit.driver}`, `need ${asked}`];
     case 'host-port':
       return [nodes, `need host port ${limit.port.port}/${limit.port.protocol} for ${asked} pods`];
     case 'anti-affinity': {

@@ -42,6 +42,8 @@ function describeLimit(limit: Limit): string {
       return `there is no ${limit.resource === 'pods' ? 'room' : limit.resource} for more`;
     case 'pool-limit':
       return `more would take the pool ${limit.pool.name} past ${limitOf(limit.pool, limit.resource)}`;
+    case 'volumes':
+      return `the nodes can attach no more volumes of ${limit.driver}`;
     case 'host-port':
       return `each needs host port ${limit.port.port} on a node of its own`;
     case 'spread': {

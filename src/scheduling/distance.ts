@@ -25,6 +25,6 @@ export function missRank(fit: Fit, host: Host): number {
 
 function stepsOf(reason: Reason): number {
   if (reason.kind === 'resource') return reason.allocatable === 0n ? STEPS.device : STEPS.room;
-  if (reason.kind === 'host-port') return STEPS.room;
+  if (reason.kind === 'host-port' || reason.kind === 'volume-limit') return STEPS.room;
   return isSelection(reason) ? STEPS.choice : STEPS.refusal;
 }

@@ -10,6 +10,7 @@ import { checkNodeName } from './filters/node-name';
 import { checkPorts } from './filters/node-ports';
 import { checkResources } from './filters/node-resources-fit';
 import { checkCordon } from './filters/node-unschedulable';
+import { checkVolumeLimits } from './filters/node-volume-limits';
 import { checkTaints } from './filters/taint-toleration';
 import { checkVolumes } from './filters/volume-binding';
 import { Load, NO_LOAD } from './load';
@@ -42,6 +43,7 @@ export function checkHost(admitted: AdmittedPod, host: Host, load: Load = NO_LOA
   checkNodeAffinity(pod, host, found);
   checkPorts(footprint, load, found);
   checkResources(footprint, selectedMachines(pod, host), load, found);
+  checkVolumeLimits(footprint, host, load, found);
   checkVolumes(pod, volumes, host, found);
   found.doubts.push(...doubts);
   return found;

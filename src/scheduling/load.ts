@@ -1,4 +1,5 @@
 /** The one place where room on a node is counted. */
+import { Attachments, podsWithVolumes, withAttachments } from './attachments';
 import { isPortTaken } from './host-ports';
 import { podRequests } from './requests';
 import { minBy } from '../model/collections';
@@ -12,6 +13,8 @@ import { isExtendedResource, NO_RESOURCES, Resources } from '../model/resources'
 export interface Load {
   readonly used: Resources;
   readonly hostPorts: readonly HostPort[];
+  /** Only those of drivers that set a limit, or that a node must have. */
+  readonly volumes?: Attachments;
   /** Where the load is that of DaemonSets alone, what each of them holds, by its path. */
   readonly agents?: ReadonlyMap<string, Resources>;
 }
@@ -33,7 +36,13 @@ export function withPods(load: Load, footprint: Load, count: number = 1): Load {
   for (const [resource, amount] of footprint.used) {
     used.set(resource, (used.get(resource) ?? 0n) + amount * BigInt(count));
   }
-  return { used, hostPorts: [...load.hostPorts, ...footprint.hostPorts] };
+  const volumes = withAttachments(load.volumes, footprint.volumes, count);
+  return { used, hostPorts: [...load.hostPorts, ...footprint.hostPorts], volumes };
+}
+
+/** A pod's footprint, with the volumes that it needs attached. */
+export function withVolumes(footprint: Load, volumes: Attachments | undefined): Load {
+  return volumes ? { ...footprint, volumes } : footprint;
 }
 
 /** How large a new node may be taken to be. */
@@ -174,7 +183,8 @@ function costAtLaunch(sized: Sized, load: Load, resource: string): Quantity {
 /** What sets the number of alike pods on one node. */
 export type NodeLimit =
   | { readonly kind: 'resource'; readonly resource: string }
-  | { readonly kind: 'host-port'; readonly port: HostPort };
+  | { readonly kind: 'host-port'; readonly port: HostPort }
+  | { readonly kind: 'volumes'; readonly driver: string };
 
 export interface Room {
   readonly pods: number;
@@ -213,6 +223,11 @@ export function roomIn(sized: Sized, footprint: Load, load: Load): Room {
     const pods = free === undefined ? Infinity : Number(free / amount);
     if (pods < room.pods) room = { pods, limit: { kind: 'resource', resource } };
     if (pods === 0) break;
+  }
+  if (!footprint.volumes) return room;
+  for (const [driver, wanted] of footprint.volumes) {
+    const pods = podsWithVolumes(sized.host, driver, wanted, load.volumes?.get(driver));
+    if (pods < room.pods) room = { pods, limit: { kind: 'volumes', driver } };
   }
   return room;
 }

@@ -1,3 +1,4 @@
+import { Attachments } from './attachments';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
 import { Labels, Selector } from '../model/selector';
@@ -10,6 +11,7 @@ export interface BoundPod {
   readonly nodeName: string;
   readonly count: number;
   readonly terminating?: boolean;
+  readonly volumes?: Attachments;
 }
 
 /** What a `namespaceSelector` needs to know. */

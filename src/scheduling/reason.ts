@@ -47,6 +47,16 @@ export type Reason =
       /** As much as Karpenter does know of, if any. */
       readonly atLaunch?: Quantity;
     }
+  /** The host lacks this CSI driver, which keeps its pods off such nodes. */
+  | { readonly kind: 'volume-driver'; readonly driver: string }
+  /** The pod has `needed` volumes beside those that are `attached` to the host. */
+  | {
+      readonly kind: 'volume-limit';
+      readonly driver: string;
+      readonly needed: number;
+      readonly attached: number;
+      readonly limit: number;
+    }
   /**
    * The volume bound to this claim cannot be reached from the host. `byZoneLabel`: its zone or
    * region label says so, not its affinity.

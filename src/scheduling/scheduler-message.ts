@@ -87,6 +87,10 @@ function reasonText(reason: Reason, version: SchedulerVersion): string | undefin
       return "node(s) didn't have free ports for the requested pod ports";
     case 'resource':
       return reason.resource === 'pods' ? 'Too many pods' : `Insufficient ${reason.resource}`;
+    case 'volume-driver':
+      return `${reason.driver} CSI driver is not installed on the node`;
+    case 'volume-limit':
+      return 'node(s) exceed max volume count';
     case 'volume':
       if (reason.byZoneLabel) return 'node(s) had no available volume zone';
       return version.minor >= 33

@@ -8,7 +8,7 @@ import { formatQuantity, Quantity } from '../model/quantity';
 import { formatResource } from '../model/resources';
 import { formatRequirement, formatSelector } from '../model/selector';
 import { formatTaint } from '../model/taint';
-import { list } from '../model/text';
+import { count, list } from '../model/text';
 import { LABEL } from '../model/well-known';
 
 /** One clause, which reads after the name of a pool or node. */
@@ -40,6 +40,10 @@ export function describeReason(reason: Reason): string {
       return `host port ${reason.port.port}/${reason.port.protocol} is taken`;
     case 'resource':
       return describeResource(reason);
+    case 'volume-driver':
+      return `lacks the CSI driver ${reason.driver}`;
+    case 'volume-limit':
+      return describeVolumeLimit(reason);
     case 'volume':
       return `cannot reach the volume of claim ${reason.claim}`;
     case 'spread':
@@ -133,6 +137,12 @@ function describeResource(reason: ReasonOf<'resource'>): string {
   const lack = `asks for ${formatResource(resource, requested)}, a node has ${size}`;
   if (requested > allocatable) return lack;
   return `${lack}, of which other pods leave ${formatQuantity(resource, free)}`;
+}
+
+function describeVolumeLimit(reason: ReasonOf<'volume-limit'>): string {
+  const { driver, needed, attached, limit } = reason;
+  const lack = `needs ${count(needed, 'volume')} of ${driver}, a node can attach ${limit}`;
+  return attached === 0 ? lack : `${lack}, and other pods use ${attached}`;
 }
 
 function describeAntiAffinity({ term, existing, other }: ReasonOf<'pod-anti-affinity'>): string {

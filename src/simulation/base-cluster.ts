@@ -7,7 +7,7 @@ import { getOrCreate, groupBy, unique } from '../model/collections';
 import { Host } from '../model/host';
 import { Inventory } from '../model/inventory';
 import { nodesOf, Pool } from '../model/pool';
-import { footprintOf, Load, NO_LOAD, withPods } from '../scheduling/load';
+import { footprintOf, Load, NO_LOAD, withPods, withVolumes } from '../scheduling/load';
 import { BoundPod, Namespaces } from '../scheduling/neighbours';
 
 /** What a snapshot starts from. It never changes, so all forks share it and its indexes. */
@@ -63,5 +63,7 @@ export class BaseCluster {
 }
 
 export function totalLoad(pods: readonly BoundPod[]): Load {
-  return pods.reduce((sum, { pod, count }) => withPods(sum, footprintOf(pod), count), NO_LOAD);
+  const add = (sum: Load, { pod, volumes, count }: BoundPod): Load =>
+    withPods(sum, withVolumes(footprintOf(pod), volumes), count);
+  return pods.reduce(add, NO_LOAD);
 }

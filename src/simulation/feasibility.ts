@@ -10,6 +10,7 @@ import { Host } from '../model/host';
 import { Pod } from '../model/pod';
 import { inGrowthOrder, isKarpenterPool, Pool } from '../model/pool';
 import { AdmittedPod } from '../scheduling/admission/admit';
+import { volumeCount } from '../scheduling/attachments';
 import { distance } from '../scheduling/distance';
 import { eligibility } from '../scheduling/eligibility';
 import { mayNotSelect } from '../scheduling/intent';
@@ -95,8 +96,12 @@ export class Feasibility {
 
 /** Equal for pods that every empty node treats alike, as those of many workloads are. */
 export function demandsKey(admitted: AdmittedPod & { daemon?: Pod }): string {
-  const { pod, daemon, volumes, refusals, doubts } = admitted;
-  const rest = modelText([pod.nodeName, volumes, refusals, doubts]);
+  const { pod, daemon, volumes, refusals, doubts, footprint } = admitted;
+  const attached = [...(footprint.volumes ?? [])].map(([driver, own]) => [
+    driver,
+    volumeCount(own),
+  ]);
+  const rest = modelText([pod.nodeName, volumes, attached, refusals, doubts]);
   return `${demandsOf(pod)} ${daemon && demandsOf(daemon)} ${rest}`;
 }
 

@@ -74,6 +74,9 @@ function detailOf(reason: Reason): string {
     }
     case 'host-port':
       return String(reason.port.port);
+    case 'volume-driver':
+    case 'volume-limit':
+      return reason.driver;
     case 'volume':
       return reason.claim;
     case 'spread':

@@ -4,6 +4,7 @@
  * many pods, and no host needs a look for each of them.
  */
 import { HostClass } from './host-classes';
+import { VolumeIndex } from './volume-index';
 import { getOrCreate, groupBy, memoized, sortBy, sumBy } from '../model/collections';
 import { Host } from '../model/host';
 import { larger, Quantity, smaller } from '../model/quantity';
@@ -86,6 +87,7 @@ export class RoomIndex {
     (_: readonly Host[]) => new Map<string, (readonly Host[])[]>(),
   );
   private readonly stocks = memoized((_: readonly Host[]) => new Map<string, Stock>());
+  private readonly volumes = new VolumeIndex((host) => this.loadOf(host));
 
   /** @param loadOf must always give the same load for a host */
   constructor(private readonly loadOf: (host: Host) => Load) {}
@@ -99,7 +101,12 @@ export class RoomIndex {
   }
 
   /** Where room is short, the hosts that lack least come first in each part. */
-  public split(hostClass: HostClass, { used, hostPorts }: Load): HostClass[] {
+  public split(hostClass: HostClass, footprint: Load): HostClass[] {
+    const parts = this.splitByRequests(hostClass, footprint);
+    return footprint.volumes ? parts.flatMap((part) => this.volumes.split(part, footprint)) : parts;
+  }
+
+  private splitByRequests(hostClass: HostClass, { used, hostPorts }: Load): HostClass[] {
     const { group, except } = hostClass;
     if (group.length === 1) return [hostClass];
     const requests = [...used].map(([resource, amount]) => ({

@@ -4,7 +4,7 @@ import { Distinctions } from './distinctions';
 import { HostClass } from './host-classes';
 import { needsNamespaceLabels } from './namespaces';
 import { PodIndex } from './pod-index';
-import { ClusterPod, isFinished } from '../model/cluster-pod';
+import { ClusterPod, isFinished, withOwnClaims } from '../model/cluster-pod';
 import { Host } from '../model/host';
 import { Inventory } from '../model/inventory';
 import { Pod } from '../model/pod';
@@ -14,6 +14,7 @@ import { View } from '../model/view';
 import { isDaemonSet } from '../model/workload';
 import { AdmittedPod } from '../scheduling/admission/admit';
 import { QuotaUsage } from '../scheduling/admission/quota';
+import { attachmentsOf } from '../scheduling/attachments';
 import { admitWorkload } from '../scheduling/eligibility';
 import { checkHost, decide } from '../scheduling/fit';
 import { Load, withPods } from '../scheduling/load';
@@ -47,7 +48,7 @@ export class Snapshot implements Neighbours {
       .map((each) => admitWorkload(each, { inventory, ...settings }));
     const bound = [...pods]
       .filter((pod) => pod.node !== undefined && !isFinished(pod))
-      .map(boundPod);
+      .map((pod) => boundPod(pod, inventory));
     return new Snapshot(
       new BaseCluster(inventory, pools, new DaemonSets(agents, inventory), bound),
     );
@@ -61,11 +62,12 @@ export class Snapshot implements Neighbours {
   ): Snapshot {
     const agentsByNode = pools.flatMap((pool) => [...daemonSets.onNodes(pool)]);
     const bound = agentsByNode.flatMap(([node, { running }]) =>
-      running.map(({ pod, workload }) => ({
+      running.map(({ pod, workload, footprint }) => ({
         pod,
         name: workload.path,
         nodeName: node.name,
         count: 1,
+        volumes: footprint.volumes,
       })),
     );
     return new Snapshot(new BaseCluster(inventory, pools, daemonSets, bound));
@@ -137,7 +139,7 @@ export class Snapshot implements Neighbours {
 
   /** Binds whether or not the pods fit, as the API server does. */
   public bind({ pod, footprint }: AdmittedPod, name: string, node: Host, count: number = 1): void {
-    const bound = { pod, name, nodeName: node.name, count };
+    const bound = { pod, name, nodeName: node.name, count, volumes: footprint.volumes };
     this.changedLoads.set(node.name, withPods(this.loadOf(node), footprint, count));
     this.addedPods.add(bound);
     this.filters?.addPod(bound);
@@ -238,6 +240,8 @@ export class Snapshot implements Neighbours {
   }
 }
 
-function boundPod({ pod, name, node, terminating }: ClusterPod): BoundPod {
-  return { pod, name, nodeName: node!, count: 1, terminating };
+function boundPod(actual: ClusterPod, inventory: Inventory): BoundPod {
+  const { pod, name, node, terminating } = actual;
+  const volumes = attachmentsOf(withOwnClaims(actual), inventory);
+  return { pod, name, nodeName: node!, count: 1, terminating, volumes };
 }

@@ -7,6 +7,7 @@ import {
   REQUIRED,
 } from './affinity';
 import { readContainers, readPodResources } from './containers';
+import { readClaimClasses, readInlineDisks } from './disks';
 import { compact, Field } from './field';
 import { crossesNamespaces, readPodTerms, readSpreads } from './topology';
 import { isDnsSubdomain, keyFault } from '../names';
@@ -60,6 +61,7 @@ export function readPod(
   const affinity = spec.get('affinity');
   const nodeAffinity = affinity.get('nodeAffinity');
   const volumes = spec.get('volumes').items();
+  const ephemeral = volumes.filter((volume) => volume.get('ephemeral').isSet);
   const nodeName = readNodeName(spec.get('nodeName'));
   const schedulerName = readSchedulerName(spec.get('schedulerName'));
 
@@ -80,7 +82,9 @@ export function readPod(
     antiAffinity: readPodTerms(affinity.get('podAntiAffinity'), labels),
     spread: readSpreads(spec.get('topologySpreadConstraints'), labels),
     volumeClaims: compact(volumes.map(claimNameOf)),
-    claimTemplates: compact(volumes.map(ephemeralNameOf)),
+    claimTemplates: compact(ephemeral.map(nameOf)),
+    claimClasses: readClaimClasses(ephemeral.map(ephemeralClaimOf)),
+    inlineDisks: readInlineDisks(volumes),
     resourceClaims: spec.get('resourceClaims').list(nameOf),
     hasEmptyDir: volumes.some((volume) => volume.get('emptyDir').isSet),
     schedulingGates: readGates(spec.get('schedulingGates'), nodeName),
@@ -158,8 +162,8 @@ function claimNameOf(volume: Field): string | undefined {
   return volume.get('persistentVolumeClaim').get('claimName').string();
 }
 
-function ephemeralNameOf(volume: Field): string | undefined {
-  return volume.get('ephemeral').isSet ? nameOf(volume) : undefined;
+function ephemeralClaimOf(volume: Field): [name: string, spec: Field] {
+  return [nameOf(volume), volume.get('ephemeral').get('volumeClaimTemplate').get('spec')];
 }
 
 function nameOf(field: Field): string {

@@ -1,4 +1,5 @@
 import { readTerms } from './affinity';
+import { readDisk } from './disks';
 import { Field } from './field';
 import { intersectTerms, Labels, Requirement, Term } from '../selector';
 import { Claim, Volume } from '../storage';
@@ -28,6 +29,7 @@ export function readVolume(root: Field): Volume {
   return {
     nodeTerms: readNodeTerms(root.get('spec').get('nodeAffinity').get('required')),
     zoneTerms: zoneTerms(root.get('metadata').get('labels').labels()),
+    disk: readDisk(root.get('spec')),
   };
 }
 

@@ -1,4 +1,5 @@
 import { ANNOTATION, parseAcknowledgement, splitAnnotation } from '../annotations';
+import { readClaimClasses } from './disks';
 import { Field } from './field';
 import { formatPath, Json, valueAt } from '../json';
 import { readName, readNamespace, readOwner } from './metadata';
@@ -111,7 +112,12 @@ function withClaimTemplates(pod: Pod, statefulSetSpec: Field): Pod {
   const claims = statefulSetSpec.get('volumeClaimTemplates');
   const names = claims.list((claim) => readName(claim.get('metadata')));
   if (names.length === 0) return pod;
-  return { ...pod, claimTemplates: [...pod.claimTemplates, ...names] };
+  const classes = readClaimClasses(claims.items().map((claim, i) => [names[i], claim.get('spec')]));
+  return {
+    ...pod,
+    claimTemplates: [...pod.claimTemplates, ...names],
+    claimClasses: classes ? new Map([...(pod.claimClasses ?? []), ...classes]) : pod.claimClasses,
+  };
 }
 
 /** Whether it was read from a cluster, whose API server has accepted it. */

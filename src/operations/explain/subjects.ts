@@ -1,7 +1,7 @@
 /** Finds the pods to explain. */
 import { isNamedBy, noSuchTarget, parseTarget, podsUnseen, Target } from './target';
 import { Subject } from '../../advice/fix';
-import { ClusterPod } from '../../model/cluster-pod';
+import { ClusterPod, withOwnClaims } from '../../model/cluster-pod';
 import { compareText, unique } from '../../model/collections';
 import { isInScope, View } from '../../model/view';
 import { Workload } from '../../model/workload';
@@ -68,10 +68,7 @@ function inScope<T extends ClusterPod | Workload>(objects: readonly T[], { scope
 
 function fromPods(pods: readonly ClusterPod[], { inventory, ownership }: View): Subject[] {
   return [...pods].sort(byNamespaceAndName).map((actual) => {
-    // A generic ephemeral volume's claim is named after the pod.
-    const ownClaims = actual.pod.claimTemplates.map((volume) => `${actual.name}-${volume}`);
-    const volumeClaims = [...actual.pod.volumeClaims, ...ownClaims];
-    const admitted = asAdmitted({ ...actual.pod, volumeClaims, claimTemplates: [] }, inventory);
+    const admitted = asAdmitted(withOwnClaims(actual), inventory);
     return { actual, admitted, workload: ownership.workloadOf.get(actual) };
   });
 }

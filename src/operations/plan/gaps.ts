@@ -5,12 +5,14 @@ import { Inventory } from '../../model/inventory';
 import { Severity } from '../../model/settings';
 import { Claim } from '../../model/storage';
 import { Gap } from '../../model/view';
+import { diskOfClaim } from '../../scheduling/attachments';
 
 const PODS = 'pods';
 const BUDGETS = 'poddisruptionbudgets.policy';
 const DAEMON_SETS = 'daemonsets.apps';
 const CLAIMS = 'persistentvolumeclaims';
 const VOLUMES = 'persistentvolumes';
+const CSI_NODES = 'csinodes.storage.k8s.io';
 
 /** What a plan needed and did not see. Files cannot show that a cluster has none of a kind. */
 export function gapsOf(impacts: readonly Impact[], context: PlanContext): Gap[] {
@@ -30,6 +32,8 @@ function absentFromFiles(impacts: readonly Impact[], context: PlanContext): stri
   if (context.change.verb === 'label' && impacts.some(lacksDaemonSet)) absent.push(DAEMON_SETS);
   if (claims.includes(undefined)) absent.push(CLAIMS);
   if (claims.some((claim) => lacksVolume(claim, inventory))) absent.push(VOLUMES);
+  const movesDisk = movingClaims(impacts).some((id) => diskOfClaim(id, inventory));
+  if (movesDisk && inventory.drivers.limitsByNode.size === 0) absent.push(CSI_NODES);
   return absent;
 }
 

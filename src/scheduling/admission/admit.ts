@@ -13,8 +13,9 @@ import { isParsable } from '../../model/selector';
 import { quote } from '../../model/text';
 import { Toleration } from '../../model/toleration';
 import { FAILURE_KEYS } from '../../model/well-known';
+import { attachmentsOf } from '../attachments';
 import { volumeAffinities, VolumeAffinity } from '../filters/volume-binding';
-import { footprintOf, Load } from '../load';
+import { footprintOf, Load, withVolumes } from '../load';
 import { Doubt } from '../reason';
 import { containerRequests, podRequests } from '../requests';
 
@@ -98,7 +99,8 @@ export function asAdmitted(pod: Pod, inventory: Inventory): AdmittedPod {
   const doubts = [...doubtsAbout(pod)];
   const volumes = volumeAffinities(pod, inventory, doubts);
   const requests = podRequests(pod);
-  return { pod, requests, footprint: footprintOf(pod, requests), refusals: [], doubts, volumes };
+  const footprint = withVolumes(footprintOf(pod, requests), attachmentsOf(pod, inventory));
+  return { pod, requests, footprint, refusals: [], doubts, volumes };
 }
 
 function* doubtsAbout(pod: Pod): Iterable<Doubt> {

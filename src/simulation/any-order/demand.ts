@@ -1,4 +1,6 @@
-import { getOrCreate, maxOf, sumBy } from '../../model/collections';
+import { getOrCreate, maxOf, memoized, sumBy } from '../../model/collections';
+import { volumeCount } from '../../scheduling/attachments';
+import { Load } from '../../scheduling/load';
 import { PodGroup, podCount } from '../pod-group';
 
 /** What some groups ask of one resource. */
@@ -7,6 +9,18 @@ interface Requests {
   /** By any one pod. */
   largest: number;
 }
+
+/** Stands for a driver's volumes among the resources, none of which has a space in its name. */
+export function volumesResource(driver: string): string {
+  return `volumes ${driver}`;
+}
+
+/** The most that one pod takes of a node, which is when none of its volumes is there yet. */
+export const mostTakenBy = memoized(({ used, volumes }: Load): ReadonlyMap<string, number> => {
+  const amounts = new Map([...used].map(([resource, amount]) => [resource, Number(amount)]));
+  for (const [driver, own] of volumes ?? []) amounts.set(volumesResource(driver), volumeCount(own));
+  return amounts;
+});
 
 /** The groups that can take room on some set of nodes, and what they ask for together. */
 export class Demand {
@@ -19,10 +33,15 @@ export class Demand {
     this.pods = podCount(groups);
     this.withHostPorts = groups.filter(({ footprint }) => footprint.hostPorts.length > 0);
     for (const { footprint, count } of groups) {
-      for (const [resource, amount] of footprint.used) {
+      for (const [resource, amount] of mostTakenBy(footprint)) {
         const requests = getOrCreate(this.requests, resource, () => ({ total: 0, largest: 0 }));
-        requests.total += Number(amount) * count;
-        requests.largest = Math.max(requests.largest, Number(amount));
+        requests.total += amount * count;
+        requests.largest = Math.max(requests.largest, amount);
+      }
+      // The pods of a group share the volumes that it names.
+      for (const [driver, { handles }] of footprint.volumes ?? []) {
+        this.requests.get(volumesResource(driver))!.total -=
+          handles.length * Math.max(count - 1, 0);
       }
     }
   }
@@ -35,7 +54,7 @@ export class Demand {
   /** The largest part that one pod has in the total of any of these resources. */
   public shareOf({ footprint }: PodGroup, resources: readonly string[]): number {
     const partIn = (resource: string): number =>
-      Number(footprint.used.get(resource) ?? 0n) / this.of(resource).total;
+      (mostTakenBy(footprint).get(resource) ?? 0) / this.of(resource).total;
     return maxOf(resources, partIn);
   }
 

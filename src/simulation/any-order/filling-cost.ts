@@ -8,8 +8,10 @@
  * both add up over nodes.
  */
 import { Conflict, Contention } from './contention';
+import { mostTakenBy, volumesResource } from './demand';
 import { groupBy, sumBy } from '../../model/collections';
 import { Host } from '../../model/host';
+import { freeSlots, newVolumeCount, volumeCount } from '../../scheduling/attachments';
 import { PodGroup } from '../pod-group';
 
 /** So many of the other new pods, with so large a `Demand.shareOf` between them. */
@@ -40,16 +42,26 @@ export class FillingCosts {
 
   constructor(group: PodGroup, contention: Contention) {
     const demand = contention.demandAround(group);
-    const resources = [...group.footprint.used.keys()];
+    const resources = [...mostTakenBy(group.footprint).keys()];
     this.others = {
       pods: demand.pods - 1,
       share: demand.totalShare(resources) - demand.shareOf(group, resources),
     };
-    this.needs = [...group.footprint.used].map(([resource, amount]) => ({
+    const ofResources = [...group.footprint.used].map(([resource, amount]) => ({
       request: Number(amount),
       free: contention.freeOf(resource),
       ...demand.of(resource),
     }));
+    const ofVolumes = [...(group.footprint.volumes ?? [])].map(([driver, wanted]) => {
+      const request = volumeCount(wanted);
+      // A volume of its own that is attached already is as good as a free slot.
+      const free = (node: Host): number => {
+        const attached = contention.scenario.snapshot.loadOf(node).volumes?.get(driver);
+        return freeSlots(node, driver, attached) + request - newVolumeCount(wanted, attached);
+      };
+      return { request, free, ...demand.of(volumesResource(driver)) };
+    });
+    this.needs = [...ofResources, ...ofVolumes];
   }
 
   /** Undefined for a node that has no room to begin with. */

@@ -96,12 +96,13 @@ export class SpareRoom {
     );
   }
 
-  private needsOnlyRoom({ pod }: WorkloadGroup): boolean {
+  private needsOnlyRoom({ pod, footprint }: WorkloadGroup): boolean {
     const { groups, snapshot } = this.packing.scenario;
     const others = [...groups, ...snapshot.base.daemonSets.all];
     return (
       !hasPodRules(pod) &&
       pod.hostPorts.length === 0 &&
+      !footprint.volumes &&
       !others.some((other) => maySelect(other.pod, pod))
     );
   }

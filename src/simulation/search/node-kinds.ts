@@ -12,6 +12,7 @@ export function nodeKinds({ snapshot, groups }: Scenario): (node: Host) => strin
   const classes = hostClassifier(groups)(snapshot.nodes);
   const classOf = new Map(classes.flatMap((nodes, index) => nodes.map((node) => [node, index])));
   const resources = unique(groups.flatMap(({ footprint }) => [...footprint.used.keys()]));
+  const hasVolumes = groups.some(({ footprint }) => footprint.volumes);
   const related = groups.flatMap(({ pod }) => [
     ...snapshot.podsAvoiding(pod.labels),
     ...[...pod.affinity, ...pod.antiAffinity, ...pod.spread].flatMap(({ selector }) =>
@@ -31,6 +32,7 @@ export function nodeKinds({ snapshot, groups }: Scenario): (node: Host) => strin
       special.has(node.name) || !isOwnDomain ? node.name : classOf.get(node),
       resources.map((resource) => freeOn(node, load, resource)),
       load.hostPorts,
+      hasVolumes && [node.attachLimits, load.volumes],
       topologyKeys.map((key) => node.labels.get(key)),
     ]);
   };

@@ -4,6 +4,7 @@ import { json } from 'node:stream/consumers';
 import { asAdmitted } from '../../../src/scheduling/admission/admit';
 import { schedulerSentence } from '../../../src/scheduling/scheduler-message';
 import { fitsByNode, inventoryOf, prepared, snapshotOf } from '../../support/engine';
+import { claimObject } from '../../support/storage';
 import { ControlPlane } from '../support/control-plane';
 import { inParallel, until } from '../support/wait';
 
@@ -67,13 +68,23 @@ async function populate(api, { objects, residents }: World) {
   await createAll(api, objects);
   await inParallel(residents, async ({ pod, fate }) => {
     const url = `/api/v1/namespaces/${pod.metadata.namespace}/pods/${pod.metadata.name}`;
-    await api.create(pod);
+    await createEphemeralClaims(api, await api.create(pod));
     if (fate === 'terminating') {
       await api.request('DELETE', `${url}?gracePeriodSeconds=3600`);
     } else if (fate !== 'running') {
       await api.request('PATCH', `${url}/status`, { status: { phase: fate } });
     }
   });
+}
+
+/** As the controller would, which does not run here. */
+async function createEphemeralClaims(api, { metadata, spec }) {
+  const { name, namespace, uid } = metadata;
+  const ownerReferences = [{ apiVersion: 'v1', kind: 'Pod', name, uid, controller: true }];
+  for (const volume of spec.volumes?.filter(({ ephemeral }) => ephemeral) ?? []) {
+    const claim = volume.ephemeral.volumeClaimTemplate.spec;
+    await api.create(claimObject(`${name}-${volume.name}`, claim, { namespace, ownerReferences }));
+  }
 }
 
 /**
@@ -124,7 +135,8 @@ async function askScheduler(plane) {
     );
     // Read while the extender still answers, or a retry would replace a pod's message with a
     // connection error.
-    return { feasible, stored: await plane.api.list('/api/v1/pods') };
+    const claims = await plane.api.list('/api/v1/persistentvolumeclaims');
+    return { feasible, stored: [...claims, ...(await plane.api.list('/api/v1/pods'))] };
   } finally {
     extender.close().closeAllConnections();
   }
