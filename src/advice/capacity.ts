@@ -1,25 +1,17 @@
 /** From a shortage to what would end it. */
-import { memoized, sumBy } from '../model/collections';
-import { nodesOf, Pool } from '../model/pool';
-import { formatEstimate } from '../model/quantity';
+import { nodesProp, packWithoutLimits, Raise, raisesFor, Shortfall } from './pool-raise';
+import { cheapestThatWork, Proposal, Summarized } from './proposal';
+import { COST } from './step';
+import { memoized } from '../model/collections';
+import { Pool } from '../model/pool';
 import { list, someOf } from '../model/text';
 import { LABEL } from '../model/well-known';
-import { poolsOf, Shortage } from '../simulation/bounds/shortage';
+import { poolsOf } from '../simulation/bounds/shortage';
 import { Limit } from '../simulation/limit';
-import { packFrom } from '../simulation/pack';
-import { Packing } from '../simulation/packing';
 
 /** Each fix that is tried costs a packing for each pool, so only the first few are. */
 const MOST_FIXES_TRIED = 10;
 const MOST_POOLS_TRIED = 4;
-
-/** A shortage, and a packing in which some of its pods are Pending. */
-export type Shortfall = Pick<Shortage, 'groups' | 'limit'> & { readonly packing: Packing };
-
-interface Raise {
-  readonly prop: string;
-  readonly amount: string;
-}
 
 /**
  * Gives a function that says how to make room: `raise maxNodes on shop/gpu to 6`, or the like. It
@@ -37,53 +29,31 @@ export function growthAdvisor(): (shortfall: Shortfall) => string[] {
     const raiseAll = `raise ${prop} on ${someOf(limited.map(({ path }) => path))}`;
     if (tries++ >= MOST_FIXES_TRIED) return otherwise.length > 0 ? otherwise : [raiseAll];
 
-    for (const pool of limited.slice(0, MOST_POOLS_TRIED)) {
-      const grown = packWithoutLimits([pool], shortfall);
-      const raises = grown ? raisesFor(pool, grown) : [];
-      if (raises.length > 0) return [describeRaises(pool, raises)];
-    }
-    return limited.length > 1 && packWithoutLimits(limited, shortfall) ? [raiseAll] : otherwise;
+    const all: Proposal<Summarized> = {
+      cost: COST.giveUp,
+      tryOut: () => packWithoutLimits(limited, shortfall) && { summary: raiseAll },
+    };
+    const each = limited.slice(0, MOST_POOLS_TRIED).map((pool) => raiseOne(pool, shortfall));
+    const [fix] = cheapestThatWork(limited.length > 1 ? [...each, all] : each, 1);
+    return fix ? [fix.summary] : otherwise;
   });
+}
+
+function raiseOne(pool: Pool, shortfall: Shortfall): Proposal<Summarized> {
+  const tryOut = (): Summarized | undefined => {
+    const raises = raisesFor(pool, shortfall);
+    return raises.length > 0 ? { summary: describeRaises(pool, raises) } : undefined;
+  };
+  return { cost: COST.newNode, tryOut };
 }
 
 function isLimited({ declared, limits }: Pool): boolean {
   return declared?.maxNodes !== undefined || limits !== undefined;
 }
 
-function nodesProp({ isStatic }: Pool): string {
-  return isStatic ? 'replicas' : 'maxNodes';
-}
-
-/** The limits of a pool that a packing exceeds, each with what it needs. */
-function raisesFor(pool: Pool, grown: Packing): Raise[] {
-  const nodes = sizeOf(pool, grown);
-  const raises: Raise[] = [];
-  if (nodes > (pool.maxNodes ?? Infinity)) {
-    raises.push({ prop: nodesProp(pool), amount: `${nodes}` });
-  }
-  for (const [resource, spent] of grown.spending.of(pool)) {
-    const lacking = spent - pool.limits!.left.get(resource)!;
-    const amount = formatEstimate(resource, pool.limits!.total.get(resource)! + lacking, 'up');
-    if (lacking > 0n) raises.push({ prop: `limits.${resource}`, amount });
-  }
-  return raises;
-}
-
 function describeRaises({ path }: Pool, [first, ...others]: readonly Raise[]): string {
   const rest = others.map(({ prop, amount }) => `${prop} to ${amount}`);
   return `raise ${list([`${first.prop} on ${path} to ${first.amount}`, ...rest])}`;
-}
-
-/** Undefined when more nodes of these pools do not end the shortage. */
-function packWithoutLimits(
-  pools: readonly Pool[],
-  { groups, packing }: Shortfall,
-): Packing | undefined {
-  const names = new Set(groups.map(({ name }) => name));
-  const waiting = packing.pendingGroups.filter(({ name }) => names.has(name));
-  const scenario = pools.reduce((lifted, pool) => lifted.withoutLimitOn(pool), packing.scenario);
-  const grown = packFrom(new Packing(scenario, packing), waiting);
-  return grown.pendingGroups.some(({ name }) => names.has(name)) ? undefined : grown;
 }
 
 /** @param fixed those whose size nothing declares */
@@ -96,11 +66,6 @@ function otherGrowth(pools: readonly Pool[], fixed: readonly Pool[], limit: Limi
     ];
   }
   return fixed.length > 0 ? [`add nodes to ${someOf(fixed.map(({ name }) => name))}`] : [];
-}
-
-function sizeOf(pool: Pool, { newNodes }: Packing): number {
-  const added = sumBy(newNodes.values(), ({ template }) => Number(template.headroom.pool === pool));
-  return nodesOf(pool).length + added;
 }
 
 function topologyKeyOf(limit: Limit): string | undefined {

@@ -7,6 +7,11 @@ import { sortBy } from '../model/collections';
 
 export const MOST_FIXES = 2;
 
+/** Two fixes with one summary are the same fix. */
+export interface Summarized {
+  readonly summary: string;
+}
+
 /** A change that may be enough. */
 export interface Proposal<Result> {
   /** How far it strays from what the pod's author and the node's owner meant. See `COST`. */
@@ -18,7 +23,7 @@ export interface Proposal<Result> {
 }
 
 /** Tries from the cheapest up, and stops once it has enough. */
-export function cheapestThatWork<Result extends { readonly summary: string }>(
+export function cheapestThatWork<Result extends Summarized>(
   proposals: readonly Proposal<Result>[],
   most: number = MOST_FIXES,
 ): Result[] {

@@ -64,8 +64,8 @@ export class Scenario {
     public readonly groups: readonly PodGroup[],
     /** How many nodes a pool may add here. */
     public readonly nodesLeft: (headroom: Headroom) => number,
-    /** The pools whose limits do not count. */
-    private readonly lifted: readonly Pool[] = [],
+    /** What some pools may add, in place of what their own limits leave. */
+    private readonly budgets: ReadonlyMap<Pool, Resources | undefined> = new Map(),
   ) {
     this.snapshot = setting.snapshot;
     this.relations = new Relations(groups, this.snapshot.namespaces);
@@ -73,7 +73,7 @@ export class Scenario {
 
   /** @param groups each with a pod that the first scenario had, in any number */
   public withGroups(groups: readonly PodGroup[]): Scenario {
-    return new Scenario(this.setting, groups, this.nodesLeft, this.lifted);
+    return new Scenario(this.setting, groups, this.nodesLeft, this.budgets);
   }
 
   /** Only today's nodes. */
@@ -82,14 +82,20 @@ export class Scenario {
   }
 
   public withoutLimitOn(pool: Pool): Scenario {
+    return this.withLimitOn(pool, Infinity);
+  }
+
+  /** As if a pool could add so many nodes, with so much capacity together. */
+  public withLimitOn(pool: Pool, nodes: number, budget?: Resources): Scenario {
     const nodesLeft = (headroom: Headroom): number =>
-      headroom.pool === pool ? Infinity : this.nodesLeft(headroom);
-    return new Scenario(this.setting, this.groups, nodesLeft, [...this.lifted, pool]);
+      headroom.pool === pool ? nodes : this.nodesLeft(headroom);
+    const budgets = new Map(this.budgets).set(pool, budget);
+    return new Scenario(this.setting, this.groups, nodesLeft, budgets);
   }
 
   /** The capacity that a pool may add here. Undefined when only the number of its nodes counts. */
   public budgetOf(headroom: Headroom): Resources | undefined {
-    return this.lifted.includes(headroom.pool) ? undefined : headroom.budget;
+    return this.budgets.has(headroom.pool) ? this.budgets.get(headroom.pool) : headroom.budget;
   }
 
   public feasibleNodes(group: PodGroup): FeasibleNodes {
