@@ -17,12 +17,14 @@ export function addSuite(
       modulePathIgnorePatterns: () => project.jest!.config.modulePathIgnorePatterns,
       sandboxInjectedGlobals: () => project.jest!.config.sandboxInjectedGlobals,
       testTimeout: 900_000,
-      // Each file starts servers of its own, and some of them watch the clock.
-      maxWorkers: 1,
     },
   });
   project.addTask(`test:${name}`, {
     description,
-    steps: [{ spawn: 'compile' }, { exec: `jest --ci --config ${config}`, receiveArgs: true }],
+    steps: [
+      { spawn: 'compile' },
+      // Each file starts servers of its own, and some of them watch the clock.
+      { exec: `jest --ci --maxWorkers=2 --config ${config}`, receiveArgs: true },
+    ],
   });
 }
