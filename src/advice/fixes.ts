@@ -69,7 +69,7 @@ function editsForNode(miss: Miss, request: FixRequest): Proposal<Fix>[] {
   if (!cheapest) return [];
   const plans = [cheapest];
   if (changesNode(cheapest)) plans.push(cheapestOfEach(choices.map(preferringPodEdits))!);
-  return plans.map((edits) => ({
+  return plans.flatMap(withFallback).map((edits) => ({
     cost: costOf(edits),
     summary: summarize(edits),
     tryOut: () => tryOnNode(edits, miss.host, request) ?? tryOnOtherPinnedNodes(edits, request),
@@ -83,7 +83,15 @@ function editsForNewNode(
   const choices = editChoices({ pool, host: template.shapes[0], reasons }, request);
   const edits = cheapestOfEach(choices.map(podEdits));
   if (!edits) return [];
-  return [{ cost: costOf(edits) + COST.newNode, tryOut: () => tryOnNewNode(edits, pool, request) }];
+  return withFallback(edits).map((plan) => ({
+    cost: costOf(plan) + COST.newNode,
+    tryOut: () => tryOnNewNode(plan, pool, request),
+  }));
+}
+
+function withFallback(edits: Edit[]): Edit[][] {
+  if (!edits.some(({ fallback }) => fallback)) return [edits];
+  return [edits, edits.map((edit) => edit.fallback ?? edit)];
 }
 
 /** For each reason, the edits of which one is needed. */

@@ -55,13 +55,15 @@ function podTermsPatch(before: readonly PodTerm[], after: readonly PodTerm[]): J
 }
 
 function spreadPatch(before: Pod, after: Pod): Json[] | undefined {
-  const softened = before.spread.filter((constraint) => !after.spread.includes(constraint));
-  const patches = softened.map(({ topologyKey, minDomains }) => ({
-    topologyKey,
-    whenUnsatisfiable: 'ScheduleAnyway',
-    // The API server allows it only with DoNotSchedule.
-    minDomains: minDomains === undefined ? undefined : null,
-  }));
+  const patches = before.spread.flatMap(({ topologyKey, minDomains, honorsTaints }): Json[] => {
+    const kept = after.spread.find((constraint) => constraint.topologyKey === topologyKey);
+    if (kept) {
+      return kept.honorsTaints === honorsTaints ? [] : [{ topologyKey, nodeTaintsPolicy: 'Honor' }];
+    }
+    // The API server allows minDomains only with DoNotSchedule.
+    const removed = minDomains === undefined ? {} : { minDomains: null };
+    return [{ topologyKey, whenUnsatisfiable: 'ScheduleAnyway', ...removed }];
+  });
   return unlessEmpty(patches);
 }
 

@@ -1,5 +1,6 @@
 /** What the reasons of all the nodes say when they are read together. */
 import { tolerationHint } from './near-miss';
+import { describeClosedDomain } from './spread-steps';
 import { unique } from '../model/collections';
 import { nodeRequirements, Pod } from '../model/pod';
 import { formatQuantity } from '../model/quantity';
@@ -8,24 +9,30 @@ import { formatRequirement, formatSelector } from '../model/selector';
 import { count, someOf } from '../model/text';
 import { isTransientTaint } from '../model/well-known';
 import { AdmittedPod } from '../scheduling/admission/admit';
-import { isSelection, ReasonOf, reasonsOfKind, taintsIn } from '../scheduling/reason';
+import { isReachable, isSelection, ReasonOf, reasonsOfKind, taintsIn } from '../scheduling/reason';
+import { closedDomainOf, honoringTaints } from '../simulation/closed-domains';
 import { Miss } from '../simulation/misses';
 import { Snapshot } from '../simulation/snapshot';
-import { UsableRoom, usableRoom } from '../simulation/usable-room';
+import { shortfallOf, UsableRoom, usableRoom } from '../simulation/usable-room';
 
 type Lack = ReasonOf<'resource'>;
 
-/** @param misses cover every node, nearest first */
+/**
+ * @param misses cover every node, nearest first
+ * @param pods how many such pods wait
+ */
 export function patterns(
   admitted: AdmittedPod,
   misses: readonly Miss[],
   snapshot: Snapshot,
+  pods: number,
 ): string[] {
   if (misses.length === 0) return [];
   return [
     ...crossedSelection(misses),
     ...selectsNothing(admitted.pod, misses),
-    ...fragmentation(admitted, misses, snapshot),
+    ...closedDomain(admitted, misses, snapshot),
+    ...lackOfRoom(admitted, misses, snapshot, pods),
     ...tooLarge(misses),
     ...misspeltTolerations(admitted.pod, misses[0]),
   ];
@@ -73,11 +80,28 @@ function unmetRequirements({ reasons }: Miss): string[] {
   return reasonsOfKind(reasons, 'label').map(({ requirement }) => formatRequirement(requirement));
 }
 
-// Only nodes that lack nothing but room count, since room elsewhere is of no use to the pod.
-function fragmentation(
+function closedDomain(
   admitted: AdmittedPod,
   misses: readonly Miss[],
   snapshot: Snapshot,
+): string[] {
+  const isOnlySkewed = ({ reasons }: Miss): boolean =>
+    reasons.every(({ kind }) => kind === 'spread');
+  const closed = misses.some(isOnlySkewed) && closedDomainOf(admitted.pod, snapshot);
+  if (!closed) return [];
+  const pod = honoringTaints(admitted.pod, closed.constraint.topologyKey);
+  if (!snapshot.fits({ ...admitted, pod }).some(isReachable)) return [];
+  return [
+    `Its spread counts ${describeClosedDomain(closed)}. That domain never fills, so it caps the others.`,
+  ];
+}
+
+// Only nodes that lack nothing but room count, since room elsewhere is of no use to the pod.
+function lackOfRoom(
+  admitted: AdmittedPod,
+  misses: readonly Miss[],
+  snapshot: Snapshot,
+  pods: number,
 ): string[] {
   const full = misses.filter(({ reasons }) => reasons.every(({ kind }) => kind === 'resource'));
   if (full.length === 0) return [];
@@ -93,10 +117,10 @@ function fragmentation(
   const exceeded = commonLacks(misses.map(exceededOn)).map(({ resource }) => resource);
   return everywhere
     .filter(({ resource }) => !exceeded.includes(resource))
-    .flatMap((lack) => describeRoom(lack, usableRoom(admitted, lack.resource, snapshot)));
+    .flatMap((lack) => describeRoom(lack, usableRoom(admitted, lack.resource, snapshot), pods));
 }
 
-function describeRoom({ resource, requested }: Lack, room: UsableRoom): string[] {
+function describeRoom({ resource, requested }: Lack, room: UsableRoom, pods: number): string[] {
   const { nodes, totalFree, mostFree, mostAllocatable } = room;
   const format = (amount: bigint): string => formatQuantity(resource, amount);
   if (mostAllocatable === 0n) return [];
@@ -107,7 +131,16 @@ function describeRoom({ resource, requested }: Lack, room: UsableRoom): string[]
         `and the largest has ${format(mostAllocatable)}.`,
     ];
   }
-  if (totalFree < requested) return [];
+  const shortfall = shortfallOf(pods, requested, room);
+  if (shortfall && pods === 1) return [];
+  if (shortfall) {
+    const usable = nodes === 1 ? 'the one node that has' : `the ${nodes} nodes that have`;
+    return [
+      `There is too little ${resource}: the ${pods} pods ask for ${format(shortfall.asked)} together, ` +
+        `and there is ${format(totalFree)} free on ${usable} nothing else against them. ` +
+        'Add nodes, or run fewer replicas.',
+    ];
+  }
   return [
     `There is enough ${resource} in total, but on no one node: it asks for ${format(requested)}, ` +
       `and ${count(nodes, 'node')} have ${format(totalFree)} free, ` +

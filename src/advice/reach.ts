@@ -34,7 +34,7 @@ export function sideEffects(fixed: Fixed, request: FixRequest): string[] {
 
   const waiting = waitingPods(request).length;
   const wanted = Math.min(Math.max(waiting, newPodsFirst), fixed.mostAdmitted ?? Infinity);
-  const beside = roomFor(wanted, fixed);
+  const beside = podsPlaced(wanted, fixed);
   if (restarted.length === 0) return freesOnly(beside, waiting);
   if (beside < newPodsFirst) {
     const stalls = `the rollout then has no room to go on, and leaves ${running} on the old template`;
@@ -43,7 +43,7 @@ export function sideEffects(fixed: Fixed, request: FixRequest): string[] {
   if (beside >= waiting) return restart;
 
   const emptied = { ...fixed, fork: without(restarted, fixed.fork) };
-  const inTheEnd = roomFor(waiting + restarted.length, emptied) - restarted.length;
+  const inTheEnd = podsPlaced(waiting + restarted.length, emptied) - restarted.length;
   return [...freesOnly(Math.max(beside, inTheEnd), waiting), ...restart];
 }
 
@@ -64,7 +64,7 @@ export function without(pods: readonly ClusterPod[], snapshot: Snapshot): Snapsh
 }
 
 /** How many of so many pods find a node. */
-function roomFor(wanted: number, { fork, next, node }: Fixed): number {
+export function podsPlaced(wanted: number, { fork, next, node }: Fixed): number {
   if (wanted <= 1) return wanted;
   const group = { ...next, name: 'the fixed pod', count: wanted };
   const scenario = Scenario.of(fork, [group]);

@@ -20,6 +20,9 @@ const MILLICORE = 1n;
 const MEBIBYTE = 1024n * 1024n * ONE;
 /** Where other pods leave less than a tenth of a request, that is no offer. */
 const LARGEST_CUT = 10n;
+/** Round numbers from here up are usual as millicores, and rare as cores. */
+const LEAST_SLIP = 100n * ONE;
+const ROUND_MILLICORES = 50n * ONE;
 
 export function resourceSteps(lack: Lack, situation: Situation): Step[] {
   const { pool } = situation;
@@ -47,11 +50,23 @@ export function resourceSteps(lack: Lack, situation: Situation): Step[] {
 
 function askForLess(lack: Lack, { admitted, workload }: Situation): Step {
   const { resource, free } = lack;
+  const edit = lowerRequest(lack, admitted.pod);
+  if (lacksUnit(lack.requested, lack)) return { inSource: writeUnit(lack.requested), edit };
   const hasGpusProp = isGpuResource(resource) && workload !== undefined && isInCode(workload);
   const inSource = hasGpusProp
     ? `set gpus to ${free / ONE} or fewer`
     : `ask for ${formatQuantity(resource, free)} ${resource} or less`;
-  return { inSource, edit: lowerRequest(lack, admitted.pod) };
+  return { inSource, edit };
+}
+
+/** Whether an amount such as 500 is more likely a slip for 500m than a wish for that many cores. */
+function lacksUnit(amount: Quantity, { resource, allocatable }: Lack): boolean {
+  const isRound = amount >= LEAST_SLIP && amount % ROUND_MILLICORES === 0n;
+  return resource === 'cpu' && isRound && amount > allocatable * LARGEST_CUT;
+}
+
+function writeUnit(cores: Quantity): string {
+  return `write ${cores / ONE}m cpu, since ${cores / ONE} is that many whole cores`;
 }
 
 /** The field of a pool's `allocatable` that holds a resource. */
@@ -88,6 +103,7 @@ function lowerRequest(lack: Lack, { containers, podResources }: Pod): Edit | und
 /** A request less what is lacking, in round units. Undefined if too little is left. */
 function lowered(before: Quantity, lack: Lack): Quantity | undefined {
   const { resource, requested, allocatable, free } = lack;
+  if (lacksUnit(before, lack)) return before / ONE;
   const unit = unitOf(resource);
   const after = ((before - (requested - free)) / unit) * unit;
   const isScraps = requested <= allocatable && after * LARGEST_CUT < before;
@@ -100,6 +116,9 @@ function unitOf(resource: string): Quantity {
 }
 
 function askFor(resource: string, after: Quantity, before: Quantity, where: string = ''): Edit {
+  if (resource === 'cpu' && after * ONE === before) {
+    return { summary: `${writeUnit(before)}${where}`, cost: COST.oversight };
+  }
   const shareCut = 1 - Number(after) / Number(before);
   const old = formatQuantity(resource, before);
   return {

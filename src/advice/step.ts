@@ -33,6 +33,8 @@ export interface Edit {
   readonly caution?: string;
   readonly pod?: (pod: Pod) => Pod;
   readonly node?: NodeEdit;
+  /** For an edit that helps only in some clusters: the dearer one to try too. */
+  readonly fallback?: Edit;
 }
 
 export interface NodeEdit {

@@ -5,6 +5,7 @@
  */
 import { deadTermSteps, labelSteps } from './label-steps';
 import { resourceSteps } from './resource-steps';
+import { spreadSteps } from './spread-steps';
 import { COST, Edit, Situation, Step } from './step';
 import { cordonSteps, taintSteps } from './taint-steps';
 import { Pool } from '../model/pool';
@@ -56,7 +57,7 @@ export function stepsFor(reason: Reason, situation: Situation): Step[] {
       return [
         addTopologyLabel(reason.constraint.topologyKey, situation.pool),
         { inSource: 'spread over another key' },
-        { edit: softenSpread(reason.constraint.topologyKey) },
+        ...spreadSteps(reason),
       ];
     case 'pod-affinity':
       return [
@@ -74,12 +75,4 @@ export function stepsFor(reason: Reason, situation: Situation): Step[] {
 
 function addTopologyLabel(topologyKey: string, pool: Pool): Step {
   return { inSource: `label the nodes of ${pool.name} with ${topologyKey}` };
-}
-
-function softenSpread(key: string): Edit {
-  return {
-    summary: `make the spread over ${key} a preference`,
-    cost: COST.relax,
-    pod: (pod) => ({ ...pod, spread: pod.spread.filter(({ topologyKey }) => topologyKey !== key) }),
-  };
 }

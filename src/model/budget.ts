@@ -9,6 +9,8 @@ export interface Budget {
   /** A count, or a percentage such as `50%`. */
   readonly minAvailable?: number | string;
   readonly maxUnavailable?: number | string;
+  /** Its `unhealthyPodEvictionPolicy` is `AlwaysAllow`. */
+  readonly letsUnhealthyGo?: boolean;
   /** From its status, when it was read from a cluster. */
   readonly disruptionsAllowed?: number;
 }

@@ -17,6 +17,10 @@ export interface ClusterPod {
   readonly phase: string;
   readonly ready: boolean;
   readonly terminating: boolean;
+  /** Present while it is terminating. */
+  readonly deletion?: Deletion;
+  /** Why it is not ready, where its kubelet says. */
+  readonly trouble?: Trouble;
   /** A kubelet's static pod, which the API server only mirrors. */
   readonly mirror: boolean;
   /** The message of its `PodScheduled` condition, while that is false. */
@@ -24,6 +28,19 @@ export interface ClusterPod {
   readonly nominatedNode?: string;
   /** From the annotations of a pod that nothing owns. */
   readonly accepted?: Pick<Workload, 'acknowledgements' | 'allowedPools'>;
+}
+
+export interface Deletion {
+  /** When its grace period ends. */
+  readonly due: string;
+  readonly finalizers: readonly string[];
+}
+
+/** What a kubelet reports of a container that does not start, or of a pod that it has ended. */
+export interface Trouble {
+  readonly reason: string;
+  readonly message?: string;
+  readonly container?: string;
 }
 
 /** Whether it has ended, and so holds no resources. */

@@ -123,3 +123,19 @@ export function isControlPlane(host: Host): boolean {
     (key) => host.labels.has(key) || host.taints.some((taint) => taint.key === key),
   );
 }
+
+/** Whether its kubelet has stopped reporting. */
+export function isUnreachable({ conditions }: Node): boolean {
+  return conditions.get('Ready') === 'Unknown';
+}
+
+/** Whether the control plane removes its Terminating pods by force. */
+export function isOutOfService({ conditions, taints }: Node): boolean {
+  const isReady = (conditions.get('Ready') ?? 'True') === 'True';
+  return !isReady && taints.some(({ key }) => key === TAINT_KEY.outOfService);
+}
+
+/** Whether its deleted pods stay Terminating, since no kubelet confirms that they have stopped. */
+export function isSilent(node: Node): boolean {
+  return isUnreachable(node) && !isOutOfService(node);
+}

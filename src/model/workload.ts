@@ -15,6 +15,8 @@ export interface Origin {
 export interface Owner {
   readonly kind: string;
   readonly name: string;
+  /** It is a custom resource, even if its kind is spelled like one of Kubernetes' own. */
+  readonly isCustom?: boolean;
 }
 
 /** A rolling update's allowances: a count, or a percentage such as `25%`. */

@@ -38,7 +38,9 @@ function nothingPending(namespace: string | undefined): string {
 }
 
 function totalLines(explanations: readonly Explanation[]): string[] {
-  const pending = explanations.filter(({ state }) => state !== 'not-pending');
+  const pending = explanations.filter(
+    ({ state }) => state !== 'not-pending' && state !== 'node-down',
+  );
   const pendingPods = pending.flatMap(({ pods }) => pods);
   const stuckPods = pending.filter(({ stuck }) => stuck).flatMap(({ pods }) => pods);
   if (pendingPods.length === 0) return [];

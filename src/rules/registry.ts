@@ -23,6 +23,7 @@ import { Rule } from './rule';
 import { shadowedToleration } from './shadowed-toleration';
 import { shortFailover } from './short-failover';
 import { sizeUncertain } from './size-uncertain';
+import { spreadCountsTaintedPool } from './spread-counts-tainted-pool';
 import { startupTaintStuck } from './startup-taint-stuck';
 import { tolerationWithoutAffinity } from './toleration-without-affinity';
 import { universalToleration } from './universal-toleration';
@@ -67,5 +68,6 @@ export const RULES: readonly Rule[] = [
   sizeUncertain,
   fitUnproved,
   rolloutWouldStick,
+  spreadCountsTaintedPool,
   unsupportedSetting,
 ];

@@ -2,11 +2,13 @@ import { Rule } from './rule';
 import { growthAdvisor } from '../advice/capacity';
 import { stallsOf } from '../advice/launch-steps';
 import { isInCode, limitOf } from '../advice/phrases';
+import { describeClosedDomain, honorTaints } from '../advice/spread-steps';
 import { Inventory } from '../model/inventory';
 import { Severity } from '../model/settings';
 import { count, list } from '../model/text';
 import { objectId, Workload } from '../model/workload';
 import { AppShortage } from '../simulation/app/workload-groups';
+import { ClosedDomain, closedDomainOf } from '../simulation/closed-domains';
 import { Limit } from '../simulation/limit';
 
 export const replicasDoNotFit: Rule = {
@@ -25,15 +27,26 @@ export const replicasDoNotFit: Rule = {
       const wants = `wants ${count(replicas, 'replica')}`;
       const stalls = stallsOf(shortage);
       const growth = [...growthFix(shortage), ...stalls.fixes];
+      const closed = closedDomainBehind(shortage);
+      const cause = closed
+        ? `its spread counts ${describeClosedDomain(closed)}`
+        : describeLimit(shortage.limit);
+      const honor = closed ? [honorTaints(closed.constraint.topologyKey)] : [];
+      const fixes = [...honor, ...fixesFor(shortage, growth, inventory)];
       yield {
         workload: fitted.workload,
         pool: pools.length === 1 ? pools[0] : undefined,
-        message: `${wants}, but ${some} can run on ${names}: ${describeLimit(shortage.limit)}${stalls.why}`,
-        fix: fixesFor(shortage, growth, inventory).join(', or ') || 'run it on another pool',
+        message: `${wants}, but ${some} can run on ${names}: ${cause}${stalls.why}`,
+        fix: fixes.join(', or ') || 'run it on another pool',
       };
     }
   },
 };
+
+function closedDomainBehind({ groups, limit, packing }: AppShortage): ClosedDomain | undefined {
+  if (limit.kind !== 'spread' || limit.fullDomain === undefined) return undefined;
+  return closedDomainOf(groups[0].pod, packing.scenario.snapshot, [limit.constraint]);
+}
 
 function describeLimit(limit: Limit): string {
   switch (limit.kind) {

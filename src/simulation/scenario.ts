@@ -5,7 +5,7 @@ import { isOrderSensitive, PodGroup, podCount } from './pod-group';
 import { Relations } from './relations';
 import { Snapshot } from './snapshot';
 import { Host } from '../model/host';
-import { Pod } from '../model/pod';
+import { Pod, Spread } from '../model/pod';
 import { Pool } from '../model/pool';
 import { Resources } from '../model/resources';
 import { Labels } from '../model/selector';
@@ -129,23 +129,29 @@ export class Scenario {
 
   /** Whether pods that are neither in the snapshot nor in a group could do so. */
   public leansOnOutsiders(group: PodGroup): boolean {
-    const { pod } = group;
-    if (!isOrderSensitive(pod)) return false;
+    return isOrderSensitive(group.pod) && (this.leansOnUnseen(group) || this.leansOnLeavers(group));
+  }
+
+  /** Whether another app's pods, or the agents of new nodes, could do so. */
+  public leansOnUnseen({ pod }: PodGroup): boolean {
     if (this.setting.isApp && pod.affinity.length > 0) return true;
     const newAgents = this.templates().flatMap(({ agents }) => agents.running);
-    return this.leansOnLeavers(group) || newAgents.some((agent) => maySelect(pod, agent.pod));
+    return newAgents.some((agent) => maySelect(pod, agent.pod));
   }
 
   /** Whether a leaving pod, while it is still there, could get a group past its spread or affinity. */
   public leansOnLeavers({ pod }: PodGroup): boolean {
     const { leaving } = this.setting;
     if (leaving.partnersOf(pod).length > 0) return true;
+    return pod.spread.some((constraint) => this.lingeringPeers(pod, constraint) > 0);
+  }
+
+  /** How many leaving pods a new pod's spread may still count. */
+  public lingeringPeers(pod: Pod, constraint: Spread): number {
+    const peers = this.setting.leaving.countedBy(constraint, pod);
     // The pod that it replaces is terminating by then. Affinity counts such a pod, and a spread does not.
-    return pod.spread.some((constraint) => {
-      const peers = leaving.countedBy(constraint, pod);
-      const includesItsOwn = peers.some((peer) => sameLabels(peer.pod.labels, pod.labels));
-      return peers.length > Number(includesItsOwn);
-    });
+    const includesItsOwn = peers.some((peer) => sameLabels(peer.pod.labels, pod.labels));
+    return peers.length - Number(includesItsOwn);
   }
 
   /** How many pods of a group are others to one pod of `own`. */

@@ -8,7 +8,7 @@ import { Capacity } from './limit';
 import { hasOwnDomains, Place, placesOf, totalOver } from './places';
 import { PodGroup, podCount } from './pod-group';
 import { Scenario } from './scenario';
-import { groupBy, minBy, sumBy, unique } from '../model/collections';
+import { groupBy, maxOf, minBy, sumBy, unique } from '../model/collections';
 import { modelText } from '../model/demands';
 import { Pod, Spread } from '../model/pod';
 import { LABEL } from '../model/well-known';
@@ -36,7 +36,7 @@ export function spreadKey({
 export function spreadCapacities(scenario: Scenario, groups: readonly PodGroup[]): Capacity[] {
   const { pod } = groups[0];
   const isExempt = (group: PodGroup): boolean =>
-    group.pod.nodeName !== undefined || scenario.leansOnOutsiders(group);
+    group.pod.nodeName !== undefined || scenario.leansOnUnseen(group);
   if (pod.spread.length === 0 || groups.some(isExempt)) return [];
   const places = groups.map((group) => placesOf(scenario, group).open);
   return pod.spread.flatMap(
@@ -54,7 +54,8 @@ function capacityUnder(
   const { pod } = groups[0];
   const peers = scenario.relations.countedBy(constraint, pod);
   if (!groups.every((group) => peers.includes(group))) return undefined;
-  const otherPeers = podCount(peers) - podCount(groups);
+  const lingering = maxOf(groups, (group) => scenario.lingeringPeers(group.pod, constraint));
+  const otherPeers = podCount(peers) - podCount(groups) + lingering;
 
   const places = placesByGroup.flat();
   const isOwnDomain = (place: Place): boolean => hasOwnDomains(place, topologyKey);

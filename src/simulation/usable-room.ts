@@ -16,6 +16,24 @@ export interface UsableRoom {
   readonly mostAllocatable: Quantity;
 }
 
+/** More is asked of a resource than there is, however it were divided among the nodes. */
+export interface RoomShortfall {
+  readonly pods: number;
+  /** By all the pods together. */
+  readonly asked: Quantity;
+  readonly lacking: Quantity;
+}
+
+/** Undefined where there is enough in total, and it only lies in pieces that are too small. */
+export function shortfallOf(
+  pods: number,
+  each: Quantity,
+  { totalFree }: UsableRoom,
+): RoomShortfall | undefined {
+  const asked = each * BigInt(pods);
+  return asked > totalFree ? { pods, asked, lacking: asked - totalFree } : undefined;
+}
+
 /** The room on the nodes that have nothing against a pod but its requests. There must be one. */
 export function usableRoom(
   admitted: AdmittedPod,

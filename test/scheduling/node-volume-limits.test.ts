@@ -142,7 +142,7 @@ describe('a drain', () => {
     nodeObject('n1'),
     nodeObject('n2'),
     ...['a', 'b'].map((name) =>
-      [boundClaim(name), running('Deployment', name, ['n1'], mounting(name))].flat(),
+      [boundClaim(name), running('ReplicaSet', name, ['n1'], mounting(name))].flat(),
     ),
   ];
   const rulesWith = (...more) =>

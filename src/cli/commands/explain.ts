@@ -4,6 +4,7 @@ import { UserError } from '../../model/problem';
 import { quote } from '../../model/text';
 import { explain } from '../../operations/explain/explain';
 import { decodeMessages } from '../../operations/explain/message';
+import { parseTarget } from '../../operations/explain/target';
 import { explainText, messageText } from '../../report/explain-text';
 import { partialJson, partialText } from '../../report/partial';
 import { formatJson } from '../../report/plain-text';
@@ -51,7 +52,9 @@ async function explainPods(
   target: string | undefined,
   { output, context, kubeconfig }: Flags,
 ): Promise<void> {
-  const view = await viewFor(command, ['workloads', 'pods', 'storage', 'events', 'catalog']);
+  const namespace = target === undefined ? undefined : parseTarget(target).namespace;
+  const scope = namespace === undefined ? {} : { namespace, allNamespaces: false };
+  const view = await viewFor(command, ['workloads', 'pods', 'storage', 'events', 'catalog'], scope);
   // That a cluster has no node is itself the answer.
   if (!view.inventory.completeKinds.has('Node')) requireNodes(view, { orPools: false });
   const explanations = explain(view, { target, context, kubeconfig, now: Date.now() });

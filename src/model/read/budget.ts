@@ -12,6 +12,7 @@ export function readBudget(root: Field): Budget {
     selector: readLabelSelector(spec.get('selector')),
     minAvailable: readCountOrPercentage(spec.get('minAvailable')),
     maxUnavailable: readCountOrPercentage(spec.get('maxUnavailable')),
+    letsUnhealthyGo: spec.get('unhealthyPodEvictionPolicy').string() === 'AlwaysAllow',
     disruptionsAllowed: root.get('status').get('disruptionsAllowed').integer(),
   };
 }

@@ -2,9 +2,12 @@ import { Field } from './field';
 import { readName, readNamespace, readOwner } from './metadata';
 import { PodSpecCache } from './pod-spec-cache';
 import { readAccepted } from './workload';
-import { ClusterPod } from '../cluster-pod';
+import { ClusterPod, Deletion, Trouble } from '../cluster-pod';
 import { Json } from '../json';
 import { Source } from '../problem';
+
+/** The reasons of a container that waits while all is well. */
+const STARTING = ['ContainerCreating', 'PodInitializing'];
 
 /** Whether a Pod object was read from a cluster, rather than written by hand. */
 export function isClusterPod(root: Field): boolean {
@@ -22,6 +25,8 @@ export function readClusterPod(root: Field, cache: PodSpecCache, source?: Source
   const pod = cache.read(root, namespace);
   const owner = readOwner(metadata);
   const conditions = status.get('conditions').items();
+  const ready = findCondition(conditions, 'Ready', 'True') !== undefined;
+  const deletion = readDeletion(metadata);
   return {
     namespace,
     name: readName(metadata),
@@ -30,13 +35,37 @@ export function readClusterPod(root: Field, cache: PodSpecCache, source?: Source
     pod: { ...pod, nodeName: undefined },
     node: pod.nodeName,
     phase: status.get('phase').string() ?? 'Pending',
-    ready: findCondition(conditions, 'Ready', 'True') !== undefined,
-    terminating: metadata.get('deletionTimestamp').isSet,
+    ready,
+    terminating: deletion !== undefined,
+    deletion,
+    trouble: ready ? undefined : readTrouble(status),
     mirror: metadata.get('annotations').get('kubernetes.io/config.mirror').isSet,
     schedulerMessage: findCondition(conditions, 'PodScheduled', 'False')?.get('message').string(),
     nominatedNode: status.get('nominatedNodeName').string(),
     accepted: owner ? undefined : readAccepted(root.value as Json),
   };
+}
+
+function readDeletion(metadata: Field): Deletion | undefined {
+  const due = metadata.get('deletionTimestamp');
+  if (!due.isSet) return undefined;
+  return { due: String(due.value), finalizers: metadata.get('finalizers').strings() };
+}
+
+function readTrouble(status: Field): Trouble | undefined {
+  const containers = ['initContainerStatuses', 'containerStatuses'].flatMap((key) =>
+    status.get(key).items(),
+  );
+  const waits = containers.map((container) =>
+    troubleIn(container.get('state').get('waiting'), container.get('name').string()),
+  );
+  return troubleIn(status) ?? waits.find((trouble) => trouble !== undefined);
+}
+
+function troubleIn(state: Field, container?: string): Trouble | undefined {
+  const reason = state.get('reason').string();
+  if (!reason || STARTING.includes(reason)) return undefined;
+  return { reason, message: state.get('message').string(), container };
 }
 
 function findCondition(

@@ -14,7 +14,10 @@ export function readOwner(metadata: Field): Owner | undefined {
   const owners = metadata.get('ownerReferences').items();
   const controller = owners.find((owner) => owner.get('controller').boolean());
   if (!controller) return undefined;
+  // The group of a custom resource always has a dot, and those of the workloads have none.
+  const isCustom = controller.get('apiVersion').string()?.includes('.') || undefined;
   return {
+    isCustom,
     kind: controller.get('kind').string() ?? '',
     name: controller.get('name').string() ?? '',
   };

@@ -3,6 +3,7 @@
  * `pre-scheduling` answers for a pod that the scheduler does not try. Any other is put to the
  * simulation: `fitting` words the answer if a node has room, and `unschedulable` if none has.
  */
+import { deadNodeAnswer, isOnDeadNode } from './dead-node';
 import { Answer, Explanation } from './explanation';
 import { explainFitting } from './fitting';
 import { preSchedulingAnswer } from './pre-scheduling';
@@ -74,7 +75,7 @@ function explainAlike(request: FixRequest, now: number): Explanation {
 
 function judge(request: FixRequest, now: number): Answer & Partial<Details> {
   const { subject, view, snapshot } = request;
-  const answer = preSchedulingAnswer(subject, view.inventory);
+  const answer = deadNodeAnswer(request) ?? preSchedulingAnswer(subject, view.inventory);
   if (answer) return answer;
   const fits = snapshot.fits(subject.admitted);
   const reachable = fits.filter(isReachable);
@@ -96,6 +97,10 @@ function groupAlike(
 ): Subject[][] {
   if (siblings.length === 1) return [siblings];
   const keyOf = (subject: Subject): string => {
+    const { actual } = subject;
+    if (actual && isOnDeadNode(actual, view.inventory)) {
+      return `${actual.node} ${actual.phase} ${actual.terminating}`;
+    }
     const answer = preSchedulingAnswer(subject, view.inventory);
     if (answer) return answerKey(answer, subject);
     return demandsKey(subject, snapshotFor(subject.admitted.pod));
@@ -105,7 +110,8 @@ function groupAlike(
 
 function answerKey({ state, stuck, summary }: Answer, { actual }: Subject): string {
   const summaryNamesNode = state === 'bound' || state === 'not-pending';
-  return summaryNamesNode ? `${state} ${stuck} ${actual?.phase} ${actual?.terminating}` : summary;
+  if (!summaryNamesNode) return summary;
+  return `${state} ${stuck} ${actual?.phase} ${actual?.terminating} ${actual?.trouble?.reason}`;
 }
 
 function demandsKey(subject: Subject, snapshot: Snapshot): string {

@@ -6,6 +6,8 @@ export type PodState =
   | 'unschedulable'
   | 'needs-node'
   | 'node-starting'
+  | 'room-terminating'
+  | 'node-down'
   | 'claim'
   | 'gated'
   | 'other-scheduler'

@@ -4,7 +4,8 @@ import { Answer } from './explanation';
 import { isPending } from './subjects';
 import { targetOf } from '../../advice/delivery';
 import { Subject } from '../../advice/fix';
-import { ClusterPod } from '../../model/cluster-pod';
+import { finalizerNote } from '../../advice/removal';
+import { ClusterPod, Trouble } from '../../model/cluster-pod';
 import { Inventory } from '../../model/inventory';
 import { list } from '../../model/text';
 import { isDaemonSet, Workload } from '../../model/workload';
@@ -56,10 +57,18 @@ function daemonSetWithoutPods({ workload, actual }: Subject): Answer | undefined
 function pastScheduling({ actual }: Subject, inventory: Inventory): Answer | undefined {
   if (!actual) return undefined;
   if (isPending(actual)) {
-    return actual.node === undefined ? undefined : bound(actual.node, inventory);
+    return actual.node === undefined ? undefined : bound(actual, actual.node, inventory);
   }
   const summary = `is not Pending: it is ${describePhase(actual)}`;
-  return { state: 'not-pending', stuck: false, summary };
+  const notes = [...troubleNote(actual.trouble), ...finalizerNote(actual)];
+  return { state: 'not-pending', stuck: false, summary, notes };
+}
+
+function troubleNote(trouble: Trouble | undefined): string[] {
+  if (!trouble) return [];
+  const { reason, container, message } = trouble;
+  const subject = container === undefined ? 'the pod' : `the container ${container}`;
+  return [`Its kubelet reports ${reason} for ${subject}${message ? `: ${message}` : '.'}`];
 }
 
 function describePhase({ terminating, phase, node }: ClusterPod): string {
@@ -67,7 +76,11 @@ function describePhase({ terminating, phase, node }: ClusterPod): string {
   return node === undefined ? phase : `${phase} on ${node}`;
 }
 
-function bound(nodeName: string, { nodes, completeKinds }: Inventory): Answer {
+function bound(
+  { trouble }: ClusterPod,
+  nodeName: string,
+  { nodes, completeKinds }: Inventory,
+): Answer {
   const node = nodes.get(nodeName);
   const isBound = `is bound to ${nodeName}`;
   if (!node && completeKinds.has('Node')) {
@@ -78,6 +91,10 @@ function bound(nodeName: string, { nodes, completeKinds }: Inventory): Answer {
   if (ready !== 'True') {
     const notes = ['Nothing starts there until its kubelet is healthy.'];
     return { state: 'bound', stuck: true, summary: `${isBound}, which is not ready`, notes };
+  }
+  if (trouble) {
+    const summary = `${isBound}, and does not start: ${trouble.reason}`;
+    return { state: 'bound', stuck: true, summary, notes: troubleNote(trouble) };
   }
   const summary = `${isBound}, so placement is not what holds it`;
   const note =

@@ -1,4 +1,5 @@
 /** Finds the pods to explain. */
+import { isStranded } from './dead-node';
 import { isNamedBy, noSuchTarget, parseTarget, podsUnseen, Target } from './target';
 import { Subject } from '../../advice/fix';
 import { ClusterPod, withOwnClaims } from '../../model/cluster-pod';
@@ -12,7 +13,7 @@ import { admit, asAdmitted } from '../../scheduling/admission/admit';
  * that the API server refuses.
  */
 export function pendingSubjects(view: View): Subject[] {
-  const pods = [...view.inventory.pods.values()].filter(isPending);
+  const pods = [...view.inventory.pods.values()].filter((pod) => isHeldUp(pod, view));
   const unmade = view.workloads.filter((each) => isPodManifest(each) || isRefused(each));
   return [...fromPods(inScope(pods, view), view), ...fromTemplates(unmade, view)];
 }
@@ -30,7 +31,10 @@ export function namedSubjects(text: string, view: View): Subject[] {
   const workloads = inScope(workloadsAnywhere, view);
 
   const waiting = [
-    ...fromPods(pods.filter(isPending), view),
+    ...fromPods(
+      pods.filter((pod) => isHeldUp(pod, view)),
+      view,
+    ),
     ...fromTemplates(workloads.filter(isRefused), view),
   ];
   if (waiting.length > 0) return waiting;
@@ -47,6 +51,10 @@ export function namedSubjects(text: string, view: View): Subject[] {
 
 export function isPending({ phase, terminating }: ClusterPod): boolean {
   return phase === 'Pending' && !terminating;
+}
+
+function isHeldUp(pod: ClusterPod, { inventory }: View): boolean {
+  return isPending(pod) || isStranded(pod, inventory);
 }
 
 function isPodManifest({ kind, admitted }: Workload): boolean {

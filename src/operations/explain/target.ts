@@ -13,6 +13,8 @@ export interface Target {
   /** A kind in lower case, its plural or its short name. */
   readonly type: string;
   readonly name: string;
+  /** From `Kind/namespace/name`, as our own answers name an object. */
+  readonly namespace?: string;
 }
 
 /** What the user may have meant. */
@@ -41,7 +43,9 @@ export function parseTarget(text: string): Target {
   if (slash < 0) return { text, type: 'pod', name: text };
   // A type may name its API group, as in deployments.apps.
   const [type] = text.slice(0, slash).toLowerCase().split('.');
-  return { text, type, name: text.slice(slash + 1) };
+  const parts = text.slice(slash + 1).split('/');
+  if (parts.length === 2) return { text, type, namespace: parts[0], name: parts[1] };
+  return { text, type, name: parts.join('/') };
 }
 
 export function isNamedBy(target: Target, { kind, name }: Owner): boolean {

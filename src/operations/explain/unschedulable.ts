@@ -1,5 +1,6 @@
 import { Answer, Explanation, NodeGroup } from './explanation';
 import { growthNote, startingNodesAnswer } from './new-nodes';
+import { terminatingAnswer } from './terminating';
 import { FixRequest, pinnedNodeName, Subject } from '../../advice/fix';
 import { patterns } from '../../advice/patterns';
 import { advise } from '../../advice/rollout';
@@ -34,11 +35,23 @@ export function explainUnschedulable(
   const misses = groupMisses(relevant);
   return {
     fixes: [],
-    ...(startingNodesAnswer(misses, now) ?? stuckAnswer(misses, request)),
+    ...(startingNodesAnswer(misses, now) ?? answerOnceTried(misses, request, now)),
     groups: misses.map(nodeGroupOf),
     taints: taintsInTheWay(misses, view),
     expectedMessage: expectedMessage(fits, request),
   };
+}
+
+/** Where a Terminating pod will not go by itself, the other ways to get room still count. */
+function answerOnceTried(
+  misses: readonly MissedNodes[],
+  request: FixRequest,
+  now: number,
+): Answer & Pick<Details, 'fixes'> {
+  const waiting = terminatingAnswer(request, now);
+  if (!waiting) return stuckAnswer(misses, request);
+  const isEnough = waiting.fixes.length > 0 || !waiting.stuck;
+  return isEnough ? waiting : { ...waiting, fixes: stuckAnswer(misses, request).fixes };
 }
 
 function stuckAnswer(
@@ -53,7 +66,7 @@ function stuckAnswer(
   const { fixes, notes: rolloutNotes } = advise(misses, growths, request);
   const notes = [
     ...rolloutNotes,
-    ...(isPinned ? [] : patterns(admitted, misses, snapshot)),
+    ...(isPinned ? [] : patterns(admitted, misses, snapshot, request.alike.length)),
     ...growths.flatMap((growth) => growthNote(growth) ?? []),
   ];
 

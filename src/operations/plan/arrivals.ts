@@ -1,5 +1,5 @@
 import { comebackOf, isCopy } from './comeback';
-import { isDaemonPod, PlanContext } from './context';
+import { isDaemonPod, isForeignAgent, PlanContext } from './context';
 import { Impact, isLeaving, Owned, podId } from './types';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { groupBy } from '../../model/collections';
@@ -35,12 +35,13 @@ export function arrivalsOf(impacts: readonly Impact[], context: PlanContext): Ar
     ...replacements(impacts, context),
     ...daemonSets.flatMap((workload) => newDaemonPods(workload, context)),
     ...waitingPods(context),
-    ...bystanders(context),
+    ...bystanders(impacts, context),
   ];
 }
 
 function replacements(impacts: readonly Impact[], context: PlanContext): Arrival[] {
-  const leaving = impacts.filter(isLeaving);
+  // An agent is made for its own node, so it asks nothing of the others.
+  const leaving = impacts.filter((impact) => isLeaving(impact) && !isForeignAgent(impact.pod));
   const comebacks = new Map(leaving.map(({ pod }) => [pod, comebackOf(pod, context).comesBack]));
   const replaced = [...comebacks.keys()].filter((pod) => comebacks.get(pod) !== 'no');
   const mayStay = new Set(leaving.filter(({ fate }) => fate !== 'evicted').map(({ pod }) => pod));
@@ -87,9 +88,10 @@ function waitingPods(context: PlanContext): Arrival[] {
   }));
 }
 
-function bystanders(context: PlanContext): Arrival[] {
+function bystanders(impacts: readonly Impact[], context: PlanContext): Arrival[] {
+  const removed = new Set(impacts.filter(isLeaving).map(({ pod }) => pod));
   const all = [...context.view.inventory.pods.values()];
-  const leaving = all.filter((pod) => isReplacedAnyway(pod, context));
+  const leaving = all.filter((pod) => !removed.has(pod) && isReplacedAnyway(pod, context));
   return alike(leaving, context).map((pods) => ({
     ...replacing(pods, context),
     kind: 'bystander',

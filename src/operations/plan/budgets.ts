@@ -5,12 +5,14 @@ import { append, groupBy, memoized } from '../../model/collections';
 import { Inventory } from '../../model/inventory';
 import { selects } from '../../model/selector';
 import { Severity } from '../../model/settings';
-import { count, list } from '../../model/text';
+import { count, list, someOf } from '../../model/text';
 
 /** As in a PodDisruptionBudget's status. */
 interface BudgetStatus {
   readonly currentHealthy: number;
   readonly desiredHealthy: number;
+  /** Those that it covers, and that are not ready. */
+  readonly unhealthy: readonly ClusterPod[];
 }
 
 /** The PodDisruptionBudgets of a cluster, as the Eviction API applies them. */
@@ -63,25 +65,41 @@ export class Budgets {
     }
     const [budget] = budgets;
     if (!budget || this.allowed(budget) > 0) return undefined;
-    if (pod.ready) {
-      return { fate: 'blocked', reason: `the budget ${podId(budget)} allows no disruption` };
-    }
+    const refusal = `the budget ${podId(budget)} allows no disruption`;
+    if (pod.ready) return { fate: 'blocked', reason: refusal + usedUpBy(this.statusOf(budget)) };
+    if (budget.letsUnhealthyGo) return undefined;
 
     // A pod that is not ready may go as long as the others meet the budget.
     const { currentHealthy, desiredHealthy } = this.statusOf(budget);
     if (desiredHealthy > 0 && currentHealthy >= desiredHealthy) return undefined;
     return {
-      fate: 'maybe-evicted',
+      fate: 'blocked',
       reason:
-        `is not ready, and goes only if the budget ${podId(budget)} ` +
-        'has unhealthyPodEvictionPolicy: AlwaysAllow',
+        `is not ready, and ${refusal}: ` +
+        'unhealthyPodEvictionPolicy: AlwaysAllow would let such a pod go',
     };
   }
 }
 
+/** Names the pods that are down, if the budget would allow a disruption with them up. */
+function usedUpBy({ currentHealthy, desiredHealthy, unhealthy }: BudgetStatus): string {
+  if (unhealthy.length === 0 || currentHealthy + unhealthy.length <= desiredHealthy) return '';
+  const pods = unhealthy.map((pod) => `${pod.name} (${describeUnhealthy(pod)})`);
+  return `: it is used up by ${someOf(pods)}`;
+}
+
+function describeUnhealthy({ trouble, node, terminating }: ClusterPod): string {
+  if (node === undefined) return 'Pending';
+  const state = terminating ? 'Terminating' : trouble?.reason;
+  return `${state ?? 'not ready'} on ${node}`;
+}
+
 function countStatus(budget: Budget, podsOfNamespace: readonly ClusterPod[]): BudgetStatus {
-  const pods = podsOfNamespace.filter((pod) => covers(budget, pod) && isActive(pod));
+  const covered = podsOfNamespace.filter((pod) => covers(budget, pod) && !isFinished(pod));
+  // A StatefulSet's pod has no replacement while it is Terminating, so it is still expected.
+  const pods = covered.filter((pod) => !pod.terminating || pod.owner?.kind === 'StatefulSet');
   return {
+    unhealthy: pods.filter((pod) => !isHealthy(pod)),
     currentHealthy: pods.filter(isHealthy).length,
     desiredHealthy: healthyPodsWanted(budget, pods.length),
   };

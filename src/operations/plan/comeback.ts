@@ -1,7 +1,6 @@
-import { PlanContext } from './context';
+import { isDaemonPod, isForeignAgent, PlanContext } from './context';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
-import { Node } from '../../model/host';
-import { TAINT_KEY } from '../../model/well-known';
+import { isSilent } from '../../model/host';
 import { checkTargeting, daemonPod } from '../../scheduling/daemon-set';
 import { Verdict } from '../../scheduling/reason';
 
@@ -18,7 +17,8 @@ export function comebackOf(pod: ClusterPod, context: PlanContext): Comeback {
   if (!pod.owner) return no('it has no controller');
   const { kind } = pod.owner;
   if (context.isOrphan(pod)) return no(`its ${kind} is gone`);
-  if (kind === 'DaemonSet') {
+  if (isForeignAgent(pod)) return unknown('its controller may make it again on the same node');
+  if (isDaemonPod(pod)) {
     if (isStillCovered(pod, context)) return { comesBack: 'yes' };
     return no('its DaemonSet no longer covers the node');
   }
@@ -39,16 +39,7 @@ export function isCopy({ owner }: ClusterPod): boolean {
 }
 
 export function hasUnknownController(pod: ClusterPod): boolean {
-  return pod.owner !== undefined && pod.owner.kind !== 'DaemonSet' && !isCopy(pod);
-}
-
-/**
- * Whether no kubelet answers there, so that deleted pods stay Terminating. The out-of-service taint
- * has them removed by force.
- */
-export function isSilent({ conditions, taints }: Node): boolean {
-  const isOutOfService = taints.some(({ key }) => key === TAINT_KEY.outOfService);
-  return conditions.get('Ready') === 'Unknown' && !isOutOfService;
+  return pod.owner !== undefined && !isDaemonPod(pod) && !isCopy(pod);
 }
 
 function isStillCovered(pod: ClusterPod, context: PlanContext): boolean {

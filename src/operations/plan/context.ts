@@ -66,7 +66,7 @@ export class PlanContext {
 
   /** Whether a pod's controller is known to be gone. */
   public isOrphan(pod: ClusterPod): boolean {
-    if (!pod.owner) return false;
+    if (!pod.owner || pod.owner.isCustom) return false;
     const sawAllOfKind = this.view.inventory.completeKinds.has(pod.owner.kind);
     return sawAllOfKind && !this.templatesOfOwner(pod);
   }
@@ -86,7 +86,12 @@ export class PlanContext {
 }
 
 export function isDaemonPod({ owner }: ClusterPod): boolean {
-  return owner?.kind === 'DaemonSet';
+  return owner?.kind === 'DaemonSet' && !owner.isCustom;
+}
+
+/** A pod of another API group's DaemonSet. kubectl drains it like any other. */
+export function isForeignAgent({ owner }: ClusterPod): boolean {
+  return owner?.kind === 'DaemonSet' && owner.isCustom === true;
 }
 
 function byNamespaceAndName(a: ClusterPod, b: ClusterPod): number {

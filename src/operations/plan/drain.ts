@@ -4,6 +4,7 @@ import { impactOn } from './impacts';
 import { Impact, podId } from './types';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { append, groupBy } from '../../model/collections';
+import { isSilent } from '../../model/host';
 import { Fault, refuse } from '../../model/problem';
 import { selects } from '../../model/selector';
 import { count, someOf } from '../../model/text';
@@ -44,9 +45,9 @@ export function drainImpacts(context: PlanContext, budgets: Budgets): Impact[] {
       return drainedImpact(undrained, context, budgets, stuckOn);
     });
     impacts.push(...onNode);
-    if (waitsForEver(context) && onNode.some((impact) => isRetried(impact, budgets))) {
-      stuckOn ??= node;
-    }
+    const isRefused = onNode.some((impact) => isRetried(impact, budgets));
+    const hangs = isSilent(target.after) && onNode.some((impact) => isWaitedFor(impact, context));
+    if (waitsForEver(context) && (isRefused || hangs)) stuckOn ??= node;
   }
   return impacts;
 }
@@ -68,7 +69,7 @@ function drainedImpact(
   if (isLiveDaemonPod(pod, context)) {
     return skipped(undrained, "a drain leaves a DaemonSet's pod running");
   }
-  if (pod.terminating) return undrained;
+  if (pod.terminating) return { ...undrained, isAwaited: waitsForDeletion(context) };
 
   if (stuckOn) {
     return heldUp(undrained, { fate: 'blocked', reason: `the drain does not get past ${stuckOn}` });
@@ -89,6 +90,17 @@ function skipped(undrained: Impact, reason: string): Impact {
 function heldUp(undrained: Impact, obstacle: Pick<Impact, 'fate' | 'reason'>): Impact {
   if (undrained.fate === 'evicted') return undrained;
   return { pod: undrained.pod, by: 'eviction', ...obstacle };
+}
+
+/** Whether kubectl goes on to the next node only once a kubelet has stopped this pod. */
+function isWaitedFor({ pod, fate, by, isAwaited }: Impact, context: PlanContext): boolean {
+  const isDrained = fate === 'evicted' && (by === 'eviction' || by === 'delete');
+  const isAtOnce = isFinished(pod) || Number(context.change.flags.gracePeriod) === 0;
+  return isAwaited === true || (isDrained && !isAtOnce && waitsForDeletion(context));
+}
+
+function waitsForDeletion({ change }: PlanContext): boolean {
+  return Number(change.flags.skipWaitForDeleteTimeout ?? 0) <= 0;
 }
 
 /** kubectl retries a budget's refusal, but gives up on a pod with several budgets. */

@@ -1,11 +1,12 @@
-import { hasUnknownController, isSilent } from './comeback';
+import { hasUnknownController } from './comeback';
 import { isDaemonPod, PlanContext } from './context';
 import { about, Impact, isLeaving, PlanFinding, PlannedPod, podId, StartingPod } from './types';
+import { OUT_OF_SERVICE } from '../../advice/removal';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { unique } from '../../model/collections';
+import { isSilent } from '../../model/host';
 import { Severity } from '../../model/settings';
-import { count } from '../../model/text';
-import { TAINT_KEY } from '../../model/well-known';
+import { count, someOf } from '../../model/text';
 
 /** A pod on a target, as we worked it out and as we report it. */
 export interface Row {
@@ -16,12 +17,14 @@ export interface Row {
 /** What the evictions themselves cost. */
 export function evictionFindings(rows: readonly Row[], context: PlanContext): PlanFinding[] {
   const leaving = rows.filter(({ impact }) => isLeaving(impact) && !isFinished(impact.pod));
+  const awaited = rows.filter(({ impact }) => impact.isAwaited);
   return [
     ...podsLost(leaving, context),
     ...dataLost(leaving),
     ...drainBlocked(rows),
     ...drainMayStall(rows),
-    ...nodesUnreachable(leaving, context),
+    ...nodesUnreachable([...leaving, ...awaited], context),
+    ...heldByFinalizers(awaited),
     ...daemonPodsRemoved(leaving, context),
     ...jobsInterrupted(leaving),
     ...unknownControllers(leaving),
@@ -72,14 +75,26 @@ function drainMayStall(rows: readonly Row[]): PlanFinding[] {
 function nodesUnreachable(leaving: readonly Row[], context: PlanContext): PlanFinding[] {
   const nodes = unique(leaving.map(({ planned }) => planned.node));
   const unreachable = nodes.filter((name) => isSilent(context.nodes.get(name)!));
-  const taint = `${TAINT_KEY.outOfService}=nodeshutdown:NoExecute`;
+  const pods = podIds(leaving, ({ pod }) => unreachable.includes(pod.node!));
   return about(unreachable, () => ({
     rule: 'node-unreachable',
     severity: Severity.ERROR,
     message:
       'no kubelet answers, so evicted pods stay Terminating and keep their volumes: ' +
-      'a drain waits for them, and so does a StatefulSet',
-    fix: `once the machine is certainly off, taint it ${taint}`,
+      `a drain waits for them, and so does a StatefulSet (${someOf(pods)})`,
+    fix: `once the machine is certainly off, taint it ${OUT_OF_SERVICE}`,
+  }));
+}
+
+function heldByFinalizers(awaited: readonly Row[]): PlanFinding[] {
+  const finalizersOf = ({ pod }: Impact): readonly string[] => pod.deletion!.finalizers;
+  const held = podIds(awaited, (impact) => finalizersOf(impact).length > 0);
+  const finalizers = unique(awaited.flatMap(({ impact }) => finalizersOf(impact)));
+  return about(held, (n) => ({
+    rule: 'drain-waits-for-finalizer',
+    severity: Severity.WARNING,
+    message: `the drain waits until ${someOf(finalizers)} is taken off ${count(n, 'Terminating pod')}`,
+    fix: 'see whether its controller runs, or add --skip-wait-for-delete-timeout=60',
   }));
 }
 

@@ -1,6 +1,7 @@
 import { isDaemonPod, PlanContext } from './context';
 import { Impact, Target } from './types';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
+import { isOutOfService } from '../../model/host';
 import { formatTaint } from '../../model/taint';
 import { isTolerated } from '../../model/toleration';
 import { checkTargeting, daemonPod, keepsRunning } from '../../scheduling/daemon-set';
@@ -17,11 +18,21 @@ export function impactOn(pod: ClusterPod, target: Target, context: PlanContext):
   if (pod.mirror) {
     return { pod, fate: 'stays', reason: 'is a static pod, which only its kubelet can stop' };
   }
-  if (pod.terminating) return { pod, fate: 'terminating', reason: 'is being deleted already' };
+  if (pod.terminating) return terminating(pod, target);
 
   const byTaint = evictionByTaint(pod, target);
   if (byTaint?.afterSeconds === 0) return byTaint;
   return removalByDaemonSet(pod, target, context) ?? byTaint ?? staying(pod, target);
+}
+
+/** A StatefulSet makes the next pod only once this one has gone, which the change may bring about. */
+function terminating(pod: ClusterPod, { before, after }: Target): Impact {
+  const isForcedOut = isOutOfService(after) && !isOutOfService(before);
+  if (!isForcedOut || pod.owner?.kind !== 'StatefulSet') {
+    return { pod, fate: 'terminating', reason: 'is being deleted already' };
+  }
+  const reason = 'is Terminating, and is removed by force from a node that is out of service';
+  return { pod, fate: 'evicted', by: 'taint', afterSeconds: 0, reason };
 }
 
 function evictionByTaint(pod: ClusterPod, { before, after }: Target): Impact | undefined {

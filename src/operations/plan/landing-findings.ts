@@ -61,9 +61,10 @@ function newPodsOf(pods: readonly PlannedPod[], starting: readonly StartingPod[]
 }
 
 function findingOf(wording: Wording, newPods: readonly NewPod[]): PlanFinding[] {
-  const { outcome, rule, severity, fix } = wording;
+  const { outcome, rule, severity } = wording;
   const matching = newPods.filter((pod) => pod.outcome === outcome);
   const message = wording.message(count(matching.length, 'new pod')) + doubtsOf(matching);
+  const fix = unique(matching.map((pod) => pod.fix ?? wording.fix)).join('; and ');
   return about(unique(matching.map(workloadId)), () => ({ rule, severity, message, fix }));
 }
 

@@ -1,4 +1,5 @@
 import { Arrival } from './arrivals';
+import { withCappedSpread } from './capped-spread';
 import { PlanContext } from './context';
 import { Landing } from './types';
 import { pendingLanding } from './why-pending';
@@ -104,10 +105,12 @@ export class Outcomes {
       unseen
         ? { outcome: 'may-stay-pending', reason: describeDoubt(unseen) }
         : pendingLanding(arrival, proved, this.scenario);
+    const withCause = (landing: Landing): Landing =>
+      withCappedSpread(landing, arrival, this.withoutGrowth);
     return [
       ...pools.map((pool, index) => onNewNode(pool, index < mayFitToday, doubts)),
-      ...repeat(most - pools.length - pending, () => whenUnproved(leftovers)),
-      ...repeat(pending, whenStuck),
+      ...repeat(most - pools.length - pending, () => withCause(whenUnproved(leftovers))),
+      ...repeat(pending, () => withCause(whenStuck())),
     ];
   }
 

@@ -38,6 +38,8 @@ export interface Impact {
   readonly timerRunning?: boolean;
   /** It was on a timer, and now stays. */
   readonly timerCancelled?: boolean;
+  /** It is Terminating already, and the drain waits until it has gone. */
+  readonly isAwaited?: boolean;
 }
 
 export function isLeaving({ fate }: Pick<Impact, 'fate'>): boolean {
@@ -66,6 +68,8 @@ export interface Landing {
   readonly reason?: string;
   /** For `new-node`: what is not known of that node, and could still keep the pod off it. */
   readonly doubts?: readonly string[];
+  /** What ends the wait, where that is not more room. */
+  readonly fix?: string;
 }
 
 /** Whose a pod is, in the words of `explain`. */
@@ -75,7 +79,7 @@ export interface Owned {
 }
 
 /** The part of an impact that a plan reports. */
-type ReportedImpact = Omit<Impact, 'pod' | 'by'>;
+type ReportedImpact = Omit<Impact, 'pod' | 'by' | 'isAwaited'>;
 
 /** A pod on a target. */
 export interface PlannedPod extends Owned, ReportedImpact {

@@ -2,7 +2,7 @@ import { matchesNodeAffinity } from './node-affinity';
 import { Host } from '../../model/host';
 import { Pod, Spread } from '../../model/pod';
 import { selects } from '../../model/selector';
-import { isHard } from '../../model/taint';
+import { isHard, Taint } from '../../model/taint';
 import { isTolerated } from '../../model/toleration';
 import { BoundPod, Domains, isUnknownDomain, Neighbours } from '../neighbours';
 import { Reason } from '../reason';
@@ -65,7 +65,7 @@ export class PodTopologySpread {
     if (isUnknownDomain(domain)) return undefined;
     if (!pod.spread.every((each) => node.labels.has(each.topologyKey))) return undefined;
     if (honorsAffinity && !matchesNodeAffinity(pod, node)) return undefined;
-    if (honorsTaints && !toleratesAll(pod, node)) return undefined;
+    if (honorsTaints && barringTaint(pod, node)) return undefined;
     return domain;
   }
 
@@ -100,6 +100,7 @@ export class PodTopologySpread {
   }
 }
 
-function toleratesAll({ tolerations }: Pod, { taints }: Host): boolean {
-  return taints.every((taint) => !isHard(taint) || isTolerated(tolerations, taint));
+/** A taint for which `nodeTaintsPolicy: Honor` leaves a node out. */
+export function barringTaint({ tolerations }: Pod, { taints }: Host): Taint | undefined {
+  return taints.find((taint) => isHard(taint) && !isTolerated(tolerations, taint));
 }
