@@ -18,6 +18,7 @@ import {
   tolerating,
 } from '../support/app';
 import { asking, requiring } from '../support/objects';
+import { evenly } from '../support/plan';
 
 // Where each rule starts and stops. docs/rules.md holds the plain case of each, and test/docs runs
 // those.
@@ -53,7 +54,43 @@ const CONTROL_PLANE = [
 ];
 const IN_PLACE = { strategy: { rollingUpdate: { maxSurge: 0, maxUnavailable: 1 } } };
 
+const spreading = (topologyKey, more = {}) => ({
+  topologySpreadConstraints: [
+    { ...evenly('a', topologyKey).topologySpreadConstraints[0], ...more },
+  ],
+});
+const besideTaintedPool =
+  (spec, replicas, general: object = { maxNodes: 3 }, tainted = {}) =>
+  (w) => {
+    w.open('p', general);
+    w.dedicated('d', tainted);
+    w.app('a', spec, { replicas, ...IN_PLACE });
+  };
+const BY_HOST = spreading('kubernetes.io/hostname');
+
 const cases: [string, (w) => unknown, string[]][] = [
+  [
+    "a spread counts a tainted pool's node",
+    besideTaintedPool(BY_HOST, 4),
+    ['spread-counts-tainted-pool'],
+  ],
+  ['a spread with a node for each replica is not capped', besideTaintedPool(BY_HOST, 3), []],
+  ['a spread on a pool with no limit is not capped', besideTaintedPool(BY_HOST, 4, {}), []],
+  [
+    'a spread that honours taints is not capped',
+    besideTaintedPool(spreading('kubernetes.io/hostname', { nodeTaintsPolicy: 'Honor' }), 4),
+    [],
+  ],
+  [
+    'a spread counts a zone that only a tainted pool has',
+    besideTaintedPool(spreading(ZONE), 3, { zones: ['a', 'b'] }, { zones: ['b', 'c'] }),
+    ['spread-counts-tainted-pool'],
+  ],
+  [
+    'a tainted pool in the same zones caps no spread',
+    besideTaintedPool(spreading(ZONE), 3, { zones: ['a', 'b'] }, { zones: ['b'] }),
+    [],
+  ],
   [
     "agents count against a pool's size",
     (w) => {

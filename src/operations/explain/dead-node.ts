@@ -6,6 +6,7 @@ import { declareOutOfService, deleteByForce, finalizerNote } from '../../advice/
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { isSilent } from '../../model/host';
 import { Inventory } from '../../model/inventory';
+import { list } from '../../model/text';
 import { isReachable } from '../../scheduling/reason';
 import { describeReason } from '../../scheduling/wording';
 import { canAddNode, growthFor } from '../../simulation/growth';
@@ -58,6 +59,8 @@ function replacementCaution(
     return ['its replacement then waits for a new node'];
   }
   const [nearest] = groupMisses(fits);
-  const why = nearest ? `: ${nearest.host.name} ${describeReason(nearest.reasons[0])}` : '';
+  const why = nearest
+    ? `. On ${nearest.host.name}: ${list(nearest.reasons.map(describeReason))}`
+    : '';
   return [`its replacement then fits no other node, so add one${why}`];
 }

@@ -1,7 +1,7 @@
-import { explain } from '../../src/operations/explain/explain';
-import { parseTarget } from '../../src/operations/explain/target';
-import { asking, nodeObject, workloadObject } from '../support/objects';
-import { apart, evenly, runningPod, viewOf } from '../support/plan';
+import { explain } from '../../../src/operations/explain/explain';
+import { parseTarget } from '../../../src/operations/explain/target';
+import { asking, nodeObject, workloadObject } from '../../support/objects';
+import { apart, evenly, runningPod, viewOf } from '../../support/plan';
 
 const NOW = Date.parse('2026-01-01T12:00:00Z');
 const SOON = '2026-01-01T12:00:20Z';

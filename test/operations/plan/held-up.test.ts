@@ -1,5 +1,5 @@
-import { nodeObject } from '../support/objects';
-import { budgetObject, evenly, planOn, running, runningPod } from '../support/plan';
+import { nodeObject } from '../../support/objects';
+import { budgetObject, evenly, planOn, running, runningPod } from '../../support/plan';
 
 const DELETED = { deletionTimestamp: '2026-01-01T11:00:00Z' };
 const NODES = ['n1', 'n2', 'n3'].map((name) => nodeObject(name));
