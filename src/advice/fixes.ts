@@ -16,6 +16,7 @@ import { Reason, reasonsOfKind } from '../scheduling/reason';
 import { describeDoubt } from '../scheduling/wording';
 import { fitsNodeLike, Growth } from '../simulation/growth';
 import { Miss } from '../simulation/misses';
+import { shortfallAt } from '../simulation/usable-room';
 
 /** How many nodes, pools or pods are worth a try. */
 export const MOST_TRIED = 24;
@@ -40,7 +41,8 @@ export function findFixes(
   }));
 }
 
-function addNode({ pool, host }: Miss, { subject, snapshot }: FixRequest): Proposal<Fix>[] {
+function addNode(miss: Miss, { subject, alike, snapshot }: FixRequest): Proposal<Fix>[] {
+  const { pool, host } = miss;
   if (pinnedNodeName(subject) !== undefined || isControlPlane(host)) return [];
   if (pool.shapes[0]?.open?.halt) return [];
   const tryOut = (): Fix | undefined => {
@@ -59,7 +61,9 @@ function addNode({ pool, host }: Miss, { subject, snapshot }: FixRequest): Propo
       cautions: isAtLimit ? [`first raise ${limit} ${pool.path}`] : [],
     };
   };
-  return [{ cost: COST.newNode, tryOut }];
+  // Where several pods lack room that is nowhere, a change to them frees only a few.
+  const isShort = alike.length > 1 && shortfallAt(miss, alike.length, subject.admitted, snapshot);
+  return [{ cost: isShort ? COST.tweak : COST.newNode, tryOut }];
 }
 
 /** The cheapest way past each reason, and the cheapest that leaves the node alone. */

@@ -1,12 +1,12 @@
 import { HostClass } from './host-classes';
-import { nodeCount } from './misses';
+import { Miss, nodeCount } from './misses';
 import { Snapshot } from './snapshot';
 import { Host } from '../model/host';
 import { larger, Quantity } from '../model/quantity';
 import { NO_RESOURCES } from '../model/resources';
 import { AdmittedPod } from '../scheduling/admission/admit';
 import { allocatableOf, freeOn } from '../scheduling/load';
-import { isReachable } from '../scheduling/reason';
+import { isReachable, reasonsOfKind } from '../scheduling/reason';
 
 /** What some nodes have of one resource. */
 export interface UsableRoom {
@@ -32,6 +32,21 @@ export function shortfallOf(
 ): RoomShortfall | undefined {
   const asked = each * BigInt(pods);
   return asked > totalFree ? { pods, asked, lacking: asked - totalFree } : undefined;
+}
+
+/** The shortfall of so many alike pods, in a resource for which alone a node refuses them. */
+export function shortfallAt(
+  { reasons }: Miss,
+  pods: number,
+  admitted: AdmittedPod,
+  snapshot: Snapshot,
+): RoomShortfall | undefined {
+  const lacks = reasonsOfKind(reasons, 'resource');
+  if (lacks.length < reasons.length) return undefined;
+  const shortfalls = lacks.map(({ resource, requested }) =>
+    shortfallOf(pods, requested, usableRoom(admitted, resource, snapshot)),
+  );
+  return shortfalls.find((shortfall) => shortfall !== undefined);
 }
 
 /** The room on the nodes that have nothing against a pod but its requests. There must be one. */

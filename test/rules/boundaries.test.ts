@@ -72,7 +72,7 @@ const cases: [string, (w) => unknown, string[]][] = [
   [
     "a spread counts a tainted pool's node",
     besideTaintedPool(BY_HOST, 4),
-    ['spread-counts-tainted-pool'],
+    ['spread-counts-tainted-pool shop/a on d'],
   ],
   ['a spread with a node for each replica is not capped', besideTaintedPool(BY_HOST, 3), []],
   ['a spread on a pool with no limit is not capped', besideTaintedPool(BY_HOST, 4, {}), []],
@@ -84,7 +84,7 @@ const cases: [string, (w) => unknown, string[]][] = [
   [
     'a spread counts a zone that only a tainted pool has',
     besideTaintedPool(spreading(ZONE), 3, { zones: ['a', 'b'] }, { zones: ['b', 'c'] }),
-    ['spread-counts-tainted-pool'],
+    ['spread-counts-tainted-pool shop/a on d'],
   ],
   [
     'a tainted pool in the same zones caps no spread',
