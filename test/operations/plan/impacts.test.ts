@@ -206,7 +206,7 @@ describe('a drain', () => {
   test.each([
     ['Pending', ['b'], 'evicted'],
     ['Running', ['b', 'c'], 'evicted'],
-    ['Running', ['b'], 'maybe-evicted'],
+    ['Running', ['b'], 'blocked'],
   ])('and a %s pod that is not ready, with ready peers on %j: %s', (phase, peers, fate) => {
     const sick = runningPod(
       'sick',

@@ -86,7 +86,8 @@ describe('replacements are fitted together', () => {
     );
     expect(plan.pods[0].replacement).toEqual({
       outcome: 'pending',
-      reason: 'b: would skew the spread over kubernetes.io/hostname by more than 1',
+      reason: 'its spread counts the node a, which is cordoned, so that domain caps the others',
+      fix: 'first set nodeTaintsPolicy: Honor on the spread over kubernetes.io/hostname',
     });
   });
 
