@@ -49,8 +49,17 @@ export function deliverInPlace(patch: Json, workload: Workload, request: FixRequ
 }
 
 export function patchSpec(workload: Workload, spec: Json, flags: ClusterFlags): string {
-  const words = ['patch', targetOf(workload), '-p', JSON.stringify({ spec })];
-  return kubectlCommand(flags, ['-n', workload.namespace, ...words]);
+  return patchObject(workload.namespace, targetOf(workload), spec, flags);
+}
+
+/** @param target such as `pdb/web` */
+export function patchObject(
+  namespace: string,
+  target: string,
+  spec: Json,
+  flags: ClusterFlags,
+): string {
+  return kubectlCommand(flags, ['-n', namespace, 'patch', target, '-p', JSON.stringify({ spec })]);
 }
 
 /** A paused Deployment acts on no change without this command. Any other workload needs none. */

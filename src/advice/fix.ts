@@ -8,16 +8,26 @@ import { Workload } from '../model/workload';
 import { AdmittedPod } from '../scheduling/admission/admit';
 import { Snapshot } from '../simulation/snapshot';
 
-/** A change after which the engine finds room for the pod. */
-export interface Fix {
+/** A change that has passed its trial. */
+export interface CommandFix {
   readonly summary: string;
-  /** The node that it was checked on, one that a new node would be like, or `POOL (new node)`. */
-  readonly node: string;
   /** For a POSIX shell, in order. Empty where kubectl cannot make the change. */
   readonly commands: readonly string[];
+  /** What else it does, and what it leaves undone. */
+  readonly cautions: readonly string[];
+}
+
+/** A change after which the engine finds room for the pod. */
+export interface Fix extends CommandFix {
+  /** The node that it was checked on, one that a new node would be like, or `POOL (new node)`. */
+  readonly node: string;
   /** A strategic merge patch of the pod spec. */
   readonly podSpecPatch?: Json;
-  readonly cautions: readonly string[];
+}
+
+/** `uncordon a (ask first why it was cordoned)`. */
+export function describeFix({ summary, cautions }: CommandFix): string {
+  return cautions.length > 0 ? `${summary} (${cautions.join('; ')})` : summary;
 }
 
 /** A pod to advise on: one that exists, or the one that a workload would make. */

@@ -1,7 +1,7 @@
 /** A changed template is of no use while a quota refuses the pod that is made from it. */
-import { Delivery } from './delivery';
+import { Delivery, patchObject } from './delivery';
 import { FixRequest, waitingPods } from './fix';
-import { ClusterFlags, kubectlCommand } from './kubectl-command';
+import { ClusterFlags } from './kubectl-command';
 import { Turnover, withoutSurge } from './turnover';
 import { ClusterPod } from '../model/cluster-pod';
 import { groupBy } from '../model/collections';
@@ -61,7 +61,6 @@ export function raiseQuotas(
 ): string[] {
   return [...groupBy(excesses, ({ quota }) => quota)].map(([{ namespace, name }, ofQuota]) => {
     const hard = Object.fromEntries(ofQuota.map((each) => [each.entry, neededFor(each, pods)]));
-    const words = ['patch', `resourcequota/${name}`, '-p', JSON.stringify({ spec: { hard } })];
-    return kubectlCommand(flags, ['-n', namespace, ...words]);
+    return patchObject(namespace, `resourcequota/${name}`, { hard }, flags);
   });
 }

@@ -1,6 +1,7 @@
 /** How far a fix goes: how many of the pods that wait it frees, and what becomes of the others. */
 import { FixRequest, pinnedNodeName, waitingPods } from './fix';
 import { Turnover } from './turnover';
+import { covers, healthyPodsWanted } from '../model/budget';
 import { ClusterPod } from '../model/cluster-pod';
 import { groupBy } from '../model/collections';
 import { Host } from '../model/host';
@@ -26,9 +27,12 @@ export interface Fixed {
 
 /** What a fix does besides freeing a pod, and what it leaves undone. */
 export function sideEffects(fixed: Fixed, request: FixRequest): string[] {
-  const { restarted = [], newPodsFirst = 0 } = fixed.turnover ?? {};
+  const { restarted = [], newPodsFirst = 0, mostDown = 0 } = fixed.turnover ?? {};
   const running = count(restarted.length, 'running pod');
-  const restart = restarted.length > 0 ? [`this also restarts ${running}`] : [];
+  const restart =
+    restarted.length > 0
+      ? [`this also restarts ${running}`, ...budgetsIgnored(mostDown, request)]
+      : [];
   // Each pod of a DaemonSet has its own node, where the trial has judged it.
   if (pinnedNodeName(request.subject) !== undefined) return restart;
 
@@ -45,6 +49,18 @@ export function sideEffects(fixed: Fixed, request: FixRequest): string[] {
   const emptied = { ...fixed, fork: without(restarted, fixed.fork) };
   const inTheEnd = podsPlaced(waiting + restarted.length, emptied) - restarted.length;
   return [...freesOnly(Math.max(beside, inTheEnd), waiting), ...restart];
+}
+
+/** A caution for each budget that allows fewer pods to be down than a rollout takes down. */
+export function budgetsIgnored(mostDown: number, { subject, view }: FixRequest): string[] {
+  const budgets = view.inventory.budgets.filter((budget) => covers(budget, subject.admitted.pod));
+  const broken = budgets.filter((budget) => {
+    const pods = budget.expectedPods ?? subject.workload!.replicas;
+    return pods - mostDown < healthyPodsWanted(budget, pods);
+  });
+  return broken.map(
+    ({ namespace, name }) => `that breaks the budget ${namespace}/${name}, which a rollout ignores`,
+  );
 }
 
 export function freesOnly(freed: number, waiting: number): string[] {

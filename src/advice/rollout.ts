@@ -3,7 +3,7 @@ import { changeAtOwner, patchSpec, resume } from './delivery';
 import { Fix, FixRequest, pinnedNodeName, podsOf, Subject } from './fix';
 import { findFixes, MOST_TRIED } from './fixes';
 import { MOST_FIXES } from './proposal';
-import { without } from './reach';
+import { budgetsIgnored, without } from './reach';
 import { WEBHOOK_DIFFERS } from './template-change';
 import { isRunning } from './turnover';
 import { ClusterPod } from '../model/cluster-pod';
@@ -121,6 +121,7 @@ function forDeadlock(request: FixRequest): Advice {
     isOnlyPod
       ? 'nothing serves until the new pod is ready'
       : 'one pod fewer serves during each rollout',
+    ...budgetsIgnored(1, request),
   ];
   if (inTheWay.length < tried.length) {
     cautions.push('the controller may end another old pod, whose room is of no use');

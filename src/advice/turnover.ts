@@ -17,10 +17,19 @@ export interface Turnover {
   readonly restarted: readonly ClusterPod[];
   /** How many new pods must run before the first of those may go. */
   readonly newPodsFirst: number;
+  /** How many of the workload's replicas may be down at once while they are replaced. */
+  readonly mostDown: number;
   readonly cautions: readonly string[];
 }
 
-const NOTHING_ELSE = { spec: {}, needsDelete: false, restarted: [], newPodsFirst: 0, cautions: [] };
+const NOTHING_ELSE = {
+  spec: {},
+  needsDelete: false,
+  restarted: [],
+  newPodsFirst: 0,
+  mostDown: 1,
+  cautions: [],
+};
 
 /** For a workload of which only the pods were seen. */
 const DEFAULT_ROLLOUT = { maxSurge: '25%', maxUnavailable: '25%' };
@@ -72,7 +81,7 @@ function ofDeployment(workload: Workload, pods: readonly ClusterPod[]): Turnover
   const restarted = pods.filter(isRunning);
   if (!workload.rollout && !workload.admitted) {
     const cautions = restarted.length > 0 ? ['its Recreate strategy stops them all first'] : [];
-    return { ...NOTHING_ELSE, leaving: pods, restarted, cautions };
+    return { ...NOTHING_ELSE, leaving: pods, restarted, mostDown: workload.replicas, cautions };
   }
   const replicas = workload.admitted ? pods.length : workload.replicas;
   const mustStay = replicas - mayBeUnavailable(workload.rollout ?? DEFAULT_ROLLOUT, replicas);
@@ -81,6 +90,7 @@ function ofDeployment(workload: Workload, pods: readonly ClusterPod[]): Turnover
     ...NOTHING_ELSE,
     leaving: pendingFirst.slice(0, Math.max(pods.length - mustStay, 0)),
     restarted,
+    mostDown: replicas - mustStay,
     newPodsFirst: Math.max(mustStay - restarted.length + 1, 0),
   };
 }

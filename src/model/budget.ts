@@ -1,4 +1,5 @@
-import { Selector } from './selector';
+import { Pod } from './pod';
+import { Selector, selects } from './selector';
 
 /** A PodDisruptionBudget. */
 export interface Budget {
@@ -13,6 +14,18 @@ export interface Budget {
   readonly letsUnhealthyGo?: boolean;
   /** From its status, when it was read from a cluster. */
   readonly disruptionsAllowed?: number;
+  /** From its status too. Replicas that were never made count among them. */
+  readonly expectedPods?: number;
+}
+
+export function covers({ namespace, selector }: Budget, pod: Pod): boolean {
+  return namespace === pod.namespace && selector !== undefined && selects(selector, pod.labels);
+}
+
+/** The disruption controller rounds a percentage up, in either field. */
+export function healthyPodsWanted({ minAvailable, maxUnavailable }: Budget, total: number): number {
+  if (maxUnavailable === undefined) return scaled(minAvailable ?? 0, total, Math.ceil);
+  return Math.max(total - scaled(maxUnavailable, total, Math.ceil), 0);
 }
 
 /** Resolves a count or a percentage of `total`, as Kubernetes' controllers do. */

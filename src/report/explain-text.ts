@@ -1,6 +1,5 @@
-import { dump } from 'js-yaml';
+import { fixLines } from './fixes';
 import { indent, joinParagraphs, Paint, safeLine, table } from './plain-text';
-import { Fix } from '../advice/fix';
 import { count, someOf } from '../model/text';
 import { Explanation, NodeGroup } from '../operations/explain/explanation';
 import { DecodedMessage } from '../operations/explain/message';
@@ -56,7 +55,7 @@ function explanationLines(explanation: Explanation, paint: Paint): string[] {
     ...podLines(explanation),
     ...groupLines(groups),
     ...remarks.map(safeLine),
-    ...fixes.flatMap((fix, index) => fixLines(fix, paint('green', index === 0 ? 'fix' : 'or'))),
+    ...fixLines(fixes, paint),
   ];
   return [`${label}: ${name} ${safeLine(summary)}`, ...indent(details)];
 }
@@ -97,21 +96,6 @@ function schedulerRemark({ schedulerMessage, expectedMessage, state }: Explanati
   if (!schedulerMessage || state === 'gated' || state === 'claim') return [];
   if (expectedMessage !== undefined && schedulerMessage.startsWith(expectedMessage)) return [];
   return [`the scheduler last said: ${schedulerMessage}`];
-}
-
-function fixLines(fix: Fix, label: string): string[] {
-  const cautions = fix.cautions.length > 0 ? ` (${fix.cautions.join('; ')})` : '';
-  const steps = [...fix.commands, ...patchAsYaml(fix)];
-  return [`${label}: ${safeLine(fix.summary + cautions)}`, ...indent(steps.map(safeLine))];
-}
-
-/** The change to make by hand, where no command makes it. */
-function patchAsYaml({ commands, podSpecPatch }: Fix): string[] {
-  if (!podSpecPatch || commands.some((command) => command.includes(' patch '))) return [];
-  const removesField = JSON.stringify(podSpecPatch).includes(':null');
-  const comment = `# in the pod spec${removesField ? ', where null removes a field' : ''}`;
-  const yaml = dump(podSpecPatch, { lineWidth: -1 });
-  return [comment, ...yaml.trimEnd().split('\n')];
 }
 
 function messageHeadline({ source, pods, nodeCount }: DecodedMessage): string {

@@ -2,6 +2,7 @@ import { markdownBlock, markdownTable, markdownText } from './markdown';
 import { partialMarkdown } from './partial';
 import { OutlineFinding, outlineOf } from './plan-outline';
 import { Row, Section } from './plan-sections';
+import { CommandFix, describeFix } from '../advice/fix';
 import { Plan } from '../operations/plan/types';
 
 /** For a change ticket or a pull request. */
@@ -20,11 +21,17 @@ export function formatPlanMarkdown(plan: Plan): string[] {
   ];
 }
 
-function findingLines({ severity, rule, message, subjects, fix }: OutlineFinding): string[] {
+function findingLines({ severity, rule, message, subjects, fix, fixes }: OutlineFinding): string[] {
   const lines = [`- **${severity}** \`${rule}\`: ${markdownText(message)}`];
   if (subjects) lines.push(`  ${listItem(subjects)}`);
-  if (fix) lines.push(`  ${listItem(`Fix: ${fix}`)}`);
+  if (fixes) lines.push(...fixes.flatMap(fixItem));
+  else if (fix) lines.push(`  ${listItem(`Fix: ${fix}`)}`);
   return lines;
+}
+
+function fixItem(fix: CommandFix, index: number): string[] {
+  const item = listItem(`${index === 0 ? 'Fix' : 'Or'}: ${describeFix(fix)}`);
+  return [`  ${item}`, ...markdownBlock(fix.commands, 'sh').map((line) => `    ${line}`)];
 }
 
 function sectionLines({ title, heading, rows }: Section): string[] {

@@ -1,4 +1,5 @@
 import { SEVERITY_STYLES } from './findings';
+import { fixLines } from './fixes';
 import { partialText } from './partial';
 import { indent, joinParagraphs, NO_PAINT, Paint, safeLine, table } from './plain-text';
 import { OutlineFinding, outlineOf } from './plan-outline';
@@ -31,11 +32,12 @@ function sectionLines({ title, heading, rows }: Section, paint: Paint): string[]
 }
 
 function findingLines(finding: OutlineFinding, paint: Paint): string[] {
-  const { severity, rule, message, subjects, fix } = finding;
+  const { severity, rule, message, subjects, fix, fixes } = finding;
   const label = paint(SEVERITY_STYLES[severity], `${severity} ${rule}`);
-  const details = subjects ? [subjects] : [];
-  if (fix) details.push(`fix: ${fix}`);
-  return [`${label}: ${safeLine(message)}`, ...indent(details.map(safeLine))];
+  const details = subjects ? [safeLine(subjects)] : [];
+  if (fixes) details.push(...fixLines(fixes, paint));
+  else if (fix) details.push(safeLine(`fix: ${fix}`));
+  return [`${label}: ${safeLine(message)}`, ...indent(details)];
 }
 
 function titled(title: string, lines: readonly string[]): string[] {

@@ -54,7 +54,11 @@ async function explainPods(
 ): Promise<void> {
   const namespace = target === undefined ? undefined : parseTarget(target).namespace;
   const scope = namespace === undefined ? {} : { namespace, allNamespaces: false };
-  const view = await viewFor(command, ['workloads', 'pods', 'storage', 'events', 'catalog'], scope);
+  const view = await viewFor(
+    command,
+    ['workloads', 'pods', 'storage', 'budgets', 'events', 'catalog'],
+    scope,
+  );
   // That a cluster has no node is itself the answer.
   if (!view.inventory.completeKinds.has('Node')) requireNodes(view, { orPools: false });
   const explanations = explain(view, { target, context, kubeconfig, now: Date.now() });

@@ -14,6 +14,7 @@ export function readBudget(root: Field): Budget {
     maxUnavailable: readCountOrPercentage(spec.get('maxUnavailable')),
     letsUnhealthyGo: spec.get('unhealthyPodEvictionPolicy').string() === 'AlwaysAllow',
     disruptionsAllowed: root.get('status').get('disruptionsAllowed').integer(),
+    expectedPods: root.get('status').get('expectedPods').integer(),
   };
 }
 

@@ -1,14 +1,15 @@
 import { Impact, isLeaving, PlanFinding, podId } from './types';
-import { Budget, scaled } from '../../model/budget';
+import { Budget, covers, healthyPodsWanted } from '../../model/budget';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { append, groupBy, memoized } from '../../model/collections';
 import { Inventory } from '../../model/inventory';
-import { selects } from '../../model/selector';
 import { Severity } from '../../model/settings';
 import { count, list, someOf } from '../../model/text';
 
 /** As in a PodDisruptionBudget's status. */
 interface BudgetStatus {
+  readonly pods: readonly ClusterPod[];
+  readonly expectedPods: number;
   readonly currentHealthy: number;
   readonly desiredHealthy: number;
   /** Those that it covers, and that are not ready. */
@@ -17,8 +18,8 @@ interface BudgetStatus {
 
 /** The PodDisruptionBudgets of a cluster, as the Eviction API applies them. */
 export class Budgets {
+  public readonly statusOf: (budget: Budget) => BudgetStatus;
   private readonly byNamespace: ReadonlyMap<string, Budget[]>;
-  private readonly statusOf: (budget: Budget) => BudgetStatus;
 
   constructor(inventory: Inventory) {
     this.byNamespace = groupBy(inventory.budgets, ({ namespace }) => namespace);
@@ -29,7 +30,7 @@ export class Budgets {
   /** The budgets that select a pod. */
   public of(pod: ClusterPod): Budget[] {
     const inNamespace = this.byNamespace.get(pod.namespace) ?? [];
-    return inNamespace.filter((budget) => covers(budget, pod));
+    return inNamespace.filter((budget) => covers(budget, pod.pod));
   }
 
   /**
@@ -95,20 +96,17 @@ function describeUnhealthy({ trouble, node, terminating }: ClusterPod): string {
 }
 
 function countStatus(budget: Budget, podsOfNamespace: readonly ClusterPod[]): BudgetStatus {
-  const covered = podsOfNamespace.filter((pod) => covers(budget, pod) && !isFinished(pod));
+  const covered = podsOfNamespace.filter((pod) => covers(budget, pod.pod) && !isFinished(pod));
   // A StatefulSet's pod has no replacement while it is Terminating, so it is still expected.
   const pods = covered.filter((pod) => !pod.terminating || pod.owner?.kind === 'StatefulSet');
+  const expectedPods = Math.max(budget.expectedPods ?? 0, pods.length);
   return {
+    pods,
+    expectedPods,
     unhealthy: pods.filter((pod) => !isHealthy(pod)),
     currentHealthy: pods.filter(isHealthy).length,
-    desiredHealthy: healthyPodsWanted(budget, pods.length),
+    desiredHealthy: healthyPodsWanted(budget, expectedPods),
   };
-}
-
-/** The disruption controller rounds a percentage up, in either field. */
-function healthyPodsWanted({ minAvailable, maxUnavailable }: Budget, total: number): number {
-  if (maxUnavailable === undefined) return scaled(minAvailable ?? 0, total, Math.ceil);
-  return Math.max(total - scaled(maxUnavailable, total, Math.ceil), 0);
 }
 
 /** The budgets that a plain delete breaks, and those that slow a drain down. */
@@ -163,10 +161,6 @@ function howToKeepBudget({ by }: Impact): string {
   if (by === 'delete') return 'leave out --disable-eviction';
   if (by === 'taint') return 'drain first, which honours budgets';
   return 'change fewer nodes at a time';
-}
-
-function covers({ selector }: Budget, { pod }: ClusterPod): boolean {
-  return selector !== undefined && selects(selector, pod.labels);
 }
 
 function isActive(pod: ClusterPod): boolean {

@@ -57,7 +57,7 @@ function drainBlocked(rows: readonly Row[]): PlanFinding[] {
     rule: 'drain-blocked',
     severity: Severity.ERROR,
     message: `the drain cannot evict ${count(n, 'pod')}, and does not finish`,
-    fix: 'add a replica, or loosen the budget, first',
+    fix: 'let only one budget cover each pod, and mend what else its reason names',
   }));
 }
 
@@ -68,7 +68,7 @@ function drainMayStall(rows: readonly Row[]): PlanFinding[] {
     rule: 'drain-may-stall',
     severity: Severity.ERROR,
     message: `a budget may stop the drain before it has evicted ${thesePods}`,
-    fix: 'make room for the replacements, or loosen the budget, first',
+    fix: 'make room for the replacements first',
   }));
 }
 

@@ -1,4 +1,5 @@
-import { PlanContext } from './context';
+import { Consequences } from './consequences';
+import { roomFix, WITHOUT_ROOM } from './room-fix';
 import {
   about,
   Landing,
@@ -25,8 +26,6 @@ interface Wording {
   readonly fix: string;
 }
 
-const MAKE_ROOM = 'add a node that suits them, or change fewer nodes at a time';
-
 /** The outcomes, besides `may-stay-pending`, of a pod that `leastPending` may have counted. */
 const MAYBE_WITHOUT_ROOM: readonly Outcome[] = [
   'pending',
@@ -41,14 +40,18 @@ export function landingFindings(
   pods: readonly PlannedPod[],
   starting: readonly StartingPod[],
   leastPending: number,
-  context: PlanContext,
+  consequences: Consequences,
 ): PlanFinding[] {
   const newPods = newPodsOf(pods, starting);
   // What the other outcomes cannot account for must be among the pods that may stay Pending.
   const accountedFor = newPods.filter(({ outcome }) => MAYBE_WITHOUT_ROOM.includes(outcome));
   const certainlyPending = leastPending - accountedFor.length;
-  const isDrain = context.change.verb === 'drain';
-  return wordings(certainlyPending, isDrain).flatMap((wording) => findingOf(wording, newPods));
+  const isDrain = consequences.context.change.verb === 'drain';
+  const lacksRoom = newPods.some(({ outcome }) => WITHOUT_ROOM.includes(outcome));
+  const makeRoom = lacksRoom ? roomFix(consequences) : '';
+  return wordings(certainlyPending, isDrain, makeRoom).flatMap((wording) =>
+    findingOf(wording, newPods),
+  );
 }
 
 /** The replacements, and DaemonSets' new pods. A pod that is Pending now is not new. */
@@ -74,7 +77,7 @@ function doubtsOf(pods: readonly NewPod[]): string {
   return doubts.length > 0 ? `, and a new node is not sure to suit: ${someOf(doubts)}` : '';
 }
 
-function wordings(certainlyPending: number, isDrain: boolean): Wording[] {
+function wordings(certainlyPending: number, isDrain: boolean, makeRoom: string): Wording[] {
   const atLeast = certainlyPending > 0 ? `, and at least ${certainlyPending} of them will` : '';
   const evictedAgain = isDrain ? '' : ', and be evicted over and over';
   return [
@@ -83,14 +86,14 @@ function wordings(certainlyPending: number, isDrain: boolean): Wording[] {
       rule: 'stays-pending',
       severity: Severity.ERROR,
       message: (pods) => `${pods} will stay Pending`,
-      fix: MAKE_ROOM,
+      fix: makeRoom,
     },
     {
       outcome: 'may-stay-pending',
       rule: 'may-stay-pending',
       severity: Severity.ERROR,
       message: (pods) => `${pods} may stay Pending${atLeast}`,
-      fix: MAKE_ROOM,
+      fix: makeRoom,
     },
     {
       outcome: 'may-preempt',
@@ -99,7 +102,7 @@ function wordings(certainlyPending: number, isDrain: boolean): Wording[] {
       message: (pods) =>
         `${pods} may evict pods of lower priority, ` +
         'which this plan does not follow, or stay Pending',
-      fix: MAKE_ROOM,
+      fix: makeRoom,
     },
     {
       outcome: 'returns',

@@ -3,33 +3,30 @@
  * ask for a node, and the simulation where those can land. The rest puts that into findings.
  */
 import { accessFindings } from './access';
-import { budgetFindings, Budgets } from './budgets';
+import { withBudgetFixes } from './budget-fixes';
+import { budgetFindings } from './budgets';
 import { Change } from './change';
 import { comebackOf } from './comeback';
 import { doCommands, drainCommands, undoCommands } from './commands';
+import { consequencesOf } from './consequences';
 import { isDaemonPod, PlanContext } from './context';
-import { drainImpacts, withStalls } from './drain';
 import { evictionFindings, notUndone, Row } from './findings';
 import { gapsOf, partialFindings } from './gaps';
-import { impactOn } from './impacts';
 import { landingFindings } from './landing-findings';
-import { Landings, landingsOf } from './landings';
+import { Landings } from './landings';
 import { revertFindings } from './reverts';
-import { about, Impact, isLeaving, Outcome, Plan, PlanFinding } from './types';
-import { ClusterPod, isFinished } from '../../model/cluster-pod';
+import { about, Impact, isLeaving, Plan, PlanFinding } from './types';
+import { isFinished } from '../../model/cluster-pod';
 import { Severity } from '../../model/settings';
 import { View } from '../../model/view';
 
 const SEVERITIES = [Severity.ERROR, Severity.WARNING, Severity.INFO];
 
-/** The outcomes in which a replacement certainly gets a node. */
-const BOUND: readonly Outcome[] = ['fits', 'may-return', 'returns'];
-
 /** What a kubectl command would do to a cluster. A command that kubectl would refuse throws. */
 export function planChange(view: View, change: Change): Plan {
   const context = new PlanContext(view, change);
-  const budgets = new Budgets(view.inventory);
-  const { impacts, landings } = consequencesOf(context, budgets);
+  const consequences = consequencesOf(context);
+  const { budgets, impacts, landings } = consequences;
   const rows = impacts.map((impact) => rowOf(impact, landings, context));
   const pods = rows.map(({ planned }) => planned);
   const { starting, leastPending } = landings;
@@ -38,8 +35,8 @@ export function planChange(view: View, change: Change): Plan {
     ...partialFindings(partial, impacts, context),
     ...targetFindings(context),
     ...budgetFindings(impacts, budgets),
-    ...evictionFindings(rows, context),
-    ...landingFindings(pods, starting, leastPending, context),
+    ...withBudgetFixes(evictionFindings(rows, context), consequences),
+    ...landingFindings(pods, starting, leastPending, consequences),
     ...accessFindings(impacts, context),
     ...revertFindings(context),
   ].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
@@ -66,25 +63,6 @@ export function planChange(view: View, change: Change): Plan {
     },
     partial: partial.length > 0 ? partial : undefined,
   };
-}
-
-function consequencesOf(
-  context: PlanContext,
-  budgets: Budgets,
-): { impacts: readonly Impact[]; landings: Landings } {
-  if (context.change.verb !== 'drain') {
-    const impacts = context.targets.flatMap((target) =>
-      context.podsOn(target.after.name).map((pod) => impactOn(pod, target, context)),
-    );
-    return { impacts, landings: landingsOf(impacts, context) };
-  }
-  const hoped = drainImpacts(context, budgets);
-  const landings = landingsOf(hoped, context);
-  const isReplaced = (pod: ClusterPod): boolean =>
-    comebackOf(pod, context).comesBack === 'yes' &&
-    BOUND.includes(landings.replacements.get(pod)!.outcome);
-  const impacts = withStalls(hoped, context, budgets, isReplaced);
-  return { impacts, landings: impacts === hoped ? landings : landingsOf(impacts, context) };
 }
 
 function rowOf(impact: Impact, { replacements }: Landings, context: PlanContext): Row {

@@ -1,3 +1,4 @@
+import { CommandFix } from '../../advice/fix';
 import { ClusterPod } from '../../model/cluster-pod';
 import { Node } from '../../model/host';
 import { Severity } from '../../model/settings';
@@ -109,6 +110,8 @@ export interface PlanFinding {
   /** The pods, workloads or nodes that it is about. */
   readonly subjects: readonly string[];
   readonly fix?: string;
+  /** The same with commands, where kubectl can make the change. Any one is enough. */
+  readonly fixes?: readonly CommandFix[];
 }
 
 export interface PlanCommands {

@@ -5,10 +5,13 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { DRAIN_INCIDENTS } from './drain-incidents';
 import { Incident, refused } from './parts';
 import { PENDING_INCIDENTS } from './pending-incidents';
 import { isRefused, isRunning, Scene, startKubelets } from './scene';
 import { explain } from '../../../src/operations/explain/explain';
+import { planChange } from '../../../src/operations/plan/plan';
+import { changeFrom } from '../../support/plan';
 import { ROOT } from '../../support/scratch';
 import { ControlPlane } from '../support/control-plane';
 
@@ -97,6 +100,27 @@ describe('the fix that explain prints binds the pods', () => {
     };
     await scene.until('the fix to work', comesTrue).catch(() => undefined);
     expect(seen).toEqual(expected);
+  });
+});
+
+describe('the fix that plan prints lets the drain end', () => {
+  test.concurrent.each(eachFixOf(DRAIN_INCIDENTS))('$title', async ({ incident, index }) => {
+    const scene = await cause(incident);
+    const drained = scene.named('$-a');
+    const change = changeFrom(`drain ${drained} --force --timeout=100s`);
+    const { findings, commands } = planChange(await scene.view(), change);
+    await apply(
+      scene,
+      findings.flatMap(({ fixes = [] }) => fixes),
+      incident,
+      index,
+    );
+    await scene.paste(commands.do);
+    await scene.until('the pods to have moved', async () => {
+      const pods = await scene.pods();
+      expect(pods.filter(({ spec }) => spec.nodeName === drained)).toEqual([]);
+      return pods.filter(isRunning).length >= incident.runs;
+    });
   });
 });
 
