@@ -5,6 +5,7 @@ import { Fault, refuse, UserError } from '../model/problem';
 import { didYouMean, isTypo } from '../model/spelling';
 import { plainTaint, Taint, taintFault } from '../model/taint';
 import { list, quote } from '../model/text';
+import { isToken, tokenFault } from '../model/tokens';
 import { Toleration, tolerationFault } from '../model/toleration';
 
 // Checks of what callers pass, for those whom no type checker guards. They go by shape, so that
@@ -58,10 +59,16 @@ export function tolerationsFrom(place: string, given: readonly Toleration[]): To
         fix: 'use Toleration.of(taint) or Toleration.exists(key)',
       });
     }
-    refuse(place, tolerationFault(toleration));
+    refuse(place, givenTolerationFault(toleration));
     const { key, operator, value, effect, tolerationSeconds } = toleration;
     return { key, operator, value, effect, tolerationSeconds };
   });
+}
+
+/** Its value may be a token, which goes to the manifest as it is. */
+export function givenTolerationFault(toleration: Toleration): Fault | undefined {
+  const { value } = toleration;
+  return tolerationFault({ ...toleration, value: isToken(value) ? 'token' : value });
 }
 
 export function secondsOf(place: string, name: string, duration: Duration): number {
@@ -106,6 +113,7 @@ export function wholeNumberFault(
   if (value === undefined || (Number.isSafeInteger(value) && value >= least && value <= most)) {
     return undefined;
   }
+  if (isToken(value)) return tokenFault(name, value);
   const range = most === Infinity ? `${least} or more` : `from ${least} to ${most}`;
   return {
     message: `${name} is ${quote(value)}, but must be a whole number, ${range}`,

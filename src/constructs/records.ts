@@ -68,6 +68,12 @@ export interface RuleRecord {
   readonly rule?: IRule;
 }
 
+/** What a provisioner says that its platform puts on every node. */
+export interface PlatformAdditions {
+  readonly labels: Readonly<Record<string, string>>;
+  readonly taints: readonly Taint[];
+}
+
 export interface PoolRecord {
   readonly construct: IConstruct;
   readonly cluster: ClusterRecord;
@@ -80,6 +86,8 @@ export interface PoolRecord {
   readonly platformName: string;
   readonly gpuResource: string;
   readonly files: Readonly<Record<string, string>>;
+  /** They are in `declared` too, but in no NodePool. */
+  readonly additions?: PlatformAdditions;
   readonly reservation?: Omit<Reservation, 'agents'>;
   /** Its Karpenter NodePool: as its provisioner wrote it, and as its props alone would have it. */
   readonly nodePool?: { readonly rendered: Json; readonly fromProps?: Json };

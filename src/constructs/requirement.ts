@@ -7,6 +7,7 @@ import { DeclaredRequirement } from '../model/pool';
 import { Fault, refuse, UserError } from '../model/problem';
 import { requirementFault } from '../model/selector';
 import { count, quote } from '../model/text';
+import { holdsToken, isToken } from '../model/tokens';
 import { RequirementSpec } from '../provisioners/pool-spec';
 
 /** Options of a `Requirement`. */
@@ -91,7 +92,10 @@ export function checkedRequirement(place: string, given: RequirementSpec): Requi
   refuse(
     place,
     keyFault('key', key),
-    requirementFault(requirement),
+    requirementFault({
+      ...requirement,
+      values: values.map((each) => (isToken(each) ? '1' : each)),
+    }),
     ...values.map((value) => operandFault(operator, value)),
     wholeNumberFault('minValues', minValues, 1, MOST_MIN_VALUES) ?? tooFewValuesFault(requirement),
   );
@@ -104,6 +108,7 @@ export function checkedRequirement(place: string, given: RequirementSpec): Requi
 }
 
 function operandFault(operator: string, value: string): Fault | undefined {
+  if (isToken(value)) return undefined;
   if ((operator === 'Gt' || operator === 'Lt') && !/^\d{1,18}$/.test(value)) {
     return { message: `the bound is ${value}`, fix: 'give a whole number, 0 or more' };
   }
@@ -112,7 +117,7 @@ function operandFault(operator: string, value: string): Fault | undefined {
 
 function tooFewValuesFault(requirement: DeclaredRequirement): Fault | undefined {
   const { operator, values = [], minValues = 0 } = requirement;
-  if (operator !== 'In' || minValues <= values.length) return undefined;
+  if (operator !== 'In' || minValues <= values.length || holdsToken(values)) return undefined;
   return {
     message: `minValues is ${minValues}, but the list has ${count(values.length, 'value')}`,
     fix: 'list more values, or lower minValues',

@@ -1,5 +1,5 @@
 import { Duration } from 'cdk8s';
-import { checkOptions, optional, secondsOf, taintsFrom } from './arguments';
+import { checkOptions, givenTolerationFault, optional, secondsOf, taintsFrom } from './arguments';
 import { Taint, TaintEffect } from './taint';
 import { keyFault } from '../model/names';
 import { refuse } from '../model/problem';
@@ -93,7 +93,7 @@ export class Toleration {
     checkOptions(place, options, { effect: 'value', evictAfter: 'value' });
     const { evictAfter } = options;
     this.tolerationSeconds = optional(evictAfter, (given) => secondsOf(place, 'evictAfter', given));
-    refuse(place, model.tolerationFault({ ...match, tolerationSeconds: this.tolerationSeconds }));
+    refuse(place, givenTolerationFault({ ...match, tolerationSeconds: this.tolerationSeconds }));
     this.key = match.key;
     this.operator = match.operator as TolerationOperator;
     this.value = match.value || undefined;

@@ -38,6 +38,8 @@ export interface OpenFacts {
   readonly machines?: MachineSet;
   /** Present when Karpenter launches its nodes for the pods that wait. */
   readonly launch?: LaunchFacts;
+  /** What Karpenter would seem free to choose, but a token will fix. */
+  readonly deferred?: readonly string[];
   /** Why it can launch no node at all, as a clause. */
   readonly halt?: string;
 }

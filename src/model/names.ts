@@ -1,5 +1,6 @@
 import { Fault } from './problem';
 import { quote } from './text';
+import { isToken, tokenFault } from './tokens';
 
 const NAME = /^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$/;
 const DNS_LABEL = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
@@ -47,6 +48,7 @@ export function keyFault(what: string, key: unknown): Fault | undefined {
     };
   }
   if (isKey(key)) return undefined;
+  if (isToken(key)) return tokenFault(`the ${what}`, key);
   const message = `the ${what} ${quote(key)} is not valid: a key is ${KEY_RULE}`;
   const [name, value] = key.split(/[=:]/);
   if (key.includes('=') && isKey(name)) {
@@ -65,6 +67,7 @@ export function valueFault(what: string, value: unknown): Fault | undefined {
     };
   }
   if (isLabelValue(value)) return undefined;
+  if (isToken(value)) return tokenFault(`the ${what}`, value);
   const mended = value
     .replace(/[^-A-Za-z0-9_.]+/g, '-')
     .slice(0, 63)

@@ -70,6 +70,8 @@ export interface DeclaredPool {
   readonly nodePoolSpec?: Json;
   readonly nodeNames?: readonly string[];
   readonly reservation?: Reservation;
+  /** The settings and label keys whose values are tokens, and so are left open here. */
+  readonly deferred?: readonly string[];
   /** Settings that its provisioner could not write, each as a sentence. */
   readonly unsupported: readonly string[];
   readonly acknowledgements: readonly Acknowledgement[];
@@ -154,7 +156,7 @@ type Aliases = ReadonlyMap<string, string>;
 
 /** Any node of a declared pool. */
 export function openHostOf(declared: DeclaredPool, anyResource: boolean, aliases?: Aliases): Host {
-  const { name, taints, nodeNames } = declared;
+  const { name, taints, nodeNames, deferred } = declared;
   const labels = labelsOf(declared, aliases);
   const requirements = requirementsOf(declared, labels, aliases);
   const amounts = Object.entries(declared.allocatable);
@@ -164,7 +166,13 @@ export function openHostOf(declared: DeclaredPool, anyResource: boolean, aliases
     taints,
     unschedulable: false,
     allocatable: new Map(amounts.map(([resource, text]) => [resource, parseQuantity(text) ?? 0n])),
-    open: { requirements, nodeNames, anyResource, aliases },
+    open: {
+      requirements,
+      nodeNames,
+      anyResource: anyResource || deferred?.includes(LABEL.instanceType) === true,
+      aliases,
+      ...(deferred && labels.has(KARPENTER_POOL_LABEL) && { deferred }),
+    },
   };
 }
 

@@ -27,7 +27,15 @@ const FIRST_FIELDS: readonly (keyof DeclaredPool)[] = [
   'acknowledgements',
 ];
 
-const SECOND_FIELDS = ['limits', 'weight', 'maxPods', 'diskSize', 'nodeClass', 'platform'] as const;
+const SECOND_FIELDS = [
+  'limits',
+  'weight',
+  'maxPods',
+  'diskSize',
+  'nodeClass',
+  'platform',
+  'deferred',
+] as const;
 
 /** The fields that a pool may have in a version of the format. */
 export function poolFields(version: number): readonly (keyof DeclaredPool)[] {

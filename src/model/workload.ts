@@ -9,6 +9,8 @@ export interface Origin {
   readonly source?: Source;
   /** Those declared in code, with their reasons. They replace the object's annotation. */
   readonly acknowledgements?: readonly Acknowledgement[];
+  /** The fields from which tokens were taken out before it was read. */
+  readonly deferred?: readonly string[];
 }
 
 /** The object that controls another. */
@@ -114,6 +116,8 @@ export interface Workload {
   readonly paused?: boolean;
   /** Only for an object that was read from a cluster. */
   readonly progress?: Progress;
+  /** The fields that hold tokens. `pod` asks no more than any values of them would. */
+  readonly deferred?: readonly string[];
   /** What the API server would refuse. */
   readonly problems: readonly Problem[];
   readonly acknowledgements: readonly Acknowledgement[];

@@ -9,7 +9,7 @@ import {
   eksUnsupported,
   NOT_IN_EKS_API,
 } from './platforms/eks';
-import { Networks, networksOf, zoneNetworkFaults } from './platforms/networks';
+import { networksOf, zoneNetworkFaults } from './platforms/networks';
 import { Platform } from './platforms/platform';
 import { sized, SizedPool } from './sizing';
 import { registeredTaints, upperCaseEffect } from './spelling';
@@ -54,17 +54,19 @@ export function cloudFormation(given?: CloudFormationOptions): Format {
     options,
     cannotWrite: NOT_IN_EKS_API,
     faults: (pool) => [...eksFaults(pool, options), ...zoneNetworkFaults(pool, subnets)],
-    draft: (pool) => draft(sized(pool, options), subnets, options.nodeRoleArn),
+    draft: (pool) =>
+      nodegroupDraft(sized(pool, options), networksOf(pool, subnets), options.nodeRoleArn),
   };
 }
 
-function draft(pool: SizedPool, subnets: Networks, nodeRoleArn?: string): Draft {
+/** The properties of an `AWS::EKS::Nodegroup`, in a template of their own. */
+export function nodegroupDraft(pool: SizedPool, subnetIds: string[], nodeRoleArn?: string): Draft {
   return {
     config: {
       ClusterName: pool.clusterName,
       NodegroupName: pool.platformName,
       NodeRole: nodeRoleArn,
-      Subnets: unlessEmpty(networksOf(pool, subnets)),
+      Subnets: unlessEmpty(subnetIds),
       AmiType: amiType(pool),
       InstanceTypes: unlessEmpty(pool.instanceTypes),
       CapacityType: capacityType(pool),

@@ -10,6 +10,7 @@ import { registeredTaints } from './spelling';
 import { Json } from '../model/json';
 import { Fault } from '../model/problem';
 import { quote } from '../model/text';
+import { isToken } from '../model/tokens';
 
 /** Options of eksctl. `overrides` merge into the entry of `managedNodeGroups`. */
 export interface EksctlOptions extends ManagedPoolOptions, ClusterNameOptions {
@@ -40,7 +41,7 @@ function* faults(pool: PoolSpec, options: EksctlOptions): Iterable<Fault> {
   yield* eksFaults(pool, options);
   yield* nameFaults('eksctl', pool, NAME_RULE);
   for (const zone of pool.zones) {
-    if (zone.startsWith(options.region)) continue;
+    if (isToken(zone) || zone.startsWith(options.region)) continue;
     yield {
       message: `the zone ${quote(zone)} is not in the region ${options.region}`,
       fix: "change zones, or the provisioner's region",

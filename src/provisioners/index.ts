@@ -3,6 +3,7 @@
 // same overrides. What a cloud adds and refuses, whichever tool asks it, is in `platforms/`.
 
 export type { AlibabaAckOptions } from './alibaba-ack';
+export type { AwsCdkOptions, IEksCluster } from './aws-cdk';
 export type { AzureServiceOperatorOptions } from './azure-service-operator';
 export type { CloudFormationOptions } from './cloudformation';
 export type { ClusterApiOptions } from './cluster-api';

@@ -10,6 +10,7 @@ import { because } from './settings';
 import { plainTaints } from './spelling';
 import { notWritten } from './unsupported';
 import { Json } from '../model/json';
+import { holdsToken } from '../model/tokens';
 
 /**
  * Options of Karpenter and of the products built on it. `overrides` merge into the `NodePool`, and
@@ -122,6 +123,7 @@ function limits(pool: PoolSpec): Json {
   if (nodes === undefined) return { ...pool.limits };
   // Before 1.11 Karpenter ignores a limit on nodes, so a GPU pool is limited by its GPUs as well.
   const hasKnownGpuCount = pool.gpus > 0 && gpuMaker(pool) && pool.instanceTypes.length <= 1;
-  const gpus = hasKnownGpuCount ? { [pool.gpuResource]: nodes * pool.gpus } : {};
+  const isCountable = hasKnownGpuCount && !holdsToken([nodes, pool.instanceTypes]);
+  const gpus = isCountable ? { [pool.gpuResource]: nodes * pool.gpus } : {};
   return { nodes, ...gpus, ...pool.limits };
 }

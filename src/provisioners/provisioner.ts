@@ -1,4 +1,5 @@
 import { alibabaAck, AlibabaAckOptions } from './alibaba-ack';
+import { awsCdk, AwsCdkOptions, IEksCluster } from './aws-cdk';
 import { azureServiceOperator, AzureServiceOperatorOptions } from './azure-service-operator';
 import { cloudFormation, CloudFormationOptions } from './cloudformation';
 import { clusterApi, ClusterApiOptions } from './cluster-api';
@@ -43,6 +44,11 @@ export class Provisioner {
   /** An EKS managed node group, as the CloudFormation template `<pool>.cloudformation.yaml`. */
   public static cloudFormation(options?: CloudFormationOptions): IProvisioner {
     return new FormatProvisioner(cloudFormation(options));
+  }
+
+  /** An EKS managed node group, added to a cluster of the AWS CDK as the pool is declared. */
+  public static awsCdk(cluster: IEksCluster, options?: AwsCdkOptions): IProvisioner {
+    return new FormatProvisioner(awsCdk(cluster, options));
   }
 
   /** A GKE node pool, as Config Connector's `ContainerNodePool` in the pool's chart. */

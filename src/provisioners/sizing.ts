@@ -2,6 +2,7 @@ import { ClusterNameOptions, ManagedPoolOptions, SizedPoolOptions } from './opti
 import { Architecture, PoolSpec } from './pool-spec';
 import { hasGpus } from './settings';
 import { Fault } from '../model/problem';
+import { tokenFault, unlessToken } from '../model/tokens';
 
 /** A pool with the provisioner's defaults filled in. */
 export interface SizedPool extends PoolSpec {
@@ -17,7 +18,8 @@ export function sized(pool: PoolSpec, options: ManagedPoolOptions & ClusterNameO
   return {
     ...pool,
     clusterName: options.clusterName ?? pool.clusterName,
-    minNodes: pool.minNodes ?? Math.min(options.defaultMinNodes ?? 0, maxNodes),
+    minNodes:
+      pool.minNodes ?? Math.min(options.defaultMinNodes ?? 0, unlessToken(maxNodes) ?? Infinity),
     maxNodes,
     instanceTypes: takesDefaultTypes ? (options.defaultInstanceTypes ?? []) : pool.instanceTypes,
   };
@@ -31,7 +33,10 @@ export function* sizeFaults(
   most: number = Infinity,
 ): Iterable<Fault> {
   const max = pool.maxNodes ?? options.defaultMaxNodes;
-  if (max === undefined) {
+  const unknown = tokenFault(`on ${platform}, minNodes or maxNodes`, [pool.minNodes, max]);
+  if (unknown) {
+    yield unknown;
+  } else if (max === undefined) {
     yield {
       message: `${platform} needs the pool's largest size`,
       fix: 'set maxNodes on the pool, or defaultMaxNodes on the provisioner',

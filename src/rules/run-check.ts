@@ -3,7 +3,7 @@
  * rules find by the user's severities and acknowledgements. A rule is one file, and only words what
  * the simulation has worked out.
  */
-import { AcknowledgedFinding, CheckReport, Finding } from './finding';
+import { AcknowledgedFinding, CheckReport, Finding, UnjudgedWorkload } from './finding';
 import { AUDIT_ONLY_IDS, UNUSED_ACKNOWLEDGEMENT } from './ids';
 import { RULES } from './registry';
 import { Rule, RuleContext, Violation } from './rule';
@@ -46,6 +46,8 @@ export interface CheckSubject {
   readonly declaredAcknowledgements?: readonly DeclaredAcknowledgement[];
   /** Findings that only the construct tree shows. */
   readonly treeFindings?: readonly Scoped[];
+  /** Objects besides workloads and pools that could not be read whole. */
+  readonly unjudged?: readonly UnjudgedWorkload[];
 }
 
 const SEVERITY_ORDER = [Severity.ERROR, Severity.WARNING, Severity.INFO];
@@ -95,7 +97,7 @@ export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES):
   return {
     findings: sortBy(findings, ({ severity }) => SEVERITY_ORDER.indexOf(severity)),
     acknowledged,
-    unjudged: unjudgedOf(context),
+    unjudged: [...unjudgedOf(context), ...(subject.unjudged ?? [])],
     workloadCount: subject.workloads.length,
     poolCount: subject.pools.length,
   };

@@ -28,11 +28,17 @@ export function unjudgedOf(context: RuleContext): UnjudgedWorkload[] {
   );
   return [
     ...workloads.filter(({ reasons }) => reasons.length > 0),
+    ...context.pools.flatMap(({ path, declared }) => deferredEntries(path, declared?.deferred)),
     ...context.inventory.unread.map(describeUnread),
   ];
 }
 
-export function unjudgedEntry(path: string, points: readonly OpenPoint[]): UnjudgedWorkload {
+/** An entry for a pool or an object, if any of its fields hold tokens. */
+export function deferredEntries(path: string, fields: readonly string[] = []): UnjudgedWorkload[] {
+  return fields.length > 0 ? [unjudgedEntry(path, [pointOf({ kind: 'token', fields })])] : [];
+}
+
+function unjudgedEntry(path: string, points: readonly OpenPoint[]): UnjudgedWorkload {
   return {
     path,
     reasons: unique(points.map(({ reason }) => reason)),

@@ -23,10 +23,16 @@ export function admitWorkload(workload: Workload, admission: Admission): Admitte
   const template = daemon ?? workload.pod;
   const admitted = workload.admitted
     ? asAdmitted(template, admission.inventory)
-    : admit(template, admission, workload.problems);
+    : admit(template, admissionOf(workload, admission), workload.problems);
   // A daemon pod has one node to choose from, so its preferences are never read.
   const doubts = admitted.doubts.filter((doubt) => !daemon || !isAboutPreference(doubt));
+  if (workload.deferred) doubts.push({ kind: 'token', fields: workload.deferred });
   return { ...admitted, doubts, workload, daemon };
+}
+
+function admissionOf({ deferred }: Workload, admission: Admission): Admission {
+  const hasUnknownAmounts = deferred?.some((field) => field.endsWith('resources'));
+  return hasUnknownAmounts ? { ...admission, hasUnknownAmounts } : admission;
 }
 
 /**

@@ -37,6 +37,7 @@ export function checkHost(admitted: AdmittedPod, host: Host, load: Load = NO_LOA
   }
   const found = noObjections();
   if (host.open?.halt) found.reasons.push({ kind: 'halt', why: host.open.halt });
+  if (host.open?.deferred) found.doubts.push({ kind: 'token', fields: host.open.deferred });
   checkCordon(pod, host, found);
   checkNodeName(pod, host, found);
   checkTaints(pod, host, found);

@@ -126,6 +126,8 @@ export type Doubt =
   | { readonly kind: 'runtime-class'; readonly name: string }
   | { readonly kind: 'volume-claim'; readonly name: string }
   | { readonly kind: 'resource-claim'; readonly name: string }
+  /** The AWS CDK fills these fields, of the pod or the pool, only at deployment. */
+  | { readonly kind: 'token'; readonly fields: readonly string[] }
   | { readonly kind: 'gate'; readonly name: string }
   /** A DaemonSet may or may not get a pod on a new node, and the node has no room for both. */
   | { readonly kind: 'agent'; readonly name: string }

@@ -86,6 +86,8 @@ export function describeDoubt(doubt: Doubt): string {
       return `the DaemonSet ${doubt.name} may run on its node too, and take its room`;
     case 'unseen-node':
       return `${doubt.pool} might add a node for it: ${UNSEEN[doubt.about]}`;
+    case 'token':
+      return `only deployment will tell ${list(doubt.fields)}`;
     case 'gate':
       return `the scheduling gate ${doubt.name} holds the pod until it is removed`;
     case 'pod-affinity':

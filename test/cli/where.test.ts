@@ -48,6 +48,7 @@ test('JSON names pools, and has no other fields', () => {
         name: 'api',
         eligible: ['open'],
         unknown: ['db'],
+        codes: ['resource'],
         pools: { db: 'allowed', open: 'allowed' },
       },
     ],

@@ -1,4 +1,4 @@
-import { NodePool, Platform } from '../../src';
+import { NodePool, Platform, Provisioner } from '../../src';
 import { findingsOf, newApp, raw, specOf, tolerating } from '../support/app';
 
 function appOn(output) {
@@ -25,4 +25,17 @@ test.each([
 ])('an invalid one is refused: %j', (output, message) => {
   const { chart, cluster } = appOn(output);
   expect(() => new NodePool(chart, 'edge', { cluster })).toThrow(message);
+});
+
+test('they count beside a NodePool that does not list them', () => {
+  const karpenter = Provisioner.karpenter();
+  const platformTaints = [{ key: 'example.com/edge', effect: 'NoSchedule' }];
+  const render = (pool) => ({ ...karpenter.render(pool), platformTaints });
+  const { chart, cluster } = newApp({
+    provisioner: { platform: karpenter.platform, validate: () => [], render },
+  });
+  new NodePool(chart, 'edge', { cluster });
+  expect(cluster.where(raw(chart, 'Deployment', 'api'))[0].reasons).toEqual([
+    'does not tolerate example.com/edge:NoSchedule',
+  ]);
 });

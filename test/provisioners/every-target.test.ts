@@ -34,9 +34,10 @@ function showFile(name, text) {
   return `# ${name}\n${variables}\n`;
 }
 
-test('the table has every provisioner', () => {
+// awsCdk writes to a stack, and has its own tests on the real aws-cdk-lib.
+test('the table has every provisioner but awsCdk', () => {
   const factories = Object.getOwnPropertyNames(Provisioner).filter(
-    (name) => typeof Provisioner[name] === 'function',
+    (name) => typeof Provisioner[name] === 'function' && name !== 'awsCdk',
   );
   expect(Object.keys(TARGETS).sort()).toEqual([...factories, 'kubeadmV1beta3'].sort());
 });

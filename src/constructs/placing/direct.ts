@@ -1,4 +1,5 @@
 import { IConstruct } from 'constructs';
+import { lateFault } from './late';
 import { ofKind } from './targets';
 import { Fault, refuse, UserError } from '../../model/problem';
 import { list, quote } from '../../model/text';
@@ -26,7 +27,7 @@ export function templatePathFrom(place: string, path: string): string {
 /** Records a call on a scope. It takes effect when the scope's objects are rendered. */
 export function direct(scope: IConstruct, directive: Directive): void {
   const earlier = DIRECTIVES.get(scope) ?? DIRECTIVES.set(scope, []);
-  refuse(pathOf(scope), conflictFault(scope, directive, earlier));
+  refuse(pathOf(scope), lateFault(scope) ?? conflictFault(scope, directive, earlier));
   earlier.push(directive);
   installHooks(scope);
 }

@@ -1,12 +1,14 @@
 // The order of calls does not matter, until their result has left the app. After that a call would
 // do nothing, so it is an error.
 
+import { Chart } from 'cdk8s';
+import { IConstruct } from 'constructs';
 import { agentTolerations } from './agent';
 import { Fault } from '../../model/problem';
 import { formatTaint } from '../../model/taint';
 import { list } from '../../model/text';
 import { Toleration, tolerates } from '../../model/toleration';
-import { CoverDirective, PoolRecord, Slot } from '../records';
+import { CoverDirective, pathOf, PoolRecord, Slot } from '../records';
 
 /** An agent whose tolerations no later pool can add to. */
 interface FixedAgent {
@@ -17,6 +19,27 @@ interface FixedAgent {
 
 /** On a cluster. */
 const FIXED_AGENTS = new Slot<FixedAgent[]>('fixed-agents');
+
+/** On the app: the charts that the AWS CDK has taken. */
+const FIXED_CHARTS = new Slot<Set<IConstruct>>('fixed-charts');
+
+export function fixChart(chart: Chart): void {
+  const app = chart.node.root;
+  (FIXED_CHARTS.get(app) ?? FIXED_CHARTS.set(app, new Set())).add(chart);
+}
+
+/** For a change to a scope that is in such a chart, or holds one. */
+export function lateFault(scope: IConstruct): Fault | undefined {
+  const fixed = FIXED_CHARTS.get(scope.node.root);
+  if (!fixed) return undefined;
+  const own = scope.node.scopes.filter(Chart.isChart).at(-1);
+  const chart = [...fixed].find((each) => each === own || each.node.scopes.includes(scope));
+  if (!chart) return undefined;
+  return {
+    message: `this comes too late: addCdk8sChart has already taken the chart ${pathOf(chart)}`,
+    fix: 'call addCdk8sChart last, after every pool and placement',
+  };
+}
 
 export function fixAgent(cover: CoverDirective, event: string): void {
   const { construct } = cover.cluster;

@@ -1,8 +1,9 @@
 import { Construct } from 'constructs';
 import { describeNodes } from './describe-nodes';
-import { labelFaults, provisionerFault } from './faults';
+import { provisionerFault } from './faults';
 import { emitObjects } from './generated-object';
 import { NodePoolAttributes, NodePoolProps } from './props';
+import { readAdditions, unresolvedFiles } from './read-output';
 import { readReservation } from './read-reservation';
 import { PoolKind, readSpec } from './read-spec';
 import { emitReservation } from './reservation-policy';
@@ -11,6 +12,7 @@ import { POOLS_FILE_NAME } from '../../model/pools-file';
 import { Fault, refuse } from '../../model/problem';
 import { Taint } from '../../model/taint';
 import { list, quote } from '../../model/text';
+import { StackOutput } from '../../provisioners/aws-cdk';
 import { PoolOutput } from '../../provisioners/contract';
 import { FormatProvisioner } from '../../provisioners/format';
 import { nodePoolOf } from '../../provisioners/karpenter';
@@ -22,10 +24,11 @@ import {
   optionalSettingsOf,
   unhandledSettings,
 } from '../../provisioners/settings';
-import { checkOptions, choiceFault, OptionKinds, taintsFrom } from '../arguments';
-import { missedPoolFault } from '../placing/late';
+import { checkOptions, choiceFault, OptionKinds } from '../arguments';
+import { lateFault, missedPoolFault } from '../placing/late';
 import { isPlainFileName } from '../pool-folder/ledger';
 import { clusterRecord, NODE_CLASS, pathOf, POOL, PoolRecord, poolsOf } from '../records';
+import { withOpenTokens } from '../tokens/pool';
 
 const POOL_OPTIONS: OptionKinds<NodePoolProps & NodePoolAttributes> = {
   cluster: 'value',
@@ -101,7 +104,7 @@ export function declarePool(
     ...(writer?.validate(spec) ?? [idleChoiceFault(spec, platform)]),
   );
   const output: PoolOutput = writer?.render(spec) ?? {};
-  refuseInvalidFacts(`${place}: its provisioner`, output);
+  const additions = readAdditions(`${place}: its provisioner`, output);
   const emits = kind !== 'described' && cluster.emitPools;
   const files = emits ? (output.files ?? {}) : {};
   refuse(
@@ -114,7 +117,12 @@ export function declarePool(
   const nodePool = output.objects?.find(isNodePool);
   const unhandled = writer ? unhandledSettings(spec, output) : [];
   const size = writer instanceof FormatProvisioner ? writer.overriddenSize(spec) : undefined;
-  const unsupported = [...(output.unsupported ?? []), ...unhandled, ...(size?.unsupported ?? [])];
+  const unsupported = [
+    ...(output.unsupported ?? []),
+    ...unhandled,
+    ...(size?.unsupported ?? []),
+    ...unresolvedFiles(files),
+  ];
   const judged = {
     ...spec,
     maxPods: spec.maxPods ?? size?.maxPods,
@@ -127,11 +135,12 @@ export function declarePool(
     platformName: spec.platformName,
     gpuResource: spec.gpuResource,
     files,
+    additions,
     nodePool: nodePool && { rendered: nodePool, fromProps: flavour && nodePoolOf(spec, flavour) },
     gpusFromMachines: kind === 'gpu' && spec.allocatable[spec.gpuResource] === undefined,
     formatVersion: kind === 'gpu' || optionalSettingsOf(spec).length > 0 ? 2 : 1,
     reservation: readReservation(place, props, spec.taints as Taint[]),
-    declared: {
+    declared: withOpenTokens({
       name: spec.name,
       path: pathOf(construct),
       description: props.description,
@@ -142,26 +151,26 @@ export function declarePool(
         platform,
         kind,
         props.platformName !== undefined,
-        output,
+        additions,
       ),
       minNodes: spec.minNodes,
       maxNodes: spec.maxNodes ?? output.maxNodes,
       nodeNames: output.nodeNames,
       unsupported: emits ? unsupported : [],
       acknowledgements: [],
-    },
+    }),
   };
-  refuse(place, missedPoolFault(record));
+  refuse(
+    place,
+    missedPoolFault(record),
+    emits && output.objects?.length ? lateFault(construct) : undefined,
+  );
+  if (emits) (output as StackOutput).addToStack?.();
   if (emits) emitObjects(construct, output.objects ?? [], output.clusterScopedKinds ?? []);
   if (emits && record.reservation) emitReservation(construct, record);
   POOL.set(construct, record);
   cluster.pools.push(record);
   return record;
-}
-
-function refuseInvalidFacts(place: string, { platformLabels, platformTaints }: PoolOutput): void {
-  refuse(place, ...labelFaults('platformLabels', platformLabels));
-  taintsFrom(place, 'platformTaints', platformTaints as Taint[] | undefined);
 }
 
 function nodeClassFault({ nodeClass }: NodePoolProps, platform: Platform): Fault | undefined {

@@ -3,7 +3,6 @@ import { uniqueBy } from '../../model/collections';
 import { DeclaredPool, DeclaredRequirement } from '../../model/pool';
 import { Taint, taintSlot } from '../../model/taint';
 import { LABEL } from '../../model/well-known';
-import { PoolOutput } from '../../provisioners/contract';
 import { platformFacts } from '../../provisioners/platforms/facts';
 import { flavourOf } from '../../provisioners/platforms/karpenter-flavours';
 import {
@@ -14,7 +13,7 @@ import {
 } from '../../provisioners/platforms/karpenter-requirements';
 import { Platform } from '../../provisioners/platforms/platform';
 import { PoolSpec } from '../../provisioners/pool-spec';
-import { plainTaints } from '../../provisioners/spelling';
+import { PlatformAdditions } from '../records';
 
 type NodeDescription = Omit<DeclaredPool, 'name' | 'path' | 'unsupported' | 'acknowledgements'>;
 
@@ -27,7 +26,7 @@ export function describeNodes(
   platform: Platform,
   kind: PoolKind,
   named: boolean,
-  { platformLabels = {}, platformTaints = [] }: PoolOutput,
+  additions: PlatformAdditions,
 ): NodeDescription {
   const added = platformFacts(platform, spec, { emitted: kind !== 'described', named });
   const classKind = flavourOf(platform)?.nodeClass.kind;
@@ -37,7 +36,7 @@ export function describeNodes(
       [LABEL.os]: spec.os,
       ...(!spec.architectures && { [LABEL.arch]: spec.architecture }),
       ...added.labels,
-      ...platformLabels,
+      ...additions.labels,
       ...spec.labels,
     },
     requirements: [
@@ -46,10 +45,10 @@ export function describeNodes(
       ...oneOf(LABEL.arch, spec.architectures),
       ...karpentersChoices(spec, platform),
       ...((spec.requirements ?? []) as DeclaredRequirement[]),
-      ...added.requirements.filter(({ key }) => !Object.hasOwn(platformLabels, key)),
+      ...added.requirements.filter(({ key }) => !Object.hasOwn(additions.labels, key)),
     ],
     taints: uniqueBy(
-      [...(spec.taints as Taint[]), ...plainTaints(platformTaints), ...added.taints],
+      [...(spec.taints as Taint[]), ...additions.taints, ...added.taints],
       taintSlot,
     ),
     startupTaints: spec.startupTaints as Taint[],

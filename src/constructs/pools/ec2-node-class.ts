@@ -6,6 +6,7 @@ import { isJson, Json } from '../../model/json';
 import { isDnsSubdomain } from '../../model/names';
 import { Fault, refuse } from '../../model/problem';
 import { list, quote } from '../../model/text';
+import { isToken, unlessToken } from '../../model/tokens';
 import { dataFaults } from '../../provisioners/json-data';
 import { guardFaults, merge } from '../../provisioners/overrides';
 import {
@@ -57,7 +58,7 @@ export class Ec2NodeClass extends Construct implements INodeClass {
       aliasFault(props.amiAlias),
       ...identityFaults(props),
       ...tagFaults(props.tags),
-      wholeNumberFault('maxPods', props.maxPods, 1),
+      wholeNumberFault('maxPods', unlessToken(props.maxPods), 1),
       ...dataFaults(props.overrides ?? {}),
     );
 
@@ -127,7 +128,8 @@ function nameFault({ name, node }: Ec2NodeClass, cluster: ClusterRecord): Fault 
 
 function aliasFault(alias: string): Fault | undefined {
   const [, family, version] = /^(\w+)@(\S+)$/.exec(alias) ?? [];
-  if (!AMI_FAMILIES.includes(family) || alias.length > LONGEST_ALIAS) {
+  const isTooLong = !isToken(version) && alias?.length > LONGEST_ALIAS;
+  if (!AMI_FAMILIES.includes(family) || isTooLong) {
     return {
       message: `amiAlias is ${quote(alias)}, but must be family@version, of at most ${LONGEST_ALIAS} characters`,
       fix: `write it like 'al2023@latest', with the family ${list(AMI_FAMILIES, 'or')}`,
@@ -155,7 +157,7 @@ function* identityFaults(props: Ec2NodeClassProps): Iterable<Fault> {
 }
 
 function idFault(prop: string, id: string, prefix: string): Fault | undefined {
-  if (new RegExp(`^${prefix}-[0-9a-z]+$`).test(id)) return undefined;
+  if (isToken(id) || new RegExp(`^${prefix}-[0-9a-z]+$`).test(id)) return undefined;
   return {
     message: `${prop} holds ${quote(id)}`,
     fix: `give an id like ${prefix}-0123456789abcdef0`,

@@ -10,6 +10,7 @@ import { Fault } from '../../model/problem';
 import { isExtendedResource } from '../../model/resources';
 import { formatTaint, Taint, taintSlot } from '../../model/taint';
 import { quote } from '../../model/text';
+import { isToken, tokenFault, withStandIns } from '../../model/tokens';
 import { CONDITION_KEYS, isTransientTaint, NVIDIA_GPU, TAINT_KEY } from '../../model/well-known';
 import { IProvisioner } from '../../provisioners/contract';
 
@@ -18,6 +19,7 @@ export type Faults = (Fault | undefined)[];
 
 export function nameFault(what: string, name: string): Fault | undefined {
   if (typeof name === 'string' && name !== '' && isLabelValue(name)) return unquotedFault(name);
+  if (isToken(name)) return tokenFault(`the ${what}'s name`, name);
   return {
     message:
       `the ${what}'s name ${quote(name)} is not valid: ` +
@@ -46,15 +48,22 @@ export function labelFaults(prop: string, labels: Record<string, string> | undef
 }
 
 function labelFault(prop: string, key: string, value: string): Fault | undefined {
-  const invalid = keyFault(`${prop} key`, key) ?? valueFault(`value of the label ${key}`, value);
+  // Pods are matched with a selector, so only the other labels may be left to deployment.
+  const isDeferred = prop !== 'selector' && typeof value === 'string';
+  const known = isDeferred ? withStandIns(value) : value;
+  const invalid = keyFault(`${prop} key`, key) ?? valueFault(`value of the label ${key}`, known);
   return invalid ?? unquotedFault(key) ?? unquotedFault(value);
 }
 
 /** For a list whose items become label values, such as zones. */
 export function valueListFaults(what: string, values: readonly string[]): Faults {
-  return values.map((value) =>
-    value === '' ? { message: `one ${what} is empty`, fix: 'remove it' } : valueFault(what, value),
-  );
+  return values
+    .filter((value) => !isToken(value))
+    .map((value) =>
+      value === ''
+        ? { message: `one ${what} is empty`, fix: 'remove it' }
+        : valueFault(what, value),
+    );
 }
 
 export function gpuResourceFault(name: string | undefined): Fault | undefined {

@@ -5,6 +5,7 @@ import { NodePoolProps } from './props';
 import { unique } from '../../model/collections';
 import { Fault, refuse } from '../../model/problem';
 import { Requirement, satisfies } from '../../model/selector';
+import { unlessToken } from '../../model/tokens';
 import { LABEL, LABEL_ALIASES } from '../../model/well-known';
 import { unlessEmpty } from '../../provisioners/format';
 import { CAPACITY_LABEL } from '../../provisioners/platforms/karpenter-requirements';
@@ -53,7 +54,7 @@ export function readMachines(
     bothFault(props, 'architecture', 'architectures'),
     bothFault(props, 'spot', 'capacityTypes'),
     wholeNumberFault('minInstanceGeneration', minInstanceGeneration, 1),
-    wholeNumberFault('maxPods', maxPods, 1),
+    wholeNumberFault('maxPods', unlessToken(maxPods), 1),
   );
   const given = listFrom(place, 'requirements', props.requirements);
   const requirements = given.map((requirement) => checkedRequirement(place, requirement));

@@ -18,6 +18,7 @@ import { Fault, refuse, UserError } from '../../model/problem';
 import { formatQuantity, ONE, parseQuantity } from '../../model/quantity';
 import { isBasicResource, isExtendedResource, isHugePages } from '../../model/resources';
 import { quote } from '../../model/text';
+import { isToken, unlessToken } from '../../model/tokens';
 import { unlessEmpty } from '../../provisioners/format';
 import { PoolSpec } from '../../provisioners/pool-spec';
 import {
@@ -45,7 +46,7 @@ export function readScaling(place: string, props: NodePoolProps, gpuResource: st
   const { weight, neverExpire, expireAfter, terminationGracePeriod } = props;
   refuse(
     place,
-    wholeNumberFault('weight', weight, 1, 100),
+    wholeNumberFault('weight', unlessToken(weight), 1, 100),
     neverExpire ? bothFault(props, 'expireAfter', 'neverExpire') : undefined,
   );
   return {
@@ -71,13 +72,13 @@ function readLimits(place: string, given: PoolLimits, gpuResource: string): Reco
   const others = Object.entries(resources);
   refuse(
     place,
-    cpuFault(cpu),
-    wholeNumberFault('limits.gpus', gpus, 0),
+    cpuFault(unlessToken(cpu)),
+    wholeNumberFault('limits.gpus', unlessToken(gpus), 0),
     ...others.map(([name, amount]) => limitFault(name, amount, ownProps)),
   );
 
   const limits: Record<string, string> = {};
-  if (cpu !== undefined) limits.cpu = formatQuantity('cpu', BigInt(Math.round(cpu * 1000)));
+  if (cpu !== undefined) limits.cpu = coresText(cpu);
   if (memory !== undefined) {
     const isZero = memory?.toKibibytes?.({ rounding: SizeRoundingBehavior.NONE }) === 0;
     const bytes = isZero ? 0n : bytesOf(place, 'limits.memory', memory);
@@ -86,6 +87,10 @@ function readLimits(place: string, given: PoolLimits, gpuResource: string): Reco
   if (gpus !== undefined) limits[gpuResource] = String(gpus);
   for (const [name, amount] of others) limits[name] = String(amount).trim();
   return limits;
+}
+
+function coresText(cores: number): string {
+  return isToken(cores) ? String(cores) : formatQuantity('cpu', BigInt(Math.round(cores * 1000)));
 }
 
 function cpuFault(cpu: number | undefined): Fault | undefined {
@@ -114,7 +119,7 @@ function limitFault(
       fix: 'use pods, ephemeral-storage, hugepages-<size>, or a name with a domain',
     };
   }
-  if ((parseQuantity(amount) ?? -1n) >= 0n) return undefined;
+  if (isToken(amount) || (parseQuantity(amount) ?? -1n) >= 0n) return undefined;
   return { message: `${subject} at ${quote(amount)}`, fix: 'give a quantity such as 8 or 100Gi' };
 }
 
@@ -167,7 +172,7 @@ function readBudget(place: string, given: DisruptionBudget): Json {
 }
 
 function* budgetFaults(nodes: string, schedule?: string, duration?: string): Iterable<Fault> {
-  if (typeof nodes !== 'string' || !BUDGET_NODES.test(nodes)) {
+  if (typeof nodes !== 'string' || !(isToken(nodes) || BUDGET_NODES.test(nodes))) {
     yield { message: `a budget's nodes is ${quote(nodes)}`, fix: "write it like '5' or '10%'" };
   }
   if ((schedule === undefined) !== (duration === undefined)) {
@@ -176,7 +181,7 @@ function* budgetFaults(nodes: string, schedule?: string, duration?: string): Ite
       fix: 'set both, or neither',
     };
   }
-  if (schedule !== undefined && !SCHEDULE.test(schedule)) {
+  if (schedule !== undefined && !isToken(schedule) && !SCHEDULE.test(schedule)) {
     yield {
       message: `a budget's schedule is ${quote(schedule)}`,
       fix: "write it like '0 9 * * mon-fri' or '@daily'",

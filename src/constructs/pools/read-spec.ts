@@ -9,9 +9,10 @@ import { canonical } from '../../model/json';
 import { Fault, refuse } from '../../model/problem';
 import { Taint } from '../../model/taint';
 import { quote } from '../../model/text';
+import { tokenFault, unlessToken } from '../../model/tokens';
 import { LABEL } from '../../model/well-known';
 import { PoolSpec } from '../../provisioners/pool-spec';
-import { listFrom, taintsFrom, wholeNumberFault } from '../arguments';
+import { listFrom, optional, taintsFrom, wholeNumberFault } from '../arguments';
 import { ClusterRecord } from '../records';
 
 /** A described pool is one that is made elsewhere. */
@@ -34,6 +35,7 @@ export function readSpec(
   refuse(
     place,
     nameFault('pool', name),
+    tokenFault('allocatable', props.allocatable),
     ...labelFaults('selector', props.selector),
     ...labelFaults('labels', props.labels),
   );
@@ -66,7 +68,7 @@ export function readSpec(
     ...taintFaults(taints, startupTaints, kind !== 'described'),
     ...valueListFaults('instance type', instanceTypes),
     ...valueListFaults('zone', zones),
-    props.platformName === undefined ? undefined : nameFault('platform', props.platformName),
+    optional(unlessToken(props.platformName), (given) => nameFault('platform', given)),
     ...nodeCountFaults(props),
   );
 
@@ -128,7 +130,9 @@ function untaintedFault(kind: PoolKind, taints: readonly Taint[]): Fault | undef
   };
 }
 
-function nodeCountFaults({ minNodes, maxNodes }: NodePoolProps): Faults {
+function nodeCountFaults(props: NodePoolProps): Faults {
+  const minNodes = unlessToken(props.minNodes);
+  const maxNodes = unlessToken(props.maxNodes);
   const faults = [
     wholeNumberFault('minNodes', minNodes, 0),
     wholeNumberFault('maxNodes', maxNodes, 1),

@@ -14,6 +14,7 @@ import { RULES } from '../../rules/registry';
 import { DeclaredAcknowledgement, runCheck } from '../../rules/run-check';
 import { acknowledgementsOver, ofKind } from '../placing/targets';
 import { ClusterRecord, DIRECTIVES, governingCluster, pathOf } from '../records';
+import { sparingTokens } from '../tokens/rules';
 
 /** Runs the built-in rules and the team's own on all that a cluster governs. */
 export function checkCluster(cluster: ClusterRecord, manifests: Manifests): CheckReport {
@@ -30,7 +31,7 @@ export function checkCluster(cluster: ClusterRecord, manifests: Manifests): Chec
       ...untaintedPools(cluster),
     ],
   };
-  return runCheck(subject, [...RULES, ...cluster.rules.map(engineRule)]);
+  return runCheck(subject, [...RULES.map(sparingTokens), ...cluster.rules.map(engineRule)]);
 }
 
 export function ruleIds({ rules }: ClusterRecord): string[] {

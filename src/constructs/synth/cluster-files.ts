@@ -9,8 +9,9 @@ import { ClusterRecord, poolsOf } from '../records';
 /** What goes in a cluster's `poolsOutdir`, by file name. */
 export function clusterFiles(cluster: ClusterRecord, manifests: Manifests): Record<string, string> {
   const configs = poolsOf(cluster).flatMap((pool) => Object.entries(pool.files));
-  const version = formatVersionOf(cluster);
   const emitted = emittedPools(cluster, manifests);
+  const hasTokens = emitted.some(({ pool }) => pool.deferred);
+  const version = hasTokens ? 2 : formatVersionOf(cluster);
   const content = {
     cluster: cluster.name,
     settings: settingsOf(cluster),

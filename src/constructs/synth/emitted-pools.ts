@@ -13,9 +13,11 @@ import { Problem, refuse } from '../../model/problem';
 import { Field } from '../../model/read/field';
 import { readKarpenterPool } from '../../model/read/karpenter-pool';
 import { listItems } from '../../model/read/pod-templates';
+import { taintSlot } from '../../model/taint';
 import { KARPENTER_POOL_LABEL } from '../../model/well-known';
 import { acknowledgementsOver } from '../placing/targets';
 import { ClusterRecord, governingCluster, pathOf, POOL, PoolRecord, poolsOf } from '../records';
+import { withoutTokens } from '../tokens/manifest';
 
 export interface EmittedPool {
   readonly pool: DeclaredPool;
@@ -93,10 +95,19 @@ function asEmitted(record: PoolRecord, nodePool?: DeclaredPool): EmittedPool {
   const fromProps = record.nodePool?.fromProps;
   const expected = fromProps && readNodePool(declared.path, fromProps);
   return {
-    pool: withNodePool(declared, nodePool),
+    pool: withAdditions(withNodePool(declared, nodePool), record),
     record,
     differsFromProps: !expected || nodesOf(expected) !== nodesOf(nodePool),
   };
+}
+
+function withAdditions(pool: DeclaredPool, { additions }: PoolRecord): DeclaredPool {
+  if (!additions) return pool;
+  const added = additions.taints.filter(
+    (taint) => !pool.taints.map(taintSlot).includes(taintSlot(taint)),
+  );
+  const labels = { ...additions.labels, ...pool.labels };
+  return { ...pool, labels, taints: [...pool.taints, ...added] };
 }
 
 /** Equal for two pools that make the same nodes, and as many. */
@@ -106,11 +117,12 @@ function nodesOf({ labels, requirements, taints, startupTaints, maxNodes }: Decl
 
 function readNodePool(place: string, json: Json): DeclaredPool {
   const problems: Problem[] = [];
-  const pool = readKarpenterPool(Field.root(json, problems));
+  const { json: known, deferred } = withoutTokens(json);
+  const pool = readKarpenterPool(Field.root(known, problems));
   const faults = problems.map(({ field, message, fix }) => ({
     message: `in its NodePool, ${formatPath(field)}: ${message}`,
     fix,
   }));
   refuse(place, ...faults);
-  return pool;
+  return deferred.length > 0 ? { ...pool, deferred } : pool;
 }

@@ -1,6 +1,7 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { steadyAntiAffinity } from './anti-affinity';
+import { isInsideAddCdk8sChart } from './call-stack';
 import { memoized } from '../../model/collections';
 import { Json } from '../../model/json';
 import { Slot } from '../records';
@@ -32,6 +33,8 @@ export interface Lifecycle {
   edit(object: ApiObject, json: Json): Json;
   /** Throws to fail the synth. */
   verify(app: IConstruct, manifests: Manifests): Verified;
+  /** The AWS CDK has taken this form of the object, and will not ask again. */
+  handOver?(object: ApiObject, json: Json): void;
 }
 
 /** One call of `synth` or `synthYaml`. */
@@ -55,6 +58,8 @@ interface Hooks {
   /** Stands for the current pass over the app. An older copy keeps its own cache in it. */
   memo?: Map<unknown, unknown>;
   lastWarnings?: string;
+  /** The AWS CDK has asked for one of the app's charts. */
+  servesAwsCdk?: boolean;
 }
 
 const HOOKS = new Slot<Hooks>('hooks');
@@ -80,7 +85,10 @@ function hookApp(app: IConstruct, lifecycle: Lifecycle): Hooks {
   // the last time.
   app.node.addValidation({
     validate: () => {
-      if (!hooks.run) warn(hooks, hooks.lifecycle.verify(app, renderAll(app)).warnings);
+      if (hooks.run) return [];
+      const verified = inOnePass(hooks, () => hooks.lifecycle.verify(app, renderAll(app)));
+      warn(hooks, verified.warnings);
+      hooks.servesAwsCdk ||= isInsideAddCdk8sChart();
       return [];
     },
   });
@@ -135,7 +143,14 @@ function wrapRender(object: ApiObject, hooks: Hooks): void {
   WRAPPED.set(object, true);
   const render = object.toJson.bind(object);
   const steady = steadyAntiAffinity();
-  object.toJson = () => hooks.lifecycle.edit(object, steady(render()));
+  const edited = (): Json => hooks.lifecycle.edit(object, steady(render()));
+  object.toJson = () => {
+    if (!hooks.servesAwsCdk || hooks.memo) return edited();
+    // In a pass, the objects that this one only reads do not count as taken.
+    const json = inOnePass(hooks, edited);
+    if (isInsideAddCdk8sChart()) hooks.lifecycle.handOver?.(object, json);
+    return json;
+  };
 }
 
 function wrapRun(app: IConstruct, hooks: Hooks, method: 'synth' | 'synthYaml'): void {

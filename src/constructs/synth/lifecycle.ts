@@ -2,6 +2,7 @@ import { App } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { checkCluster } from './check';
 import { clusterFiles } from './cluster-files';
+import { FILES_SETTLED, handOver } from './hand-over';
 import { hookInto, Lifecycle, Manifests, Verified } from './hooks';
 import { UserError } from '../../model/problem';
 import { Severity } from '../../model/settings';
@@ -15,7 +16,7 @@ import { ClusterRecord, CLUSTERS } from '../records';
 // This folder is our part in a synth: it edits each object as it renders, checks the whole app
 // before any file is written, and writes the pool files after the manifests.
 
-const LIFECYCLE: Lifecycle = { revision: 2, edit: applyDirectives, verify };
+const LIFECYCLE: Lifecycle = { revision: 3, edit: applyDirectives, verify, handOver };
 
 /** Makes a scope's app apply placements when it renders, and check them when it synthesizes. */
 export function installHooks(scope: IConstruct): void {
@@ -54,6 +55,7 @@ function stageFiles(
   });
   return () => {
     for (const commit of commits) commit();
+    for (const { construct } of clusters) FILES_SETTLED.set(construct, true);
   };
 }
 

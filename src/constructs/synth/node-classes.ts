@@ -4,6 +4,7 @@ import { Json, valueAt } from '../../model/json';
 import { DeclaredPool } from '../../model/pool';
 import { listItems } from '../../model/read/pod-templates';
 import { ClusterRecord, governingCluster, NODE_CLASS, NodeClassRecord } from '../records';
+import { withoutTokens } from '../tokens/manifest';
 
 const KIND = 'EC2NodeClass';
 
@@ -28,7 +29,7 @@ export function nodeClassesOf(cluster: ClusterRecord, manifests: Manifests): Jso
   const rendered = [...manifests].flatMap(([object, json]) =>
     listItems(json).filter(({ kind }) => kind === KIND && clusterOfObject(object) === cluster),
   );
-  return [...rendered, ...unemittedNodeClasses(cluster)];
+  return [...rendered, ...unemittedNodeClasses(cluster)].map((each) => withoutTokens(each).json);
 }
 
 /** Puts what a pool's node class states on the pool, so that `pools.json` alone tells it. */

@@ -11,9 +11,13 @@ import { poolOf } from '../../model/pool';
 import { listItems } from '../../model/read/pod-templates';
 import { readAccepted } from '../../model/read/workload';
 import { Workload } from '../../model/workload';
+import { unlessEmpty } from '../../provisioners/format';
+import { UnjudgedWorkload } from '../../rules/finding';
 import { CheckSubject } from '../../rules/run-check';
+import { deferredEntries } from '../../rules/unjudged';
 import { acknowledgementsOver } from '../placing/targets';
 import { ClusterRecord, pathOf } from '../records';
+import { withoutTokens } from '../tokens/manifest';
 
 /** Where a workload was read from. */
 export interface Origin {
@@ -21,6 +25,10 @@ export interface Origin {
   /** The rendered object, or an item of it if it is a `List`. */
   readonly manifest: Json;
 }
+
+/** The kinds that the check reads, besides workloads and pools, which name their own tokens. */
+const BEARS_ON_PODS =
+  /(NodeClass|Autoscaler|ScaledObject|LimitRange|ResourceQuota|RuntimeClass|PriorityClass)$/;
 
 const ORIGINS = new WeakMap<Workload, Origin>();
 
@@ -31,10 +39,12 @@ export function originOf(workload: Workload): Origin | undefined {
 /** The objects that a cluster governs, read as the command line would read them. */
 export function subjectOf(cluster: ClusterRecord, manifests: Manifests): CheckSubject {
   const inventory = new Inventory();
+  const unjudged: UnjudgedWorkload[] = [];
   for (const [object, json] of manifests) {
-    if (clusterOfObject(object) === cluster) addObject(inventory, object, json);
+    if (clusterOfObject(object) === cluster) addObject(inventory, object, json, unjudged);
   }
-  for (const nodeClass of unemittedNodeClasses(cluster)) inventory.add(nodeClass);
+  for (const nodeClass of unemittedNodeClasses(cluster))
+    inventory.add(withoutTokens(nodeClass).json);
   inventory.machineTypes.push(...(cluster.machineTypes ?? []));
   return {
     inventory,
@@ -43,6 +53,7 @@ export function subjectOf(cluster: ClusterRecord, manifests: Manifests): CheckSu
       withMachines(poolOf(each.pool, mayHaveOtherDevices(each)), inventory),
     ),
     settings: settingsOf(cluster),
+    unjudged,
   };
 }
 
@@ -50,13 +61,22 @@ function mayHaveOtherDevices({ record }: EmittedPool): boolean {
   return record === undefined || record.gpusFromMachines === true;
 }
 
-function addObject(inventory: Inventory, object: ApiObject, json: Json): void {
+function addObject(
+  inventory: Inventory,
+  object: ApiObject,
+  json: Json,
+  unjudged: UnjudgedWorkload[],
+): void {
   for (const manifest of listItems(json)) {
     const item = manifest === json ? '' : ` (${manifest.kind} ${manifest.metadata?.name})`;
     const annotated = readAccepted(manifest).acknowledgements;
     const countBefore = inventory.workloads.length;
-    inventory.add(manifest, {
-      path: pathOf(object) + item,
+    const path = pathOf(object) + item;
+    const { json: known, deferred } = withoutTokens(manifest);
+    if (BEARS_ON_PODS.test(manifest.kind)) unjudged.push(...deferredEntries(path, deferred));
+    inventory.add(known, {
+      path,
+      deferred: unlessEmpty(deferred),
       acknowledgements: [...acknowledgementsOver(object), ...annotated],
     });
     for (const workload of inventory.workloads.slice(countBefore)) {

@@ -37,6 +37,7 @@ const MEASURING = new Slot<boolean>('measuring');
  */
 export function hasSpareGpus({ pool, request }: GpuPod): boolean {
   const app = pool.construct.node.root;
+  if (pool.declared.deferred?.some((name) => /^(maxNodes|limits\.)/.test(name))) return false;
   const limit = parseQuantity(pool.declared.limits?.[request.resource]);
   const { maxNodes: mostNodes = Infinity } = poolOf(pool.declared);
   if ((mostNodes === Infinity && limit === undefined) || MEASURING.get(app)) return true;

@@ -109,6 +109,7 @@ function readPool(field: Field, version: number): DeclaredPool {
     platform: ifSet(field.get('platform'), (platform) => oneOf(platform, POOL_PLATFORMS)),
     nodeNames: nodeNames.isSet ? nodeNames.strings() : undefined,
     reservation: reservation.isSet ? readReservation(reservation) : undefined,
+    deferred: ifSet(field.get('deferred'), (names) => names.strings()),
     unsupported: field.get('unsupported').strings(),
     acknowledgements: field.get('acknowledgements').list(readAcknowledgement),
   };

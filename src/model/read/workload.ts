@@ -75,6 +75,7 @@ function readWorkload(
     template: templateName,
     path: templateName ? `${objectPath} (${templateName})` : objectPath,
     source: origin.source,
+    deferred: origin.deferred,
     labels: metadata.get('labels').labels(),
     owner: readOwner(metadata),
     replicas,

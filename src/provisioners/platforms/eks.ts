@@ -5,6 +5,7 @@ import { managedPoolFaults, NodeRanges } from './managed';
 import { nameFaults, NameRule } from './naming';
 import { Fault } from '../../model/problem';
 import { quote } from '../../model/text';
+import { isToken, unlessToken, withStandIns } from '../../model/tokens';
 import { KARPENTER_POOL_LABEL, NVIDIA_GPU } from '../../model/well-known';
 import { ManagedPoolOptions } from '../options';
 import { Architecture, OperatingSystem, PoolSpec } from '../pool-spec';
@@ -45,8 +46,8 @@ export function* eksFacts(pool: PoolSpec, { emitted, named }: PoolOrigin): Itera
 /** What EKS refuses in a managed node group, whichever tool asks for it. */
 export function* eksFaults(declared: PoolSpec, options: ManagedPoolOptions): Iterable<Fault> {
   const pool = sized(declared, options);
-  yield* nameFaults('EKS', pool, NAME_RULE);
-  yield* sizeFaults('EKS', declared, options);
+  yield* nameFaults('EKS', { ...pool, platformName: withStandIns(pool.platformName) }, NAME_RULE);
+  yield* sizeFaults('EKS', withAnySize(declared), options);
   yield* instanceTypeCountFaults('EKS', pool, MOST_INSTANCE_TYPES);
   yield* machineFaults(AWS, pool);
   yield* managedPoolFaults('EKS', declared, RANGES);
@@ -59,6 +60,12 @@ export function* eksFaults(declared: PoolSpec, options: ManagedPoolOptions): Ite
   }
   yield* taintFaults(pool);
   yield* labelFaults(pool);
+}
+
+/** A size that is a token counts as one that suits the other. */
+function withAnySize(pool: PoolSpec): PoolSpec {
+  const maxNodes = isToken(pool.maxNodes) ? Infinity : pool.maxNodes;
+  return { ...pool, minNodes: unlessToken(pool.minNodes), maxNodes };
 }
 
 function* taintFaults(pool: PoolSpec): Iterable<Fault> {

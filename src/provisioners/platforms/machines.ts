@@ -1,5 +1,6 @@
 import { Fault } from '../../model/problem';
 import { count, list, quote } from '../../model/text';
+import { isToken } from '../../model/tokens';
 import { Architecture, PoolSpec } from '../pool-spec';
 import { architecturesOf, hasGpus } from '../settings';
 
@@ -68,7 +69,7 @@ function architectureOf(cloud: Cloud, type: string): Architecture | undefined {
  * Instance types and zones that are another cloud's, or that contradict the pool's architecture.
  */
 export function* machineFaults(cloud: Cloud, pool: PoolSpec): Iterable<Fault> {
-  for (const type of pool.instanceTypes) {
+  for (const type of pool.instanceTypes.filter((name) => !isToken(name))) {
     const architecture = architectureOf(cloud, type) ?? pool.architecture;
     if (!cloud.instanceType.test(type)) {
       yield {
@@ -86,7 +87,7 @@ export function* machineFaults(cloud: Cloud, pool: PoolSpec): Iterable<Fault> {
       };
     }
   }
-  for (const zone of pool.zones.filter((name) => !cloud.zone.test(name))) {
+  for (const zone of pool.zones.filter((name) => !isToken(name) && !cloud.zone.test(name))) {
     yield {
       message: `${quote(zone)} is not a zone of ${cloud.name}`,
       fix: `write it as a node's zone label has it, like "${cloud.exampleZone}"`,

@@ -2,6 +2,7 @@
 
 import { Fault } from '../../model/problem';
 import { list } from '../../model/text';
+import { isToken } from '../../model/tokens';
 import { PoolSpec } from '../pool-spec';
 import { MACHINE_CHOICES } from '../settings';
 
@@ -50,7 +51,7 @@ function* rangeFaults(
   value: number | undefined,
   [least, most]: Range,
 ): Iterable<Fault> {
-  if (value === undefined || (value >= least && value <= most)) return;
+  if (value === undefined || isToken(value) || (value >= least && value <= most)) return;
   yield {
     message: `${name} is ${value}, but ${platform} takes ${least} to ${most}`,
     fix: `make it ${value < least ? `at least ${least}` : `at most ${most}`}`,

@@ -23,6 +23,8 @@ import { containerRequests, podRequests } from '../requests';
 export interface Admission {
   readonly inventory: Inventory;
   readonly extendedResourceToleration: boolean;
+  /** Some of the pod's amounts only stand in for tokens, so none is held against a bound. */
+  readonly hasUnknownAmounts?: boolean;
 }
 
 /** A pod as the scheduler would meet it. */
@@ -65,7 +67,7 @@ export function admit(
   const ranges = inventory.limits.get(pod.namespace);
   if (ranges) {
     pod = withLimitDefaults(pod, ranges);
-    faults.push(...limitFaults(pod, ranges));
+    if (!admission.hasUnknownAmounts) faults.push(...limitFaults(pod, ranges));
     pod = withPodLevelDefaults(pod);
   }
   faults.push(...priorityFaults(pod, inventory));
@@ -86,7 +88,8 @@ export function admit(
   } else {
     doubts.push({ kind: 'runtime-class', name });
   }
-  faults.push(...podLevelFaults(pod), ...quotaFaults(pod, inventory));
+  if (!admission.hasUnknownAmounts) faults.push(...podLevelFaults(pod));
+  faults.push(...quotaFaults(pod, inventory));
 
   const admitted = asAdmitted(pod, inventory);
   const refusals =
