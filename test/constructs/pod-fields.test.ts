@@ -43,6 +43,13 @@ describe('podFields', () => {
     expect(open.podFields().tolerations).toEqual([]);
   });
 
+  test('is reached from an INodePool through NodePool.of', () => {
+    const { chart, cluster } = newApp();
+    const data = new DedicatedNodePool(chart, 'data', { cluster });
+    expect(NodePool.of(cluster.pools[0])).toBe(data);
+    expect(() => NodePool.of(chart as any)).toThrow(/must be a NodePool/);
+  });
+
   test('refuses GPUs, which it could not give', () => {
     const { chart, cluster } = newApp();
     const pool = new DedicatedNodePool(chart, 'data', { cluster });

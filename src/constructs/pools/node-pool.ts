@@ -17,7 +17,7 @@ import {
 import { Cluster, INodePool } from '../cluster';
 import { direct, scopePath, templatePathFrom } from '../placing/direct';
 import { placedPodFields, PodFields } from '../placing/plain-fields';
-import { MEANT_AS_DEDICATED, PlaceDirective, POOL, PoolRecord, Slot } from '../records';
+import { MEANT_AS_DEDICATED, PlaceDirective, POOL, PoolRecord, poolRecord, Slot } from '../records';
 import { Taint } from '../taint';
 
 // This folder declares pools. It checks a pool's props, has the provisioner write its config, and
@@ -50,6 +50,11 @@ export class NodePool extends Construct implements INodePool {
     // A subclass inherits this method, and then its name promises a taint.
     if (isDedicatedClass(this)) MEANT_AS_DEDICATED.set(pool, true);
     return pool;
+  }
+
+  /** The pool behind an `INodePool`, for the methods that the interface lacks. */
+  public static of(pool: INodePool): NodePool {
+    return poolRecord('NodePool.of', pool).construct as NodePool;
   }
 
   public readonly cluster: Cluster;
