@@ -3,7 +3,8 @@ import { formatTaint } from '../model/taint';
 import { someOf } from '../model/text';
 import { LABEL, TAINT_KEY } from '../model/well-known';
 import { ReasonOf } from '../scheduling/reason';
-import { ClosedDomain, honoringTaints } from '../simulation/closed-domains';
+import { AppShortage } from '../simulation/app/workload-groups';
+import { ClosedDomain, closedDomainOf, honoringTaints } from '../simulation/closed-domains';
 
 /** The changes to a constraint itself. */
 export function spreadSteps({ constraint, missingLabel }: ReasonOf<'spread'>): Step[] {
@@ -35,4 +36,14 @@ export function describeClosedDomain({ constraint, domain, nodes, taint }: Close
   const [first, ...others] = nodes.map(({ name }) => name);
   const rest = others.length > 0 ? `, and a taint keeps it off ${someOf(others)} too` : '';
   return `${constraint.topologyKey}=${domain}, where ${first} ${state}${rest}`;
+}
+
+/** Where the limit that a spread sets on an app comes from tainted nodes. */
+export function closedDomainBehind({
+  groups,
+  limit,
+  packing,
+}: AppShortage): ClosedDomain | undefined {
+  if (limit.kind !== 'spread' || limit.fullDomain === undefined) return undefined;
+  return closedDomainOf(groups[0].pod, packing.scenario.snapshot, [limit.constraint]);
 }

@@ -2,6 +2,7 @@ import { Rule, RuleContext, Violation } from './rule';
 import { growthAdvisor } from '../advice/capacity';
 import { stallsOf } from '../advice/launch-steps';
 import { limitOf } from '../advice/phrases';
+import { closedDomainBehind, describeClosedDomain, honorTaints } from '../advice/spread-steps';
 import { Pool } from '../model/pool';
 import { formatQuantity } from '../model/quantity';
 import { formatResource } from '../model/resources';
@@ -25,10 +26,14 @@ export const poolTooSmall: Rule = {
       const partners = others.length > 0 ? `, together with ${namesOf(others)}` : '';
       const [has, need] = describeShortage(shortage);
       const stalls = stallsOf(shortage);
+      const closed = closedDomainBehind(shortage);
+      const honor = closed ? [honorTaints(closed.constraint.topologyKey)] : [];
+      const cause = closed ? `: it counts ${describeClosedDomain(closed)}` : stalls.why;
+      const fixes = [...honor, ...growthFix(shortage), ...stalls.fixes];
       yield {
         pool,
-        message: `${has}${partners}, but ${pathsOf(shortage.groups)} ${need}${stalls.why}`,
-        fix: [...growthFix(shortage), ...stalls.fixes, lesserDemand(shortage.limit)].join(', or '),
+        message: `${has}${partners}, but ${pathsOf(shortage.groups)} ${need}${cause}`,
+        fix: [...fixes, lesserDemand(shortage.limit)].join(', or '),
       };
     }
     yield* endlessWaits(context);

@@ -2,13 +2,12 @@ import { Rule } from './rule';
 import { growthAdvisor } from '../advice/capacity';
 import { stallsOf } from '../advice/launch-steps';
 import { isInCode, limitOf } from '../advice/phrases';
-import { describeClosedDomain, honorTaints } from '../advice/spread-steps';
+import { closedDomainBehind, describeClosedDomain, honorTaints } from '../advice/spread-steps';
 import { Inventory } from '../model/inventory';
 import { Severity } from '../model/settings';
 import { count, list } from '../model/text';
 import { objectId, Workload } from '../model/workload';
 import { AppShortage } from '../simulation/app/workload-groups';
-import { ClosedDomain, closedDomainOf } from '../simulation/closed-domains';
 import { Limit } from '../simulation/limit';
 
 export const replicasDoNotFit: Rule = {
@@ -42,11 +41,6 @@ export const replicasDoNotFit: Rule = {
     }
   },
 };
-
-function closedDomainBehind({ groups, limit, packing }: AppShortage): ClosedDomain | undefined {
-  if (limit.kind !== 'spread' || limit.fullDomain === undefined) return undefined;
-  return closedDomainOf(groups[0].pod, packing.scenario.snapshot, [limit.constraint]);
-}
 
 function describeLimit(limit: Limit): string {
   switch (limit.kind) {

@@ -13,7 +13,7 @@ export function drainWorld(dice, name) {
   const nodes = dice.list(3, 4, (index) =>
     nodeObject(`${name}-n${index}`, {
       labels: { cluster: name, zone: `z${index % 2}` },
-      allocatable: { cpu: String(dice.between(3, 6)) },
+      allocatable: { cpu: String(dice.between(4, 8)) },
     }),
   );
   const names = nodes.map(({ metadata }) => metadata.name);
@@ -28,7 +28,7 @@ export function drainWorld(dice, name) {
   const workloads = apps.map(({ workload }) => workload);
   const budgets = dice.subset(workloads, 0.35).map(({ metadata, spec }) => {
     const strict = [{ minAvailable: spec.replicas }, { minAvailable: '50%' }];
-    const rule = dice.chance(0.6) ? { maxUnavailable: 1 } : dice.pick(strict);
+    const rule = dice.chance(0.7) ? { maxUnavailable: 1 } : dice.pick(strict);
     return budgetObject(metadata.name, rule, name);
   });
   const drained = dice.chance(0.2) ? names.slice(0, 2) : [dice.pick(names)];
@@ -40,7 +40,7 @@ export function drainWorld(dice, name) {
     setting: [
       { apiVersion: 'v1', kind: 'Namespace', metadata: { name } },
       ...nodes,
-      ...names.map((node) => csiNodeObject(node, { [DRIVER]: dice.pick([1, 1, 2, 3]) })),
+      ...names.map((node) => csiNodeObject(node, { [DRIVER]: dice.pick([1, 2, 3, 4]) })),
       ...classes,
       ...apps.flatMap(({ storage }) => storage),
       ...budgets,

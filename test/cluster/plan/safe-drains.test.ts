@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { drainWorld } from './drain-world';
-import { isSettled, liveView, paste, setStatus } from './support';
+import { isSettled, liveView, paste } from './support';
 import { planChange } from '../../../src/operations/plan/plan';
 import { Dice, times } from '../../support/dice';
 import { changeFrom } from '../../support/plan';
 import { sampleSize } from '../../support/sample';
 import { Tally } from '../engine/tally';
+import { isRunning, startKubelets } from '../fixes/scene';
 import { ControlPlane } from '../support/control-plane';
 import { inParallel, until } from '../support/wait';
 
@@ -18,28 +19,16 @@ const SAFE_TIMEOUT = '180s';
 const UNSAFE_TIMEOUT = '7s';
 /** The errors that say that harm will come, and not that it may. */
 const CERTAIN = ['stays-pending', 'drain-blocked'];
-const READY = { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] };
 
 const dice = new Dice(Number(process.env.PLAN_SEED ?? 14));
 const worlds: any[] = times(DRAINS, (index) => drainWorld(dice, `d${index}`));
-let plane, kubelet;
-let isOver = false;
+let plane, stopKubelets;
 
 const errorsOf = ({ plan }) =>
   plan.findings.filter(({ severity }) => severity === 'error').map(({ rule }) => rule);
 const isSafe = (world) => errorsOf(world).length === 0;
-const isRunning = ({ status }) => status.phase === 'Running';
 const podsOf = (pods, { metadata: { namespace, name } }) =>
   pods.filter(({ metadata }) => metadata.namespace === namespace && metadata.labels.app === name);
-
-/** Does the one thing that budgets and StatefulSets need of a kubelet. */
-async function reportBoundPodsReady() {
-  while (!isOver) {
-    const path = '/api/v1/pods?fieldSelector=status.phase%3DPending,spec.nodeName!%3D';
-    await inParallel(await plane.api.list(path), (pod) => setStatus(plane, pod, READY));
-    await sleep(250);
-  }
-}
 
 /** The pods, once all have been judged, the budgets agree, and nothing has changed for a while. */
 async function podsAtRest() {
@@ -79,7 +68,7 @@ async function drain(world) {
 
 beforeAll(async () => {
   plane = await ControlPlane.start({ controllers: CONTROLLERS, controllerFlags: NO_KUBELETS });
-  kubelet = reportBoundPodsReady();
+  stopKubelets = startKubelets(plane);
   await inParallel(worlds, async ({ setting }) => {
     for (const object of setting) await plane.api.create(object);
   });
@@ -103,8 +92,7 @@ beforeAll(async () => {
   }
 });
 afterAll(async () => {
-  isOver = true;
-  await kubelet;
+  await stopKubelets?.();
   await plane?.stop();
 });
 
