@@ -31,6 +31,7 @@ describe('pools.json', () => {
     limits: { cpu: '100' },
     weight: 10,
     maxPods: 58,
+    deferred: ['maxNodes'],
     diskSize: '80Gi',
     nodeClass: { kind: 'EC2NodeClass', name: 'gpu' },
     platform: 'eks-karpenter',
