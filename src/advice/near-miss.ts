@@ -4,7 +4,7 @@ import { Requirement } from '../model/selector';
 import { isNearMiss, nearestWord } from '../model/spelling';
 import { formatTaint, Taint } from '../model/taint';
 import { quote } from '../model/text';
-import { formatToleration, Toleration } from '../model/toleration';
+import { formatToleration, isComparison, Toleration } from '../model/toleration';
 import { FAILURE_KEYS } from '../model/well-known';
 
 /** Values so common that they say nothing about which key was meant. */
@@ -32,6 +32,9 @@ function correctionOf(toleration: Toleration, taint: Taint): string | undefined 
   const { key, operator, value = '', effect } = toleration;
   // Admission gives every pod tolerations for node failures.
   if (!key || FAILURE_KEYS.includes(key)) return undefined;
+
+  // A bound that leaves a taint out is a choice, and no slip.
+  if (isComparison(toleration)) return undefined;
 
   const valueMatches = operator === 'Exists' || value === (taint.value ?? '');
   if (key !== taint.key) {

@@ -39,6 +39,7 @@ export function resourceSteps(lack: Lack, situation: Situation): Step[] {
   const prop = `allocatable.${propOf(resource)} on ${pool.path}`;
   if (allocatable === 0n) {
     const move = { inSource: `run it on a pool that has ${resource}` };
+    if (lack.byDeviceClass) return [move, { inSource: `run its DRA driver on ${pool.name}` }];
     return pool.declared ? [move, { inSource: `declare ${prop}` }] : [move];
   }
   const enlarge = { inSource: pool.declared ? `raise ${prop}` : `give ${pool.name} larger nodes` };

@@ -51,6 +51,18 @@ export function stepsFor(reason: Reason, situation: Situation): Step[] {
       ];
     case 'volume':
       return [{ inSource: `run it where the volume of ${reason.claim} is` }];
+    case 'device-class':
+      return [
+        { inSource: `install the driver that makes the DeviceClass ${reason.name}` },
+        { inSource: 'name a class that "kubectl get deviceclasses" lists' },
+      ];
+    case 'feature':
+      return [
+        {
+          inSource: `turn on the feature gate ${reason.name} in the kubelets of ${situation.pool.name}`,
+        },
+        { inSource: 'remove from the pod what needs it' },
+      ];
     case 'evicted':
       return [{ inSource: `tolerate ${reason.taint.key} for longer than 0 s` }];
     case 'spread':

@@ -1,5 +1,6 @@
 import { Collector } from './collector';
 import { withMachines } from '../machines';
+import { supplyDevices } from '../model/device-supply';
 import { Node } from '../model/host';
 import { groupNodes, withFutureNodes } from '../model/node-groups';
 import { resolveOwnership } from '../model/ownership';
@@ -26,6 +27,7 @@ export function buildView(collector: Collector, options: ViewOptions): View {
   const { scope, defaultNamespace, live } = options;
   collector.finish();
   const { inventory, poolsFile, catalog } = collector;
+  supplyDevices(inventory);
   // Those of the files come last, and so correct those of `pools.json`.
   inventory.machineTypes.unshift(...(poolsFile?.machineTypes ?? []));
   const declaredPools = collector.declaredPools.map((pool) => withMachines(pool, inventory));

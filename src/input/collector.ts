@@ -3,6 +3,7 @@ import { errorAt, formatSource, Found } from './found';
 import { mergePools } from './merge-pools';
 import { kindFault, onlyMalformed, refusal, refuseTemplatedName } from './refusals';
 import { RESOURCES } from './resources';
+import { DumpContents } from './unseen-kinds';
 import { readStoredType } from '../machines';
 import { Node } from '../model/host';
 import { Inventory } from '../model/inventory';
@@ -42,6 +43,7 @@ export class Collector {
   public readonly inventory = new Inventory();
   public readonly catalog: CatalogEntry[] = [];
   public readonly gaps: Gap[] = [];
+  public readonly dump = new DumpContents();
   public poolsFile?: PoolsFile;
   private poolsPath?: string;
   private ownPools: Pool[] = [];
@@ -72,6 +74,7 @@ export class Collector {
     if (isJson(object.metadata)) {
       refuseTemplatedName(object.metadata, found);
       object.metadata.namespace ??= this.namespace;
+      if (object.metadata.resourceVersion) this.dump.add(object.kind);
     }
     const problems = this.collect(object, found.source);
     if (problems.length > 0) throw refusal(found, problems);

@@ -10,6 +10,7 @@ import { ClusterTarget, Kubectl } from './kubectl';
 import { readCluster } from './read-cluster';
 import { Progress, readFiles } from './read-files';
 import { Need } from './resources';
+import { withRelevantGaps } from './unseen-kinds';
 import { Selector } from '../model/selector';
 import { Gap, View } from '../model/view';
 
@@ -23,6 +24,9 @@ const BORROWED_KINDS = [
   'volumes',
   'karpenterPools',
   'nodeClasses',
+  'deviceClasses',
+  'deviceSlices',
+  'deviceClaims',
 ] as const;
 
 export interface FileRequest {
@@ -71,25 +75,29 @@ async function loadLiveView(kubectl: Kubectl, request: ViewRequest): Promise<Vie
   const facts = await readCluster(kubectl, clusterRequest, (object) => collector.addLive(object));
   for (const kind of facts.completeKinds) collector.inventory.completeKinds.add(kind);
   for (const kind of facts.hiddenKinds) collector.inventory.hiddenKinds.add(kind);
-  return buildView(collector, {
+  const view = buildView(collector, {
     scope: { namespace, selector },
     defaultNamespace,
     extendedResourceToleration: request.extendedResourceToleration,
     live: { ...facts, onlyFiles },
   });
+  return withRelevantGaps(view, needs);
 }
 
 /** For callers that cannot wait. */
 export function loadFileView(request: Omit<ViewRequest, 'cluster'>): View {
   const { namespace, allNamespaces, needs = [], selector = [] } = request;
   const defaultNamespace = namespace ?? 'default';
-  const view = buildView(collectFiles(request, defaultNamespace), {
+  const collector = collectFiles(request, defaultNamespace);
+  for (const kind of collector.dump.completeKinds) collector.inventory.completeKinds.add(kind);
+  const view = buildView(collector, {
     scope: { namespace: allNamespaces ? undefined : namespace, selector },
     defaultNamespace,
     extendedResourceToleration: request.extendedResourceToleration,
   });
-  if (!needs.includes('pods')) return view;
-  return { ...view, missing: [...view.missing, ...otherNamespaces(view)] };
+  const missing = [...view.missing, ...collector.dump.gaps(needs)];
+  if (needs.includes('pods')) missing.push(...otherNamespaces(view));
+  return withRelevantGaps({ ...view, missing }, needs);
 }
 
 /**
@@ -121,6 +129,7 @@ export function loadBaseView(request: FileRequest, current: View): View {
   }
   for (const kind of current.inventory.completeKinds) inventory.completeKinds.add(kind);
   for (const kind of current.inventory.hiddenKinds) inventory.hiddenKinds.add(kind);
+  for (const gate of current.inventory.openGates) inventory.openGates.add(gate);
   if (inventory.overlays.length === 0) inventory.overlays.push(...current.inventory.overlays);
   inventory.machineTypes.unshift(...current.inventory.machineTypes);
   collector.borrowPools(current);

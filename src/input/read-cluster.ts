@@ -1,7 +1,10 @@
 import { Answer, Kubectl } from './kubectl';
 import { Progress } from './read-files';
 import {
+  DEVICE_GROUP,
   DEVICE_RESOURCES,
+  DEVICE_VERSIONS,
+  isEssential,
   KARPENTER_RESOURCES,
   Need,
   Resource,
@@ -44,6 +47,12 @@ interface Listing {
   readonly narrowed?: boolean;
 }
 
+/** A collection that has been asked for. It has no listing if its API group is not served. */
+interface Pending {
+  readonly resource: Resource;
+  readonly opening: Promise<Listing | undefined>;
+}
+
 /** Hands over every object that a command needs, one page in memory at a time. */
 export async function readCluster(
   kubectl: Kubectl,
@@ -60,30 +69,54 @@ export async function readCluster(
     hiddenKinds: [],
   };
 
-  for await (const listing of listings(kubectl, request)) {
-    await readPages(kubectl, listing, request.progress, take);
-    const { resource } = listing;
-    // The catalog only adds names to the answer, and is only some of the ConfigMaps.
-    if (resource.kind === 'ConfigMap') continue;
-    const reason = await whyIncomplete(kubectl, listing);
-    if (reason) {
-      facts.missing.push({ resource: resourceName(resource), reason });
-      facts.hiddenKinds.push(resource.kind);
-    } else if (!listing.namespace && isJson(listing.firstPage)) {
-      facts.completeKinds.push(resource.kind);
-    }
+  for (const { resource, opening } of listings(kubectl, request)) {
+    const read = async (): Promise<string | undefined> => {
+      const listing = await opening;
+      if (!listing) return undefined;
+      await readPages(kubectl, listing, request.progress, take);
+      if (!listing.namespace && isJson(listing.firstPage)) facts.completeKinds.push(resource.kind);
+      return whyIncomplete(kubectl, listing);
+    };
+    const reason = await read().catch((error) => reasonOfFailure(error, resource));
+    // The catalog only adds names to the answer.
+    if (reason === undefined || resource.kind === 'ConfigMap') continue;
+    facts.missing.push({ resource: resourceName(resource), reason });
+    facts.hiddenKinds.push(resource.kind);
   }
   return facts;
 }
 
+/** Only the failure of an essential kind ends the command. */
+function reasonOfFailure(error: unknown, resource: Resource): string {
+  if (!UserError.is(error) || isEssential(resource)) throw error;
+  const [complaint] = error.message.split('\n');
+  return complaint;
+}
+
 /** The collections that are needed, in order. The next few are asked for while one is read. */
-async function* listings(kubectl: Kubectl, request: ClusterRequest): AsyncGenerator<Listing> {
-  const underWay: Promise<Listing>[] = [];
+function* listings(kubectl: Kubectl, request: ClusterRequest): Generator<Pending> {
+  let deviceVersion: Promise<string | undefined> | undefined;
+  const open = async (resource: Resource): Promise<Listing | undefined> => {
+    if (!DEVICE_RESOURCES.includes(resource)) return openListing(kubectl, resource, request);
+    deviceVersion ??= servedDeviceVersion(kubectl);
+    const apiVersion = await deviceVersion;
+    return apiVersion ? openListing(kubectl, { ...resource, apiVersion }, request) : undefined;
+  };
+
+  const underWay: Pending[] = [];
   for (const resource of resourcesFor(request.needs)) {
-    underWay.push(started(openListing(kubectl, resource, request)));
+    underWay.push({ resource, opening: started(open(resource)) });
     if (underWay.length === LOOKAHEAD) yield underWay.shift()!;
   }
   yield* underWay;
+}
+
+/** Undefined for a cluster without dynamic resource allocation, which lacks nothing. */
+async function servedDeviceVersion(kubectl: Kubectl): Promise<string | undefined> {
+  const group = await kubectl.get(`/apis/${DEVICE_GROUP}`);
+  const served: Json[] = isJson(group) ? (group.versions ?? []) : [];
+  const newest = DEVICE_VERSIONS.find((known) => served.some(({ version }) => version === known));
+  return newest && `${DEVICE_GROUP}/${newest}`;
 }
 
 async function openListing(
@@ -116,27 +149,29 @@ async function readPages(
     const next: Promise<Answer> | undefined = token
       ? started(kubectl.get(pathOf(resource, namespace, token)))
       : undefined;
-    const items: Json[] = page.items ?? [];
+    // A status or a proxy's page in its place must not pass for an empty list.
+    const items: unknown = page.items === null ? [] : page.items;
+    if (!Array.isArray(items) || !items.every(isJson)) throw brokenList(plural, 'not a list');
     for (const item of items) take(Object.assign(item, { apiVersion, kind }));
     read += items.length;
     progress(`reading ${plural}: ${read}`);
 
     page = await next;
-    if (typeof page === 'string') {
-      throw UserError.at('kubectl', {
-        message: `the list of ${plural} broke off (${page})`,
-        fix: 'try again',
-      });
-    }
+    if (typeof page === 'string') throw brokenList(plural, page);
   }
+}
+
+function brokenList(plural: string, answer: string): UserError {
+  const message = `the list of ${plural} broke off (${answer})`;
+  return UserError.at('kubectl', { message, fix: 'try again' });
 }
 
 async function whyIncomplete(
   kubectl: Kubectl,
   { resource, firstPage, namespace, narrowed }: Listing,
 ): Promise<string | undefined> {
-  // A cluster without Karpenter, or without dynamic resource allocation, lacks nothing.
-  if (KARPENTER_RESOURCES.includes(resource) || DEVICE_RESOURCES.includes(resource)) {
+  // A cluster without Karpenter lacks nothing.
+  if (KARPENTER_RESOURCES.includes(resource)) {
     if (firstPage !== 'forbidden') return undefined;
     // RBAC answers before routing does, so a forbidden custom resource may not exist at all.
     const group = await kubectl.get(`/apis/${resource.apiVersion}`);

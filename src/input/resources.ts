@@ -53,7 +53,11 @@ export const KARPENTER_RESOURCES: readonly Resource[] = [
   resource('karpenter.azure.com/v1beta1', 'AKSNodeClass', 'aksnodeclasses', 'cluster'),
 ];
 
-const DRA = 'resource.k8s.io/v1';
+export const DEVICE_GROUP = 'resource.k8s.io';
+/** Those that we can read, newest first. Kubernetes 1.32 and 1.33 serve only the betas. */
+export const DEVICE_VERSIONS = ['v1', 'v1beta2', 'v1beta1'];
+
+const DRA = `${DEVICE_GROUP}/${DEVICE_VERSIONS[0]}`;
 
 /** Dynamic resource allocation, which a cluster before 1.34 may not serve. */
 export const DEVICE_RESOURCES: readonly Resource[] = [
@@ -100,6 +104,12 @@ export const RESOURCES: readonly Resource[] = [
   },
   resource('v1', 'ConfigMap', 'configmaps', 'namespace', 'catalog'),
 ];
+
+/** Without these, an answer would pass over the very pods that were asked about. */
+export function isEssential({ apiVersion, kind }: Resource): boolean {
+  if (apiVersion === 'v1') return ['Node', 'Pod', 'ReplicationController'].includes(kind);
+  return apiVersion === 'apps/v1' || apiVersion === 'batch/v1';
+}
 
 export function resourcesFor(needs: readonly Need[]): Resource[] {
   const isNeeded = (need: Need): boolean => needs.includes(need);

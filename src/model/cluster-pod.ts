@@ -12,6 +12,8 @@ export interface ClusterPod {
    * Its spec after admission. `nodeName` is absent here, since the scheduler wrote it: see `node`.
    */
   readonly pod: Pod;
+  /** Its spec with the requests that it holds, where a resize may make those differ. */
+  readonly resized?: Pod;
   /** The node that it is bound to. */
   readonly node?: string;
   readonly phase: string;

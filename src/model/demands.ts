@@ -16,6 +16,7 @@ const LISTS = [
   'antiAffinity',
   'spread',
   'resourceClaims',
+  'requiredFeatures',
   'schedulingGates',
 ] as const;
 const VALUES = [
@@ -23,6 +24,7 @@ const VALUES = [
   'podResources',
   'overhead',
   'schedulerName',
+  'podGroup',
   'runtimeClassName',
   'priority',
   'neverPreempts',

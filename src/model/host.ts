@@ -1,3 +1,4 @@
+import { DeviceSupply } from './devices';
 import { LaunchFacts } from './launch-facts';
 import { MachineSet } from './machine';
 import { isInDomain } from './names';
@@ -17,6 +18,10 @@ export interface Host {
   readonly allocatable: Resources;
   /** From its CSINode, if that was seen. */
   readonly attachLimits?: AttachLimits;
+  /** The resources that DRA serves here, in place of a device plugin. */
+  readonly deviceSupplies?: ReadonlyMap<string, DeviceSupply>;
+  /** Absent for a pool, and for a node that does not report them. */
+  readonly declaredFeatures?: readonly string[];
   /** Present for a pool, whose nodes do not exist yet. */
   readonly open?: OpenFacts;
 }
@@ -109,6 +114,11 @@ export function twinKeys(key: string, open?: OpenFacts): string[] {
   const aliases = open?.aliases ?? LABEL_ALIASES;
   const current = aliases.get(key) ?? key;
   return [current, ...[...aliases.keys()].filter((alias) => aliases.get(alias) === current)];
+}
+
+/** The 36 of `v1.36.2`. NaN, which is neither older nor newer, where a node does not say. */
+export function kubeletMinor({ kubeletVersion = '' }: Node): number {
+  return Number(/^v?1\.(\d+)/.exec(kubeletVersion)?.[1]);
 }
 
 export function isServerless(host: Host): boolean {

@@ -4,6 +4,7 @@
 import { Budget } from './budget';
 import { ClusterPod } from './cluster-pod';
 import { append } from './collections';
+import { DeviceClaim, DeviceClass, DeviceSlice } from './devices';
 import { Node } from './host';
 import { formatPath, Json } from './json';
 import { KarpenterPool, NODE_CLASS_KINDS, NodeClass, NodeOverlay } from './karpenter';
@@ -12,8 +13,14 @@ import { Problem, Source } from './problem';
 import { readHorizontalPodAutoscaler, readScaledObject, readScaleTarget } from './read/autoscaler';
 import { readBudget } from './read/budget';
 import { isClusterPod, readClusterPod } from './read/cluster-pod';
-import { readFailedCreate } from './read/failed-create';
+import {
+  readDeviceClaim,
+  readDeviceClaimTemplate,
+  readDeviceClass,
+  readDeviceSlice,
+} from './read/devices';
 import { addStorageClass, readAttachLimits } from './read/disks';
+import { readFailedCreate } from './read/failed-create';
 import { Field } from './read/field';
 import { readKarpenterObject, readNodeOverlay } from './read/karpenter-pool';
 import { readLimitRange } from './read/limit-range';
@@ -63,6 +70,11 @@ export class Inventory {
   /** The `volumeBindingMode` of each StorageClass. */
   public readonly bindingModes = new Map<string, string>();
   public readonly drivers = new StorageDrivers();
+  public readonly deviceClasses = new Map<string, DeviceClass>();
+  /** ResourceSlices, by name. */
+  public readonly deviceSlices = new Map<string, DeviceSlice>();
+  /** ResourceClaims and their templates, by `objectId`. */
+  public readonly deviceClaims = new Map<string, DeviceClaim>();
   public readonly budgets: Budget[] = [];
   /** The user's own machine types, each a valid `MachineType` of `machines`. */
   public readonly machineTypes: Json[] = [];
@@ -80,6 +92,8 @@ export class Inventory {
   public readonly completeKinds = new Set<string>();
   /** Kinds that a cluster has, and would not show us. */
   public readonly hiddenKinds = new Set<string>();
+  /** The feature gates that are on, as objects that the cluster has stored show. */
+  public readonly openGates = new Set<string>();
   private readonly podSpecCache = new PodSpecCache();
 
   /** Whether this is a view of a cluster, so that no node exists but these. */
@@ -92,6 +106,15 @@ export class Inventory {
    * passed over.
    */
   public add(object: Json, origin: Origin = {}): readonly Problem[] {
+    const problems = this.read(object, origin);
+    if (problems.length === 0 || !object.metadata?.uid) return problems;
+    for (const { gate } of problems) {
+      if (gate) this.openGates.add(gate);
+    }
+    return problems.filter(({ gate }) => !gate);
+  }
+
+  private read(object: Json, origin: Origin): readonly Problem[] {
     const problems: Problem[] = [];
     const root = Field.root(object, problems);
     const type = `${apiGroup(object)}/${object.kind}`;
@@ -182,6 +205,19 @@ const ADD_BY_TYPE: Record<string, Add> = {
   },
   'node.k8s.io/RuntimeClass': ({ runtimeClasses }, root, { name }) => {
     runtimeClasses.set(name, readRuntimeClass(root));
+  },
+  'resource.k8s.io/DeviceClass': ({ deviceClasses }, root, { name }) => {
+    deviceClasses.set(name, readDeviceClass(root));
+  },
+  'resource.k8s.io/ResourceSlice': ({ deviceSlices }, root, { name }) => {
+    deviceSlices.set(name, readDeviceSlice(root));
+  },
+  'resource.k8s.io/ResourceClaim': ({ deviceClaims }, root, { namespace, name }) => {
+    deviceClaims.set(objectId('ResourceClaim', namespace, name), readDeviceClaim(root));
+  },
+  'resource.k8s.io/ResourceClaimTemplate': ({ deviceClaims }, root, { namespace, name }) => {
+    const id = objectId('ResourceClaimTemplate', namespace, name);
+    deviceClaims.set(id, readDeviceClaimTemplate(root));
   },
   'policy/PodDisruptionBudget': ({ budgets }, root) => {
     budgets.push(readBudget(root));

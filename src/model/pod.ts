@@ -1,3 +1,4 @@
+import { ClaimReference } from './devices';
 import { Requirements, Resources } from './resources';
 import { Labels, Selector, Term } from './selector';
 import { Disk } from './storage';
@@ -81,8 +82,12 @@ export interface Pod {
   readonly claimClasses?: ReadonlyMap<string, string>;
   /** Those that it mounts with no claim. */
   readonly inlineDisks?: readonly Disk[];
-  /** Names in `spec.resourceClaims` (dynamic resource allocation). */
-  readonly resourceClaims: readonly string[];
+  /** Its claims on devices (dynamic resource allocation). */
+  readonly resourceClaims: readonly ClaimReference[];
+  /** What its node must list in `status.declaredFeatures`. */
+  readonly requiredFeatures: readonly string[];
+  /** The pod group with which it is scheduled, perhaps as a gang. */
+  readonly podGroup?: string;
   readonly hasEmptyDir: boolean;
   readonly schedulingGates: readonly string[];
   /** Absent for the default scheduler. */

@@ -5,6 +5,8 @@ export interface Fault {
   /** The value received and the rule that it breaks. */
   readonly message: string;
   readonly fix: string;
+  /** The feature gate with which the API server would accept the value. */
+  readonly gate?: string;
 }
 
 /** A fault at a place in a Kubernetes object. */

@@ -53,7 +53,8 @@ export function shapesLike(nodes: readonly Host[], pool: Pool): Host[] {
     const allocatable = sizeOf(alike, declared);
     // A node lists no driver until that has started.
     const { attachLimits } = minBy(alike, (node) => -(node.attachLimits?.size ?? 0))!;
-    const like = { labels, taints, allocatable, attachLimits };
+    const { deviceSupplies, declaredFeatures } = alike[0];
+    const like = { labels, taints, allocatable, attachLimits, deviceSupplies, declaredFeatures };
     const shape = unnamed({ ...like, name: NEW_NODE, unschedulable: false });
     return zones?.map((zone) => inZone(shape, zone)) ?? [shape];
   });

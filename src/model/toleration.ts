@@ -1,5 +1,6 @@
 import { keyFault, valueFault } from './names';
 import { Fault } from './problem';
+import { parseInt64, satisfies } from './selector';
 import { didYouMean } from './spelling';
 import { effectFault, Taint } from './taint';
 import { quote } from './text';
@@ -14,12 +15,32 @@ export interface Toleration {
   readonly tolerationSeconds?: number;
 }
 
+const COMPARISON_GATE = 'TaintTolerationComparisonOperators';
+
+/** Unlike in a node selector, a plus sign or a leading zero makes a value no number. */
+const PLAIN_DECIMAL = /^(0|-?[1-9]\d*)$/;
+
 export function tolerates(toleration: Toleration, taint: Taint): boolean {
   if (toleration.key && toleration.key !== taint.key) return false;
   if (toleration.effect && toleration.effect !== taint.effect) return false;
   if (toleration.operator === 'Exists') return true;
+  if (isComparison(toleration)) return isWithinBound(toleration, taint.value);
   const isEqual = !toleration.operator || toleration.operator === 'Equal';
   return isEqual && haveSameValue(toleration, taint);
+}
+
+/** Whether it takes the taints whose value is above its own (`Gt`), or below it (`Lt`). */
+export function isComparison({ operator }: Toleration): boolean {
+  return operator === 'Gt' || operator === 'Lt';
+}
+
+function isWithinBound({ operator, value: bound = '' }: Toleration, value = ''): boolean {
+  if (!isNumber(bound) || !isNumber(value)) return false;
+  return satisfies({ key: '', operator: operator as 'Gt' | 'Lt', values: [bound] }, value);
+}
+
+function isNumber(text: string): boolean {
+  return PLAIN_DECIMAL.test(text) && parseInt64(text) !== undefined;
 }
 
 function haveSameValue(a: { value?: string }, b: { value?: string }): boolean {
@@ -48,7 +69,12 @@ export function includes(wide: Toleration, narrow: Toleration): boolean {
   if (wide.key && wide.key !== narrow.key) return false;
   if (wide.effect && wide.effect !== narrow.effect) return false;
   if (wide.operator === 'Exists') return true;
-  return narrow.operator !== 'Exists' && haveSameValue(wide, narrow);
+  if (narrow.operator === 'Exists') return false;
+  if (isComparison(narrow)) {
+    const isAsWide = haveSameValue(wide, narrow) || isWithinBound(wide, narrow.value);
+    return wide.operator === narrow.operator && isAsWide;
+  }
+  return isComparison(wide) ? isWithinBound(wide, narrow.value) : haveSameValue(wide, narrow);
 }
 
 /**
@@ -62,7 +88,7 @@ export function formatToleration(toleration: Toleration): string {
   if (effect) taint += `:${effect}`;
 
   const words = taint ? [taint] : [];
-  if (operator === 'Exists') words.push('op=Exists');
+  if (operator === 'Exists' || isComparison(toleration)) words.push(`op=${operator}`);
   if (tolerationSeconds !== undefined) words.push(`for ${tolerationSeconds}s`);
   return words.join(' ');
 }
@@ -82,11 +108,24 @@ export function tolerationYaml(toleration: Toleration): string {
 
 /** Why the API server would refuse a toleration. */
 export function tolerationFault(toleration: Toleration): Fault | undefined {
-  return operatorFault(toleration) ?? syntaxFault(toleration) ?? timerFault(toleration);
+  const fault = operatorFault(toleration) ?? syntaxFault(toleration) ?? timerFault(toleration);
+  return fault ?? gateFault(toleration);
 }
 
-function operatorFault({ key, operator, value }: Toleration): Fault | undefined {
-  if (operator && operator !== 'Equal' && operator !== 'Exists') {
+function gateFault(toleration: Toleration): Fault | undefined {
+  if (!isComparison(toleration)) return undefined;
+  return {
+    message:
+      `the operator ${toleration.operator} needs Kubernetes 1.35 or later, ` +
+      `with the feature gate ${COMPARISON_GATE}, which is off by default`,
+    fix: 'use Equal with each value, or Exists, unless your cluster has that gate on',
+    gate: COMPARISON_GATE,
+  };
+}
+
+function operatorFault(toleration: Toleration): Fault | undefined {
+  const { key, operator, value } = toleration;
+  if (operator && operator !== 'Equal' && operator !== 'Exists' && !isComparison(toleration)) {
     const hint = didYouMean(operator, ['Equal', 'Exists']);
     return {
       message: `the operator ${quote(operator)} is not Equal or Exists${hint}`,
@@ -108,10 +147,21 @@ function operatorFault({ key, operator, value }: Toleration): Fault | undefined 
   return undefined;
 }
 
-function syntaxFault({ key, value, effect }: Toleration): Fault | undefined {
+function syntaxFault(toleration: Toleration): Fault | undefined {
+  const { key, effect } = toleration;
   const badKey = key ? keyFault('toleration key', key) : undefined;
   const badEffect = effect ? effectFault(effect) : undefined;
-  return badKey ?? valueFault('toleration value', value ?? '') ?? badEffect;
+  return badKey ?? tolerationValueFault(toleration) ?? badEffect;
+}
+
+function tolerationValueFault(toleration: Toleration): Fault | undefined {
+  const { operator, value = '' } = toleration;
+  if (!isComparison(toleration)) return valueFault('toleration value', value);
+  if (isNumber(value)) return undefined;
+  return {
+    message: `the operator ${operator} takes a whole number, but has ${quote(value)}`,
+    fix: 'write plain digits, with no leading zero',
+  };
 }
 
 function timerFault({ effect, tolerationSeconds }: Toleration): Fault | undefined {

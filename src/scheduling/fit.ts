@@ -5,7 +5,9 @@
  */
 import { AdmittedPod } from './admission/admit';
 import { distance } from './distance';
+import { checkDevices } from './filters/dynamic-resources';
 import { checkNodeAffinity } from './filters/node-affinity';
+import { checkFeatures } from './filters/node-declared-features';
 import { checkNodeName } from './filters/node-name';
 import { checkPorts } from './filters/node-ports';
 import { checkResources } from './filters/node-resources-fit';
@@ -46,8 +48,18 @@ export function checkHost(admitted: AdmittedPod, host: Host, load: Load = NO_LOA
   checkResources(footprint, selectedMachines(pod, host), load, found);
   checkVolumeLimits(footprint, host, load, found);
   checkVolumes(pod, volumes, host, found);
+  checkDevices(admitted.devices, admitted.requests, host, found);
+  checkFeatures(pod, host, found);
   found.doubts.push(...doubts);
   return found;
+}
+
+/** What a real node can leave open, beyond the doubts about the pod itself. */
+export function doubtsOnNode({ pod, devices, requests }: AdmittedPod, node: Host): Doubt[] {
+  const found = noObjections();
+  checkDevices(devices, requests, node, found);
+  checkFeatures(pod, node, found);
+  return found.doubts;
 }
 
 /** Weighs what was found. Only a reason that no doubt could overturn gives a no. */
@@ -68,6 +80,8 @@ function overturns(doubt: Doubt, reason: Reason): boolean {
     case 'runtime-class':
       // One that we have not seen may bring tolerations.
       return ['taint', 'cordon', 'evicted'].includes(reason.kind);
+    case 'devices':
+      return !!doubt.mayOffer && reason.kind === 'resource' && reason.resource === doubt.resource;
     case 'pod-affinity':
       if (doubt.unseenNamespace === undefined) return false;
       return reason.kind === 'pod-affinity' || reason.kind === 'pod-anti-affinity';

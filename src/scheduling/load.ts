@@ -3,6 +3,7 @@ import { Attachments, podsWithVolumes, withAttachments } from './attachments';
 import { isPortTaken } from './host-ports';
 import { podRequests } from './requests';
 import { minBy } from '../model/collections';
+import { classNamedBy } from '../model/devices';
 import { Host } from '../model/host';
 import { Bound, Machine } from '../model/machine';
 import { HostPort, Pod } from '../model/pod';
@@ -61,10 +62,15 @@ export interface Sized extends Allowance {
   readonly machine?: Machine;
 }
 
+/** More devices than any pods ask for. A real node has an amount of every resource. */
+const UNCOUNTED = 1_000_000n * ONE;
+
 /** Undefined when nothing says how much a node has. A declared amount replaces the machine's. */
 export function offerOf({ host, machine, bound }: Sized, resource: string): Quantity | undefined {
   const amount = host.allocatable.get(resource);
   if (amount !== undefined) return resource === 'cpu' ? amount : roundUp(amount);
+  if (host.deviceSupplies?.get(resource)?.isUncounted) return UNCOUNTED;
+  if (host.open && classNamedBy(resource) !== undefined) return undefined;
   if (machine) return machine.offers(resource, bound);
   const isUndeclared = host.open && (host.open.anyResource || !isExtendedResource(resource));
   return isUndeclared ? undefined : 0n;

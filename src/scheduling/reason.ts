@@ -46,6 +46,8 @@ export type Reason =
       readonly unknownToKarpenter?: boolean;
       /** As much as Karpenter does know of, if any. */
       readonly atLaunch?: Quantity;
+      /** The amounts are devices that DRA serves. */
+      readonly byDeviceClass?: boolean;
     }
   /** The host lacks this CSI driver, which keeps its pods off such nodes. */
   | { readonly kind: 'volume-driver'; readonly driver: string }
@@ -72,6 +74,10 @@ export type Reason =
       readonly existing: boolean;
       readonly other: string;
     }
+  /** It needs a DeviceClass that the cluster lacks. */
+  | { readonly kind: 'device-class'; readonly name: string }
+  /** The node does not declare a feature that the pod needs. */
+  | { readonly kind: 'feature'; readonly name: string }
   /** It would be bound, and then evicted at once. */
   | { readonly kind: 'evicted'; readonly taint: Taint };
 
@@ -125,7 +131,18 @@ export type Doubt =
   | { readonly kind: 'scheduler'; readonly name: string }
   | { readonly kind: 'runtime-class'; readonly name: string }
   | { readonly kind: 'volume-claim'; readonly name: string }
-  | { readonly kind: 'resource-claim'; readonly name: string }
+  /** `why` reads after the claim's name. */
+  | { readonly kind: 'resource-claim'; readonly name: string; readonly why: string }
+  /** DRA serves a resource, or may. `mayOffer`: even where the host seems to have none. */
+  | {
+      readonly kind: 'devices';
+      readonly resource: string;
+      readonly why: string;
+      readonly mayOffer?: boolean;
+    }
+  /** The host does not say which features it has. */
+  | { readonly kind: 'feature'; readonly name: string }
+  | { readonly kind: 'gang'; readonly name: string }
   /** The AWS CDK fills these fields, of the pod or the pool, only at deployment. */
   | { readonly kind: 'token'; readonly fields: readonly string[] }
   | { readonly kind: 'gate'; readonly name: string }

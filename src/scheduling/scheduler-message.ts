@@ -66,7 +66,10 @@ function passedOverTexts({ minor }: SchedulerVersion): string[] {
 }
 
 // The scheduler stops at a node's first failing filter. Only that of resources gives several reasons.
-function reasonTexts(reasons: readonly Reason[], version: SchedulerVersion): string[] {
+function reasonTexts(all: readonly Reason[], version: SchedulerVersion): string[] {
+  // Devices are allocated after every other filter.
+  const reasons = all.filter((reason) => reason.kind !== 'resource' || !reason.byDeviceClass);
+  if (reasons.length === 0 && all.length > 0) return ['cannot allocate all claims'];
   const isRoom = reasons[0]?.kind === 'resource';
   const reported = isRoom ? reasonsOfKind(reasons, 'resource') : reasons.slice(0, 1);
   return reported.flatMap((reason) => reasonText(reason, version) ?? []);
@@ -104,6 +107,9 @@ function reasonText(reason: Reason, version: SchedulerVersion): string | undefin
       return reason.existing
         ? "node(s) didn't satisfy existing pods anti-affinity rules"
         : "node(s) didn't match pod anti-affinity rules";
+    case 'feature':
+      return "node(s) didn't match Pod's required features";
+    case 'device-class':
     case 'invalid':
     case 'halt':
     case 'evicted':

@@ -54,6 +54,10 @@ export function describeReason(reason: Reason): string {
       return `has no ${describeTerm(reason.term)}`;
     case 'pod-anti-affinity':
       return describeAntiAffinity(reason);
+    case 'device-class':
+      return `the DeviceClass ${reason.name} does not exist`;
+    case 'feature':
+      return `does not declare the feature ${reason.name}, which the pod needs`;
     case 'evicted':
       return `is evicted at once by ${formatTaint(reason.taint)}`;
   }
@@ -81,7 +85,13 @@ export function describeDoubt(doubt: Doubt): string {
     case 'volume-claim':
       return `the volume of claim ${doubt.name} may be out of reach`;
     case 'resource-claim':
-      return `the resource claim ${doubt.name} is not modelled`;
+      return `the resource claim ${doubt.name} ${doubt.why}`;
+    case 'devices':
+      return `${doubt.resource} may come through dynamic resource allocation, but ${doubt.why}`;
+    case 'feature':
+      return `it needs the feature ${doubt.name}, and the node does not list its features`;
+    case 'gang':
+      return `it is in the pod group ${doubt.name}, and a gang starts only when enough of its pods fit`;
     case 'agent':
       return `the DaemonSet ${doubt.name} may run on its node too, and take its room`;
     case 'unseen-node':
@@ -136,7 +146,8 @@ function describeResource(reason: ReasonOf<'resource'>): string {
   if (resource === 'pods') {
     return allocatable === 0n ? 'has no room for pods' : `already holds its ${size} pods`;
   }
-  const lack = `asks for ${formatResource(resource, requested)}, a node has ${size}`;
+  const source = reason.byDeviceClass ? ' in its ResourceSlices' : '';
+  const lack = `asks for ${formatResource(resource, requested)}, a node has ${size}${source}`;
   if (requested > allocatable) return lack;
   return `${lack}, of which other pods leave ${formatQuantity(resource, free)}`;
 }

@@ -96,12 +96,12 @@ export class Feasibility {
 
 /** Equal for pods that every empty node treats alike, as those of many workloads are. */
 export function demandsKey(admitted: AdmittedPod & { daemon?: Pod }): string {
-  const { pod, daemon, volumes, refusals, doubts, footprint } = admitted;
+  const { pod, daemon, volumes, devices, refusals, doubts, footprint } = admitted;
   const attached = [...(footprint.volumes ?? [])].map(([driver, own]) => [
     driver,
     volumeCount(own),
   ]);
-  const rest = modelText([pod.nodeName, volumes, attached, refusals, doubts]);
+  const rest = modelText([pod.nodeName, volumes, attached, devices, refusals, doubts]);
   return `${demandsOf(pod)} ${daemon && demandsOf(daemon)} ${rest}`;
 }
 

@@ -1,6 +1,7 @@
 /**
  * Judging one host of each class gives what judging every host gives, because the filters read
- * only a host's taints, its cordon, and the names and labels in the pod's `Distinctions`.
+ * only a host's taints, cordon, features and supplies of devices, and the names and labels in the
+ * pod's `Distinctions`.
  *
  * The classes are cheap too. Pods read the same few keys, so the division by those is made once. A
  * key with many values, such as the hostname, would give each host a class. There the few hosts
@@ -116,6 +117,8 @@ function signature(host: Host, byValue: readonly string[], byPresence: readonly 
   return JSON.stringify([
     host.unschedulable,
     host.taints.map(formatTaint),
+    host.declaredFeatures,
+    host.deviceSupplies && [...host.deviceSupplies],
     byValue.map((key) => host.labels.get(key)),
     byPresence.map((key) => host.labels.has(key)),
   ]);

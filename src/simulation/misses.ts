@@ -77,6 +77,8 @@ function detailOf(reason: Reason): string {
     case 'volume-driver':
     case 'volume-limit':
       return reason.driver;
+    case 'feature':
+      return reason.name;
     case 'volume':
       return reason.claim;
     case 'spread':

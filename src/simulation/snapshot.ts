@@ -241,7 +241,7 @@ export class Snapshot implements Neighbours {
 }
 
 function boundPod(actual: ClusterPod, inventory: Inventory): BoundPod {
-  const { pod, name, node, terminating } = actual;
+  const { pod, resized = pod, name, node, terminating } = actual;
   const volumes = attachmentsOf(withOwnClaims(actual), inventory);
-  return { pod, name, nodeName: node!, count: 1, terminating, volumes };
+  return { pod: resized, name, nodeName: node!, count: 1, terminating, volumes };
 }

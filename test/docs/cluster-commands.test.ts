@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { KARPENTER_RESOURCES, RESOURCES } from '../../src/input/resources';
+import { dumpCommand } from './dump-command';
+import { resourceName, RESOURCES } from '../../src/input/resources';
 import { AUDIT_RULES } from '../../src/operations/audit/audit';
 import { cli } from '../support/cli';
 import { ROOT } from '../support/scratch';
@@ -18,14 +19,14 @@ test.each(['pending-pods', 'explain', 'audit'])('%s.md shows what the commands p
   for (const [, line, output] of examples) expect(output).toBe(run(line));
 });
 
-test('the dump in pending-pods.md holds every built-in kind that a command reads', () => {
-  const kinds = /^kubectl get (\S+) -A /m.exec(read('pending-pods'))[1].split(',');
-  expect(kinds.sort()).toEqual(
-    RESOURCES.filter((resource) => !KARPENTER_RESOURCES.includes(resource))
-      .map(({ plural }) => plural)
-      .filter((plural) => plural !== 'configmaps')
-      .sort(),
+test('the dump in pending-pods.md holds every kind that a command reads', () => {
+  const pattern = new RegExp(
+    `^(${dumpCommand()
+      .match(/(?<=kinds=(?:'|"\$kinds\|))[^'"]+/g)
+      .join('|')})$`,
   );
+  const left = RESOURCES.map(resourceName).filter((name) => !pattern.test(name));
+  expect(left).toEqual(['configmaps']);
 });
 
 test('import.md shows the program that is written', () => {

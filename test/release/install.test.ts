@@ -21,6 +21,7 @@ test('the tarball holds only what users need', () => {
     'API.md',
     'LICENSE',
     'README.md',
+    'docs/rbac.yaml',
     'lib/cli/browser/map.css',
     'lib/report/map/browser/map.css',
     'package.json',

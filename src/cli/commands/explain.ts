@@ -5,6 +5,7 @@ import { quote } from '../../model/text';
 import { explain } from '../../operations/explain/explain';
 import { decodeMessages } from '../../operations/explain/message';
 import { parseTarget } from '../../operations/explain/target';
+import { canExplainWithoutNodes } from '../../operations/explain/without-nodes';
 import { explainText, messageText } from '../../report/explain-text';
 import { partialJson, partialText } from '../../report/partial';
 import { formatJson } from '../../report/plain-text';
@@ -60,7 +61,9 @@ async function explainPods(
     scope,
   );
   // That a cluster has no node is itself the answer.
-  if (!view.inventory.completeKinds.has('Node')) requireNodes(view, { orPools: false });
+  if (!view.inventory.seesNodes && !canExplainWithoutNodes(view)) {
+    requireNodes(view, { orPools: false });
+  }
   const explanations = explain(view, { target, context, kubeconfig, now: Date.now() });
   if (explanations.length === 0) {
     requirePods(view);

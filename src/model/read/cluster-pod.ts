@@ -1,6 +1,7 @@
 import { Field } from './field';
 import { readName, readNamespace, readOwner } from './metadata';
 import { PodSpecCache } from './pod-spec-cache';
+import { readResized } from './resize';
 import { readAccepted } from './workload';
 import { ClusterPod, Deletion, Trouble } from '../cluster-pod';
 import { Json } from '../json';
@@ -27,12 +28,14 @@ export function readClusterPod(root: Field, cache: PodSpecCache, source?: Source
   const conditions = status.get('conditions').items();
   const ready = findCondition(conditions, 'Ready', 'True') !== undefined;
   const deletion = readDeletion(metadata);
+  const resize = findCondition(conditions, 'PodResizePending', 'True');
   return {
     namespace,
     name: readName(metadata),
     source,
     owner,
     pod: { ...pod, nodeName: undefined },
+    resized: readResized(root, pod, resize?.get('reason').value === 'Infeasible'),
     node: pod.nodeName,
     phase: status.get('phase').string() ?? 'Pending',
     ready,

@@ -10,12 +10,14 @@ export function readNode(root: Field, source?: Source): Node {
   const status = root.get('status');
   const conditions = new Map(status.get('conditions').list(readCondition));
   const allocatable = status.get('allocatable');
+  const features = status.get('declaredFeatures');
   return {
     name: readName(metadata),
     labels: metadata.get('labels').labels(),
     taints: spec.get('taints').list(readTaint),
     unschedulable: spec.get('unschedulable').boolean() ?? false,
     allocatable: (allocatable.isSet ? allocatable : status.get('capacity')).resources(),
+    declaredFeatures: features.isSet ? features.strings() : undefined,
     source,
     providerId: spec.get('providerID').string(),
     kubeletVersion: status.get('nodeInfo').get('kubeletVersion').string(),

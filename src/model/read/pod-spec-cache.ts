@@ -45,7 +45,7 @@ export class PodSpecCache {
  * The order of keys counts, since messages list them in that order.
  * @param ignored a key of the outermost mappings, whose values may differ
  */
-function isSameJson(a: unknown, b: unknown, ignored?: string): boolean {
+export function isSameJson(a: unknown, b: unknown, ignored?: string): boolean {
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((item, i) => isSameJson(item, b[i], ignored));
   }

@@ -7,8 +7,10 @@ import {
   REQUIRED,
 } from './affinity';
 import { readContainers, readPodResources } from './containers';
+import { readClaimReference } from './devices';
 import { readClaimClasses, readInlineDisks } from './disks';
 import { compact, Field } from './field';
+import { readRequiredFeatures } from './required-features';
 import { crossesNamespaces, readPodTerms, readSpreads } from './topology';
 import { isDnsSubdomain, keyFault } from '../names';
 import { Pod } from '../pod';
@@ -85,7 +87,9 @@ export function readPod(
     claimTemplates: compact(ephemeral.map(nameOf)),
     claimClasses: readClaimClasses(ephemeral.map(ephemeralClaimOf)),
     inlineDisks: readInlineDisks(volumes),
-    resourceClaims: spec.get('resourceClaims').list(nameOf),
+    resourceClaims: spec.get('resourceClaims').list(readClaimReference),
+    requiredFeatures: readRequiredFeatures(spec),
+    podGroup: readPodGroup(spec),
     hasEmptyDir: volumes.some((volume) => volume.get('emptyDir').isSet),
     schedulingGates: readGates(spec.get('schedulingGates'), nodeName),
     schedulerName,
@@ -152,6 +156,12 @@ function readNodeName(field: Field): string | undefined {
 function readSchedulerName(field: Field): string | undefined {
   const name = field.string();
   return name && name !== 'default-scheduler' ? name : undefined;
+}
+
+/** Kubernetes 1.35 names it in `workloadRef`, and later versions in `schedulingGroup`. */
+function readPodGroup(spec: Field): string | undefined {
+  const group = spec.get('schedulingGroup').get('podGroupName').string();
+  return group ?? spec.get('workloadRef').get('podGroup').string();
 }
 
 function readOs(field: Field): string | undefined {

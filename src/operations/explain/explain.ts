@@ -9,6 +9,7 @@ import { explainFitting } from './fitting';
 import { preSchedulingAnswer } from './pre-scheduling';
 import { namedSubjects, pendingSubjects } from './subjects';
 import { Details, explainUnschedulable } from './unschedulable';
+import { canExplainWithoutNodes, explainWithoutNodes } from './without-nodes';
 import { FixRequest, pinnedNodeName, Subject } from '../../advice/fix';
 import { ClusterFlags } from '../../advice/kubectl-command';
 import { groupBy, unique } from '../../model/collections';
@@ -77,6 +78,8 @@ function judge(request: FixRequest, now: number): Answer & Partial<Details> {
   const { subject, view, snapshot } = request;
   const answer = deadNodeAnswer(request) ?? preSchedulingAnswer(subject, view.inventory);
   if (answer) return answer;
+  if (!view.inventory.seesNodes && canExplainWithoutNodes(view))
+    return explainWithoutNodes(subject);
   const fits = snapshot.fits(subject.admitted);
   const reachable = fits.filter(isReachable);
   if (reachable.length > 0) return explainFitting(reachable, request);
@@ -103,6 +106,7 @@ function groupAlike(
     }
     const answer = preSchedulingAnswer(subject, view.inventory);
     if (answer) return answerKey(answer, subject);
+    if (!view.inventory.seesNodes) return subject.actual?.schedulerMessage ?? '';
     return demandsKey(subject, snapshotFor(subject.admitted.pod));
   };
   return [...groupBy(siblings, keyOf).values()];

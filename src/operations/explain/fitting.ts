@@ -1,4 +1,5 @@
 import { Answer } from './explanation';
+import { ReasonKind } from './known-reasons';
 import { decodeMessages } from './message';
 import { noPodsMade } from './pre-scheduling';
 import { FixRequest, NOT_ALL_SEEN, unseenPods } from '../../advice/fix';
@@ -6,6 +7,8 @@ import { list, MOST_NAMED, someOf } from '../../model/text';
 import { describeDoubt } from '../../scheduling/wording';
 import { firstNames, nodeCount } from '../../simulation/misses';
 import { ClassFit } from '../../simulation/snapshot';
+
+const UNMODELLED: readonly ReasonKind[] = ['other', 'storage', 'device', 'gang'];
 
 /** For a pod for which we find room. Where the scheduler knows more than we do, its word stands. */
 export function explainFitting(reachable: readonly ClassFit[], request: FixRequest): Answer {
@@ -50,7 +53,7 @@ function unmodelledReasons(schedulerMessage: string | undefined): string[] {
   const reasons = decodeMessages(schedulerMessage)[0]?.reasons ?? [];
   if (reasons.length === 0) return ['the scheduler reports something that we do not know'];
   return reasons
-    .filter(({ kind }) => kind === 'other' || kind === 'storage')
+    .filter(({ kind }) => UNMODELLED.includes(kind))
     .map(({ text }) => `the scheduler reports "${text}"`);
 }
 

@@ -13,6 +13,9 @@ export type ReasonKind =
   | 'pod-anti-affinity'
   | 'claim'
   | 'storage'
+  | 'device'
+  | 'feature'
+  | 'gang'
   | 'gate'
   | 'no-nodes'
   | 'limit'
@@ -21,7 +24,7 @@ export type ReasonKind =
   | 'other';
 
 /** A reason whose text is fixed. */
-interface KnownReason {
+export interface KnownReason {
   /** Each way in which some version has worded it, without white space and apostrophes. */
   readonly patterns: readonly RegExp[];
   readonly kind: ReasonKind;
@@ -178,6 +181,42 @@ export const KNOWN_REASONS: readonly KnownReason[] = [
     kind: 'backoff',
     meaning: 'the group failed to grow, and the autoscaler waits before it tries again',
     advice: 'look for a quota or a lack of machines at the cloud',
+  },
+  {
+    patterns: [/nodelimitshavebeenexhausted/i],
+    kind: 'limit',
+    meaning: 'the pool has as many nodes as its limits.nodes allows',
+    advice: 'raise maxNodes on the pool, which is limits.nodes in its NodePool',
+  },
+  {
+    patterns: [/unsatisfiabletopologyconstraintfortopologyspread/i],
+    kind: 'spread',
+    meaning: 'the pool can make no node in a domain that the spread allows',
+    advice: 'let the pool use the domain where the pods are fewest, or use ScheduleAnyway',
+  },
+  {
+    patterns: [/unsatisfiabletopologyconstraintforpodanti-affinity/i],
+    kind: 'pod-anti-affinity',
+    meaning: 'anti-affinity rules out every domain in which the pool can make a node',
+    advice: 'let the pool use another domain, or make the anti-affinity a preference',
+  },
+  {
+    patterns: [/unsatisfiabletopologyconstraintforpodaffinity/i],
+    kind: 'pod-affinity',
+    meaning: 'the pool can make no node beside the pod that this one must run with',
+    advice: "start that pod first, or correct the affinity's selector",
+  },
+  {
+    patterns: [/nodepoolrequirementsfilteredoutall/i],
+    kind: 'instance-type',
+    meaning: 'the requirements of every pool rule out all machines',
+    advice: 'run "check" on the NodePools, which names the requirement',
+  },
+  {
+    patterns: [/meetminValuesrequirements/i, /minValuesrequirementisnotmet/i],
+    kind: 'instance-type',
+    meaning: "the machines that suit the pod are fewer than the pool's minValues asks for",
+    advice: 'lower minValues, or allow more instance types',
   },
   {
     patterns: [/incompatiblerequirements/i],

@@ -1,4 +1,5 @@
 import { KNOWN_REASONS, ReasonKind } from './known-reasons';
+import { NEWER_REASONS } from './newer-reasons';
 import { Taint } from '../../model/taint';
 import { tolerationYaml } from '../../model/toleration';
 import { isTransientTaint, looksLikeStartupTaint } from '../../model/well-known';
@@ -52,7 +53,7 @@ export function readReason(squashed: string): Reading | undefined {
     return taintReading({ key, value, effect });
   }
 
-  for (const { patterns, kind, meaning, advice } of KNOWN_REASONS) {
+  for (const { patterns, kind, meaning, advice } of [...KNOWN_REASONS, ...NEWER_REASONS]) {
     if (patterns.some((pattern) => pattern.test(squashed))) return { kind, meaning, advice };
   }
 

@@ -35,6 +35,8 @@ const FILTERS: readonly ReasonKind[] = [
   'spread',
   'pod-affinity',
   'pod-anti-affinity',
+  'device',
+  'feature',
   'backoff',
   'limit',
 ];
@@ -53,9 +55,10 @@ const COMMA_BEFORE_COUNT = /,(?=\s*\d)/;
 const COUNT_AND_TEXT = /^[\s"']*(\d[\d\s]*)?([^]*)$/;
 
 const KARPENTER_REASON =
-  /did\s+not\s+tolerate|incompatible\s+requirements|no\s+instance\s+type|all\s+available/;
+  /did\s+not\s+tolerate|incompatible\s+requirements|no\s+instance\s+type|all\s+available|node\s+limits|nodepool\s+requirements|unsatisfiable\s+topology/;
 // These two are for squashed text.
-const KARPENTER_WORDS = /didnottolerate|incompatible|noinstancetype/;
+const KARPENTER_WORDS =
+  /didnottolerate|incompatible|noinstancetype|fornodepool|unsatisfiabletopology/;
 const KARPENTER_POOL = /(?:nodepool|provisioner):?"([^"]*)"|NodePool=([\w.-]+)/;
 
 const UNKNOWN_READING = {

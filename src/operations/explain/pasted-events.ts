@@ -37,6 +37,7 @@ const LONE_REASON = wrappable(
   'no nodes available to schedule pods',
   'Scheduling is blocked due to',
   'nodeinfo not found for node name',
+  'waiting for minCount pods from a gang',
 );
 const OPENING_WORDS = new RegExp(
   [

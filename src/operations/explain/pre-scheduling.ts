@@ -7,7 +7,7 @@ import { Subject } from '../../advice/fix';
 import { finalizerNote } from '../../advice/removal';
 import { ClusterPod, Trouble } from '../../model/cluster-pod';
 import { Inventory } from '../../model/inventory';
-import { list } from '../../model/text';
+import { list, someOf } from '../../model/text';
 import { isDaemonSet, Workload } from '../../model/workload';
 import { describeProblem } from '../../scheduling/wording';
 
@@ -19,6 +19,7 @@ export function preSchedulingAnswer(subject: Subject, inventory: Inventory): Ans
     pastScheduling(subject, inventory) ??
     gated(subject) ??
     claimsAnswer(subject, inventory) ??
+    lacksDeviceClass(subject) ??
     leftToOtherScheduler(subject) ??
     nominated(subject, inventory)
   );
@@ -112,6 +113,15 @@ function gated({ admitted }: Subject): Answer | undefined {
   return { state: 'gated', stuck: false, summary, notes: [note] };
 }
 
+function lacksDeviceClass({ admitted }: Subject): Answer | undefined {
+  const [name] = admitted.devices?.missingClasses ?? [];
+  if (name === undefined) return undefined;
+  const summary = `needs the DeviceClass ${name}, which does not exist`;
+  const note =
+    'Install the driver that makes it, or name a class that "kubectl get deviceclasses" lists.';
+  return { state: 'claim', stuck: true, summary, notes: [note] };
+}
+
 function leftToOtherScheduler({ admitted, actual }: Subject): Answer | undefined {
   const { schedulerName } = admitted.pod;
   if (!schedulerName) return undefined;
@@ -124,9 +134,28 @@ function leftToOtherScheduler({ admitted, actual }: Subject): Answer | undefined
   return { state: 'other-scheduler', stuck: wasRefused, summary, notes };
 }
 
-function nominated({ actual }: Subject, { nodes }: Inventory): Answer | undefined {
+function nominated({ actual }: Subject, inventory: Inventory): Answer | undefined {
   const node = actual?.nominatedNode;
-  if (!node || !nodes.has(node)) return undefined;
-  const notes = ['It is bound once the pods that it preempts there have ended.'];
+  if (!node || (inventory.seesNodes && !inventory.nodes.has(node))) return undefined;
+  const notes = [whyNominated(actual, inventory)];
   return { state: 'nominated', stuck: false, summary: `has been promised the node ${node}`, notes };
+}
+
+/** From 1.35 the scheduler also nominates a node while it prepares a slow binding. */
+function whyNominated(nominee: ClusterPod, { pods }: Inventory): string {
+  const binding =
+    'its volumes or devices are made ready there: "kubectl describe pod" tells how far that is';
+  // Only a pod that has been refused preempts.
+  if (nominee.schedulerMessage === undefined) return `It is bound once ${binding}.`;
+
+  const isVictim = ({ node, terminating, pod }: ClusterPod): boolean =>
+    terminating &&
+    node === nominee.nominatedNode &&
+    (pod.priority ?? 0) < (nominee.pod.priority ?? 0);
+  const victims = [...pods.values()].filter(isVictim);
+  if (victims.length === 0) {
+    return `No pod that it preempts there is in sight, so it may be waiting while ${binding}.`;
+  }
+  const names = someOf(victims.map(({ namespace, name }) => `${namespace}/${name}`));
+  return `It is bound once the pods that it preempts there have ended: ${names}.`;
 }

@@ -8,6 +8,7 @@ import { Host } from '../../model/host';
 import { Pool } from '../../model/pool';
 import { formatTaint } from '../../model/taint';
 import { evictionOf } from '../../scheduling/eviction';
+import { doubtsOnNode } from '../../scheduling/fit';
 import { describeDoubt } from '../../scheduling/wording';
 import { AnyOrder, inAnyOrder } from '../../simulation/any-order/any-order';
 import { Leftovers, leftoversOf } from '../../simulation/any-order/leftovers';
@@ -69,7 +70,9 @@ export class Outcomes {
   }
 
   private whenBound(arrival: Arrival): Landing {
-    const { kind, pod, doubts } = arrival;
+    const { kind, pod } = arrival;
+    const { classes } = this.scenario.feasibleNodes(arrival);
+    const doubts = [...arrival.doubts, ...classes.flatMap(([node]) => doubtsOnNode(arrival, node))];
     if (doubts.length > 0) {
       return { outcome: 'unknown', reason: unique(doubts.map(describeDoubt)).join('; ') };
     }

@@ -1,7 +1,7 @@
 import { append } from '../../model/collections';
 import { Pool } from '../../model/pool';
 import { Taint } from '../../model/taint';
-import { Toleration } from '../../model/toleration';
+import { isComparison, Toleration } from '../../model/toleration';
 import { guardingTaints } from '../../scheduling/intent';
 
 const ANY_KEY = '';
@@ -44,7 +44,8 @@ function entriesOfTaint({ key, value = '' }: Taint): string[] {
   return [`${key}=${value}`, key, ANY_KEY];
 }
 
-function entryOf({ key, operator, value = '' }: Toleration): string {
+function entryOf(toleration: Toleration): string {
+  const { key, operator, value = '' } = toleration;
   if (!key) return ANY_KEY;
-  return operator === 'Exists' ? key : `${key}=${value}`;
+  return operator === 'Exists' || isComparison(toleration) ? key : `${key}=${value}`;
 }

@@ -8,12 +8,13 @@ import { unique } from '../../model/collections';
 import { Inventory } from '../../model/inventory';
 import { Pod } from '../../model/pod';
 import { Fault, Problem } from '../../model/problem';
-import { isExtendedResource, Resources } from '../../model/resources';
+import { addResources, isExtendedResource, Resources } from '../../model/resources';
 import { isParsable } from '../../model/selector';
 import { quote } from '../../model/text';
 import { Toleration } from '../../model/toleration';
 import { FAILURE_KEYS } from '../../model/well-known';
 import { attachmentsOf } from '../attachments';
+import { DeviceNeeds, deviceNeeds } from '../filters/dynamic-resources';
 import { volumeAffinities, VolumeAffinity } from '../filters/volume-binding';
 import { footprintOf, Load, withVolumes } from '../load';
 import { Doubt } from '../reason';
@@ -39,6 +40,8 @@ export interface AdmittedPod {
   readonly doubts: readonly Doubt[];
   /** The nodes that can reach each of its bound volumes. */
   readonly volumes: readonly VolumeAffinity[];
+  /** Absent unless it gets devices through DRA. */
+  readonly devices?: DeviceNeeds;
 }
 
 export const DEFAULT_FAILOVER_SECONDS = 300;
@@ -92,26 +95,29 @@ export function admit(
   faults.push(...quotaFaults(pod, inventory));
 
   const admitted = asAdmitted(pod, inventory);
+  const standing = problems.filter(({ gate }) => !gate || !inventory.openGates.has(gate));
   const refusals =
-    problems.length > 0 ? problems : faults.map((fault) => ({ ...fault, field: [] }));
+    standing.length > 0 ? standing : faults.map((fault) => ({ ...fault, field: [] }));
   return { ...admitted, refusals, doubts: [...doubts, ...admitted.doubts] };
 }
 
 /** For a pod that has already passed admission. */
 export function asAdmitted(pod: Pod, inventory: Inventory): AdmittedPod {
   const doubts = [...doubtsAbout(pod)];
-  const volumes = volumeAffinities(pod, inventory, doubts);
   const requests = podRequests(pod);
-  const footprint = withVolumes(footprintOf(pod, requests), attachmentsOf(pod, inventory));
-  return { pod, requests, footprint, refusals: [], doubts, volumes };
+  const devices = deviceNeeds(pod, requests, inventory, doubts);
+  const volumes = volumeAffinities(pod, inventory, doubts);
+  const taken = devices ? addResources(requests, devices.claimed) : requests;
+  const footprint = withVolumes(footprintOf(pod, taken), attachmentsOf(pod, inventory));
+  return { pod, requests, footprint, refusals: [], doubts, volumes, devices };
 }
 
 function* doubtsAbout(pod: Pod): Iterable<Doubt> {
   const meetsScheduler = pod.nodeName === undefined;
   if (pod.schedulerName && meetsScheduler) yield { kind: 'scheduler', name: pod.schedulerName };
   for (const name of pod.schedulingGates) yield { kind: 'gate', name };
-  for (const name of pod.resourceClaims) yield { kind: 'resource-claim', name };
   if (!meetsScheduler) return;
+  if (pod.podGroup !== undefined) yield { kind: 'gang', name: pod.podGroup };
   for (const { term } of pod.preferences) {
     const unreadable = term.matchExpressions.find((requirement) => !isParsable(requirement));
     if (unreadable) yield { kind: 'label', key: unreadable.key, unreadable };

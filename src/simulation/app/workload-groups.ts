@@ -55,7 +55,7 @@ export function workloadGroups(
   const everyPod = new PodIndex(placeable);
 
   const groupOf = (fitted: FittedWorkload): WorkloadGroup => {
-    const { workload, requests, footprint, refusals, volumes } = fitted;
+    const { workload, requests, footprint, refusals, volumes, devices } = fitted;
     const unseen = unseenNamespaces(fitted.pod, everyPod, inventory);
     // A partner that is not in the app may be anywhere, so the affinity says nothing here.
     const lacksPartner = fitted.pod.affinity.some(
@@ -73,6 +73,7 @@ export function workloadGroups(
       footprint,
       refusals,
       volumes,
+      devices,
       doubts,
       mayRunElsewhere:
         mayRunUndeclared(fitted) || unseen.length > 0 || hasUnseenRoom(fitted, snapshot),

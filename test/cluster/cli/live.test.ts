@@ -101,7 +101,13 @@ test('the namespace is that of the context, unless -n names another', () => {
 });
 
 test.each(['json', 'yaml'])('a dump in %s gives what the cluster gives', (format) => {
-  const input = plane.kubectl(['get', 'nodes,deployments,replicasets,pods', '-A', '-o', format]);
+  const input = plane.kubectl([
+    'get',
+    'nodes,deployments,replicasets,pods,priorityclasses',
+    '-A',
+    '-o',
+    format,
+  ]);
   expect(JSON.parse(cli(['where', '-o', 'json', '-f', '-'], { input }).stdout)).toEqual(
     json('where', '-A'),
   );

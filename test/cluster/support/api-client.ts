@@ -1,7 +1,7 @@
 import * as https from 'node:https';
 
 const CLUSTER_SCOPED =
-  /^(Node|Namespace|PersistentVolume|RuntimeClass|StorageClass|CSINode|PriorityClass|CustomResourceDefinition|Cluster.*|Validating.*)$/;
+  /^(Node|Namespace|PersistentVolume|RuntimeClass|StorageClass|CSINode|PriorityClass|DeviceClass|ResourceSlice|CustomResourceDefinition|Cluster.*|Validating.*)$/;
 
 /** The URL of the collection that an object belongs in. */
 export function collectionOf({ apiVersion, kind, metadata }) {
