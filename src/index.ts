@@ -19,6 +19,7 @@ export * from './constructs/workloads/cluster-wide-daemon-set';
 export * from './constructs/workloads/gpu-job';
 export type { GpuPodOptions } from './constructs/workloads/gpu-pod';
 export * from './constructs/workloads/gpu-workload';
+export type { PodFieldPaths } from './model/read/operators/pod-fields';
 export { Severity } from './model/settings';
 export * from './provisioners';
 export * from './rules/finding';

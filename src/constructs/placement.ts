@@ -1,4 +1,4 @@
-import { Duration } from 'cdk8s';
+import { ApiObject, Duration } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { checkOptions, secondsOf, tolerationsFrom } from './arguments';
 import { INodePool } from './cluster';
@@ -7,6 +7,7 @@ import { byPoolName, pathOf, poolRecord, Slot } from './records';
 import { Toleration } from './toleration';
 import { unique } from '../model/collections';
 import { Fault, refuse, UserError } from '../model/problem';
+import { PodFieldPaths, podFieldsFault } from '../model/read/operators/pod-fields';
 import { quote } from '../model/text';
 
 /** A finding that you accept. */
@@ -98,6 +99,31 @@ export class Placement {
   public addPodTemplatePath(path: string): void {
     const scope = SCOPE.get(this)!;
     direct(scope, { kind: 'path', path: templatePathFrom(pathOf(scope), path) });
+  }
+
+  /**
+   * Says where a custom resource keeps the placement fields of one kind of pod, so that it is
+   * placed and checked. It reaches into the values of a HelmRelease or an Application too.
+   */
+  public addPodFields(fields: PodFieldPaths): void {
+    const scope = SCOPE.get(this)!;
+    const place = `${pathOf(scope)}: addPodFields()`;
+    refuse(place, podFieldsFault(fields));
+    if (fields.kind === undefined && !ApiObject.isApiObject(scope)) {
+      refuse(place, {
+        message: 'has no kind, and the scope may hold objects of many kinds',
+        fix: 'set kind, or make the call on the one object',
+      });
+    }
+    direct(scope, { kind: 'fields', fields: { ...fields } });
+  }
+
+  /**
+   * Leaves the scope out of the placements, tolerations and covers of the scopes around it. Calls
+   * on the scope itself or inside it still hold, and its pods are still checked.
+   */
+  public exclude(): void {
+    direct(SCOPE.get(this)!, { kind: 'exclude' });
   }
 }
 

@@ -6,6 +6,7 @@ import { compareText } from '../model/collections';
 import { Json } from '../model/json';
 import { DeclaredPool, Reservation } from '../model/pool';
 import { UserError } from '../model/problem';
+import { PodFieldPaths } from '../model/read/operators/pod-fields';
 import { CheckSettings, Severity } from '../model/settings';
 import { Taint } from '../model/taint';
 import { Toleration } from '../model/toleration';
@@ -131,6 +132,8 @@ export type Directive =
   | { readonly kind: 'tolerate'; readonly tolerations: readonly Toleration[] }
   | { readonly kind: 'failover'; readonly seconds: number }
   | { readonly kind: 'path'; readonly path: string }
+  | { readonly kind: 'fields'; readonly fields: PodFieldPaths }
+  | { readonly kind: 'exclude' }
   | { readonly kind: 'acknowledge'; readonly acknowledgement: Acknowledgement };
 
 export const CLUSTER = new Slot<ClusterRecord>('cluster');

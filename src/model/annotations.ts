@@ -1,3 +1,5 @@
+import { Json } from './json';
+
 /**
  * What the constructs write on an object's own metadata, so that the command line agrees with
  * synth.
@@ -9,6 +11,8 @@ export const ANNOTATION = {
   allowedPools: 'cdk8s-placement/allowed-pools',
   /** Comma-separated dotted paths to the pod templates of a custom resource. */
   podTemplates: 'cdk8s-placement/pod-templates',
+  /** A JSON list of `PodFieldPaths`. */
+  podFields: 'cdk8s-placement/pod-fields',
 } as const;
 
 /** A rule that the owner of a workload or pool has accepted. */
@@ -23,6 +27,11 @@ export function splitAnnotation(text: string | undefined): string[] {
   if (!text) return [];
   const items = text.split(',').map((item) => item.trim());
   return items.filter((item) => item !== '');
+}
+
+export function annotationList(object: Json, key: string): string[] {
+  const text = object.metadata?.annotations?.[key];
+  return splitAnnotation(typeof text === 'string' ? text : undefined);
 }
 
 export function formatAcknowledgement({ rule, pool }: Acknowledgement): string {

@@ -1,6 +1,7 @@
 // The model is what we know of Kubernetes objects: their types, and what makes each one valid.
 // Turning JSON into those types is the job of `read/`, and only this file calls it from here.
 
+import { ANNOTATION } from './annotations';
 import { Budget } from './budget';
 import { ClusterPod } from './cluster-pod';
 import { append } from './collections';
@@ -27,8 +28,10 @@ import { readLimitRange } from './read/limit-range';
 import { readName, readNamespace } from './read/metadata';
 import { readNode } from './read/node';
 import { readNodeClass } from './read/node-class';
+import { CustomResources, describeUnreached } from './read/operators/custom-resources';
+import { annotatedFields } from './read/operators/pod-fields';
 import { PodSpecCache } from './read/pod-spec-cache';
-import { apiGroup, guessPodSpec } from './read/pod-templates';
+import { apiGroup } from './read/pod-templates';
 import { readPriorityClass } from './read/priority-class';
 import { readQuota } from './read/quota';
 import { readRuntimeClass } from './read/runtime-class';
@@ -42,8 +45,10 @@ import { Autoscaler, FailedCreate, objectId, Origin, Workload } from './workload
 export interface Unread {
   readonly path: string;
   readonly namespace: string;
-  /** Where it seems to hold a pod spec. */
+  /** Where it seems to hold a pod, or to refer to one. */
   readonly field: string;
+  /** Why it was not judged, and how to have it judged. */
+  readonly reason: string;
 }
 
 /** Kubernetes objects from any source, sorted by kind and reduced to what bears on placement. */
@@ -85,7 +90,7 @@ export class Inventory {
   /** By `Kind/name`. */
   public readonly nodeClasses = new Map<string, NodeClass>();
   public readonly overlays: NodeOverlay[] = [];
-  public readonly unread: Unread[] = [];
+  public readonly customResources = new CustomResources<Pick<Unread, 'path' | 'namespace'>>();
   /**
    * Kinds of which a cluster's every object is here, so that one that is missing does not exist.
    */
@@ -99,6 +104,14 @@ export class Inventory {
   /** Whether this is a view of a cluster, so that no node exists but these. */
   public get seesNodes(): boolean {
     return this.nodes.size > 0 || this.completeKinds.has('Node');
+  }
+
+  public get unread(): Unread[] {
+    return this.customResources.unreached.map(([identity, sign]) => ({
+      ...identity,
+      field: formatPath(sign.field),
+      reason: describeUnreached(sign),
+    }));
   }
 
   /**
@@ -131,20 +144,15 @@ export class Inventory {
 
   private addWorkloads(object: Json, origin: Origin): Problem[] {
     const workloads = readWorkloads(object, origin);
-    if (workloads.length === 0) this.noteIfUnread(object, origin);
     this.workloads.push(...workloads);
-    return workloads.flatMap((workload) => workload.problems);
-  }
-
-  private noteIfUnread(object: Json, origin: Origin): void {
-    const specPath = guessPodSpec(object);
-    if (!specPath) return;
-    const { namespace, name } = identityOf(Field.root(object, []));
-    this.unread.push({
-      path: origin.path ?? objectId(object.kind, namespace, name),
-      namespace,
-      field: formatPath(specPath),
+    this.customResources.add(object, () => {
+      const { namespace, name } = identityOf(Field.root(object, []));
+      return { path: origin.path ?? objectId(object.kind, namespace, name), namespace };
     });
+    const problems = workloads.flatMap((workload) => workload.problems);
+    const { fault } = annotatedFields(object);
+    const field = ['metadata', 'annotations', ANNOTATION.podFields];
+    return fault ? [{ ...fault, field, malformed: true }, ...problems] : problems;
   }
 }
 

@@ -2,6 +2,7 @@ import { ClusterPod, isFinished } from './cluster-pod';
 import { append, compareText, groupBy } from './collections';
 import { demandsOf } from './demands';
 import { Inventory } from './inventory';
+import { withInheritedPods } from './kinship';
 import { Pod } from './pod';
 import { isServiceKind, objectId, Owner, Workload } from './workload';
 
@@ -25,8 +26,9 @@ type WorkloadIndex = ReadonlyMap<string, readonly Workload[]>;
  * set of demands.
  */
 export function resolveOwnership(inventory: Inventory): Ownership {
-  const index = groupBy(inventory.workloads, idOf);
-  const workloads = inventory.workloads.filter(
+  const written = withInheritedPods(inventory.workloads);
+  const index = groupBy(written, idOf);
+  const workloads = written.filter(
     (workload) => topWorkload(workload, index) === workload && !isRetired(workload),
   );
 

@@ -47,6 +47,13 @@ export interface Autoscaler {
   readonly scalesFromZero: boolean;
 }
 
+/** A Strimzi node pool takes the pod template of its Kafka, unless it has one of its own. */
+export interface Kinship {
+  readonly role: 'lends' | 'borrows' | 'declines';
+  /** The name of the object that lends. */
+  readonly lender: string;
+}
+
 /** What a controller reports of its pods. */
 export interface Progress {
   /** `lacking` when it wants some and has none. */
@@ -108,6 +115,15 @@ export interface Workload {
   readonly maxReplicas?: number;
   /** A custom resource that runs one pod on each node, as a DaemonSet does. Ask `isDaemonSet`. */
   readonly isAgent?: boolean;
+  /** The name of the DaemonSet that such a resource makes. */
+  readonly daemonSetName?: string;
+  /** What cannot be known of a custom resource's pod, each as a sentence. */
+  readonly unknowns?: readonly string[];
+  /** Fields that we have not seen may let its pod onto more nodes, so no refusal is certain. */
+  readonly hasUnseenFields?: boolean;
+  readonly kinship?: Kinship;
+  /** The feature flags without which Knative refuses it. */
+  readonly knativeFlags?: readonly string[];
   /** Its pods all run at once, and are not meant to end. */
   readonly isLongRunning: boolean;
   readonly rollout?: Rollout;
@@ -123,6 +139,9 @@ export interface Workload {
   readonly acknowledgements: readonly Acknowledgement[];
   readonly allowedPools: readonly string[];
 }
+
+/** The part of a workload that its template decides. */
+export type PodsWanted = Pick<Workload, 'pod' | 'replicas' | 'isLongRunning'> & Partial<Workload>;
 
 const SERVICE_KINDS = [
   'Deployment',

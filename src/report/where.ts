@@ -191,7 +191,8 @@ function nearestMiss({ workload, cells }: PlacementRow): string {
 }
 
 function doubts({ workload, cells }: PlacementRow): string[] {
-  const reasons = unique(cells.filter(({ standing }) => standing === 'unknown').flatMap(reasonsOf));
+  const onPools = cells.filter(({ standing }) => standing === 'unknown').flatMap(reasonsOf);
+  const reasons = unique([...onPools, ...(workload.unknowns ?? [])]);
   return reasons.length === 0 ? [] : [`${workload.path}: ${reasons.join('; ')}`];
 }
 

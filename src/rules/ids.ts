@@ -6,6 +6,9 @@ export const UNUSED_ACKNOWLEDGEMENT = 'unused-acknowledgement';
 /** Reported by synth alone, as only it sees what `place` was meant to reach. */
 export const UNPLACED_CUSTOM_RESOURCE = 'unplaced-custom-resource';
 
+/** Reported by synth alone, as only it sees that a placement made the template. */
+export const KAFKA_TEMPLATE_DROPPED = 'kafka-template-dropped';
+
 /** Reported by synth alone, as only it sees that a placement was made on a wider scope. */
 export const CONFINED_AGENT = 'confined-agent';
 
@@ -33,6 +36,7 @@ export const AUDIT_ONLY_IDS: readonly string[] = [
 export const BUILT_IN_IDS: readonly string[] = [
   ...RULES.map(({ id }) => id),
   UNPLACED_CUSTOM_RESOURCE,
+  KAFKA_TEMPLATE_DROPPED,
   CONFINED_AGENT,
   DEDICATED_POOL_UNTAINTED,
   UNUSED_ACKNOWLEDGEMENT,

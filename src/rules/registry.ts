@@ -10,6 +10,7 @@ import { gpuNotRequested } from './gpu-not-requested';
 import { gpuPluginBlocked } from './gpu-plugin-blocked';
 import { gpuPoolUntainted } from './gpu-pool-untainted';
 import { invalidPlacement } from './invalid-placement';
+import { knativeFlagOff } from './knative-flag-off';
 import { linuxPodOnWindows } from './linux-pod-on-windows';
 import { nodeNameBypassesTaint } from './node-name-bypasses-taint';
 import { oldMasterToleration } from './old-master-toleration';
@@ -61,6 +62,7 @@ export const RULES: readonly Rule[] = [
   nodeNameBypassesTaint,
   linuxPodOnWindows,
   startupTaintStuck,
+  knativeFlagOff,
   unknownMachine,
   wrongRequirementKey,
   allocatableTooLarge,

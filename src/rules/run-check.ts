@@ -106,9 +106,12 @@ export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES):
 function scoped(violation: Violation, rule: Rule): Scoped {
   const { workload, pool, severity = rule.severity, message, fix } = violation;
   const { path, source } = workload ?? pool;
+  // What was not seen of a pod may let it run, but cannot make what was seen valid.
+  const isDoubtful =
+    severity === Severity.ERROR && workload?.hasUnseenFields && workload.problems.length === 0;
   const finding = {
     rule: rule.id,
-    severity,
+    severity: isDoubtful ? Severity.WARNING : severity,
     path,
     message,
     fix,

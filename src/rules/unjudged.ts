@@ -3,7 +3,6 @@ import { UnjudgedWorkload } from './finding';
 import { RuleContext } from './rule';
 import { mayRunUndeclared, UNDECLARED_NODES_CODE } from './support/undeclared';
 import { unseenLabels } from './support/unseen-label';
-import { ANNOTATION } from '../model/annotations';
 import { unique } from '../model/collections';
 import { Unread } from '../model/inventory';
 import { count } from '../model/text';
@@ -24,7 +23,7 @@ export interface OpenPoint {
 
 export function unjudgedOf(context: RuleContext): UnjudgedWorkload[] {
   const workloads = context.workloads.map((fitted) =>
-    unjudgedEntry(fitted.workload.path, openPoints(fitted, context)),
+    unjudgedEntry(fitted.workload.path, [...openPoints(fitted, context), ...unknownsOf(fitted)]),
   );
   return [
     ...workloads.filter(({ reasons }) => reasons.length > 0),
@@ -44,6 +43,11 @@ function unjudgedEntry(path: string, points: readonly OpenPoint[]): UnjudgedWork
     reasons: unique(points.map(({ reason }) => reason)),
     codes: unique(points.map(({ code }) => code)),
   };
+}
+
+/** What an operator decides of a pod, and its resource does not show. */
+function unknownsOf({ workload }: FittedWorkload): OpenPoint[] {
+  return (workload.unknowns ?? []).map((reason) => ({ code: 'operator', reason }));
 }
 
 function pointOf(doubt: Doubt): OpenPoint {
@@ -106,9 +110,6 @@ function openAgentRules({ pod }: FittedWorkload): OpenPoint[] {
   return isWide ? [{ code: 'pod-affinity', reason }] : [];
 }
 
-function describeUnread({ path, field }: Unread): UnjudgedWorkload {
-  const fix =
-    'name that path with Placement.addPodTemplatePath, ' +
-    `or in the annotation ${ANNOTATION.podTemplates}`;
-  return { path, reasons: [`it seems to hold a pod at ${field}; ${fix}`], codes: ['unread'] };
+function describeUnread({ path, reason }: Unread): UnjudgedWorkload {
+  return unjudgedEntry(path, [{ code: 'unread', reason }]);
 }

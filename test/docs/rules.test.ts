@@ -8,6 +8,7 @@ test('the rules page has an entry for every rule', () => {
   expect(examples.map(({ id }) => id)).toEqual([
     ...RULES.map(({ id }) => id),
     'unplaced-custom-resource',
+    'kafka-template-dropped',
     'confined-agent',
     'dedicated-pool-untainted',
     'unused-acknowledgement',

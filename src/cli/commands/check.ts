@@ -6,7 +6,7 @@ import { formatCheckText } from '../../report/check-terminal';
 import { partialJson } from '../../report/partial';
 import { formatJson } from '../../report/plain-text';
 import { CheckReport } from '../../rules/finding';
-import { checkView, fails } from '../check-view';
+import { checkView, fails, unreadInScope } from '../check-view';
 import { requireNodes, requireWorkloads } from '../empty-view';
 import { addInputFlags, addOutputFlag, viewFor } from '../options';
 import { packageInfo } from '../package-info';
@@ -40,7 +40,8 @@ export function define(command: Command): void {
 async function run(command: Command, { output, failOnWarning = false }: Flags): Promise<void> {
   const view = await viewFor(command, ['workloads', 'storage']);
   requireNodes(view, { orPools: true });
-  requireWorkloads(view);
+  // What cannot be read is listed as not judged.
+  if (unreadInScope(view).length === 0) requireWorkloads(view);
   const report = checkView(view);
   if (fails(report, failOnWarning)) process.exitCode = EXIT.findings;
   print(FORMATS[output](report, view.missing));

@@ -3,13 +3,19 @@ import { mergeAlternatives, poolSelector, prefer, requireAnyOf } from './affinit
 import { agentTolerations, confineAgent } from './agent';
 import { setGpuLimit } from './gpu-limit';
 import { deepCopy, mappingAt, put } from './json-edits';
-import { directivesOver, isSameTemplate, namedPaths, ofKind, Target, targetsOf } from './targets';
+import { lentTemplate, UNPLACED } from './kafka-template';
+import { Draft, draftOf, writeDraft } from './operator-edits';
+import { setOperatorGpus } from './operator-gpus';
+import { directivesOver, namedPaths, ofKind, Target, targetsOf } from './targets';
 import { addTolerations, poolTolerations } from './tolerations';
-import { ANNOTATION, formatAcknowledgement } from '../../model/annotations';
-import { unique } from '../../model/collections';
-import { Json, valueAt } from '../../model/json';
-import { findPodTemplates } from '../../model/read/pod-templates';
-import { annotationList } from '../../model/read/workload';
+import { ANNOTATION, annotationList, formatAcknowledgement } from '../../model/annotations';
+import { compareText, unique } from '../../model/collections';
+import { fingerprint, Json, valueAt } from '../../model/json';
+import { refuse } from '../../model/problem';
+import { annotatedFields } from '../../model/read/operators/pod-fields';
+import { isOperatorSite, needsNoAnnotation } from '../../model/read/operators/sites';
+import { isSamePath } from '../../model/read/path-pattern';
+import { templatesAt } from '../../model/read/pod-templates';
 import { Toleration } from '../../model/toleration';
 import { FAILURE_KEYS } from '../../model/well-known';
 import { pathOf } from '../records';
@@ -23,21 +29,33 @@ export function applyDirectives(object: ApiObject, rendered: Json): Json {
   if (directivesOver(object).length === 0) return rendered;
   // What a JsonPatch adds is shared between renders, so it must not be changed in place.
   const json = deepCopy(rendered);
-  for (const target of targetsOf(object, json)) applyTo(pathOf(object), target);
+  const targets = targetsOf(object, json);
+  // A pod may inherit from another, so every draft is taken before any is written.
+  const drafts = targets.map((target) =>
+    isOperatorSite(target.template)
+      ? draftOf(target.template, lentTemplate(object, rendered, target))
+      : undefined,
+  );
+  for (const [index, target] of targets.entries()) applyTo(pathOf(object), target, drafts[index]);
+  if (drafts.some((draft) => draft?.site.row.kinship)) UNPLACED.set(json, rendered);
   return json;
 }
 
-function applyTo(place: string, target: Target): void {
+function applyTo(place: string, target: Target, draft: Draft | undefined): void {
   const { item, template, placement, pools, required, cover } = target;
-  const spec = valueAt(item, template.specPath);
+  annotate(place, target);
+  const spec = draft?.spec ?? valueAt(item, template.specPath);
   addTolerations(place, spec, tolerationsFor(target, spec));
   if (cover) confineAgent(place, spec, cover);
   if (placement?.weight !== undefined) {
     prefer(place, spec, poolSelector(placement.pools[0]), placement.weight);
   }
   if (required) requireAnyOf(place, spec, mergeAlternatives(pools.map(poolSelector)));
-  if (placement?.gpus) setGpuLimit(place, valueAt(item, template.path), spec, placement.gpus);
-  annotate(place, target);
+  if (draft) writeDraft(place, draft);
+
+  if (!placement?.gpus) return;
+  if (draft) setOperatorGpus(place, draft, placement.gpus);
+  else setGpuLimit(place, valueAt(item, template.path), spec, placement.gpus);
 }
 
 function tolerationsFor({ directives, placement, pools, cover }: Target, spec: Json): Toleration[] {
@@ -69,9 +87,21 @@ function annotate(place: string, { item, template, directives }: Target): void {
   addToAnnotation(place, item, ANNOTATION.allowedPools, allowed);
 
   const paths = namedPaths(directives);
-  if (paths.length === 0) return;
-  const isFoundUnaided = findPodTemplates(item).some((other) => isSameTemplate(other, template));
-  if (!isFoundUnaided) addToAnnotation(place, item, ANNOTATION.podTemplates, paths);
+  const isNamed = paths
+    .flatMap((path) => templatesAt(item, path))
+    .some(({ specPath }) => isSamePath(specPath, template.specPath));
+  if (isNamed && !needsNoAnnotation(item, template)) {
+    addToAnnotation(place, item, ANNOTATION.podTemplates, paths);
+  }
+
+  for (const { fields } of ofKind(directives, 'fields')) {
+    const { rows, fault } = annotatedFields(item);
+    refuse(`${place}: ${ANNOTATION.podFields}`, fault);
+    const row = { ...fields, kind: undefined, apiGroup: undefined };
+    const all = [...rows.filter(({ path }) => path !== row.path), row];
+    const text = fingerprint(all.sort((a, b) => compareText(a.path, b.path)));
+    put(mappingAt(place, item, 'metadata', 'annotations'), ANNOTATION.podFields, text);
+  }
 }
 
 function addToAnnotation(place: string, item: Json, key: string, values: readonly string[]): void {

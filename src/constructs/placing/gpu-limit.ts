@@ -12,14 +12,23 @@ const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
 export function setGpuLimit(place: string, template: Json, spec: Json, request: GpuRequest): void {
   const podAnnotations = valueAt(template, ['metadata', 'annotations']);
   const container = gpuContainer(place, spec, request, podAnnotations);
-  const resources = mappingAt(place, container, 'resources');
+  setLimitIn(place, mappingAt(place, container, 'resources'), container.name, request);
+}
+
+/** @param name that of the container whose resources these are */
+export function setLimitIn(
+  place: string,
+  resources: Json,
+  name: string,
+  request: GpuRequest,
+): void {
   for (const key of ['limits', 'requests']) {
     const own = valueAt(resources, [key, request.resource]) ?? undefined;
     if (own !== undefined && parseQuantity(own) !== BigInt(request.count) * ONE) {
       throw UserError.at(place, {
         message:
           `is placed with gpus: ${request.count}, ` +
-          `but container ${container.name} has its own ${request.resource} of ${own} in ${key}`,
+          `but container ${name} has its own ${request.resource} of ${own} in ${key}`,
         fix: 'give the number in one place only',
       });
     }

@@ -1,5 +1,5 @@
-import { canonical, isJson, Json } from '../../model/json';
-import { UserError } from '../../model/problem';
+import { canonical, FieldPath, formatPath, isJson, Json, valueAt } from '../../model/json';
+import { Fault, refuse, UserError } from '../../model/problem';
 import { quote } from '../../model/text';
 
 /**
@@ -30,14 +30,28 @@ export function put(json: Json, key: string, value: unknown): void {
 }
 
 /** The mapping at a path, made if it is not there. */
-export function mappingAt(place: string, json: Json, ...path: string[]): Json {
+export function mappingAt(place: string, json: Json, ...path: FieldPath): Json {
   let mapping = json;
-  for (const key of path) {
+  for (const [index, step] of path.entries()) {
+    const key = String(step);
+    if (typeof path[index + 1] === 'number' && Array.isArray(mapping[key])) {
+      mapping = mapping[key];
+      continue;
+    }
+    refuse(place, missingItemFault(mapping, path, index));
     if (mapping[key] === undefined || mapping[key] === null) put(mapping, key, {});
     if (!isJson(mapping[key])) throw malformed(place, key, mapping[key], 'a mapping');
     mapping = mapping[key];
   }
   return mapping;
+}
+
+/** A list and its items are never made. */
+function missingItemFault(parent: Json, path: FieldPath, index: number): Fault | undefined {
+  const isItem = Array.isArray(parent) || /^\d+$/.test(String(path[index]));
+  if (!isItem || valueAt(parent, [path[index]])) return undefined;
+  const message = `cannot be placed: there is no ${formatPath(path.slice(0, index + 1))}`;
+  return { message, fix: 'add that item, or correct the path' };
 }
 
 /** The mappings that a key lists. */

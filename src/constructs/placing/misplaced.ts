@@ -1,13 +1,19 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { namedPath, ofKind, Target, targetsOf } from './targets';
-import { groupBy } from '../../model/collections';
-import { Json } from '../../model/json';
+import { directivesOver, namedPath, ofKind, Target, targetsOf } from './targets';
+import { ANNOTATION } from '../../model/annotations';
+import { groupBy, unique } from '../../model/collections';
+import { formatPath } from '../../model/json';
 import { Fault, UserError } from '../../model/problem';
-import { guessPodSpec, listItems, pathPattern } from '../../model/read/pod-templates';
-import { quote } from '../../model/text';
+import { annotatedFields } from '../../model/read/operators/pod-fields';
+import { findSites } from '../../model/read/operators/sites';
+import { Unreached } from '../../model/read/operators/unreached';
+import { pathPattern } from '../../model/read/path-pattern';
+import { listItems } from '../../model/read/pod-templates';
+import { quote, someOf } from '../../model/text';
 import { Directive, DIRECTIVES, governingCluster, pathOf } from '../records';
 import { constructsIn, Manifests } from '../synth/hooks';
+import { callToReach, unreachedResources } from '../synth/unplaced';
 
 const CALLS = {
   place: 'place()',
@@ -29,6 +35,10 @@ export function refuseMisplaced(app: IConstruct, manifests: Manifests): void {
   const errors = new Set<string>();
   const targets: Target[] = [];
   for (const [object, json] of manifests) {
+    for (const { fault } of listItems(json).map(annotatedFields)) {
+      const place = `${pathOf(object)}: ${ANNOTATION.podFields}`;
+      if (fault) errors.add(UserError.at(place, fault).message);
+    }
     for (const target of targetsOf(object, json)) {
       targets.push(target);
       const fault = foreignPoolFault(object, target);
@@ -79,7 +89,14 @@ function unreachedFault(
   scope: IConstruct,
   manifests: Manifests,
 ): Fault | undefined {
-  if (directive.kind === 'acknowledge') return undefined;
+  if (directive.kind === 'acknowledge' || directive.kind === 'exclude') return undefined;
+  if (directive.kind === 'fields') {
+    const { kind = 'custom resource', path, component = path } = directive.fields;
+    return {
+      message: `addPodFields() found no ${kind} here that has ${quote(component)}`,
+      fix: 'check kind and apiGroup, and that the object has the component and an item for each *',
+    };
+  }
   const call = CALLS[directive.kind];
   if (directive.kind === 'cover') {
     return {
@@ -90,14 +107,24 @@ function unreachedFault(
 
   const inside = [...manifests].filter(([object]) => object.node.scopes.includes(scope));
   const path = namedPath(directive);
-  if (path === undefined && inside.some(([object, json]) => targetsOf(object, json).length > 0)) {
-    return skippedFault(call, directive);
+  const isUnder = (object: ApiObject): boolean =>
+    directivesOver(object).some((scoped) => scoped.directive === directive);
+  const withPods = inside.filter(([object, json]) => targetsOf(object, json).length > 0);
+  const signs = unreachedResources(manifests).filter(([object]) => isUnder(object));
+  // A wider scope that holds only such objects gets a warning for each.
+  const isWarned = signs.some(([object]) => object !== scope && governingCluster(object));
+  if (directive.kind === 'place' && path === undefined && isWarned) return undefined;
+
+  if (path === undefined && withPods.length > 0) {
+    if (withPods.some(([object]) => isUnder(object))) return skippedFault(call, directive);
+    return { message: `${call} found only excluded workloads here`, fix: 'remove the call' };
   }
   const where = path === undefined ? 'here' : `at ${quote(path)}`;
-  const objects = inside.map(([, json]) => json);
+  const sites = withPods.flatMap(([, json]) => listItems(json)).flatMap((item) => findSites(item));
+  const paths = sites.map((site) => formatPath(site.path.length > 0 ? site.path : site.specPath));
   return {
     message: `${call} found no pod template ${where}`,
-    fix: noTemplateFix(directive, objects),
+    fix: noTemplateFix(directive, signs[0]?.[1], unique(paths)),
   };
 }
 
@@ -115,14 +142,21 @@ function skippedFault(call: string, { kind }: Directive): Fault {
   };
 }
 
-function noTemplateFix(directive: Directive, objects: readonly Json[]): string {
-  const items = objects.flatMap((json) => listItems(json));
-  const guess = items.map(guessPodSpec).find(Boolean);
-  if (guess) {
-    const pattern = quote(pathPattern(guess));
+/** @param known the paths of the pods that the scope does hold */
+function noTemplateFix(
+  directive: Directive,
+  sign: Unreached | undefined,
+  known: readonly string[],
+): string {
+  if (sign?.kind === 'pod-spec') {
+    const pattern = quote(pathPattern(sign.field));
     if (directive.kind === 'place') return `set podTemplatePath to ${pattern}`;
     return `call Placement.of(scope).addPodTemplatePath with ${pattern}`;
   }
-  if (namedPath(directive) === undefined) return 'pass a workload, or a scope that holds one';
-  return 'a pod spec is known by its list of containers, which may be empty';
+  if (sign) return callToReach(sign);
+  const byFields = 'for a custom resource with no list of containers, call addPodFields';
+  if (namedPath(directive) === undefined) {
+    return `pass a workload, or a scope that holds one; ${byFields}`;
+  }
+  return known.length > 0 ? `the pods here are at ${someOf(known)}; ${byFields}` : byFields;
 }

@@ -1,22 +1,24 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { Acknowledgement, ANNOTATION } from '../../model/annotations';
+import { Acknowledgement } from '../../model/annotations';
 import { Json } from '../../model/json';
 import {
-  findPodTemplates,
-  listItems,
-  PodTemplate,
-  templatesAt,
-} from '../../model/read/pod-templates';
-import { annotationList } from '../../model/read/workload';
-import { isDaemonSet } from '../../model/workload';
+  daemonSetName,
+  describes,
+  findSites,
+  leadsTo,
+  PodSite,
+  rowOf,
+} from '../../model/read/operators/sites';
+import { matchesPath } from '../../model/read/path-pattern';
+import { listItems } from '../../model/read/pod-templates';
 import { CoverDirective, Directive, DIRECTIVES, PlaceDirective, PoolRecord } from '../records';
 
 /** A pod template, and the directives that apply to it. */
 export interface Target {
   /** The object that holds it: the rendered object, or an item of a `List`. */
   readonly item: Json;
-  readonly template: PodTemplate;
+  readonly template: PodSite;
   /** Outermost first. */
   readonly directives: readonly Directive[];
   /** The one that wins. */
@@ -34,11 +36,19 @@ interface Scoped {
   readonly scope: IConstruct;
 }
 
+/** What these say of an object stays true where it is excluded. */
+const DESCRIPTIONS: readonly Directive['kind'][] = ['acknowledge', 'path', 'fields'];
+
 /** The directives of a construct and of the scopes around it, outermost first. */
 export function directivesOver(construct: IConstruct): Scoped[] {
-  const found: Scoped[] = [];
+  let found: Scoped[] = [];
   for (const scope of construct.node.scopes) {
-    for (const directive of DIRECTIVES.get(scope) ?? []) found.push({ directive, scope });
+    const own = DIRECTIVES.get(scope);
+    if (!own) continue;
+    if (own.some(({ kind }) => kind === 'exclude')) {
+      found = found.filter(({ directive }) => DESCRIPTIONS.includes(directive.kind));
+    }
+    for (const directive of own) found.push({ directive, scope });
   }
   return found;
 }
@@ -68,27 +78,24 @@ export function namedPaths(directives: readonly Directive[]): string[] {
   return directives.map(namedPath).filter((path) => path !== undefined);
 }
 
-/** For two templates of one object. */
-export function isSameTemplate(a: PodTemplate, b: PodTemplate): boolean {
-  return String(a.specPath) === String(b.specPath);
-}
-
 /** Empty when no directive is over the object. */
 export function targetsOf(object: ApiObject, json: Json): Target[] {
   const over = directivesOver(object);
   if (over.length === 0) return [];
   const paths = namedPaths(unscoped(over));
-  return listItems(json).flatMap((item) => {
-    const annotated = annotationList(item, ANNOTATION.podTemplates);
-    const templates = findPodTemplates(item, [...paths, ...annotated]);
-    return templates.map((template) => targetOf(object, item, template, over));
-  });
+  const nearestFirst = ofKind(unscoped(over), 'fields').reverse();
+  const fields = nearestFirst.map((directive) => directive.fields);
+  return listItems(json).flatMap((item) =>
+    findSites(item, { paths, fields })
+      .filter((site) => !rowOf(site)?.isDerived)
+      .map((site) => targetOf(object, item, site, over)),
+  );
 }
 
 function targetOf(
   object: ApiObject,
   item: Json,
-  template: PodTemplate,
+  template: PodSite,
   over: readonly Scoped[],
 ): Target {
   let applying = over.filter(({ directive }) => appliesTo(directive, item, template));
@@ -107,13 +114,20 @@ function unscoped(scoped: readonly Scoped[]): Directive[] {
   return scoped.map(({ directive }) => directive);
 }
 
-function appliesTo(directive: Directive, item: Json, template: PodTemplate): boolean {
-  if (directive.kind === 'cover') return isDaemonSet({ kind: item.kind });
+function appliesTo(directive: Directive, item: Json, site: PodSite): boolean {
+  if (directive.kind === 'cover') return daemonSetName(item, site) !== undefined;
   // The DaemonSet controller takes the timer off these tolerations.
-  if (directive.kind === 'failover') return !isDaemonSet({ kind: item.kind });
+  if (directive.kind === 'failover') return daemonSetName(item, site) === undefined;
+  if (directive.kind === 'fields') {
+    return describes(directive.fields, item) && matchesPath(directive.fields.path, site.specPath);
+  }
   const path = namedPath(directive);
-  if (path === undefined) return true;
-  return templatesAt(item, path).some((named) => isSameTemplate(named, template));
+  // A helper needs no GPU, and would only hold a GPU node, unless the call names it alone.
+  if (directive.kind === 'place' && directive.gpus && rowOf(site)?.isHelper) {
+    const others = findSites(item).filter((other) => !rowOf(other)?.isHelper);
+    if (path === undefined || others.some((other) => leadsTo(path, item, other))) return false;
+  }
+  return path === undefined || leadsTo(path, item, site);
 }
 
 /**

@@ -38,7 +38,7 @@ export interface PlaceOptions extends GpuOptions {
 
   /**
    * Places only the pod templates at this path of a custom resource, such as
-   * `spec.workers.*.template`.
+   * `spec.workers.*.template` or `spec.executor`.
    * @default - every pod template that is found
    */
   readonly podTemplatePath?: string;

@@ -3,7 +3,7 @@ import { confinedAgents } from './confined-agents';
 import { constructsIn, Manifests } from './hooks';
 import { subjectOf } from './subject';
 import { engineRule } from './team-rules';
-import { unplacedResources } from './unplaced';
+import { droppedKafkaTemplates, unplacedResources } from './unplaced';
 import { untaintedPools } from './untainted-pools';
 import { Fault, refuse } from '../../model/problem';
 import { didYouMean } from '../../model/spelling';
@@ -27,6 +27,7 @@ export function checkCluster(cluster: ClusterRecord, manifests: Manifests): Chec
     ),
     treeFindings: [
       ...unplacedResources(cluster, manifests),
+      ...droppedKafkaTemplates(cluster, manifests),
       ...confinedAgents(cluster, manifests),
       ...untaintedPools(cluster),
     ],

@@ -1,9 +1,9 @@
 import { ApiObject } from 'cdk8s';
 import { Manifests } from './hooks';
 import { Acknowledgement } from '../../model/annotations';
+import { daemonSetName } from '../../model/read/operators/sites';
 import { Severity } from '../../model/settings';
 import { list } from '../../model/text';
-import { isDaemonSet } from '../../model/workload';
 import { Finding } from '../../rules/finding';
 import { CONFINED_AGENT } from '../../rules/ids';
 import { acknowledgementsOver, Target, targetsOf } from '../placing/targets';
@@ -35,8 +35,8 @@ export function confinedAgents(
     .map(({ object, target }) => [findingOf(object, target), acknowledgementsOver(object)]);
 }
 
-function isAgent({ item }: Target): boolean {
-  return isDaemonSet({ kind: item.kind });
+function isAgent({ item, template }: Target): boolean {
+  return daemonSetName(item, template) !== undefined;
 }
 
 function findingOf(object: ApiObject, { pools }: Target): Finding {

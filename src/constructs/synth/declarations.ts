@@ -1,9 +1,19 @@
+import { ApiObject } from 'cdk8s';
 import { objectsIn, oncePerPass } from './hooks';
 import { unique } from '../../model/collections';
 import { DeclaredPool, Reservation } from '../../model/pool';
+import { daemonSetName, describes } from '../../model/read/operators/sites';
+import { OPERATORS } from '../../model/read/operators/table';
+import { typeOf } from '../../model/read/pod-templates';
 import { CheckSettings } from '../../model/settings';
 import { enablesExtendedResourceToleration } from '../../provisioners/platforms/facts';
-import { acknowledgementsOver, Target, targetsOf } from '../placing/targets';
+import {
+  acknowledgementsOver,
+  directivesOver,
+  ofKind,
+  Target,
+  targetsOf,
+} from '../placing/targets';
 import { ClusterRecord, PoolRecord, poolsOf } from '../records';
 
 /** A pool's props, with what the rest of the tree says about it. */
@@ -37,13 +47,28 @@ function agentsOn(pool: PoolRecord): string[] {
   const agents = oncePerPass(cluster.construct, cluster, () => agentsOf(cluster));
   const names = agents
     .filter(({ cover }) => !cover!.excludePools.includes(pool))
-    .map(({ item }) => `${item.metadata?.namespace ?? 'default'}/${item.metadata?.name}`);
+    .map(
+      ({ item, template }) =>
+        `${item.metadata?.namespace ?? 'default'}/${daemonSetName(item, template)}`,
+    );
   return unique(names).sort();
+}
+
+/** Rendering any other object would be slow, and the reservation's own policy would never end. */
+function mayHoldAgent(object: ApiObject): boolean {
+  const { apiVersion, kind } = object;
+  if (kind === 'DaemonSet' || kind?.endsWith('List')) return true;
+  const directives = directivesOver(object).map(({ directive }) => directive);
+  if (ofKind(directives, 'cover').length === 0) return false;
+  const isDescribed = ofKind(directives, 'fields').some(({ fields }) =>
+    describes(fields, { apiVersion, kind }),
+  );
+  return isDescribed || OPERATORS.has(typeOf({ apiVersion, kind }));
 }
 
 function agentsOf(cluster: ClusterRecord): Target[] {
   return objectsIn(cluster.construct.node.root)
-    .filter(({ kind }) => kind === 'DaemonSet' || kind?.endsWith('List'))
+    .filter(mayHoldAgent)
     .flatMap((object) => targetsOf(object, object.toJson()))
     .filter(({ cover }) => cover?.cluster === cluster);
 }

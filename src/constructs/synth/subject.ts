@@ -46,9 +46,15 @@ export function subjectOf(cluster: ClusterRecord, manifests: Manifests): CheckSu
   for (const nodeClass of unemittedNodeClasses(cluster))
     inventory.add(withoutTokens(nodeClass).json);
   inventory.machineTypes.push(...(cluster.machineTypes ?? []));
+  const { workloads } = resolveOwnership(inventory);
+  // One that inherits its pod is a copy of the one that was read.
+  for (const heir of workloads.filter(({ kinship }) => kinship)) {
+    const read = inventory.workloads.find(({ path }) => path === heir.path)!;
+    ORIGINS.set(heir, originOf(read)!);
+  }
   return {
     inventory,
-    workloads: resolveOwnership(inventory).workloads,
+    workloads,
     pools: emittedPools(cluster, manifests).map((each) =>
       withMachines(poolOf(each.pool, mayHaveOtherDevices(each)), inventory),
     ),

@@ -1,54 +1,99 @@
 import { ApiObject } from 'cdk8s';
 import { Manifests } from './hooks';
 import { Acknowledgement } from '../../model/annotations';
-import { FieldPath, formatPath, Json } from '../../model/json';
-import { guessPodSpec, listItems, pathPattern } from '../../model/read/pod-templates';
+import { formatPath } from '../../model/json';
+import { CustomResources } from '../../model/read/operators/custom-resources';
+import { podFieldsFor, Unreached } from '../../model/read/operators/unreached';
+import { pathPattern } from '../../model/read/path-pattern';
+import { listItems } from '../../model/read/pod-templates';
 import { Severity } from '../../model/settings';
 import { quote } from '../../model/text';
 import { Finding } from '../../rules/finding';
-import { UNPLACED_CUSTOM_RESOURCE } from '../../rules/ids';
+import { KAFKA_TEMPLATE_DROPPED, UNPLACED_CUSTOM_RESOURCE } from '../../rules/ids';
+import { lenderOf, lentTemplate, UNPLACED } from '../placing/kafka-template';
 import { acknowledgementsOver, directivesOver, targetsOf } from '../placing/targets';
 import { ClusterRecord, governingCluster, pathOf } from '../records';
 
-/** Custom resources in a placed scope that seem to hold a pod which the placement did not reach. */
-export function unplacedResources(
-  cluster: ClusterRecord,
-  manifests: Manifests,
-): [Finding, Acknowledgement[]][] {
-  const found: [Finding, Acknowledgement[]][] = [];
+type Scoped = [Finding, Acknowledgement[]];
+
+/** The custom resources of an app that may run a pod which no placement can reach. */
+export function unreachedResources(manifests: Manifests): [ApiObject, Unreached][] {
+  const resources = new CustomResources<ApiObject>();
   for (const [object, json] of manifests) {
-    if (!mayBeCustom(object) || !isPlaced(object) || governingCluster(object) !== cluster) continue;
-    for (const field of unreachedPodSpecs(object, json)) {
-      found.push([unplacedFinding(object, field), acknowledgementsOver(object)]);
-    }
+    for (const item of listItems(json)) resources.add(item, () => object);
   }
-  return found;
+  return resources.unreached;
 }
 
-/** The API group of a custom resource must have a dot, and a `List` may hold anything. */
-function mayBeCustom({ apiGroup, kind }: ApiObject): boolean {
-  return apiGroup.includes('.') || kind?.endsWith('List');
+/** Those of them that are in a placed scope. */
+export function unplacedResources(cluster: ClusterRecord, manifests: Manifests): Scoped[] {
+  return unreachedResources(manifests)
+    .filter(([object]) => isPlaced(object) && governingCluster(object) === cluster)
+    .map(([object, sign]) =>
+      warning(object, UNPLACED_CUSTOM_RESOURCE, {
+        message: `is in a placed scope, but ${describeUnplaced(sign)}`,
+        fix: `${callToReach(sign)}, or leave it out with Placement.of(object).exclude()`,
+      }),
+    );
 }
 
 function isPlaced(object: ApiObject): boolean {
   return directivesOver(object).some(({ directive }) => directive.kind === 'place');
 }
 
-function unreachedPodSpecs(object: ApiObject, json: Json): FieldPath[] {
-  const reached = new Set(targetsOf(object, json).map(({ item }) => item));
-  return listItems(json)
-    .filter((item) => !reached.has(item))
-    .map(guessPodSpec)
-    .filter((field) => field !== undefined);
+function describeUnplaced(sign: Unreached): string {
+  const field = formatPath(sign.field);
+  switch (sign.kind) {
+    case 'pod-spec':
+      return `the pod that it seems to hold at ${field} was not placed`;
+    case 'field':
+      return `its ${field} was not reached, so the pods that it may run were not placed`;
+    case 'schema':
+      return `its CRD's ${field} was not reached, so the pods that it may run were not placed`;
+    case 'values':
+      return 'its pods exist only once it is rendered, and were not placed';
+    case 'elsewhere':
+      return `its pods are defined by ${sign.where}, and were not placed`;
+  }
 }
 
-function unplacedFinding(object: ApiObject, field: FieldPath): Finding {
-  const pod = `the pod that it seems to hold at ${formatPath(field)}`;
-  return {
-    rule: UNPLACED_CUSTOM_RESOURCE,
-    severity: Severity.WARNING,
-    path: pathOf(object),
-    message: `is in a placed scope, but ${pod} was not placed`,
-    fix: `call Placement.of(scope).addPodTemplatePath(${quote(pathPattern(field))})`,
-  };
+export function callToReach(sign: Unreached): string {
+  if (sign.kind === 'elsewhere') return sign.fix;
+  if (sign.kind === 'pod-spec') {
+    return `call Placement.of(scope).addPodTemplatePath(${quote(pathPattern(sign.field))})`;
+  }
+  const call = `call Placement.of(object).addPodFields(${podFieldsFor(sign)})`;
+  return sign.kind === 'values'
+    ? `${call} with the path at which its chart takes tolerations`
+    : call;
+}
+
+/** Strimzi node pools that got a pod template, with no Kafka in the app to copy it from. */
+export function droppedKafkaTemplates(cluster: ClusterRecord, manifests: Manifests): Scoped[] {
+  const found: Scoped[] = [];
+  for (const [object, json] of manifests) {
+    const unplaced = UNPLACED.get(json);
+    if (!unplaced || governingCluster(object) !== cluster) continue;
+    const borrowers = targetsOf(object, unplaced).filter(
+      (target) => lenderOf(target) !== undefined,
+    );
+    if (borrowers.length === 0) continue;
+    const stillBorrowing = targetsOf(object, json).filter(
+      (target) => lenderOf(target) !== undefined,
+    );
+    if (stillBorrowing.length === borrowers.length) continue;
+    if (borrowers.every((target) => lentTemplate(object, unplaced, target))) continue;
+    found.push(
+      warning(object, KAFKA_TEMPLATE_DROPPED, {
+        message: 'got a template.pod, so it inherits none from its Kafka, which is not in this app',
+        fix: "copy the Kafka's spec.kafka.template.pod to its spec.template.pod, or write {} there",
+      }),
+    );
+  }
+  return found;
+}
+
+function warning(object: ApiObject, rule: string, text: Pick<Finding, 'message' | 'fix'>): Scoped {
+  const finding = { rule, severity: Severity.WARNING, path: pathOf(object), ...text };
+  return [finding, acknowledgementsOver(object)];
 }

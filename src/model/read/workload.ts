@@ -1,16 +1,18 @@
-import { ANNOTATION, parseAcknowledgement, splitAnnotation } from '../annotations';
+import { ANNOTATION, annotationList, parseAcknowledgement } from '../annotations';
 import { readClaimClasses } from './disks';
 import { Field } from './field';
 import { formatPath, Json, valueAt } from '../json';
 import { readName, readNamespace, readOwner } from './metadata';
 import { checkSpelling } from './misspelt-fields';
-import { findPodTemplates, PodTemplate } from './pod-templates';
+import { readOperatorPod } from './operators/operator-pod';
+import { findSites, isOperatorSite, PodSite, rowOf } from './operators/sites';
+import { PodTemplate } from './pod-templates';
 import { Pod } from '../pod';
 import { Problem } from '../problem';
 import { readPod } from './pod';
 import { readProgress } from './progress';
 import { readUpdateStrategy } from './update-strategy';
-import { isServiceKind, objectId, Origin, Rollout, Workload } from '../workload';
+import { isServiceKind, objectId, Origin, PodsWanted, Rollout, Workload } from '../workload';
 import { builtInKind, checkShape } from './workload-shape';
 
 const NOTHING_ACCEPTED = { acknowledgements: [], allowedPools: [] };
@@ -19,15 +21,19 @@ const DEFAULT_ALLOWANCE = '25%';
 /** One workload for each pod template of an object. */
 export function readWorkloads(object: Json, origin: Origin = {}): Workload[] {
   const builtIn = builtInKind(object);
-  const templates = builtIn
-    ? [builtIn.template]
-    : findPodTemplates(object, annotationList(object, ANNOTATION.podTemplates));
-  return templates.map((template) => readWorkload(object, template, templates.length > 1, origin));
+  if (builtIn) return [readWorkload(object, builtIn.template, false, origin)];
+
+  const sites = findSites(object).filter(runsPods);
+  const isHelper = (site: PodSite): boolean => rowOf(site)?.isHelper === true;
+  const mainCount = sites.filter((site) => !isHelper(site)).length;
+  // A helper beside the one main pod does not change how findings name that.
+  const needsName = (site: PodSite): boolean =>
+    mainCount > 1 || (isHelper(site) && sites.length > 1);
+  return sites.map((site) => readWorkload(object, site, needsName(site), origin));
 }
 
-export function annotationList(object: Json, key: string): string[] {
-  const text = object.metadata?.annotations?.[key];
-  return splitAnnotation(typeof text === 'string' ? text : undefined);
+function runsPods(site: PodSite): boolean {
+  return !isOperatorSite(site) || !site.row.isDefaults?.(site.component);
 }
 
 /** What an object's annotations say that its owner has accepted. */
@@ -41,12 +47,43 @@ export function readAccepted(object: Json): Pick<Workload, 'acknowledgements' | 
 
 function readWorkload(
   object: Json,
-  template: PodTemplate,
+  site: PodSite,
   oneOfSeveral: boolean,
   origin: Origin,
 ): Workload {
   const problems: Problem[] = [];
   const root = Field.root(object, problems);
+  const kind = String(object.kind);
+  const pods = isOperatorSite(site)
+    ? readOperatorPod(root, site, !isStored(object))
+    : readTemplate(root, site);
+
+  const { namespace } = pods.pod;
+  const metadata = root.get('metadata');
+  const name = readName(metadata);
+  const accepted = readAccepted(object);
+  const objectPath = origin.path ?? objectId(kind, namespace, name);
+  const templateName = oneOfSeveral ? formatPath(site.path) : undefined;
+  return {
+    kind,
+    namespace,
+    name,
+    template: templateName,
+    path: templateName ? `${objectPath} (${templateName})` : objectPath,
+    source: origin.source,
+    deferred: origin.deferred,
+    labels: metadata.get('labels').labels(),
+    owner: readOwner(metadata),
+    acknowledgements: origin.acknowledgements ?? accepted.acknowledgements,
+    allowedPools: accepted.allowedPools,
+    admitted: false,
+    problems,
+    ...pods,
+  };
+}
+
+function readTemplate(root: Field, template: PodTemplate): PodsWanted {
+  const object = root.value as Json;
   const kind = String(object.kind);
   const builtIn = builtInKind(object);
   if (builtIn) checkShape(root, builtIn);
@@ -61,34 +98,16 @@ function readWorkload(
   const rollout = kind === 'Deployment' ? readRollout(parent.get('strategy')) : undefined;
   const paused = kind === 'Deployment' ? parent.get('paused').boolean() : undefined;
 
-  const metadata = root.get('metadata');
-  const name = readName(metadata);
   const replicas =
     kind === 'Job' && hasEnded(root) ? 0 : readReplicas(parent, builtIn !== undefined);
-  const accepted = readAccepted(object);
-  const objectPath = origin.path ?? objectId(kind, pod.namespace, name);
-  const templateName = oneOfSeveral ? formatPath(template.path) : undefined;
   return {
-    kind,
-    namespace: pod.namespace,
-    name,
-    template: templateName,
-    path: templateName ? `${objectPath} (${templateName})` : objectPath,
-    source: origin.source,
-    deferred: origin.deferred,
-    labels: metadata.get('labels').labels(),
-    owner: readOwner(metadata),
     replicas,
     isLongRunning: isLongRunning(root, kind),
     progress: builtIn && isStored(object) ? readProgress(root, replicas) : undefined,
-    acknowledgements: origin.acknowledgements ?? accepted.acknowledgements,
-    allowedPools: accepted.allowedPools,
     pod,
-    admitted: false,
     rollout,
     updateStrategy: builtIn && readUpdateStrategy(kind, root),
     paused,
-    problems,
   };
 }
 

@@ -40,9 +40,9 @@ function neverHasLabel(pool: DeclaredPool, key: string): boolean {
 
 /** Whether the reservation lets this workload use the pool. */
 export function isAdmitted(workload: Workload, { namespaces, agents }: Reservation): boolean {
-  const { namespace, name } = workload;
+  const { namespace, name, daemonSetName = name } = workload;
   if (namespace === SYSTEM_NAMESPACE || namespaces.includes(namespace)) return true;
-  return isDaemonSet(workload) && agents.includes(`${namespace}/${name}`);
+  return isDaemonSet(workload) && agents.includes(`${namespace}/${daemonSetName}`);
 }
 
 /**

@@ -1,0 +1,74 @@
+import { findSites } from './sites';
+import { findUnreached, podFieldsFor, schemaField, Unreached } from './unreached';
+import { ANNOTATION } from '../../annotations';
+import { formatPath, Json } from '../../json';
+import { children } from '../path-pattern';
+import { apiGroup, isCustomResource, typeOf } from '../pod-templates';
+
+/**
+ * What objects say of each other's pods, in whatever order they come: a CRD of its kind's fields,
+ * and Knative's settings of its services.
+ * @typeParam T how the caller knows an object
+ */
+export class CustomResources<T> {
+  /** The feature flags that the input turns on in Knative. */
+  public readonly knativeFlags = new Set<string>();
+  private readonly schemaFields = new Map<string, Unreached>();
+  private readonly objects: { id: T; type: string; sign?: Unreached }[] = [];
+
+  /** Those that may run a pod which we cannot read, each with the sign of it. */
+  public get unreached(): [T, Unreached][] {
+    return this.objects.flatMap(({ id, type, sign = this.schemaFields.get(type) }) =>
+      sign ? [[id, sign] as [T, Unreached]] : [],
+    );
+  }
+
+  public add(object: Json, identify: () => T): void {
+    const type = typeOf(object);
+    this.noteSettings(type, object);
+    if (!apiGroup(object).includes('.')) return;
+    const sites = findSites(object);
+    const sign = findUnreached(object, sites);
+    const awaitsSchema = sites.length === 0 && isCustomResource(object);
+    if (sign || awaitsSchema) this.objects.push({ id: identify(), type, sign });
+  }
+
+  private noteSettings(type: string, object: Json): void {
+    if (type === 'apiextensions.k8s.io/CustomResourceDefinition') {
+      const found = schemaField(object);
+      if (found) this.schemaFields.set(...found);
+    } else if (type === '/ConfigMap' && object.metadata?.name === 'config-features') {
+      this.noteFlags(object.data);
+    } else if (type === 'operator.knative.dev/KnativeServing') {
+      this.noteFlags(object.spec?.config?.features ?? object.spec?.config?.['config-features']);
+    }
+  }
+
+  private noteFlags(flags: unknown): void {
+    for (const [flag, state] of children(flags)) {
+      if (/^(enabled|allowed)$/i.test(String(state))) this.knativeFlags.add(String(flag));
+    }
+  }
+}
+
+/** Why an object was not judged, and how to have it judged. */
+export function describeUnreached(sign: Unreached): string {
+  const field = formatPath(sign.field);
+  const call = `Placement.addPodFields(${podFieldsFor(sign)})`;
+  const name = `name its fields with ${call}, or in the annotation ${ANNOTATION.podFields}`;
+  switch (sign.kind) {
+    case 'pod-spec':
+      return (
+        `it seems to hold a pod at ${field}; name that path with Placement.addPodTemplatePath, ` +
+        `or in the annotation ${ANNOTATION.podTemplates}`
+      );
+    case 'field':
+      return `it has ${field}, so it may run pods; ${name}`;
+    case 'schema':
+      return `its CRD has ${field}, so it may run pods; ${name}`;
+    case 'values':
+      return `its pods exist only once it is rendered; for a Helm chart, ${name}`;
+    case 'elsewhere':
+      return `its pods are defined by ${sign.where}; ${sign.fix}`;
+  }
+}

@@ -1,0 +1,159 @@
+/** Custom resources that may run pods which no row or path leads to. */
+import { patchesFor, TRAINER_JOB } from './kinds/jobs';
+import { isOperatorSite, locate, PodSite } from './sites';
+import { OPERATORS } from './table';
+import { FieldPath, isJson, Json } from '../../json';
+import { quote } from '../../text';
+import { children, pathPattern, startsWith } from '../path-pattern';
+import { apiGroup, isCustomResource, isPodSpec, typeOf } from '../pod-templates';
+
+/** A sign of a pod that was not read. */
+export type Unreached = { readonly field: FieldPath } & (
+  | { readonly kind: 'pod-spec' }
+  /** `field` is one of the object's, or of its CRD's schema. */
+  | { readonly kind: 'field' | 'schema' }
+  /** The pod is defined outside the object. `field` is where a chart's values would go. */
+  | { readonly kind: 'values' }
+  | { readonly kind: 'elsewhere'; readonly where: string; readonly fix: string }
+);
+
+const DEEPEST_SEARCH = 12;
+const PLACEMENT_KEYS = ['tolerations', 'nodeSelector', 'affinity', 'nodeAffinity'];
+
+/** Policies hold patterns of pods, and revisions hold copies of them. Neither runs one. */
+function runsNoPods(object: Json): boolean {
+  const isGpuOperator = apiGroup(object) === 'nvidia.com';
+  const kinds = /Polic(y|ies)$|^CustomResourceDefinition$|^ControllerRevision$/;
+  return !isGpuOperator && kinds.test(String(object.kind));
+}
+
+export function findUnreached(object: Json, sites: readonly PodSite[]): Unreached | undefined {
+  if (apiGroup(object) === '' || runsNoPods(object)) return undefined;
+  const elsewhere = definedElsewhere(object, sites);
+  if (elsewhere || OPERATORS.has(typeOf(object))) return elsewhere;
+
+  if (sites.length === 0) {
+    const field = search(object.spec, ['spec'], isPodSpec);
+    if (field) return { kind: 'pod-spec', field };
+  }
+  if (!isCustomResource(object)) return undefined;
+  const reached = sites.flatMap(fieldsReachedBy);
+  const isUnreached = (value: unknown, path: FieldPath): boolean =>
+    isPlacementField(value, path) &&
+    !reached.some((other) => startsWith(path, other) || startsWith(other, path));
+  const field = search({ ...object, metadata: undefined, status: undefined }, [], isUnreached);
+  return field && { kind: 'field', field };
+}
+
+function isPlacementField(value: unknown, path: FieldPath): boolean {
+  const key = String(path.at(-1));
+  if (!PLACEMENT_KEYS.includes(key)) return false;
+  return key === 'tolerations' ? Array.isArray(value) : isJson(value) || Array.isArray(value);
+}
+
+function fieldsReachedBy(site: PodSite): FieldPath[] {
+  if (!isOperatorSite(site)) return [site.specPath];
+  const { tolerations, nodeAffinity, nodeSelector } = site.row;
+  const moved = [tolerations, nodeAffinity, nodeSelector].filter((path) => path !== undefined);
+  const usual = ['tolerations', 'nodeSelector', 'affinity'].map((key) => [...site.specPath, key]);
+  return [...usual, ...moved.map((pattern) => locate(site, pattern))];
+}
+
+function definedElsewhere(object: Json, sites: readonly PodSite[]): Unreached | undefined {
+  const spec = isJson(object.spec) ? object.spec : {};
+  const type = typeOf(object);
+  if (type === 'trainer.kubeflow.org/TrainJob') {
+    if (patchesFor(spec, TRAINER_JOB).length > 0 || sites.length > 0) return undefined;
+    const jobs = `{ template: { spec: { replicatedJobs: [{ name: "${TRAINER_JOB}" }] } } }`;
+    const patch = `{ manager: "example.com/placement", trainingRuntimeSpec: ${jobs} }`;
+    const fix = `name the runtime's job by adding to spec.runtimePatches: ${patch}`;
+    return { kind: 'elsewhere', field: ['spec', 'runtimeRef'], where: 'its runtime', fix };
+  }
+  if (sites.length > 0) return undefined;
+  switch (type) {
+    case 'helm.toolkit.fluxcd.io/HelmRelease':
+      return { kind: 'values', field: ['spec', 'values'] };
+    case 'argoproj.io/Application': {
+      const source = Array.isArray(spec.sources)
+        ? ['sources', chartIndex(spec.sources)]
+        : ['source'];
+      return { kind: 'values', field: ['spec', ...source, 'helm', 'valuesObject'] };
+    }
+    case 'argoproj.io/Rollout':
+      return (
+        spec.workloadRef && {
+          kind: 'elsewhere',
+          field: ['spec', 'workloadRef'],
+          where: `the workload ${quote(spec.workloadRef.name)}`,
+          fix: 'place and check that workload, with the replicas of this one',
+        }
+      );
+    case 'ray.io/RayJob':
+      return (
+        spec.clusterSelector && {
+          kind: 'elsewhere',
+          field: ['spec', 'clusterSelector'],
+          where: 'KubeRay, from the cluster that it selects',
+          fix: 'give it a spec.submitterPodTemplate',
+        }
+      );
+    default:
+      return undefined;
+  }
+}
+
+function chartIndex(sources: readonly Json[]): number {
+  return Math.max(
+    sources.findIndex((source) => source?.chart ?? source?.helm),
+    0,
+  );
+}
+
+/** The `group/Kind` that a CRD defines, and the first placement field that its schema offers. */
+export function schemaField({ spec }: Json): [type: string, Unreached] | undefined {
+  const example = { apiVersion: `${spec?.group}/v1`, kind: spec?.names?.kind };
+  if (OPERATORS.has(typeOf(example)) || runsNoPods(example)) return undefined;
+  const fields = children(spec?.versions).map(([, version]) =>
+    fieldInSchema((version as Json)?.schema?.openAPIV3Schema?.properties?.spec, ['spec']),
+  );
+  const field = fields.find(Boolean);
+  return field && [typeOf(example), { kind: 'schema', field }];
+}
+
+function fieldInSchema(schema: unknown, path: FieldPath): FieldPath | undefined {
+  if (!isJson(schema) || path.length > DEEPEST_SEARCH) return undefined;
+  const properties = isJson(schema.properties) ? schema.properties : {};
+  const key = PLACEMENT_KEYS.find((each) => properties[each] && properties[each].type !== 'string');
+  if (key) return [...path, key];
+  const inner = [
+    ...children(properties),
+    [0, schema.items ?? schema.additionalProperties] as const,
+  ];
+  for (const [step, child] of inner) {
+    const found = fieldInSchema(child, [...path, step]);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The argument of the `addPodFields` call that would reach a field. */
+export function podFieldsFor({ kind, field }: Unreached): string {
+  if (kind === 'values') return `{ path: ${quote(field.join('.'))} }`;
+  const path = `path: ${quote(pathPattern(field.slice(0, -1)) || 'spec')}`;
+  const isBare = field.at(-1) === 'nodeAffinity';
+  return isBare ? `{ ${path}, nodeAffinity: ${quote(pathPattern(field))} }` : `{ ${path} }`;
+}
+
+function search(
+  value: unknown,
+  path: FieldPath,
+  isWanted: (value: unknown, path: FieldPath) => boolean,
+): FieldPath | undefined {
+  if (path.length > DEEPEST_SEARCH) return undefined;
+  if (isWanted(value, path)) return path;
+  for (const [step, child] of children(value)) {
+    const found = search(child, [...path, step], isWanted);
+    if (found) return found;
+  }
+  return undefined;
+}

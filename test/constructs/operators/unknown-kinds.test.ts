@@ -1,0 +1,168 @@
+import { checkView } from '../../../src/cli/check-view';
+import { Placement } from '../../../src';
+import { findingsOf, stderrOf, termsIn, tolerating } from '../../support/app';
+import { declared, poolsFile, refusalOf, viewOf } from '../../support/input';
+import { example, operatorApp } from '../../support/operators';
+
+const DATA = tolerating('dedicated', 'data');
+const cache = (spec) => ({
+  apiVersion: 'example.com/v1',
+  kind: 'Cache',
+  metadata: { name: 'c' },
+  spec,
+});
+const object = (properties) => ({ type: 'object', properties });
+const CRD = {
+  apiVersion: 'apiextensions.k8s.io/v1',
+  kind: 'CustomResourceDefinition',
+  metadata: { name: 'caches.example.com' },
+  spec: {
+    group: 'example.com',
+    names: { kind: 'Cache' },
+    versions: [
+      {
+        schema: {
+          openAPIV3Schema: object({
+            spec: object({ pod: object({ tolerations: { type: 'array' } }) }),
+          }),
+        },
+      },
+    ],
+  },
+};
+
+function checkFiles(...items) {
+  const list = { apiVersion: 'v1', kind: 'List', items };
+  return checkView(viewOf({ 'pools.json': poolsFile([declared('data')]), 'in.json': list }));
+}
+
+describe('what cannot be reached is never passed over', () => {
+  test.each([
+    ['tolerations', [cache({ shards: [{ tolerations: [] }] })], '{ path: "spec.shards.*" }'],
+    ['a node selector', [cache({ nodeSelector: { a: 'b' } })], '{ path: "spec" }'],
+    ['a CRD that comes later', [cache({}), CRD], '{ path: "spec.pod" }'],
+    ['a HelmRelease', [example('HelmRelease')], '{ path: "spec.values" }'],
+    ['an Application', [example('Application')], 'spec.source.helm.valuesObject'],
+    ['a TrainJob', [example('TrainJob')], 'spec.runtimePatches'],
+    [
+      'a workloadRef',
+      [example('Rollout', { spec: { workloadRef: { name: 'api' } } })],
+      'that workload',
+    ],
+  ])('%s: a warning in a placed scope, and not judged in files', (_, objects, call) => {
+    const { chart, cluster, data, add } = operatorApp();
+    objects.forEach((each, index) => add(each, `x${index}`));
+    data.place(chart);
+    expect(stderrOf(() => chart.toJson())).toContain('warning unplaced-custom-resource');
+    expect(cluster.check().findings).toMatchObject([
+      { rule: 'unplaced-custom-resource', path: 'shop/x0', fix: expect.stringContaining(call) },
+    ]);
+    expect(checkFiles(...objects).unjudged).toMatchObject([
+      { codes: ['unread'], reasons: [expect.stringContaining(call)] },
+    ]);
+  });
+
+  test.each([
+    [cache({ size: 3, affinity: 'ClientIP' })],
+    [{ ...cache({ nodeSelector: {} }), kind: 'NetworkPolicy' }],
+    [{ ...cache({ nodeSelector: {} }), apiVersion: 'resource.k8s.io/v1', kind: 'ResourceSlice' }],
+  ])('%j runs no pod', (other) => {
+    const { chart, cluster, data, add } = operatorApp();
+    add(other);
+    add(example('Prometheus'), 'y');
+    data.place(chart);
+    expect(cluster.check()).toMatchObject({ findings: [], unjudged: [] });
+  });
+
+  test('a second pod beside a named one is still reported', () => {
+    const { cluster, data, add } = operatorApp();
+    const release = add(example('HelmRelease', { 'spec.values.worker.tolerations': [] }));
+    Placement.of(release).addPodFields({ path: 'spec.values' });
+    data.place(release);
+    expect(cluster.check().findings[0].fix).toContain('{ path: "spec.values.worker" }');
+  });
+
+  test('the hint for a resource with no containers is addPodFields', () => {
+    const { app, data, add } = operatorApp();
+    data.place(add(cache({ size: 3 })), { podTemplatePath: 'spec' });
+    expect(() => app.synth()).toThrow('call addPodFields');
+  });
+});
+
+describe('addPodFields', () => {
+  const shards = () =>
+    cache({ shards: [{ size: 2 }, { size: 100 }], limits: { requests: { cpu: 1 } } });
+
+  test('places each item, and the command line reads the same pods', () => {
+    const { chart, cluster, data, add } = operatorApp();
+    const resource = add(shards());
+    Placement.of(chart).addPodFields({
+      kind: 'Cache',
+      path: 'spec.shards.*.pod',
+      tolerations: 'spec.shards.*.accepts',
+      nodeAffinity: 'spec.shards.*.pod.nodeAffinity',
+      resources: 'spec.limits',
+      replicas: 'spec.shards.*.size',
+    });
+    data.place(chart);
+    const json = resource.toJson();
+    expect(json.spec.shards[0].accepts).toEqual([DATA]);
+    expect(termsIn({ affinity: json.spec.shards[1].pod })).toHaveLength(1);
+    expect(findingsOf(cluster)).toEqual([
+      'replicas-do-not-fit shop/x (spec.shards[1].pod) on data',
+    ]);
+    expect(checkFiles(json)).toMatchObject({ workloadCount: 2, findings: [] });
+  });
+
+  test("reaches into one of an Application's sources", () => {
+    const { data, add } = operatorApp();
+    const application = add(example('Application', { spec: { sources: [{}, { chart: 'app' }] } }));
+    Placement.of(application).addPodFields({ path: 'spec.sources.1.helm.valuesObject.server' });
+    data.place(application);
+    expect(application.toJson().spec.sources[1].helm.valuesObject.server.tolerations).toEqual([
+      DATA,
+    ]);
+  });
+
+  test.each([
+    [{ helm: { values: 'a: 1' } }, 'spec.source.helm.valuesObject', /would replace the text/],
+    [{}, 'spec.sources.0.helm.valuesObject', /there is no spec.sources/],
+    [{}, 'spec.sources.*.helm.valuesObject', /found no custom resource/],
+  ])('a source of %j is refused for %s', (source, path, message) => {
+    const { app, data, add } = operatorApp();
+    const application = add(example('Application', { 'spec.source': source }));
+    Placement.of(application).addPodFields({ path });
+    data.place(application);
+    expect(() => app.synth()).toThrow(message);
+  });
+
+  test.each([
+    [{ kind: 'Cache' }, /has no path/],
+    [{ path: 'spec' }, /has no kind/],
+    [{ kind: 'Cache', path: 'spec', replica: 'a' }, /did you mean .?replicas/],
+    [{ kind: 'Cache', path: 'spec', replicas: 'spec.*.size' }, /do not match/],
+    [{ kind: 'Cache', path: 'spec.__proto__' }, /not a path/],
+  ])('%j is refused at the call', (fields: any, message) => {
+    expect(() => Placement.of(operatorApp().chart).addPodFields(fields)).toThrow(message);
+  });
+
+  test('an annotation that cannot be read is refused', () => {
+    const annotations = { 'cdk8s-placement/pod-fields': '{' };
+    const broken = { ...cache({}), metadata: { name: 'c', annotations } };
+    expect(refusalOf(broken)).toMatch(/pod-fields.*is not a JSON list/);
+  });
+});
+
+test('exclude leaves an object out of the calls around it, and not out of the check', () => {
+  const { chart, cluster, data, add } = operatorApp();
+  const database = add(example('CnpgCluster'));
+  const release = add(example('HelmRelease'), 'release');
+  add(example('Prometheus'), 'y');
+  Placement.of(database).exclude();
+  Placement.of(release).exclude();
+  data.place(chart);
+  expect(database.toJson()).toEqual(example('CnpgCluster'));
+  expect(findingsOf(cluster)).toEqual(['unschedulable shop/x on data']);
+  data.place(database);
+  expect(findingsOf(cluster)).toEqual([]);
+});
