@@ -4,6 +4,7 @@ import { Draft, mappingFor } from './operator-edits';
 import { fingerprint, isJson, valueAt } from '../../model/json';
 import { refuse, UserError } from '../../model/problem';
 import { mainContainerName, resourcesPath } from '../../model/read/operators/pod-spec';
+import { mappingsIn } from '../../model/read/operators/row';
 import { quote } from '../../model/text';
 import { GpuRequest } from '../records';
 
@@ -17,7 +18,10 @@ export function setOperatorGpus(place: string, draft: Draft, request: GpuRequest
   const main = mainContainerName(site);
   const isForMain = main !== undefined && (request.container ?? main) === main;
   const path = resourcesPath(site);
-  if (path && isForMain) {
+  // A listed container of that name patches the main one, and so has the last word.
+  const listed = mappingsIn(valueAt(component.object, [...specPath, 'containers']));
+  const isListed = listed.some(({ name }) => name === main);
+  if (path && isForMain && !isListed) {
     // A default holds only while there are no resources at all.
     const isUnset = !valueAt(component.object, path);
     const resources = mappingFor(place, draft, path);
@@ -33,7 +37,7 @@ export function setOperatorGpus(place: string, draft: Draft, request: GpuRequest
   }
   const spec = mappingFor(place, draft, specPath);
   const containers = listAt(place, spec, 'containers');
-  if (isForMain && !containers.some(({ name }) => name === main)) {
+  if (isForMain && !isListed) {
     const resources = isJson(row.defaultResources) ? row.defaultResources : undefined;
     put(spec, 'containers', [...containers, { name: main, resources }]);
   }

@@ -62,7 +62,7 @@ function readWorkload(
   const metadata = root.get('metadata');
   const name = readName(metadata);
   const accepted = readAccepted(object);
-  const objectPath = origin.path ?? objectId(kind, namespace, name);
+  const objectPath = origin.path ?? objectId(kind, readNamespace(metadata), name);
   const templateName = oneOfSeveral ? formatPath(site.path) : undefined;
   return {
     kind,

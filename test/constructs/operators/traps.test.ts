@@ -313,7 +313,7 @@ test.each([
   pool('reserved', { reservedFor: ['team'] });
   const agent = add(example(name, values));
   ClusterWideDaemonSet.cover(agent, { cluster });
-  expect(cluster.where(agent).map(({ verdict }) => verdict)).toEqual(['allowed', 'allowed']);
+  expect(cluster.where(agent).map(({ verdict }) => verdict)).toEqual(['yes', 'yes']);
   expect(JSON.stringify(chart.toJson())).toContain(`default/${daemonSet}`);
   expect(errorsOf(cluster)).toEqual([]);
 });

@@ -1,5 +1,5 @@
-import { checkView } from '../../../src/cli/check-view';
 import { Placement } from '../../../src';
+import { checkView } from '../../../src/cli/check-view';
 import { findingsOf, stderrOf, termsIn, tolerating } from '../../support/app';
 import { declared, poolsFile, refusalOf, viewOf } from '../../support/input';
 import { example, operatorApp } from '../../support/operators';
@@ -112,6 +112,14 @@ describe('addPodFields', () => {
       'replicas-do-not-fit shop/x (spec.shards[1].pod) on data',
     ]);
     expect(checkFiles(json)).toMatchObject({ workloadCount: 2, findings: [] });
+  });
+
+  test("judges an Application's pods in the namespace that they go to", () => {
+    const { cluster, pool, add } = operatorApp();
+    const application = add(example('Application', { 'metadata.namespace': 'argocd' }));
+    Placement.of(application).addPodFields({ path: 'spec.source.helm.valuesObject' });
+    pool('reserved', { reservedFor: ['demo'] }).place(application);
+    expect(findingsOf(cluster)).toEqual([]);
   });
 
   test("reaches into one of an Application's sources", () => {

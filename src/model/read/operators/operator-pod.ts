@@ -37,7 +37,7 @@ export function readOperatorPod(
   const openKeys = Object.keys(written).filter((key) => hasPlaceholder(written[key], site));
   const spec = withoutPlaceholders(written, openKeys, site);
   const problems: Problem[] = [];
-  const namespace = readNamespace(root.get('metadata'));
+  const namespace = targetNamespace(component.object) ?? readNamespace(root.get('metadata'));
   const pod = readPod(Field.root(spec, problems), namespace, labelsOf(root, site));
   for (const problem of problems) {
     root.at(pathInObject(problem.field, spec, site)).report(problem);
@@ -60,6 +60,13 @@ export function readOperatorPod(
     kinship: row.kinship?.(component),
     knativeFlags: row.isKnative?.(component) ? knativeFlags(spec) : undefined,
   };
+}
+
+/** Flux and Argo CD may deploy a chart to another namespace than that of their own object. */
+function targetNamespace({ kind, spec }: Json): string | undefined {
+  const namespace = kind === 'Application' ? spec?.destination?.namespace : spec?.targetNamespace;
+  const deploys = kind === 'Application' || kind === 'HelmRelease';
+  return deploys && typeof namespace === 'string' && namespace !== '' ? namespace : undefined;
 }
 
 function isTemplate({ row, specPath }: OperatorSite): boolean {
