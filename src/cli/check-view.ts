@@ -2,22 +2,20 @@ import { Unread } from '../model/inventory';
 import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
 import { atRest } from '../model/shapes';
-import { View } from '../model/view';
+import { isInScope, View } from '../model/view';
+import { poolChange } from '../operations/pool-change';
 import { CheckReport, Finding } from '../rules/finding';
-import { runCheck } from '../rules/run-check';
+import { CLUSTER_RULES, RULES } from '../rules/registry';
+import { bySeverity, CheckSubject, ruleContext, runCheck } from '../rules/run-check';
+import { strandedWorkload } from '../rules/stranded-workload';
 
 /**
  * Runs the rules over every workload, since an agent of another namespace still takes room and
  * removes taints, and reports on those in scope and on the pools.
  */
 export function checkView(view: View): CheckReport {
-  const { inventory, ownership, settings } = view;
-  const report = runCheck({
-    inventory,
-    settings,
-    workloads: ownership.workloads,
-    pools: view.pools.map(poolAtRest),
-  });
+  const { inventory, ownership } = view;
+  const report = runCheck(subjectOf(view, view.pools), [...CLUSTER_RULES, ...RULES]);
   const outside = new Set([...ownership.workloads, ...inventory.unread].map(({ path }) => path));
   for (const { path } of [...view.workloads, ...unreadInScope(view)]) outside.delete(path);
   const inScope = <T extends { path: string }>(items: readonly T[]): T[] =>
@@ -29,6 +27,40 @@ export function checkView(view: View): CheckReport {
     workloadCount: view.workloads.length,
     poolCount: report.poolCount,
   };
+}
+
+/**
+ * Checks the files' own workloads, and what going from the base's pools to the view's would do to
+ * every workload in scope. What is wrong with a live workload already is not this change's doing.
+ */
+export function checkChange(view: View, base: View): CheckReport {
+  const own = view.workloads.filter(
+    ({ source, progress, admitted }) => source && !progress && !admitted,
+  );
+  const report = checkView({ ...view, workloads: own });
+
+  const { leaving, poolsAfter } = poolChange(base, view);
+  const inScope = view.ownership.workloads.filter(({ namespace, labels, pod }) =>
+    isInScope(view.scope, namespace, labels, pod.labels),
+  );
+  const counted = { ...report, workloadCount: inScope.length };
+  if (leaving.length === 0) return counted;
+
+  const rule = strandedWorkload(
+    ruleContext(subjectOf(view, base.pools)),
+    leaving,
+    new Set(inScope),
+  );
+  const stranded = runCheck(subjectOf(view, poolsAfter), [rule]);
+  return {
+    ...counted,
+    findings: bySeverity([...stranded.findings, ...report.findings]),
+    acknowledged: [...stranded.acknowledged, ...report.acknowledged],
+  };
+}
+
+function subjectOf({ inventory, ownership, settings }: View, pools: readonly Pool[]): CheckSubject {
+  return { inventory, settings, workloads: ownership.workloads, pools: pools.map(poolAtRest) };
 }
 
 export function unreadInScope({ inventory, scope }: View): Unread[] {

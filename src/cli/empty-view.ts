@@ -24,6 +24,25 @@ export function requireNodes(view: View, { orPools }: { orPools: boolean }): voi
   });
 }
 
+/** Refuses a comparison in which one side declares no pools of its own, and so hides any change. */
+export function requireDeclaredPools(base: View, current: View): void {
+  const filesOf = ({ declaredPools }: View): (string | undefined)[] =>
+    declaredPools.filter(({ isStored }) => !isStored).map(({ source }) => source?.file);
+  const currentFiles = filesOf(current);
+  if (currentFiles.length === 0 && !current.poolsFile) {
+    throw UserError.at('the input', {
+      message: 'declares no pools to compare with those of --base',
+      fix: 'add -f dist -f dist-pools',
+    });
+  }
+  const hasOwnPoolsFile = base.poolsFile !== current.poolsFile;
+  if (hasOwnPoolsFile || filesOf(base).some((file) => !currentFiles.includes(file))) return;
+  throw UserError.at('--base', {
+    message: 'declares no pools, so nothing was compared',
+    fix: 'give the earlier pools.json, Karpenter NodePools or eksctl config',
+  });
+}
+
 /** Refuses a view with no workload in scope. */
 export function requireWorkloads(view: View): void {
   const { workloads, ownership, scope, live } = view;

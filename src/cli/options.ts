@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { withProgress } from './terminal';
-import { loadView, ViewRequest } from '../input/load-view';
+import { loadBaseView, loadView, ViewRequest } from '../input/load-view';
 import { Need } from '../input/resources';
 import { parseLabelSelector } from '../model/label-selector-syntax';
 import { isDnsLabel } from '../model/names';
@@ -23,6 +23,8 @@ export interface InputFlagOptions {
 /** The values of the flags that `addInputFlags` adds. */
 export interface InputFlags {
   readonly filename?: readonly string[];
+  /** Only `check` and `where` have it. */
+  readonly base?: readonly string[];
   readonly live?: boolean;
   readonly context?: string;
   readonly kubeconfig?: string;
@@ -112,6 +114,15 @@ export function viewFor(
     extendedResourceToleration: flags.extendedResourceToleration === true,
   };
   return withProgress((progress) => loadView({ ...request, progress }));
+}
+
+/** The earlier state that `--base` names, if it is given. */
+export async function baseViewFor(flags: InputFlags, current: View): Promise<View | undefined> {
+  const { base: files, extendedResourceToleration } = flags;
+  if (!files) return undefined;
+  return withProgress((progress) =>
+    loadBaseView({ files, extendedResourceToleration, progress }, current),
+  );
 }
 
 function refuseClusterFlags(flags: InputFlags): void {

@@ -1,4 +1,5 @@
 import { Collector } from './collector';
+import { confirmPools } from './confirm-pools';
 import { withMachines } from '../machines';
 import { supplyDevices } from '../model/device-supply';
 import { Node } from '../model/host';
@@ -30,7 +31,9 @@ export function buildView(collector: Collector, options: ViewOptions): View {
   supplyDevices(inventory);
   // Those of the files come last, and so correct those of `pools.json`.
   inventory.machineTypes.unshift(...(poolsFile?.machineTypes ?? []));
-  const declaredPools = collector.declaredPools.map((pool) => withMachines(pool, inventory));
+  const declaredPools = confirmPools(collector, live !== undefined).map((pool) =>
+    withMachines(pool, inventory),
+  );
   const nodes = [...inventory.nodes.values()];
   const ownership = resolveOwnership(inventory);
   const nodePools = groupNodes(nodes, declaredPools);
@@ -45,7 +48,7 @@ export function buildView(collector: Collector, options: ViewOptions): View {
     declaredPools,
     nodePools,
     pools: withFutureNodes(nodePools, declaredPools),
-    settings: settingsOf(poolsFile?.settings, nodes, options),
+    settings: settingsOf(poolsFile?.settings ?? collector.eksctl.settings, nodes, options),
     version: newestVersion(versions),
     catalog,
     live: live !== undefined,

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { EksctlGroups } from './eksctl-groups';
 import { errorAt, formatSource, Found } from './found';
 import { mergePools } from './merge-pools';
 import { kindFault, onlyMalformed, refusal, refuseTemplatedName } from './refusals';
@@ -8,10 +9,11 @@ import { readStoredType } from '../machines';
 import { Node } from '../model/host';
 import { Inventory } from '../model/inventory';
 import { isJson, Json, valueAt } from '../model/json';
-import { Pool, poolOf } from '../model/pool';
+import { isKarpenterPool, Pool, poolOf } from '../model/pool';
 import { POOLS_FILE_KIND, PoolsFile } from '../model/pools-file';
 import { Problem, Source } from '../model/problem';
 import { isClusterPod } from '../model/read/cluster-pod';
+import { isEksctlConfig, readEksctlConfig } from '../model/read/eksctl';
 import { Field } from '../model/read/field';
 import { readName } from '../model/read/metadata';
 import { readNode } from '../model/read/node';
@@ -44,19 +46,23 @@ export class Collector {
   public readonly catalog: CatalogEntry[] = [];
   public readonly gaps: Gap[] = [];
   public readonly dump = new DumpContents();
+  public readonly eksctl = new EksctlGroups();
   public poolsFile?: PoolsFile;
   private poolsPath?: string;
   private ownPools: Pool[] = [];
   private karpenterPools: Pool[] = [];
-  /** Those of them that no cluster has stored yet. */
-  private readonly manifestPools = new Set<Pool>();
   private readonly copies = new Map<unknown, Copy[]>();
 
   /** @param namespace that of a manifest which names none */
   constructor(private readonly namespace: string) {}
 
   public get declaredPools(): Pool[] {
-    return mergePools(this.ownPools, this.karpenterPools, this.manifestPools);
+    return mergePools(this.ownPools, this.karpenterPools, this.eksctl.pools);
+  }
+
+  /** Whether what was read holds NodePools that a cluster has stored. */
+  public get hasStoredNodePools(): boolean {
+    return this.karpenterPools.some((pool) => pool.isStored);
   }
 
   /** Whether what was read so far holds something that runs pods. */
@@ -91,12 +97,14 @@ export class Collector {
     }
   }
 
-  /** Takes another view's `pools.json` if none was read, and likewise its Karpenter NodePools. */
+  /** Takes another view's `pools.json` if none was read, and likewise its other pools. */
   public borrowPools({ poolsFile, declaredPools }: View): void {
     const isOwn = ({ name }: Pool): boolean =>
       poolsFile?.pools.some((pool) => pool.name === name) ?? false;
-    if (this.karpenterPools.length === 0) {
-      this.karpenterPools = declaredPools.filter((pool) => !isOwn(pool));
+    const others = declaredPools.filter((pool) => !isOwn(pool));
+    if (this.karpenterPools.length === 0) this.karpenterPools = others.filter(isKarpenterPool);
+    if (this.eksctl.pools.length === 0) {
+      this.eksctl.pools.push(...others.filter((pool) => !isKarpenterPool(pool)));
     }
     if (this.poolsFile) return;
     this.poolsFile = poolsFile;
@@ -122,6 +130,12 @@ export class Collector {
       root.get('machineTypes').list(readStoredType);
       return problems;
     }
+    // Several files may each hold some groups of one cluster, so these are not copies.
+    if (isEksctlConfig(object)) {
+      const config = readEksctlConfig(root);
+      if (problems.length === 0) this.eksctl.add(config, source!);
+      return problems;
+    }
     if (source) root.get('kind').report(kindFault(object));
     if (problems.length > 0) return problems;
 
@@ -139,9 +153,8 @@ export class Collector {
     if (type === 'karpenter.sh/NodePool') {
       problems.push(...this.inventory.add(object, { source }));
       const { declared } = this.inventory.karpenterPools.get(readName(root.get('metadata')))!;
-      const pool = { ...poolOf(declared, true), source };
-      this.karpenterPools.push(pool);
-      if (source && !isStored(object)) this.manifestPools.add(pool);
+      const isOnCluster = !source || isStored(object);
+      this.karpenterPools.push({ ...poolOf(declared, true), source, isStored: isOnCluster });
     } else if (isCatalog(object)) {
       this.catalog.push(...readCatalog(root));
     } else {

@@ -1,27 +1,79 @@
 import { withNodePool } from '../model/emitted-pool';
-import { isKarpenterPool, Pool, poolOf } from '../model/pool';
+import { DeclaredPool, isKarpenterPool, Pool, poolOf } from '../model/pool';
+import { limitDifferences, nodeDifferences } from '../model/pool-differences';
+import { MANAGED_GROUP_LABEL } from '../model/read/eksctl';
+import { sameTaint } from '../model/taint';
 import { KARPENTER_POOL_LABEL } from '../model/well-known';
 
 /**
- * The pools of `pools.json`, and the Karpenter NodePools that are none of them. As at synth, a pool
- * is judged by the NodePool that is about to be applied for it. One that a cluster has stored does
- * not replace the declaration.
+ * The pools of `pools.json`, and the Karpenter NodePools and eksctl groups that are none of them. A
+ * pool is judged by what makes its nodes: the config that is about to be applied, or else the
+ * NodePool that the cluster has.
  */
 export function mergePools(
   own: readonly Pool[],
   nodePools: readonly Pool[],
-  manifests: ReadonlySet<Pool>,
+  groups: readonly Pool[],
 ): Pool[] {
-  const nodePoolOf = ({ name, declared }: Pool): Pool | undefined =>
-    nodePools.find((each) => each.name === declared!.labels[KARPENTER_POOL_LABEL]) ??
-    nodePools.find((each) => each.name === name);
-  const asEmitted = (pool: Pool): Pool => {
-    const nodePool = nodePoolOf(pool);
-    const isItsManifest =
-      nodePool && manifests.has(nodePool) && isKarpenterPool(pool) && !pool.declared!.external;
-    if (!isItsManifest) return pool;
-    return { ...poolOf(withNodePool(pool.declared!, nodePool.declared!)), source: pool.source };
-  };
-  const names = new Set(own.flatMap((pool) => [pool.name, nodePoolOf(pool)?.name]));
-  return [...own.map(asEmitted), ...nodePools.filter(({ name }) => !names.has(name))];
+  const taken = new Set<Pool | undefined>();
+  const merged = own.map((pool) => {
+    const nodePool = configOf(pool, nodePools, KARPENTER_POOL_LABEL);
+    const group = configOf(pool, groups, MANAGED_GROUP_LABEL);
+    taken.add(nodePool).add(group);
+    if (nodePool && isMadeBy(pool, nodePool)) return byNodePool(pool, nodePool);
+    // The app that wrote a group's config has put all that it says in `pools.json`, and more.
+    return group && pool.declared!.external ? byGroup(pool, group) : pool;
+  });
+  const names = new Set(own.map(({ name }) => name));
+  for (const pool of [...nodePools, ...groups]) {
+    if (taken.has(pool)) continue;
+    merged.push(names.has(pool.name) ? namedByPath(pool) : pool);
+    names.add(pool.name);
+  }
+  return merged;
+}
+
+/** @param key the label by which the config's nodes name it */
+function configOf(pool: Pool, configs: readonly Pool[], key: string): Pool | undefined {
+  const wanted = pool.declared!.labels[key] ?? pool.name;
+  return configs.find(({ name }) => name === wanted);
+}
+
+/** A description of a pool that is made elsewhere need not say that Karpenter makes it. */
+function isMadeBy(pool: Pool, nodePool: Pool): boolean {
+  if (isKarpenterPool(pool)) return true;
+  const { selector, labels } = pool.declared!;
+  const isSelected = Object.entries(selector).every(
+    ([key, value]) => nodePool.declared!.labels[key] === value,
+  );
+  return isSelected && labels[MANAGED_GROUP_LABEL] === undefined;
+}
+
+function byNodePool(pool: Pool, nodePool: Pool): Pool {
+  const stated = pool.declared!;
+  const actual = withNodePool(stated, nodePool.declared!);
+  if (!nodePool.isStored) return redeclared(pool, actual);
+
+  // The cluster's own NodePool leaves nothing out, as a description may.
+  const whole = redeclared(pool, { ...actual, external: undefined });
+  const differences = [...nodeDifferences(stated, actual), ...limitDifferences(stated, actual)];
+  if (differences.length === 0) return whole;
+  return { ...whole, mismatch: { kind: 'differs', from: 'NodePool', stated, differences } };
+}
+
+function byGroup(pool: Pool, group: Pool): Pool {
+  const { startupTaints } = pool.declared!;
+  const actual = withNodePool(pool.declared!, group.declared!);
+  // eksctl has no list of the taints that an agent removes.
+  const taints = actual.taints.filter((taint) => !startupTaints.some((s) => sameTaint(s, taint)));
+  return redeclared(pool, { ...actual, taints, startupTaints, external: undefined });
+}
+
+function redeclared({ source }: Pool, declared: DeclaredPool): Pool {
+  return { ...poolOf(declared), source };
+}
+
+/** A node group and a NodePool may share a name. */
+function namedByPath(pool: Pool): Pool {
+  return { ...pool, name: pool.path, declared: { ...pool.declared!, name: pool.path } };
 }

@@ -42,7 +42,7 @@ export function withMachines(pool: Pool, inventory: Inventory): Pool {
       ...plain.open!,
       machines: choice.allowed && !fatal ? machinesOf(choice, source(), plain) : undefined,
       launch: knowsLaunch ? launchFactsOf(declared, sizing, inventory) : undefined,
-      halt: object?.halt ?? fatal?.message,
+      halt: haltOf(pool, choice) ?? fatal?.message,
     },
   };
   return {
@@ -54,6 +54,12 @@ export function withMachines(pool: Pool, inventory: Inventory): Pool {
     limits: limitsOf(declared, choice, inventory),
     weight: declared.weight ?? object?.declared.weight,
   };
+}
+
+function haltOf({ mismatch, declared }: Pool, { object }: PoolChoice): string | undefined {
+  if (mismatch?.kind === 'absent') return mismatch.why;
+  const isWoundDown = declared!.maxNodes === 0 && !object?.isStatic;
+  return object?.halt ?? (isWoundDown ? 'its maxNodes is 0' : undefined);
 }
 
 /** The node class's image decides the system, where the pool is silent. */

@@ -78,8 +78,9 @@ function withNodes(pool: Pool, nodes: Group): Pool {
 function declarationOf(node: Node, pools: readonly Pool[]): Pool | undefined {
   const listing = pools.find(({ declared }) => declared?.nodeNames?.includes(node.name));
   if (listing) return listing;
-  const platformName = poolLabel(node)?.[1];
-  const isNamed = ({ name }: Pool): boolean => name === platformName;
+  const label = poolLabel(node);
+  const isNamed = ({ name, declared }: Pool): boolean =>
+    label !== undefined && label[1] === (declared?.labels[label[0]] ?? name);
   const selecting = pools.filter(({ selector }) => selector && hasLabels(node, selector));
   const narrowest = minBy(selecting, ({ selector }) => -Object.keys(selector!).length);
   // A node that has lost its pool's label still belongs to the pool that its platform names.

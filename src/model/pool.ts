@@ -113,6 +113,28 @@ export interface Pool {
   readonly weight?: number;
   /** Also present for real nodes that match a declaration. */
   readonly declared?: DeclaredPool;
+  /** Only a cluster's own NodePool tells of it: no manifest or `pools.json` declares it. */
+  readonly isStored?: boolean;
+  readonly mismatch?: Mismatch;
+}
+
+/** How a cluster fails to bear out what the input says of a pool. */
+export type Mismatch =
+  | {
+      readonly kind: 'differs';
+      readonly from: 'NodePool' | 'nodes';
+      /** What the input says. `declared` is that too, unless the cluster has overruled it. */
+      readonly stated: DeclaredPool;
+      /** Each a clause, such as `has the taint a=b:NoSchedule`. */
+      readonly differences: readonly string[];
+    }
+  | { readonly kind: 'absent'; readonly why: string }
+  /** It has no node, and nothing else tells whether it exists. */
+  | { readonly kind: 'unconfirmed' };
+
+/** A pool as the input declares it, whatever the cluster has. */
+export function statedPool({ mismatch, declared }: Pool): DeclaredPool | undefined {
+  return mismatch?.kind === 'differs' ? mismatch.stated : declared;
 }
 
 /** The nodes that a pool has now. */

@@ -37,8 +37,8 @@ export interface View {
   readonly workloads: readonly Workload[];
   readonly poolsFile?: PoolsFile;
   /**
-   * Those of `pools.json`, then the Karpenter NodePools that it does not name. Each has one open
-   * host.
+   * Those of `pools.json`, then the Karpenter NodePools and eksctl node groups that it does not
+   * name. Each has one open host.
    */
   readonly declaredPools: readonly Pool[];
   /** The real nodes, each in one group. */

@@ -41,6 +41,12 @@ export interface UpdateStrategy {
   readonly isOrdered: boolean;
 }
 
+/** A StatefulSet gives each pod the claims `<template>-<name>-<ordinal>`. */
+export interface Ordinals {
+  readonly start: number;
+  readonly claimTemplates: readonly string[];
+}
+
 export interface Autoscaler {
   readonly minReplicas: number;
   /** Otherwise a workload of zero replicas switches it off. */
@@ -127,6 +133,8 @@ export interface Workload {
   /** Its pods all run at once, and are not meant to end. */
   readonly isLongRunning: boolean;
   readonly rollout?: Rollout;
+  /** Present for a StatefulSet with claim templates. */
+  readonly ordinals?: Ordinals;
   readonly updateStrategy?: UpdateStrategy;
   /** A Deployment that does not act on changes to its template. */
   readonly paused?: boolean;

@@ -121,7 +121,8 @@ function guardsOfProps(pool: PoolSpec): Guards {
 function limits(pool: PoolSpec): Json {
   const nodes = pool.maxNodes;
   if (nodes === undefined) return { ...pool.limits };
-  // Before 1.11 Karpenter ignores a limit on nodes, so a GPU pool is limited by its GPUs as well.
+  // Before 1.11 Karpenter ignores a limit on nodes, so CPUs or GPUs limit the pool as well.
+  if (nodes === 0) return { nodes, ...pool.limits, cpu: 0 };
   const hasKnownGpuCount = pool.gpus > 0 && gpuMaker(pool) && pool.instanceTypes.length <= 1;
   const isCountable = hasKnownGpuCount && !holdsToken([nodes, pool.instanceTypes]);
   const gpus = isCountable ? { [pool.gpuResource]: nodes * pool.gpus } : {};

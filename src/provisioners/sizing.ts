@@ -41,8 +41,8 @@ export function* sizeFaults(
       message: `${platform} needs the pool's largest size`,
       fix: 'set maxNodes on the pool, or defaultMaxNodes on the provisioner',
     };
-  } else if (max < 1 || max > most) {
-    const range = most === Infinity ? 'at least 1' : `from 1 to ${most}`;
+  } else if (max < 0 || max > most) {
+    const range = most === Infinity ? 'at least 0' : `from 0 to ${most}`;
     yield {
       message: `maxNodes is ${max}, but on ${platform} it is ${range}`,
       fix: `make maxNodes ${range}`,

@@ -1,4 +1,5 @@
-import { RULES } from './registry';
+import { CLUSTER_RULES, RULES } from './registry';
+import { STRANDED_WORKLOAD } from './stranded-workload';
 
 /** Reported by the check itself, as only it sees which acknowledgements the rules used. */
 export const UNUSED_ACKNOWLEDGEMENT = 'unused-acknowledgement';
@@ -33,6 +34,13 @@ export const AUDIT_ONLY_IDS: readonly string[] = [
   'pod-in-untolerated-pool',
 ];
 
+/** The rules that synth cannot run, and so cannot call an acknowledgement of unused. */
+export const COMMAND_LINE_IDS: readonly string[] = [
+  ...CLUSTER_RULES.map(({ id }) => id),
+  STRANDED_WORKLOAD.id,
+  ...AUDIT_ONLY_IDS,
+];
+
 export const BUILT_IN_IDS: readonly string[] = [
   ...RULES.map(({ id }) => id),
   UNPLACED_CUSTOM_RESOURCE,
@@ -40,5 +48,5 @@ export const BUILT_IN_IDS: readonly string[] = [
   CONFINED_AGENT,
   DEDICATED_POOL_UNTAINTED,
   UNUSED_ACKNOWLEDGEMENT,
-  ...AUDIT_ONLY_IDS,
+  ...COMMAND_LINE_IDS,
 ];

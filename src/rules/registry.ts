@@ -14,7 +14,9 @@ import { knativeFlagOff } from './knative-flag-off';
 import { linuxPodOnWindows } from './linux-pod-on-windows';
 import { nodeNameBypassesTaint } from './node-name-bypasses-taint';
 import { oldMasterToleration } from './old-master-toleration';
+import { poolDiffers } from './pool-differs';
 import { poolLaunchesNothing } from './pool-launches-nothing';
+import { poolNotOnCluster } from './pool-not-on-cluster';
 import { poolTooSmall } from './pool-too-small';
 import { pressureToleration } from './pressure-toleration';
 import { replicasDoNotFit } from './replicas-do-not-fit';
@@ -33,13 +35,18 @@ import { unknownToKarpenter } from './unknown-to-karpenter';
 import { unreadablePreference } from './unreadable-preference';
 import { unschedulable } from './unschedulable';
 import { unsupportedSetting } from './unsupported-setting';
+import { volumeOutOfReach } from './volume-out-of-reach';
 import { wrongRequirementKey } from './wrong-requirement-key';
 
-/** Every built-in rule, in the order of the report. */
+/** The rules that hold declared pools against a cluster, which only the command line sees. */
+export const CLUSTER_RULES: readonly Rule[] = [poolNotOnCluster, poolDiffers];
+
+/** Every other built-in rule, in the order of the report. */
 export const RULES: readonly Rule[] = [
   invalidPlacement,
   poolLaunchesNothing,
   unschedulable,
+  volumeOutOfReach,
   unreadablePreference,
   gpuLimitNull,
   replicasDoNotFit,

@@ -4,7 +4,7 @@
  * the simulation has worked out.
  */
 import { AcknowledgedFinding, CheckReport, Finding, UnjudgedWorkload } from './finding';
-import { AUDIT_ONLY_IDS, UNUSED_ACKNOWLEDGEMENT } from './ids';
+import { COMMAND_LINE_IDS, UNUSED_ACKNOWLEDGEMENT } from './ids';
 import { RULES } from './registry';
 import { Rule, RuleContext, Violation } from './rule';
 import { mayRunUndeclared } from './support/undeclared';
@@ -95,12 +95,17 @@ export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES):
     else acknowledged.push({ ...finding, reason: accepted.reason });
   }
   return {
-    findings: sortBy(findings, ({ severity }) => SEVERITY_ORDER.indexOf(severity)),
+    findings: bySeverity(findings),
     acknowledged,
     unjudged: [...unjudgedOf(context), ...(subject.unjudged ?? [])],
     workloadCount: subject.workloads.length,
     poolCount: subject.pools.length,
   };
+}
+
+/** Errors first, then warnings, then information. */
+export function bySeverity(findings: readonly Finding[]): Finding[] {
+  return sortBy(findings, ({ severity }) => SEVERITY_ORDER.indexOf(severity));
 }
 
 function scoped(violation: Violation, rule: Rule): Scoped {
@@ -132,7 +137,7 @@ function unusedAcknowledgements(
   found: readonly Scoped[],
 ): Scoped[] {
   const used = new Set(found.flatMap(accepting));
-  const cannotTell = [UNUSED_ACKNOWLEDGEMENT, ...AUDIT_ONLY_IDS];
+  const cannotTell = [UNUSED_ACKNOWLEDGEMENT, ...COMMAND_LINE_IDS];
   const unused = declared.filter(
     ({ acknowledgement }) =>
       !used.has(acknowledgement) && !cannotTell.includes(acknowledgement.rule),

@@ -5,6 +5,7 @@ import { nodeAffinityObjections } from './filters/node-affinity';
 import { checkHost, decide } from './fit';
 import { onceLaunched } from './launch';
 import { Load } from './load';
+import { BoundReplica, withBoundReplicas } from './ordinals';
 import { Doubt, Fit, Objections, taintsIn } from './reason';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
@@ -16,6 +17,8 @@ export interface AdmittedWorkload extends AdmittedPod {
   readonly workload: Workload;
   /** For a DaemonSet, the pod by which its controller picks nodes. */
   readonly daemon?: Pod;
+  /** For a StatefulSet, those of its pods that have a bound volume already. */
+  readonly boundReplicas?: readonly BoundReplica[];
 }
 
 export function admitWorkload(workload: Workload, admission: Admission): AdmittedWorkload {
@@ -27,7 +30,8 @@ export function admitWorkload(workload: Workload, admission: Admission): Admitte
   // A daemon pod has one node to choose from, so its preferences are never read.
   const doubts = admitted.doubts.filter((doubt) => !daemon || !isAboutPreference(doubt));
   if (workload.deferred) doubts.push({ kind: 'token', fields: workload.deferred });
-  return { ...admitted, doubts, workload, daemon };
+  const result = { ...admitted, doubts, workload, daemon };
+  return workload.ordinals ? withBoundReplicas(result, workload, admission.inventory) : result;
 }
 
 function admissionOf({ deferred }: Workload, admission: Admission): Admission {

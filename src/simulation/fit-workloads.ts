@@ -36,6 +36,8 @@ export interface FittedWorkload extends AdmittedWorkload {
   /** Its fit on every pool, in their order. The refusals are many, so they are not kept. */
   fits(): PoolFit[];
   fitOn(pool: Pool): PoolFit;
+  /** The same workload, were these its pod's volumes. */
+  withVolumes(volumes: AdmittedWorkload['volumes']): FittedWorkload;
 }
 
 /** @param snapshot from `Snapshot.empty` */
@@ -47,7 +49,14 @@ export function fitWorkload(admitted: AdmittedWorkload, snapshot: Snapshot): Fit
     const known = new Map(possible.map((fit) => [fit.pool, fit]));
     return pools.pools.map((pool) => known.get(pool) ?? judge(pool));
   };
-  return { ...admitted, possible, reachable: possible.filter(isReachable), fits, fitOn: judge };
+  return {
+    ...admitted,
+    possible,
+    reachable: possible.filter(isReachable),
+    fits,
+    fitOn: judge,
+    withVolumes: (volumes) => fitWorkload({ ...admitted, volumes }, snapshot),
+  };
 }
 
 function fitOnPool(admitted: AdmittedWorkload, pool: Pool, snapshot: Snapshot): PoolFit {

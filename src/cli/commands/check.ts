@@ -6,13 +6,20 @@ import { formatCheckText } from '../../report/check-terminal';
 import { partialJson } from '../../report/partial';
 import { formatJson } from '../../report/plain-text';
 import { CheckReport } from '../../rules/finding';
-import { checkView, fails, unreadInScope } from '../check-view';
-import { requireNodes, requireWorkloads } from '../empty-view';
-import { addInputFlags, addOutputFlag, viewFor } from '../options';
+import { checkChange, checkView, fails, unreadInScope } from '../check-view';
+import { requireDeclaredPools, requireNodes, requireWorkloads } from '../empty-view';
+import {
+  addInputFlags,
+  addOutputFlag,
+  baseViewFor,
+  InputFlags,
+  repeated,
+  viewFor,
+} from '../options';
 import { packageInfo } from '../package-info';
 import { EXIT, print, stdoutPaint } from '../terminal';
 
-interface Flags {
+interface Flags extends InputFlags {
   readonly output: string;
   readonly failOnWarning?: boolean;
 }
@@ -33,16 +40,26 @@ export function define(command: Command): void {
   addInputFlags(command);
   addOutputFlag(command, Object.keys(FORMATS));
   command
+    .option(
+      '--base <path>',
+      'the pools as they were, to find what the change would strand; repeatable',
+      repeated,
+    )
     .option('--fail-on-warning', 'exit with 1 for a warning too')
     .action((flags: Flags) => run(command, flags));
 }
 
-async function run(command: Command, { output, failOnWarning = false }: Flags): Promise<void> {
-  const view = await viewFor(command, ['workloads', 'storage']);
+async function run(command: Command, flags: Flags): Promise<void> {
+  const { output, failOnWarning = false } = flags;
+  // A change of pools reaches every namespace, whichever one the context is in.
+  const wholeCluster = flags.base && flags.namespace === undefined ? { allNamespaces: true } : {};
+  const view = await viewFor(command, ['workloads', 'storage'], wholeCluster);
   requireNodes(view, { orPools: true });
   // What cannot be read is listed as not judged.
   if (unreadInScope(view).length === 0) requireWorkloads(view);
-  const report = checkView(view);
+  const base = await baseViewFor(flags, view);
+  if (base) requireDeclaredPools(base, view);
+  const report = base ? checkChange(view, base) : checkView(view);
   if (fails(report, failOnWarning)) process.exitCode = EXIT.findings;
   print(FORMATS[output](report, view.missing));
 }

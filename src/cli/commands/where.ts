@@ -1,5 +1,4 @@
 import { Command } from 'commander';
-import { loadBaseView } from '../../input/load-view';
 import { View } from '../../model/view';
 import { placementMap } from '../../operations/where';
 import { placementChanges } from '../../operations/where-changes';
@@ -12,12 +11,18 @@ import {
 } from '../../report/where';
 import { checkView, unreadInScope } from '../check-view';
 import { requireNodes, requireWorkloads } from '../empty-view';
-import { addInputFlags, addOutputFlag, InputFlags, repeated, viewFor } from '../options';
-import { print, stdoutPaint, withProgress } from '../terminal';
+import {
+  addInputFlags,
+  addOutputFlag,
+  baseViewFor,
+  InputFlags,
+  repeated,
+  viewFor,
+} from '../options';
+import { print, stdoutPaint } from '../terminal';
 
 interface Flags extends InputFlags {
   readonly output: string;
-  readonly base?: readonly string[];
 }
 
 const FORMATS: Record<string, (report: WhereReport, view: View) => string | string[]> = {
@@ -46,12 +51,4 @@ async function run(command: Command, flags: Flags): Promise<void> {
   const changes = base && placementChanges(placementMap(base), map);
   const report = { map, changes, unread: unreadInScope(view), missing: view.missing };
   print(FORMATS[flags.output](report, view));
-}
-
-async function baseViewFor(flags: Flags, current: View): Promise<View | undefined> {
-  const { base: files, extendedResourceToleration } = flags;
-  if (!files) return undefined;
-  return withProgress((progress) =>
-    loadBaseView({ files, extendedResourceToleration, progress }, current),
-  );
 }

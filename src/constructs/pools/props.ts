@@ -111,7 +111,8 @@ export interface NodePoolOptions {
   readonly minNodes?: number;
 
   /**
-   * The most nodes. The check holds replicas and rollouts against it.
+   * The most nodes. The check holds replicas and rollouts against it. 0 winds the pool down, so
+   * that no workload may rely on it. An EKS managed node group cannot have 0.
    * @default - the provisioner's `defaultMaxNodes`, or else no limit
    */
   readonly maxNodes?: number;

@@ -135,7 +135,7 @@ function nodeCountFaults(props: NodePoolProps): Faults {
   const maxNodes = unlessToken(props.maxNodes);
   const faults = [
     wholeNumberFault('minNodes', minNodes, 0),
-    wholeNumberFault('maxNodes', maxNodes, 1),
+    wholeNumberFault('maxNodes', maxNodes, 0),
   ];
   if (minNodes !== undefined && maxNodes !== undefined && minNodes > maxNodes) {
     faults.push({

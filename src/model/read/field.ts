@@ -68,6 +68,15 @@ export class Field {
     return Number.isInteger(this.value) ? (this.value as number) : this.mismatch('a whole number');
   }
 
+  /** A whole number that is not negative. */
+  public count(): number | undefined {
+    const number = this.integer();
+    if (number !== undefined && number < 0) {
+      this.report({ message: `is ${number}, but cannot be negative`, fix: 'give zero or more' });
+    }
+    return number;
+  }
+
   public boolean(): boolean | undefined {
     return typeof this.value === 'boolean' ? this.value : this.mismatch('true or false');
   }

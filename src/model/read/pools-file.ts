@@ -99,11 +99,11 @@ function readPool(field: Field, version: number): DeclaredPool {
     taints: field.get('taints').list(readPoolTaint),
     startupTaints: field.get('startupTaints').list(readPoolTaint),
     allocatable: readAmounts(field.get('allocatable')),
-    minNodes: readCount(field.get('minNodes')),
-    maxNodes: readCount(field.get('maxNodes')),
+    minNodes: field.get('minNodes').count(),
+    maxNodes: field.get('maxNodes').count(),
     limits: ifSet(field.get('limits'), readAmounts),
-    weight: readCount(field.get('weight')),
-    maxPods: readCount(field.get('maxPods')),
+    weight: field.get('weight').count(),
+    maxPods: field.get('maxPods').count(),
     diskSize: ifSet(field.get('diskSize'), readSize),
     nodeClass: ifSet(field.get('nodeClass'), readNodeClass),
     platform: ifSet(field.get('platform'), (platform) => oneOf(platform, POOL_PLATFORMS)),
@@ -145,7 +145,7 @@ function readPoolRequirement(field: Field, version: number): DeclaredRequirement
   const { key, operator, values } = readRequirement(field);
   field.report(requirementFault({ key, operator, values }));
   const requirement = field.get('values').isSet ? { key, operator, values } : { key, operator };
-  const minValues = readCount(field.get('minValues'));
+  const minValues = field.get('minValues').count();
   return minValues === undefined ? requirement : { ...requirement, minValues };
 }
 
@@ -171,14 +171,6 @@ function readAcknowledgement(field: Field): Acknowledgement {
     pool: field.get('pool').string(),
     reason: field.get('reason').string(),
   };
-}
-
-function readCount(field: Field): number | undefined {
-  const number = field.integer();
-  if (number !== undefined && number < 0) {
-    field.report({ message: `is ${number}, but cannot be negative`, fix: 'give zero or more' });
-  }
-  return number;
 }
 
 function oneOf<T extends string>(field: Field, allowed: readonly T[]): T {

@@ -12,7 +12,7 @@ import { Problem } from '../problem';
 import { readPod } from './pod';
 import { readProgress } from './progress';
 import { readUpdateStrategy } from './update-strategy';
-import { isServiceKind, objectId, Origin, PodsWanted, Rollout, Workload } from '../workload';
+import { isServiceKind, objectId, Ordinals, Origin, PodsWanted, Rollout, Workload } from '../workload';
 import { builtInKind, checkShape } from './workload-shape';
 
 const NOTHING_ACCEPTED = { acknowledgements: [], allowedPools: [] };
@@ -94,7 +94,8 @@ function readTemplate(root: Field, template: PodTemplate): PodsWanted {
   // The count and the update strategy stand beside the template.
   const parent = root.at(template.path.slice(0, -1));
   const templatePod = readTemplatePod(root, template);
-  const pod = kind === 'StatefulSet' ? withClaimTemplates(templatePod, parent) : templatePod;
+  const ordinals = kind === 'StatefulSet' ? readOrdinals(parent) : undefined;
+  const pod = ordinals ? withClaimTemplates(templatePod, ordinals, parent) : templatePod;
   const rollout = kind === 'Deployment' ? readRollout(parent.get('strategy')) : undefined;
   const paused = kind === 'Deployment' ? parent.get('paused').boolean() : undefined;
 
@@ -106,6 +107,7 @@ function readTemplate(root: Field, template: PodTemplate): PodsWanted {
     progress: builtIn && isStored(object) ? readProgress(root, replicas) : undefined,
     pod,
     rollout,
+    ordinals,
     updateStrategy: builtIn && readUpdateStrategy(kind, root),
     paused,
   };
@@ -128,10 +130,16 @@ function readTemplatePod(root: Field, { path, specPath }: PodTemplate): Pod {
   return readPod(spec, namespace, labels);
 }
 
-function withClaimTemplates(pod: Pod, statefulSetSpec: Field): Pod {
+function readOrdinals(statefulSetSpec: Field): Ordinals | undefined {
   const claims = statefulSetSpec.get('volumeClaimTemplates');
   const names = claims.list((claim) => readName(claim.get('metadata')));
-  if (names.length === 0) return pod;
+  if (names.length === 0) return undefined;
+  const start = statefulSetSpec.get('ordinals').get('start').integer() ?? 0;
+  return { start, claimTemplates: names };
+}
+
+function withClaimTemplates(pod: Pod, { claimTemplates: names }: Ordinals, statefulSetSpec: Field): Pod {
+  const claims = statefulSetSpec.get('volumeClaimTemplates');
   const classes = readClaimClasses(claims.items().map((claim, i) => [names[i], claim.get('spec')]));
   return {
     ...pod,

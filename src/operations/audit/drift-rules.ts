@@ -3,8 +3,9 @@ import { AuditRule } from './audit-rule';
 import { declaresLabel, nodesByTaint } from './pool-nodes';
 import { whichNodes } from './wording';
 import { unique } from '../../model/collections';
-import { Host, isControlPlane, isOpenLabel } from '../../model/host';
+import { Host, isControlPlane } from '../../model/host';
 import { DeclaredPool, Pool } from '../../model/pool';
+import { mayBeAbsent } from '../../model/pool-differences';
 import {
   formatRequirement,
   formatSelector,
@@ -16,7 +17,7 @@ import { Severity } from '../../model/settings';
 import { lastingTaints } from '../../model/shapes';
 import { formatTaint, sameTaint, taintSlot } from '../../model/taint';
 import { count, someOf } from '../../model/text';
-import { KARPENTER_POOL_LABEL, isTransientTaint, LABEL } from '../../model/well-known';
+import { KARPENTER_POOL_LABEL, isTransientTaint } from '../../model/well-known';
 import { commonLabels } from '../node-labels';
 
 const EVICTS = ', which evicts the pods that do not tolerate it (preview it with "plan")';
@@ -101,7 +102,7 @@ export const driftLabelMissing: AuditRule = {
         const otherValues = wrong
           .filter(({ labels }) => labels.has(key))
           .map(({ labels }) => `${key}=${labels.get(key)}`);
-        const canRelabel = fixedLabels.includes(requirement) && !mayBeAbsent(key, pool);
+        const canRelabel = fixedLabels.includes(requirement) && !mayBeAbsent(key, pool.declared);
         yield {
           pool,
           message:
@@ -117,18 +118,12 @@ export const driftLabelMissing: AuditRule = {
 };
 
 function nodesThatBreak(requirement: Requirement, pool: PoolWithDeclaration): Host[] {
-  const isOptional = mayBeAbsent(requirement.key, pool);
+  const isOptional = mayBeAbsent(requirement.key, pool.declared);
   return pool.hosts.filter(({ labels }) => {
     const value = labels.get(requirement.key);
     if (value === undefined && isOptional) return false;
     return !satisfies(requirement, value);
   });
-}
-
-/** A platform's own labels come and go with its version, so only a wrong value counts. */
-function mayBeAbsent(key: string, { declared }: PoolWithDeclaration): boolean {
-  const isSetByPlatform = isOpenLabel(key) || key === LABEL.os || key === LABEL.arch;
-  return isSetByPlatform && !Object.hasOwn(declared.selector, key);
 }
 
 export const driftLabelUndeclared: AuditRule = {
@@ -187,7 +182,7 @@ export const nodesWithoutPool: AuditRule = {
   *check({ view: { poolsFile }, pools }) {
     if (!poolsFile) return;
     for (const pool of pools) {
-      if (poolsFile.pools.some((declared) => declared === pool.declared)) continue;
+      if (poolsFile.pools.some(({ name }) => name === pool.declared?.name)) continue;
       const isExpected = poolsFile.settings.hasUndeclaredNodes || pool.hosts.every(isControlPlane);
       const names = pool.hosts.map(({ name }) => name);
       yield {

@@ -1,7 +1,7 @@
 import { ClusterFlags, kubectlCommand } from '../../advice/kubectl-command';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { Host } from '../../model/host';
-import { Pool } from '../../model/pool';
+import { Pool, statedPool } from '../../model/pool';
 import { selects } from '../../model/selector';
 import { sameTaint, Taint } from '../../model/taint';
 import { isTolerated, Toleration, tolerates } from '../../model/toleration';
@@ -40,6 +40,7 @@ export class AuditSubject {
     this.filtersByTaint = options.taints.length > 0 || options.tolerating !== undefined;
     this.filtersNodes = this.filtersByTaint || view.scope.selector.length > 0;
     this.pools = view.nodePools
+      .map(asStated)
       .map((pool) => ({ ...pool, hosts: pool.hosts.filter((node) => this.showsNode(node)) }))
       .filter(({ hosts }) => hosts.length > 0);
     this.nodeCount = this.pools.reduce((sum, { hosts }) => sum + hosts.length, 0);
@@ -57,7 +58,7 @@ export class AuditSubject {
   /** The pools that are shown, each with all its nodes: those that the filters hide too. */
   public wholePools(): Pool[] {
     const shown = new Set(this.pools.map(({ name }) => name));
-    return this.view.nodePools.filter(({ name }) => shown.has(name));
+    return this.view.nodePools.filter(({ name }) => shown.has(name)).map(asStated);
   }
 
   /** The kubectl command that changes these nodes. For more than a few, it has a placeholder. */
@@ -73,6 +74,11 @@ export class AuditSubject {
     if (!selects(this.view.scope.selector, labels)) return false;
     return !this.filtersByTaint || taints.some((taint) => this.showsTaint(taint));
   }
+}
+
+/** Drift is measured from what the input declares, also where the cluster has overruled that. */
+function asStated(pool: Pool): Pool {
+  return { ...pool, declared: statedPool(pool) };
 }
 
 function shownWorkloads(view: View, tolerating?: Taint): Map<Workload, readonly Toleration[]> {

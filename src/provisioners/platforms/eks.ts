@@ -48,6 +48,12 @@ export function* eksFaults(declared: PoolSpec, options: ManagedPoolOptions): Ite
   const pool = sized(declared, options);
   yield* nameFaults('EKS', { ...pool, platformName: withStandIns(pool.platformName) }, NAME_RULE);
   yield* sizeFaults('EKS', withAnySize(declared), options);
+  if (declared.maxNodes === 0) {
+    yield {
+      message: 'maxNodes is 0, but EKS needs a managed node group to allow at least 1 node',
+      fix: 'to wind it down, set minNodes to 0 and maxNodes to 1, move its workloads, and remove it',
+    };
+  }
   yield* instanceTypeCountFaults('EKS', pool, MOST_INSTANCE_TYPES);
   yield* machineFaults(AWS, pool);
   yield* managedPoolFaults('EKS', declared, RANGES);

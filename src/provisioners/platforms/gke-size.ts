@@ -29,6 +29,8 @@ export function initialNodesPerZone(pool: SizedPool, location: string): number {
 
 /** Undefined for a pool that autoscales. */
 export function fixedNodesPerZone(pool: SizedPool, options: GkeOptions): number | undefined {
+  // GKE's API cannot tell an autoscaler's maximum of 0 from none.
+  if (pool.maxNodes === 0) return 0;
   if (options.autoscaling ?? true) return undefined;
   return pool.maxNodes / zoneCount(pool, options.location);
 }
@@ -39,7 +41,7 @@ export function* fixedSizeFaults(
   options: GkeOptions,
 ): Iterable<Fault> {
   const perZone = fixedNodesPerZone(pool, options);
-  if (perZone === undefined) return;
+  if (perZone === undefined || pool.maxNodes === 0) return;
   const { minNodes = pool.maxNodes } = declared;
   if (minNodes !== pool.maxNodes) {
     yield {
@@ -62,7 +64,7 @@ export function* fixedSizeFaults(
 }
 
 export function gkeUnsupported(pool: SizedPool, options: GkeOptions): string[] {
-  if (options.autoscaling === false) return [];
+  if (fixedNodesPerZone(pool, options) !== undefined) return [];
   const sentences = startupTaintsLookLasting(pool, 'GKE');
   const zones = zoneCount(pool, options.location);
   if (knowsZones(pool, options.location) && pool.maxNodes < zones) {
