@@ -1,6 +1,6 @@
 export * from './cli/plugin';
 export * from './constructs/cluster';
-export type { ClusterProps } from './constructs/cluster-props';
+export type { ClusterProps, PoolsFileOptions } from './constructs/cluster-props';
 export type { IRule, RuleSubject, RuleViolation } from './constructs/custom-rule';
 export * from './constructs/placement';
 export type { PodFields } from './constructs/placing/plain-fields';

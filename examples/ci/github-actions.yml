@@ -7,8 +7,13 @@ permissions:
 jobs:
   placement:
     runs-on: ubuntu-latest
+    env:
+      # If this repository owns pools, the path of its committed file, such as dist-pools/prod/pools.json.
+      POOLS_FILE: ''
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 22
@@ -28,6 +33,12 @@ jobs:
         run: |
           npx cdk8s-placement check -f dist -f dist-pools --live -o sarif > placement.sarif || [ $? = 1 ]
           npx cdk8s-placement check -f dist -f dist-pools --live
+      - name: Check what a change of pools would strand
+        run: |
+          if [ -n "$POOLS_FILE" ]; then
+            git show "origin/$GITHUB_BASE_REF:$POOLS_FILE" > base-pools.json
+            npx cdk8s-placement check -f dist -f dist-pools --live --base base-pools.json
+          fi
       - uses: github/codeql-action/upload-sarif@v4
         if: ${{ !cancelled() && hashFiles('placement.sarif') != '' }}
         with:

@@ -34,9 +34,7 @@ export function checkView(view: View): CheckReport {
  * every workload in scope. What is wrong with a live workload already is not this change's doing.
  */
 export function checkChange(view: View, base: View): CheckReport {
-  const own = view.workloads.filter(
-    ({ source, progress, admitted }) => source && !progress && !admitted,
-  );
+  const own = view.workloads.filter(({ isStored, admitted }) => !isStored && !admitted);
   const report = checkView({ ...view, workloads: own });
 
   const { leaving, poolsAfter } = poolChange(base, view);

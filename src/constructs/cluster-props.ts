@@ -5,11 +5,13 @@ import { readMachineTypeFiles } from './machine-type-files';
 import { scopePath } from './placing/direct';
 import { DEFAULT_PARENT } from './pool-folder/folder';
 import { nameFault, provisionerFault } from './pools/faults';
-import { ClusterRecord } from './records';
+import { ImportedFile } from './pools/import-pools';
+import { ClusterRecord, Slot } from './records';
 import { keyFault } from '../model/names';
 import { Fault, refuse } from '../model/problem';
 import { Severity } from '../model/settings';
 import { IProvisioner } from '../provisioners/contract';
+import { BUILT_IN_IDS } from '../rules/ids';
 
 /** Properties for `Cluster`. */
 export interface ClusterProps {
@@ -85,6 +87,44 @@ export interface ClusterProps {
   readonly machineTypeFiles?: string[];
 }
 
+/** Options for `Cluster.fromPoolsFile`. */
+export interface PoolsFileOptions {
+  /**
+   * The constructs whose workloads run on this cluster, for an app that holds several clusters.
+   * @default - all of the app that no other cluster lists
+   */
+  readonly scopes?: IConstruct[];
+
+  /**
+   * The folder for this app's own `pools.json`, which the command line reads. Nothing is written
+   * there if it holds the file that was read.
+   * @default - `dist-pools/<cluster>` in the working directory
+   */
+  readonly poolsOutdir?: string;
+
+  /**
+   * Severities by rule id, over those of the file.
+   * @default - the file's
+   */
+  readonly severities?: Record<string, Severity>;
+
+  /**
+   * Reports errors as warnings.
+   * @default - as the file says
+   */
+  readonly warnOnly?: boolean;
+}
+
+const POOLS_FILE_OPTIONS: OptionKinds<PoolsFileOptions> = {
+  scopes: 'value',
+  poolsOutdir: 'value',
+  severities: 'value',
+  warnOnly: 'flag',
+};
+
+/** On the props that `fromPoolsFile` makes. */
+const IMPORTED = new Slot<ImportedFile & { readonly file: string }>('imported');
+
 const CLUSTER_OPTIONS: OptionKinds<ClusterProps> = {
   name: 'value',
   provisioner: 'value',
@@ -98,6 +138,31 @@ const CLUSTER_OPTIONS: OptionKinds<ClusterProps> = {
   warnOnly: 'flag',
   machineTypeFiles: 'value',
 };
+
+/** The props of the cluster that a `pools.json` describes. */
+export function importedProps(
+  place: string,
+  file: string,
+  content: ImportedFile,
+  options: PoolsFileOptions,
+): ClusterProps {
+  checkOptions(place, options, POOLS_FILE_OPTIONS);
+  const { settings } = content;
+  // The owner's own rules do not come with the file.
+  const severities = Object.entries(settings.severities).filter(([id]) =>
+    BUILT_IN_IDS.includes(id),
+  );
+  const props = {
+    ...settings,
+    ...options,
+    name: content.cluster,
+    emitPools: false,
+    warnOnly: options.warnOnly ?? settings.warnOnly,
+    severities: { ...Object.fromEntries(severities), ...options.severities },
+  };
+  IMPORTED.set(props, { ...content, file });
+  return props;
+}
 
 /** Checks a cluster's props, and fills in the defaults. */
 export function readCluster(construct: Construct, id: string, props: ClusterProps): ClusterRecord {
@@ -118,6 +183,7 @@ export function readCluster(construct: Construct, id: string, props: ClusterProp
     ...severityFaults,
   );
 
+  const imported = IMPORTED.get(props);
   return {
     construct,
     name,
@@ -134,7 +200,11 @@ export function readCluster(construct: Construct, id: string, props: ClusterProp
     },
     pools: [],
     rules: [],
-    machineTypes: readMachineTypeFiles(place, props.machineTypeFiles),
+    machineTypes: imported?.machineTypes ?? readMachineTypeFiles(place, props.machineTypeFiles),
+    imported: imported && {
+      file: path.resolve(imported.file),
+      formatVersion: imported.formatVersion,
+    },
   };
 }
 

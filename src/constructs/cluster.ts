@@ -1,14 +1,16 @@
 import * as path from 'node:path';
 import { Construct, IConstruct } from 'constructs';
 import { checkOptions } from './arguments';
-import { ClusterProps, readCluster } from './cluster-props';
+import { ClusterProps, importedProps, PoolsFileOptions, readCluster } from './cluster-props';
 import { IRule, refuseInvalidRule } from './custom-rule';
 import { AGENT_OPTIONS, coverDirective } from './placing/cover';
 import { scopePath } from './placing/direct';
 import { fixAgent } from './placing/late';
 import { refuseMisplaced } from './placing/misplaced';
 import { coveredPodFields, PodFields } from './placing/plain-fields';
-import { PlaceOptions } from './pools/place-options';
+import { importPool, readImportedFile } from './pools/import-pools';
+import { PlaceOptions, PodFieldsOptions } from './pools/place-options';
+import { allowOn, placeOn, podFieldsOn, poolSelector, poolTaints } from './pools/pool-members';
 import { CLUSTER, ClusterRecord, CLUSTERS, governingCluster, pathOf, poolsOf } from './records';
 import { checkCluster, ruleIds } from './synth/check';
 import { clusterFiles } from './synth/cluster-files';
@@ -19,8 +21,10 @@ import { originOf, subjectOf } from './synth/subject';
 import { ruleRecord } from './synth/team-rules';
 import { Taint } from './taint';
 import { PoolVerdict, verdictsOf } from './verdicts';
+import { DeclaredPool } from '../model/pool';
 import { Fault, refuse, UserError } from '../model/problem';
-import { quote } from '../model/text';
+import { didYouMean } from '../model/spelling';
+import { list, quote } from '../model/text';
 import { CheckReport } from '../rules/finding';
 import { ruleContext } from '../rules/run-check';
 
@@ -52,6 +56,12 @@ export interface INodePool extends IConstruct {
 
   /** Lets every pod template under `scope` into this pool, without holding it there. */
   allow(scope: IConstruct): void;
+}
+
+/** A pool that a `Cluster` lists. */
+export interface IClusterPool extends INodePool {
+  /** What `place` would add to a pod, for Helm values and add-ons. */
+  podFields(options?: PodFieldsOptions): PodFields;
 }
 
 /** Which of a cluster's nodes an agent reaches. */
@@ -94,6 +104,24 @@ export class Cluster extends Construct {
     return record.construct as Cluster;
   }
 
+  /**
+   * The cluster that another app's `pools.json` describes. Its pools can place and are checked, but
+   * none is emitted, and the file is never written.
+   * @param file its path, from the working directory
+   */
+  public static fromPoolsFile(
+    scope: Construct,
+    id: string,
+    file: string,
+    options: PoolsFileOptions = {},
+  ): Cluster {
+    const place = `Cluster.fromPoolsFile(${quote(id)})`;
+    const content = readImportedFile(place, file);
+    const cluster = new Cluster(scope, id, importedProps(place, file, content, options));
+    for (const pool of content.pools) new ImportedPool(cluster, pool);
+    return cluster;
+  }
+
   /** Its name. */
   public readonly name: string;
 
@@ -111,6 +139,17 @@ export class Cluster extends Construct {
   /** Its pools, in the order of their declaration. */
   public get pools(): INodePool[] {
     return poolsOf(recordOf(this)).map((pool) => pool.construct as INodePool);
+  }
+
+  /** The pool of this name. */
+  public pool(name: string): IClusterPool {
+    const found = this.pools.find((pool) => pool.name === name);
+    if (found) return found as IClusterPool;
+    const names = this.pools.map((pool) => pool.name);
+    throw UserError.at(this.node.path, {
+      message: `has no pool named ${quote(name)}${didYouMean(name, names)}`,
+      fix: names.length > 0 ? `use ${list(names, 'or')}` : 'declare its pools first',
+    });
   }
 
   /** Runs the check on the app as it is now. Findings are returned, not thrown. */
@@ -150,6 +189,40 @@ export class Cluster extends Construct {
     const record = recordOf(this);
     refuseInvalidRule(this.node.path, rule, ruleIds(record));
     record.rules.push(ruleRecord(record, rule));
+  }
+}
+
+/** A pool of another app's `pools.json`. */
+class ImportedPool extends Construct implements IClusterPool {
+  public readonly name: string;
+
+  constructor(
+    public readonly cluster: Cluster,
+    declared: DeclaredPool,
+  ) {
+    super(cluster, declared.name);
+    this.name = declared.name;
+    importPool(this, recordOf(cluster), declared);
+  }
+
+  public get selector(): Record<string, string> {
+    return poolSelector(this);
+  }
+
+  public get taints(): Taint[] {
+    return poolTaints(this);
+  }
+
+  public place(scope: IConstruct, options: PlaceOptions = {}): void {
+    placeOn(this, scope, options);
+  }
+
+  public allow(scope: IConstruct): void {
+    allowOn(this, scope);
+  }
+
+  public podFields(options: PodFieldsOptions = {}): PodFields {
+    return podFieldsOn(this, options);
   }
 }
 

@@ -53,6 +53,8 @@ export interface ClusterRecord {
   readonly rules: RuleRecord[];
   /** The user's own, each a `MachineType`. */
   readonly machineTypes?: readonly Json[];
+  /** The `pools.json` that it was read from. */
+  readonly imported?: { readonly file: string; readonly formatVersion: number };
 }
 
 export interface NodeClassRecord {
@@ -92,7 +94,7 @@ export interface PoolRecord {
   readonly reservation?: Omit<Reservation, 'agents'>;
   /** Its Karpenter NodePool: as its provisioner wrote it, and as its props alone would have it. */
   readonly nodePool?: { readonly rendered: Json; readonly fromProps?: Json };
-  /** It has GPUs that its `allocatable` does not count. */
+  /** It has GPUs that its `allocatable` does not count. Only an older copy reads this. */
   readonly gpusFromMachines?: boolean;
   /** The oldest version of `pools.json` that holds its props. Absent means 1. */
   readonly formatVersion?: number;

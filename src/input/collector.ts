@@ -6,10 +6,12 @@ import { kindFault, onlyMalformed, refusal, refuseTemplatedName } from './refusa
 import { RESOURCES } from './resources';
 import { DumpContents } from './unseen-kinds';
 import { readStoredType } from '../machines';
+import { isNodePool } from '../model/emitted-pool';
 import { Node } from '../model/host';
 import { Inventory } from '../model/inventory';
 import { isJson, Json, valueAt } from '../model/json';
 import { isKarpenterPool, Pool, poolOf } from '../model/pool';
+import { hasUncountedGpus } from '../model/pool-gpus';
 import { POOLS_FILE_KIND, PoolsFile } from '../model/pools-file';
 import { Problem, Source } from '../model/problem';
 import { isClusterPod } from '../model/read/cluster-pod';
@@ -126,7 +128,7 @@ export class Collector {
     const problems: Problem[] = [];
     const root = Field.root(object, problems);
     if (object.kind === POOLS_FILE_KIND) {
-      this.addPoolsFile(readPoolsFile(root), source!);
+      this.addPoolsFile(readPoolsFile(root), object.formatVersion, source!);
       root.get('machineTypes').list(readStoredType);
       return problems;
     }
@@ -144,16 +146,20 @@ export class Collector {
       return onlyMalformed(this.inventory.add(object, { source }));
     }
 
-    // The first copy counts, but for a workload in a file, which `settle` decides.
+    // The first copy counts, but for a workload or NodePool in a file, which `settle` decides.
     const identity = identityOf(object);
     const earlier = this.copies.get(identity);
     if (earlier && !source) return [];
-    if (earlier?.[0].workloads.length === 0) return type === '/Node' ? this.compareNode(root) : [];
+    const replacesNodePool = isNodePool(object) && earlier?.[0].stored && !isStored(object);
+    if (earlier?.[0].workloads.length === 0 && !replacesNodePool) {
+      return type === '/Node' ? this.compareNode(root) : [];
+    }
 
     if (type === 'karpenter.sh/NodePool') {
       problems.push(...this.inventory.add(object, { source }));
       const { declared } = this.inventory.karpenterPools.get(readName(root.get('metadata')))!;
       const isOnCluster = !source || isStored(object);
+      this.karpenterPools = this.karpenterPools.filter(({ name }) => name !== declared.name);
       this.karpenterPools.push({ ...poolOf(declared, true), source, isStored: isOnCluster });
     } else if (isCatalog(object)) {
       this.catalog.push(...readCatalog(root));
@@ -171,7 +177,7 @@ export class Collector {
     return workloads.length > 0 ? onlyMalformed(problems) : problems;
   }
 
-  private addPoolsFile(file: PoolsFile | undefined, source: Source): void {
+  private addPoolsFile(file: PoolsFile | undefined, version: number, source: Source): void {
     if (!file || isDeepStrictEqual(file, this.poolsFile)) return;
     if (this.poolsFile) {
       const other = `${this.poolsPath} has declared ${quote(this.poolsFile.cluster)}`;
@@ -184,7 +190,10 @@ export class Collector {
     }
     this.poolsFile = file;
     this.poolsPath = source.file;
-    this.ownPools = file.pools.map((pool) => ({ ...poolOf(pool), source }));
+    this.ownPools = file.pools.map((pool) => ({
+      ...poolOf(pool, version > 1 && hasUncountedGpus(pool)),
+      source,
+    }));
   }
 
   private compareNode(root: Field): Problem[] {

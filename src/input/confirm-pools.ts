@@ -2,7 +2,7 @@
 import { Collector } from './collector';
 import { Host } from '../model/host';
 import { groupNodes } from '../model/node-groups';
-import { isKarpenterPool, Pool, poolOf } from '../model/pool';
+import { isKarpenterPool, Pool, redeclared } from '../model/pool';
 import { asItsNodes, nodeDifferences } from '../model/pool-differences';
 import { count } from '../model/text';
 import { KARPENTER_POOL_LABEL } from '../model/well-known';
@@ -39,8 +39,7 @@ function byNodes(pool: Pool, nodes: readonly Host[]): Pool {
   // The input's own config is yet to be applied, and Karpenter does not copy its nodes.
   const nodesDecide = stated.external && !isKarpenterPool(pool);
   return {
-    ...pool,
-    ...(nodesDecide && poolOf(actual)),
+    ...(nodesDecide ? redeclared(pool, actual) : pool),
     mismatch: { kind: 'differs', from: 'nodes', stated, differences },
   };
 }

@@ -1,5 +1,5 @@
 import { withNodePool } from '../model/emitted-pool';
-import { DeclaredPool, isKarpenterPool, Pool, poolOf } from '../model/pool';
+import { isKarpenterPool, Pool, redeclared } from '../model/pool';
 import { limitDifferences, nodeDifferences } from '../model/pool-differences';
 import { MANAGED_GROUP_LABEL } from '../model/read/eksctl';
 import { sameTaint } from '../model/taint';
@@ -19,8 +19,11 @@ export function mergePools(
   const merged = own.map((pool) => {
     const nodePool = configOf(pool, nodePools, KARPENTER_POOL_LABEL);
     const group = configOf(pool, groups, MANAGED_GROUP_LABEL);
-    taken.add(nodePool).add(group);
-    if (nodePool && isMadeBy(pool, nodePool)) return byNodePool(pool, nodePool);
+    if (nodePool && isMadeBy(pool, nodePool)) {
+      taken.add(nodePool);
+      return byNodePool(pool, nodePool);
+    }
+    taken.add(group);
     // The app that wrote a group's config has put all that it says in `pools.json`, and more.
     return group && pool.declared!.external ? byGroup(pool, group) : pool;
   });
@@ -67,10 +70,6 @@ function byGroup(pool: Pool, group: Pool): Pool {
   // eksctl has no list of the taints that an agent removes.
   const taints = actual.taints.filter((taint) => !startupTaints.some((s) => sameTaint(s, taint)));
   return redeclared(pool, { ...actual, taints, startupTaints, external: undefined });
-}
-
-function redeclared({ source }: Pool, declared: DeclaredPool): Pool {
-  return { ...poolOf(declared), source };
 }
 
 /** A node group and a NodePool may share a name. */

@@ -12,6 +12,7 @@ import { Bound, Machine } from '../model/machine';
 import { larger, ONE, Quantity, smaller } from '../model/quantity';
 import { isExtendedResource, isHugePages, Resources } from '../model/resources';
 import { Requirement, satisfies } from '../model/selector';
+import { NVIDIA_GPU } from '../model/well-known';
 
 /** All that decides the size of a pool's nodes, beside their type. This is plain data. */
 export interface Sizing {
@@ -25,6 +26,8 @@ export interface Sizing {
   readonly seen: ReadonlyMap<string, Readonly<Record<Bound, Resources>>>;
   /** A device that we do not know of may be there. */
   readonly anyResource: boolean;
+  /** The most NVIDIA GPUs that a node may come to offer as time slices. 0 if it shares none. */
+  readonly mostGpuShares?: number;
 }
 
 export interface PoolMachine extends Machine {
@@ -63,6 +66,10 @@ export class KnownMachine implements PoolMachine {
   public offers(resource: string, bound: Bound): Quantity | undefined {
     const { size } = this;
     const amount = size[bound].get(resource);
+    const { mostGpuShares } = this.sizing;
+    if (amount && mostGpuShares && resource === NVIDIA_GPU && bound === 'upper') {
+      return larger(amount, BigInt(mostGpuShares) * ONE);
+    }
     if (amount !== undefined) return amount;
     return bound === 'upper' && this.mayHave(resource) ? undefined : 0n;
   }

@@ -14,9 +14,13 @@ import { DeclaredPool, PoolLimits } from '../model/pool';
 import { larger, ONE, parseQuantity, Quantity, smaller } from '../model/quantity';
 import { Resources } from '../model/resources';
 import { Requirement, satisfies } from '../model/selector';
-import { KARPENTER_POOL_LABEL, LABEL } from '../model/well-known';
+import { KARPENTER_POOL_LABEL, LABEL, NVIDIA_GPU } from '../model/well-known';
 
 const MEBIBYTE = 2n ** 20n * ONE;
+
+const PLUGIN_CONFIG_LABEL = 'nvidia.com/device-plugin.config';
+/** Far above what any node is given. */
+const MOST_TIME_SLICES = 1000;
 
 const nodesByPool = memoized(({ nodes }: Inventory) =>
   groupBy(nodes.values(), ({ labels }) => labels.get(KARPENTER_POOL_LABEL)),
@@ -40,7 +44,19 @@ export function sizingOf(declared: DeclaredPool, choice: PoolChoice, inventory: 
     hasAllOverlays: inventory.seesNodes && !inventory.hiddenKinds.has('NodeOverlay'),
     seen: new Map([...byType].map(([type, nodes]) => [type, rangeOf(nodes, resources)])),
     anyResource: declared.labels[KARPENTER_POOL_LABEL] !== undefined && !declared.external,
+    mostGpuShares: declared === choice.object?.declared ? mostGpuShares(declared) : 0,
   };
+}
+
+/**
+ * A NodePool with no declaration beside it can only hint at time slices: by the label that
+ * configures NVIDIA's plugin, or by a limit on GPUs that is so many for each node.
+ */
+function mostGpuShares({ labels, limits, maxNodes }: DeclaredPool): number {
+  const limit = parseQuantity(limits?.[NVIDIA_GPU]);
+  const hasOneType = Object.hasOwn(labels, LABEL.instanceType);
+  if (limit && maxNodes && hasOneType) return Math.floor(Number(limit / ONE) / maxNodes);
+  return Object.hasOwn(labels, PLUGIN_CONFIG_LABEL) ? MOST_TIME_SLICES : 0;
 }
 
 /** Without the requirements that the pool meets. Undefined if it rules one out. */

@@ -174,6 +174,11 @@ export function poolOf(declared: DeclaredPool, anyResource: boolean = false): Po
   };
 }
 
+/** A pool from `poolOf`, with a corrected declaration. */
+export function redeclared({ source, shapes }: Pool, declared: DeclaredPool): Pool {
+  return { ...poolOf(declared, shapes[0].open!.anyResource), source };
+}
+
 type Aliases = ReadonlyMap<string, string>;
 
 /** Any node of a declared pool. */

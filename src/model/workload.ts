@@ -138,6 +138,8 @@ export interface Workload {
   readonly updateStrategy?: UpdateStrategy;
   /** A Deployment that does not act on changes to its template. */
   readonly paused?: boolean;
+  /** It came from a cluster, directly or in a dump. */
+  readonly isStored?: boolean;
   /** Only for an object that was read from a cluster. */
   readonly progress?: Progress;
   /** The fields that hold tokens. `pod` asks no more than any values of them would. */

@@ -1,6 +1,6 @@
 // Overrides may set a node's disk or pod limit where the pool's props do not. Synth judges the
-// value as if it were the prop. Version 1 of pools.json has no field for it, so a warning asks for
-// the prop wherever the command line could be wrong without it.
+// value as if it were the prop. Version 1 of pools.json has no field for a disk, so a warning asks
+// for the prop wherever the command line could be wrong without it.
 
 import { Guards, settingAt } from './overrides';
 import { Platform } from './platforms/platform';
@@ -43,7 +43,7 @@ export function overriddenSize(
   const pods = pool.maxPods === undefined ? numberAt(config, paths.maxPods) : undefined;
   const disk = pool.diskSizeGiB === undefined ? numberAt(config, paths.diskSize) : undefined;
   const unsupported: string[] = [];
-  if (pods !== undefined) unsupported.push(askForProp('maxPods', paths));
+  if (Number.isNaN(pods)) unsupported.push(askForProp('maxPods', paths));
   // With no size, the check counts on the least disk and rules out no larger one.
   const isAmple = disk === undefined || disk >= leastDiskGiB(platform);
   if (!isAmple) unsupported.push(askForProp('diskSize', paths));

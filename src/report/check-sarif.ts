@@ -6,7 +6,10 @@ import { STANDARD_INPUT } from '../model/problem';
 import { Severity } from '../model/settings';
 import { Gap } from '../model/view';
 import { AcknowledgedFinding, CheckReport, Finding } from '../rules/finding';
-import { RULES } from '../rules/registry';
+import { CLUSTER_RULES, RULES } from '../rules/registry';
+import { STRANDED_WORKLOAD } from '../rules/stranded-workload';
+
+const ALL_RULES = [...RULES, ...CLUSTER_RULES, STRANDED_WORKLOAD];
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' };
 
@@ -41,7 +44,7 @@ export function formatCheckSarif(report: CheckReport, context: SarifContext): st
 }
 
 function driverOf({ version, homepage }: SarifContext): object {
-  const rules = RULES.map(({ id, severity, summary }) => ({
+  const rules = ALL_RULES.map(({ id, severity, summary }) => ({
     id,
     shortDescription: { text: summary },
     helpUri: `${homepage}/blob/main/docs/rules.md#${id}`,
@@ -58,7 +61,7 @@ function resultOf(finding: Finding, root: string): object {
   };
   return {
     ruleId: rule,
-    ruleIndex: RULES.findIndex(({ id }) => id === rule),
+    ruleIndex: ALL_RULES.findIndex(({ id }) => id === rule),
     level: LEVELS[severity],
     message: messageOf(`${path} ${message}\nFix: ${fix}`),
     locations: [location],

@@ -107,13 +107,14 @@ describe('pools.json', () => {
     );
   });
 
-  test('wins over a Karpenter NodePool of the same name', () => {
+  test('hides no Karpenter NodePool that merely has the name of one of its pools', () => {
     const { pools } = viewOf({
       a: [karpenterPool('gpu'), karpenterPool('spot')],
       b: poolsFile([declared('gpu')]),
     });
     expect(pools.map(({ path, hosts }) => [path, hosts[0].open.anyResource])).toEqual([
       ['shop/gpu', false],
+      ['NodePool/gpu', true],
       ['NodePool/spot', true],
     ]);
   });

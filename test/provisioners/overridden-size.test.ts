@@ -39,7 +39,7 @@ test.each([
   expect([onWorkload.map(({ rule }) => rule), asksFor]).toEqual([['replicas-do-not-fit'], []]);
   expect(judged(target, { overrides }, {}, 40)).toEqual({
     onWorkload,
-    asksFor: ['maxPods'],
+    asksFor: [],
     version: 1,
   });
 });

@@ -52,14 +52,9 @@ const RULES: [string[], object, RegExp, object][] = [
     /largest size.*defaultMaxNodes/,
     { minNodes: undefined },
   ],
-  [
-    [...MANAGED, 'clusterApi'],
-    { minNodes: 0, maxNodes: 0 },
-    /maxNodes is 0/,
-    { minNodes: 0, maxNodes: 1 },
-  ],
-  [[...AKS, 'terraformAck'], { maxNodes: 1001 }, /from 1 to 1000/, { maxNodes: 1000 }],
-  [['alibabaAck'], { maxNodes: 2001 }, /from 1 to 2000/, { maxNodes: 2000 }],
+  [EKS, { minNodes: 0, maxNodes: 0 }, /maxNodes is 0/, { minNodes: 0, maxNodes: 1 }],
+  [[...AKS, 'terraformAck'], { maxNodes: 1001 }, /from 0 to 1000/, { maxNodes: 1000 }],
+  [['alibabaAck'], { maxNodes: 2001 }, /from 0 to 2000/, { maxNodes: 2000 }],
 
   [
     EKS,

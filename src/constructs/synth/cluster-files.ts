@@ -22,10 +22,10 @@ export function clusterFiles(cluster: ClusterRecord, manifests: Manifests): Reco
 }
 
 /** The oldest that holds the app's props, so that an older command line reads it if it can. */
-function formatVersionOf(cluster: ClusterRecord): number {
+export function formatVersionOf(cluster: ClusterRecord): number {
   const needsSecond = Boolean(cluster.machineTypes?.length) || nodeClassRecords(cluster).length > 0;
   const ofPools = poolsOf(cluster).map(({ formatVersion = 1 }) => formatVersion);
-  return Math.max(needsSecond ? 2 : 1, ...ofPools);
+  return Math.max(needsSecond ? 2 : 1, cluster.imported?.formatVersion ?? 1, ...ofPools);
 }
 
 /**
@@ -34,5 +34,11 @@ function formatVersionOf(cluster: ClusterRecord): number {
  */
 function inFirstVersion({ pool, record, differsFromProps }: EmittedPool): DeclaredPool[] {
   if (!record) return [];
-  return [differsFromProps ? pool : declaredPool(record)];
+  return [withPodLimit(differsFromProps ? pool : declaredPool(record))];
+}
+
+/** Overrides can set a pod limit, which version 1 holds as an amount that a node offers. */
+function withPodLimit(pool: DeclaredPool): DeclaredPool {
+  if (pool.maxPods === undefined) return pool;
+  return { ...pool, allocatable: { pods: String(pool.maxPods), ...pool.allocatable } };
 }

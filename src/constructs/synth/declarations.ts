@@ -21,7 +21,7 @@ export function declaredPool(pool: PoolRecord): DeclaredPool {
   return {
     ...pool.declared,
     reservation: reservationOf(pool),
-    acknowledgements: acknowledgementsOver(pool.construct),
+    acknowledgements: [...pool.declared.acknowledgements, ...acknowledgementsOver(pool.construct)],
   };
 }
 
@@ -37,7 +37,9 @@ export function settingsOf(cluster: ClusterRecord): CheckSettings {
 export function reservationOf(pool: PoolRecord): Reservation | undefined {
   if (!pool.reservation) return undefined;
   // The policy of a pool that another app emits knows only that app's agents.
-  const agents = pool.declared.external ? [] : agentsOn(pool);
+  const agents = pool.declared.external
+    ? (pool.declared.reservation?.agents ?? [])
+    : agentsOn(pool);
   return { ...pool.reservation, agents };
 }
 

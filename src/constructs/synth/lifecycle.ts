@@ -1,3 +1,5 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
 import { App } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { checkCluster } from './check';
@@ -49,14 +51,27 @@ function stageFiles(
   clusters: readonly ClusterRecord[],
   manifests: Manifests,
 ): () => void {
-  const commits = clusters.map((cluster) => {
-    const { poolsOutdir, emitPools } = cluster;
-    return stageFolder({ poolsOutdir, outdir, emitPools, files: clusterFiles(cluster, manifests) });
-  });
+  const commits = clusters
+    .filter((cluster) => !holdsItsSource(cluster))
+    .map((cluster) => {
+      const { poolsOutdir, emitPools } = cluster;
+      return stageFolder({
+        poolsOutdir,
+        outdir,
+        emitPools,
+        files: clusterFiles(cluster, manifests),
+      });
+    });
   return () => {
     for (const commit of commits) commit();
     for (const { construct } of clusters) FILES_SETTLED.set(construct, true);
   };
+}
+
+/** Whether its folder is that of the app whose pools it reads. */
+function holdsItsSource({ imported, poolsOutdir }: ClusterRecord): boolean {
+  if (!imported || !fs.existsSync(poolsOutdir)) return false;
+  return fs.realpathSync(poolsOutdir) === path.dirname(fs.realpathSync(imported.file));
 }
 
 function has({ findings }: CheckReport, severity: Severity): boolean {

@@ -1,4 +1,5 @@
 import { ApiObject } from 'cdk8s';
+import { formatVersionOf } from './cluster-files';
 import { settingsOf } from './declarations';
 import { EmittedPool, emittedPools } from './emitted-pools';
 import { Manifests } from './hooks';
@@ -7,7 +8,8 @@ import { withMachines } from '../../machines';
 import { Inventory } from '../../model/inventory';
 import { Json } from '../../model/json';
 import { resolveOwnership } from '../../model/ownership';
-import { poolOf } from '../../model/pool';
+import { Pool, poolOf } from '../../model/pool';
+import { hasUncountedGpus } from '../../model/pool-gpus';
 import { listItems } from '../../model/read/pod-templates';
 import { readAccepted } from '../../model/read/workload';
 import { Workload } from '../../model/workload';
@@ -52,19 +54,21 @@ export function subjectOf(cluster: ClusterRecord, manifests: Manifests): CheckSu
     const read = inventory.workloads.find(({ path }) => path === heir.path)!;
     ORIGINS.set(heir, originOf(read)!);
   }
+  const formatVersion = formatVersionOf(cluster);
   return {
     inventory,
     workloads,
     pools: emittedPools(cluster, manifests).map((each) =>
-      withMachines(poolOf(each.pool, mayHaveOtherDevices(each)), inventory),
+      withMachines(asRead(each, formatVersion), inventory),
     ),
     settings: settingsOf(cluster),
     unjudged,
   };
 }
 
-function mayHaveOtherDevices({ record }: EmittedPool): boolean {
-  return record === undefined || record.gpusFromMachines === true;
+/** As the command line takes a NodePool that was written by hand, or a pool of `pools.json`. */
+function asRead({ pool, record }: EmittedPool, formatVersion: number): Pool {
+  return poolOf(pool, !record || (formatVersion > 1 && hasUncountedGpus(pool)));
 }
 
 function addObject(

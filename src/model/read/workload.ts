@@ -104,6 +104,7 @@ function readTemplate(root: Field, template: PodTemplate): PodsWanted {
   return {
     replicas,
     isLongRunning: isLongRunning(root, kind),
+    isStored: isStored(object) || undefined,
     progress: builtIn && isStored(object) ? readProgress(root, replicas) : undefined,
     pod,
     rollout,
@@ -138,7 +139,11 @@ function readOrdinals(statefulSetSpec: Field): Ordinals | undefined {
   return { start, claimTemplates: names };
 }
 
-function withClaimTemplates(pod: Pod, { claimTemplates: names }: Ordinals, statefulSetSpec: Field): Pod {
+function withClaimTemplates(
+  pod: Pod,
+  { claimTemplates: names }: Ordinals,
+  statefulSetSpec: Field,
+): Pod {
   const claims = statefulSetSpec.get('volumeClaimTemplates');
   const classes = readClaimClasses(claims.items().map((claim, i) => [names[i], claim.get('spec')]));
   return {

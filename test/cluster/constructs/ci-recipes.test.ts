@@ -1,10 +1,12 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { load } from 'js-yaml';
 import { nodesFromConfig } from './nodes-from-config';
-import { CLI } from '../../support/cli';
+import { CLI, folderWith } from '../../support/cli';
 import { synthExample } from '../../support/examples';
+import { placedOn } from '../../support/input';
+import { workloadObject } from '../../support/objects';
 import { ROOT, scratch } from '../../support/scratch';
 import { tool } from '../../support/tools';
 import { ControlPlane } from '../support/control-plane';
@@ -72,14 +74,15 @@ function runJob(commands, variables) {
 }
 
 const JOBS = {
-  'GitHub Actions': () =>
+  'GitHub Actions': (variables = {}) =>
     runJob(
       read('github-actions.yml')
         .jobs.placement.steps.map(({ run }) => run)
         .filter((run) => run && run !== 'npm ci'),
-      { CONTENT: fs.readFileSync(plane.kubeconfig, 'utf8') },
+      { CONTENT: fs.readFileSync(plane.kubeconfig, 'utf8'), ...variables },
     ),
-  GitLab: () => runJob(read('gitlab-ci.yml').placement.script, { KUBECONFIG: plane.kubeconfig }),
+  GitLab: (variables = {}) =>
+    runJob(read('gitlab-ci.yml').placement.script, { KUBECONFIG: plane.kubeconfig, ...variables }),
 };
 
 test('actionlint accepts the GitHub recipe, and our own workflow', () => {
@@ -112,3 +115,31 @@ test.each(Object.keys(JOBS))(
     }
   },
 );
+
+test.each(Object.keys(JOBS))('the %s job fails when a dropped pool has a live workload', (name) => {
+  const file = 'committed/pools.json';
+  const [clusterFolder] = fs.readdirSync(path.join(app.folder, 'dist-pools'));
+  const current = path.join(app.folder, 'dist-pools', clusterFolder, 'pools.json');
+  const before = JSON.parse(fs.readFileSync(current, 'utf8'));
+  before.pools.push({ name: 'old', selector: { dedicated: 'old' } });
+  const origin = folderWith({ [file]: before });
+  const git = (cwd, ...args) => execFileSync('git', args, { cwd, stdio: 'pipe' });
+  git(origin, 'init', '-b', 'main');
+  git(origin, 'add', '.');
+  git(origin, '-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '-m', 'Pools');
+  git(app.folder, 'init');
+  git(app.folder, 'config', 'remote.origin.url', origin);
+  git(app.folder, 'fetch', 'origin', '+main:refs/remotes/origin/main');
+
+  const variables = { POOLS_FILE: file, GITHUB_BASE_REF: 'main', CI_DEFAULT_BRANCH: 'main' };
+  const tenant = workloadObject('Deployment', 'tenant', placedOn('old'), {
+    namespace: 'kube-public',
+  });
+  plane.kubectl(['apply', '-f', path.join(folderWith({ tenant }), 'tenant')]);
+  expect(JOBS[name](variables)).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(
+      /stranded-workload: Deployment\/kube-public\/tenant .*old is removed/,
+    ),
+  });
+});
