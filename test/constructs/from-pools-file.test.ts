@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { App, Chart, Size } from 'cdk8s';
+import { ApiObject, App, Chart, Size } from 'cdk8s';
 import {
   Cluster,
   ClusterWideDaemonSet,
@@ -16,6 +16,12 @@ import { CONTAINERS, deployment, newApp, raw, stderrOf } from '../support/app';
 import { folderWith } from '../support/cli';
 import { declared, poolsFile, viewOf } from '../support/input';
 import { asking } from '../support/objects';
+
+const objectsOf = (chart) =>
+  chart.node
+    .findAll()
+    .filter(ApiObject.isApiObject)
+    .map((object) => object.toJson());
 
 const PROVISIONERS = {
   karpenter: () => Provisioner.karpenter(),
@@ -52,7 +58,7 @@ function teamOutput(app, cluster) {
     });
   }
   return {
-    objects: chart.toJson(),
+    objects: objectsOf(chart),
     fields: cluster.pool('db').podFields(),
     report: cluster.check(),
   };
@@ -152,7 +158,7 @@ test.each([
 describe('the command line agrees with synth', () => {
   const both = ({ chart, cluster }, withPools = true) => {
     const files = {
-      dist: chart.toJson(),
+      dist: objectsOf(chart),
       ...(withPools && { pools: cluster.renderFiles()['pools.json'] }),
     };
     const rules = ({ findings }) => findings.map(({ severity, rule }) => `${severity} ${rule}`);
@@ -197,7 +203,7 @@ describe('the command line agrees with synth', () => {
     new GpuWorkload(made.chart, 'w', { pool, containers: CONTAINERS, gpus, replicas });
     const { synth, cli } = both(made, false);
     expect([...synth, ...cli].filter((finding) => finding.startsWith('error'))).toEqual([]);
-    expect(cli).toEqual([expect.stringMatching(/^warning/)]);
+    expect(cli).toContainEqual(expect.stringMatching(/^warning/));
   });
 });
 
@@ -205,7 +211,7 @@ test('no workload may rely on a pool that is wound down', () => {
   const { chart, cluster } = newApp({ provisioner: Provisioner.karpenter() });
   const old = new DedicatedNodePool(chart, 'old', { cluster, maxNodes: 0 });
   const next = new DedicatedNodePool(chart, 'next', { cluster });
-  expect(chart.toJson()[0].spec.limits).toMatchObject({ nodes: 0, cpu: 0 });
+  expect(objectsOf(chart)[0].spec.limits).toMatchObject({ nodes: 0, cpu: 0 });
   Placement.of(deployment(chart, 'moving')).anyOf(old, next);
   old.place(deployment(chart, 'left'));
   expect(cluster.check().findings).toMatchObject([

@@ -4,7 +4,7 @@ import { PlaceOptions, PodFieldsOptions } from './place-options';
 import { allowOn, placeOn, podFieldsOn, poolSelector, poolTaints } from './pool-members';
 import { GpuNodePoolProps, NodePoolAttributes, NodePoolProps } from './props';
 import { PoolKind } from './read-spec';
-import { Cluster, IClusterPool } from '../cluster';
+import { Cluster, IClusterPool, INodePool } from '../cluster';
 import { PodFields } from '../placing/plain-fields';
 import { MEANT_AS_DEDICATED, poolRecord, Slot } from '../records';
 import { Taint } from '../taint';

@@ -104,6 +104,12 @@ describe.each([
     }
   });
 
+  test('a pool that is wound down passes strict validation', async () => {
+    for (const object of render(target, { minNodes: undefined, maxNodes: 0 }).objects) {
+      expect(await refusal(files, object)).toBeUndefined();
+    }
+  });
+
   test('a field that the vendor does not know is refused', async () => {
     for (const object of render(target).objects) {
       expect(await refusal(files, { ...object, spec: { ...object.spec, taintz: [] } })).toMatch(
