@@ -14,7 +14,8 @@ export interface PoolChange {
 export function poolChange(base: View, current: View): PoolChange {
   const declared = current.declaredPools.filter(({ isStored }) => !isStored);
   const leaving = base.pools.flatMap((pool): LeavingPool[] => {
-    if (!pool.declared || pool.isStored) return [];
+    // To stop describing a pool that is made elsewhere takes no node away.
+    if (!pool.declared || pool.declared.external || pool.isStored) return [];
     const successor = declared.find((each) => isSamePool(each, pool));
     const fate = fateOf(pool, successor);
     return fate ? [{ pool, fate }] : [];
