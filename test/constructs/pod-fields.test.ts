@@ -1,6 +1,6 @@
-import { Duration, Testing } from 'cdk8s';
+import { ApiObject, Duration, Testing } from 'cdk8s';
 import * as fc from 'fast-check';
-import { ClusterWideDaemonSet, DedicatedNodePool, NodePool, Taint } from '../../src';
+import { ClusterWideDaemonSet, DedicatedNodePool, NodePool, Placement, Taint } from '../../src';
 import { newApp, raw, specOf, tolerating } from '../support/app';
 
 function fieldsOf(workload) {
@@ -99,4 +99,17 @@ describe('agentPodFields', () => {
     new DedicatedNodePool(chart, 'data', { cluster });
     expect(fieldsOf(logs).tolerations).toContainEqual(tolerating('dedicated', 'data'));
   });
+});
+
+test.each([
+  ['helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'spec.values.master'],
+  ['argoproj.io/v1alpha1', 'Application', 'spec.source.helm.valuesObject'],
+])('placing a %s %s writes the same fields in its values', (apiVersion, kind, path) => {
+  const { chart, cluster } = newApp();
+  const data = new DedicatedNodePool(chart, 'data', { cluster });
+  const release = new ApiObject(chart, 'redis', { apiVersion, kind, spec: { values: {} } });
+  Placement.of(release).addPodFields({ path });
+  data.place(release);
+  expect(release.toJson()).toHaveProperty(path, data.podFields());
+  expect(cluster.check()).toMatchObject({ findings: [], workloadCount: 1 });
 });

@@ -192,6 +192,18 @@ describe('a token in a manifest', () => {
     expect(findingsOf(cluster)).toEqual([]);
   });
 
+  test("is left open in an operator's resource too", () => {
+    const { chart, cluster } = appWithPools();
+    const spec = {
+      instances: NUMBER,
+      affinity: { nodeSelector: { 'node-pool': TEXT } },
+      resources: { requests: { memory: TEXT } },
+    };
+    new ApiObject(chart, 'db', { apiVersion: 'postgresql.cnpg.io/v1', kind: 'Cluster', spec });
+    expect(findingsOf(cluster)).toEqual([]);
+    expect(unjudgedOf(cluster)).toEqual([expect.stringMatching(/^shop\/db .*token/)]);
+  });
+
   test('hides no error that holds for every value', () => {
     const { chart, cluster } = appWithPools();
     raw(chart, 'Deployment', 'api', { nodeSelector: { [ZONE]: TEXT, dedicated: 'data' } });
