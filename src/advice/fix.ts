@@ -3,6 +3,7 @@ import { ClusterPod } from '../model/cluster-pod';
 import { groupBy, memoized } from '../model/collections';
 import { Host } from '../model/host';
 import { Json } from '../model/json';
+import { MissingPods } from '../model/missing-pods';
 import { View } from '../model/view';
 import { Workload } from '../model/workload';
 import { AdmittedPod } from '../scheduling/admission/admit';
@@ -35,6 +36,8 @@ export interface Subject {
   readonly admitted: AdmittedPod;
   readonly workload?: Workload;
   readonly actual?: ClusterPod;
+  /** In place of `actual`, for pods that the workload wants and has not got. */
+  readonly missing?: MissingPods;
 }
 
 export interface FixRequest {

@@ -3,6 +3,7 @@
  * edit for each of its reasons.
  */
 import { Fix, FixRequest, pinnedAmong, pinnedNodeName } from './fix';
+import { outrankOthers } from './priority-steps';
 import { cheapestThatWork, Proposal } from './proposal';
 import { COST, Edit } from './step';
 import { stepsFor } from './steps';
@@ -70,9 +71,10 @@ function addNode(miss: Miss, { subject, alike, snapshot }: FixRequest): Proposal
 function editsForNode(miss: Miss, request: FixRequest): Proposal<Fix>[] {
   const choices = editChoices(miss, request);
   const cheapest = cheapestOfEach(choices);
-  if (!cheapest) return [];
-  const plans = [cheapest];
-  if (changesNode(cheapest)) plans.push(cheapestOfEach(choices.map(preferringPodEdits))!);
+  const plans = cheapest ? [cheapest] : [];
+  if (plans.some(changesNode)) plans.push(cheapestOfEach(choices.map(preferringPodEdits))!);
+  const outrank = outrankOthers(miss.host, request);
+  if (outrank) plans.push([outrank]);
   return plans.flatMap(withFallback).map((edits) => ({
     cost: costOf(edits),
     summary: summarize(edits),

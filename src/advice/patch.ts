@@ -22,6 +22,7 @@ export function podSpecPatch(before: Pod, after: Pod): Json {
     initContainers: containersPatch(before, after, ({ role }) => role !== 'main'),
     containers: containersPatch(before, after, ({ role }) => role === 'main'),
     resources: requirementsPatch(before.podResources, after.podResources),
+    ...priorityPatch(before, after),
   };
   // Through JSON, to shed the fields that are undefined.
   return JSON.parse(JSON.stringify(patch));
@@ -29,6 +30,16 @@ export function podSpecPatch(before: Pod, after: Pod): Json {
 
 export function isEmptyPatch(patch: Json): boolean {
   return Object.keys(patch).length === 0;
+}
+
+function priorityPatch(before: Pod, { priorityClassName }: Pod): Json {
+  if (priorityClassName === before.priorityClassName) return {};
+  // Admission refuses a pod that keeps a priority or a policy of another class.
+  return {
+    priorityClassName,
+    priority: before.priority === undefined ? undefined : null,
+    preemptionPolicy: before.neverPreempts === undefined ? undefined : null,
+  };
 }
 
 function nodeSelectorPatch(before: Pod, after: Pod): Json | undefined {

@@ -35,6 +35,8 @@ export interface Edit {
   readonly node?: NodeEdit;
   /** For an edit that helps only in some clusters: the dearer one to try too. */
   readonly fallback?: Edit;
+  /** The pod then gets its room by evicting others. */
+  readonly preempts?: boolean;
 }
 
 export interface NodeEdit {

@@ -13,6 +13,8 @@ import { AdmittedPod, asAdmitted } from '../scheduling/admission/admit';
 import { isReachable } from '../scheduling/reason';
 import { describeDoubt } from '../scheduling/wording';
 import { canAddNode, Growth, growthFor } from '../simulation/growth';
+import { Snapshot } from '../simulation/snapshot';
+import { victimsOn } from '../simulation/victims';
 
 export function summarize(edits: readonly Edit[]): string {
   return list(edits.map(({ summary }) => summary));
@@ -27,7 +29,7 @@ export function tryOnNode(
   const changed = edits.reduce((host, edit) => edit.node?.apply(host) ?? host, node);
   const fork = snapshot.fork();
   if (changed !== node) fork.editNode(changed);
-  const fits = (admitted: AdmittedPod): boolean => isReachable(fork.fit(admitted, changed));
+  const fits = (admitted: AdmittedPod): boolean => landsOn(changed, admitted, edits, fork);
   const next = editedSubject(subject, edits, view);
   if (!fits(next)) return undefined;
 
@@ -71,6 +73,11 @@ export function tryOnNewNode(
   return withTemplateChange(fix, { edits, fits, fixed: { fork: snapshot, next } }, request);
 }
 
+function landsOn(node: Host, admitted: AdmittedPod, edits: readonly Edit[], on: Snapshot): boolean {
+  if (isReachable(on.fit(admitted, node))) return true;
+  return edits.some(({ preempts }) => preempts) && victimsOn(node, admitted, on) !== undefined;
+}
+
 function editedSubject({ admitted }: Subject, edits: readonly Edit[], view: View): AdmittedPod {
   return asAdmitted(editedPod(admitted.pod, edits), view.inventory);
 }
@@ -90,7 +97,7 @@ function podsLeftOut(edits: readonly Edit[], tried: Host, request: FixRequest): 
   const pinned = pinnedAmong(alike, view);
   const freed = pinned.filter(
     ({ subject, node }) =>
-      node === tried || isReachable(snapshot.fit(editedSubject(subject, edits, view), node)),
+      node === tried || landsOn(node, editedSubject(subject, edits, view), edits, snapshot),
   );
   return freesOnly(freed.length, pinned.length);
 }

@@ -18,6 +18,8 @@ export interface ClusterPod {
   readonly node?: string;
   readonly phase: string;
   readonly ready: boolean;
+  /** When its kubelet took it on, in milliseconds since 1970. */
+  readonly startTime?: number;
   readonly terminating: boolean;
   /** Present while it is terminating. */
   readonly deletion?: Deletion;

@@ -13,6 +13,8 @@ export interface Ownership {
   readonly workloads: readonly Workload[];
   /** Absent only for a finished pod whose owner is not in the inventory. */
   readonly workloadOf: ReadonlyMap<ClusterPod, Workload>;
+  /** The workload that someone wrote, for one that a controller made from it. */
+  readonly topOf: (workload: Workload) => Workload;
 }
 
 /** Owner references may form a circle, so a walk up them has to stop. */
@@ -45,7 +47,7 @@ export function resolveOwnership(inventory: Inventory): Ownership {
   for (const pods of podsByMissingOwner.values()) {
     workloads.push(...assignStandIns(pods, workloadOf));
   }
-  return { workloads, workloadOf };
+  return { workloads, workloadOf, topOf: (workload) => topWorkload(workload, index) };
 }
 
 function directOwner(

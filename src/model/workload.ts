@@ -62,18 +62,16 @@ export interface Kinship {
 
 /** What a controller reports of its pods. */
 export interface Progress {
-  /** `lacking` when it wants some and has none. */
-  readonly pods: 'some' | 'lacking' | 'unwanted';
   /** The message of its `ReplicaFailure` condition: why the API server refuses its pods. */
   readonly failure?: string;
   readonly wanted: number;
   readonly present: number;
-  /** A Job that has had a failure, and may be waiting to try again. */
+  /** A Job whose pod has failed or is ending, so that it may be waiting to try again. */
   readonly mayPause?: boolean;
   /** A StatefulSet that makes its pods in order, and has one that is not ready. */
   readonly awaitsReadiness?: boolean;
-  /** A DaemonSet with pods of an older template. */
-  readonly isUpdating?: boolean;
+  /** A DaemonSet that is being updated, and makes each new pod beside the old one. */
+  readonly isSurging?: boolean;
   /** When a CronJob that is not suspended last made a Job, or zero. */
   readonly lastRun?: number;
   /** Tells its events from those of an earlier object of the same name. */

@@ -1,5 +1,6 @@
 import { fixLines } from './fixes';
 import { indent, joinParagraphs, Paint, safeLine, table } from './plain-text';
+import { sumBy } from '../model/collections';
 import { count, someOf } from '../model/text';
 import { Explanation, NodeGroup } from '../operations/explain/explanation';
 import { DecodedMessage } from '../operations/explain/message';
@@ -42,8 +43,13 @@ function totalLines(explanations: readonly Explanation[]): string[] {
   );
   const pendingPods = pending.flatMap(({ pods }) => pods);
   const stuckPods = pending.filter(({ stuck }) => stuck).flatMap(({ pods }) => pods);
-  if (pendingPods.length === 0) return [];
-  return [`${count(pendingPods.length, 'pod')} Pending, ${stuckPods.length} stuck.`];
+  const neverMade = sumBy(explanations, ({ missingPods = 0 }) => missingPods);
+  const totals = [
+    pendingPods.length > 0 &&
+      `${count(pendingPods.length, 'pod')} Pending, ${stuckPods.length} stuck.`,
+    neverMade > 0 && `${count(neverMade, 'pod')} wanted and not made.`,
+  ];
+  return totals.filter((line) => line !== false);
 }
 
 function explanationLines(explanation: Explanation, paint: Paint): string[] {

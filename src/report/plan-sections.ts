@@ -27,6 +27,8 @@ const MOST_ROWS = 20;
 
 /** Worst first. */
 const OUTCOMES: Record<Outcome, string> = {
+  refused: 'never made',
+  'may-be-refused': 'may never be made',
   pending: 'stays Pending',
   'may-stay-pending': 'may stay Pending',
   'may-preempt': 'may preempt',

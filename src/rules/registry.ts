@@ -1,5 +1,6 @@
 import { allocatableTooLarge } from './allocatable-too-large';
 import { controlPlaneToleration } from './control-plane-toleration';
+import { criticalClassNeedsQuota } from './critical-class-needs-quota';
 import { daemonsetMissesPool } from './daemonset-misses-pool';
 import { daemonsetOnServerless } from './daemonset-on-serverless';
 import { daemonsetSelectsNothing } from './daemonset-selects-nothing';
@@ -19,6 +20,8 @@ import { poolLaunchesNothing } from './pool-launches-nothing';
 import { poolNotOnCluster } from './pool-not-on-cluster';
 import { poolTooSmall } from './pool-too-small';
 import { pressureToleration } from './pressure-toleration';
+import { quotaExceeded } from './quota-exceeded';
+import { quotaNeedsAmounts } from './quota-needs-amounts';
 import { replicasDoNotFit } from './replicas-do-not-fit';
 import { reservedPool } from './reserved-pool';
 import { rolloutWouldStick } from './rollout-would-stick';
@@ -51,6 +54,9 @@ export const RULES: readonly Rule[] = [
   gpuLimitNull,
   replicasDoNotFit,
   poolTooSmall,
+  quotaExceeded,
+  quotaNeedsAmounts,
+  criticalClassNeedsQuota,
   reservedPool,
   tolerationWithoutAffinity,
   daemonsetMissesPool,

@@ -12,12 +12,10 @@ import { Snapshot } from './snapshot';
 import { getOrCreate } from '../model/collections';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
+import { CRITICAL_PRIORITY, priorityOf } from '../scheduling/admission/priority';
 import { Load, roomFor } from '../scheduling/load';
 import { BoundPod } from '../scheduling/neighbours';
 import { isLiftable, Reason } from '../scheduling/reason';
-
-/** From here on, the kubelet itself evicts others for a pod that names its node. */
-const CRITICAL_PRIORITY = 2_000_000_000;
 
 export class Preemption {
   /** By priority: the nodes with a pod below it, and the load of the pods that would stay. */
@@ -50,16 +48,13 @@ export class Preemption {
   }
 }
 
-function mayPreempt(pod: Pod): boolean {
+export function mayPreempt(pod: Pod): boolean {
   if (pod.nodeName !== undefined) return priorityOf({ pod }) >= CRITICAL_PRIORITY;
   return !pod.neverPreempts;
 }
 
-function priorityOf({ pod }: { readonly pod: Pod }): number {
-  return pod.priority ?? 0;
-}
-
-function loadsFrom(priority: number, snapshot: Snapshot): Map<Host, Load> {
+/** For each node with a pod below this priority, the load of those that would stay. */
+export function loadsFrom(priority: number, snapshot: Snapshot): Map<Host, Load> {
   const loads = new Map<Host, Load>();
   for (const node of snapshot.nodes) {
     const pods = snapshot.podsOn(node);
@@ -70,13 +65,17 @@ function loadsFrom(priority: number, snapshot: Snapshot): Map<Host, Load> {
 }
 
 /** At least every pod that the affinity and spread filters count for this one. */
-function neighboursOf(pod: Pod, snapshot: Snapshot): BoundPod[] {
+export function neighboursOf(pod: Pod, snapshot: Snapshot): BoundPod[] {
   const terms = [...pod.affinity, ...pod.antiAffinity, ...pod.spread];
   const selected = terms.flatMap(({ selector }) => snapshot.podsMatching(selector));
   return [...selected, ...snapshot.podsAvoiding(pod.labels)];
 }
 
-function without(isVictim: (bound: BoundPod) => boolean, node: Host, snapshot: Snapshot): Snapshot {
+export function without(
+  isVictim: (bound: BoundPod) => boolean,
+  node: Host,
+  snapshot: Snapshot,
+): Snapshot {
   const fork = snapshot.fork();
   fork.evict(node, isVictim);
   return fork;

@@ -1,5 +1,5 @@
 import { Field } from './field';
-import { readName, readNamespace, readOwner } from './metadata';
+import { readName, readNamespace, readOwner, readTime } from './metadata';
 import { PodSpecCache } from './pod-spec-cache';
 import { readResized } from './resize';
 import { readAccepted } from './workload';
@@ -42,6 +42,7 @@ export function readClusterPod(root: Field, cache: PodSpecCache, source?: Source
     terminating: deletion !== undefined,
     deletion,
     trouble: ready ? undefined : readTrouble(status),
+    startTime: readTime(status.get('startTime')),
     mirror: metadata.get('annotations').get('kubernetes.io/config.mirror').isSet,
     schedulerMessage: findCondition(conditions, 'PodScheduled', 'False')?.get('message').string(),
     nominatedNode: status.get('nominatedNodeName').string(),

@@ -2,7 +2,7 @@ import { Field } from './field';
 import { readTime } from './metadata';
 import { Progress } from '../workload';
 
-type Counts = Omit<Progress, 'pods' | 'failure' | 'uid'>;
+type Counts = Omit<Progress, 'failure' | 'uid'>;
 
 /** With any of these conditions, a Job starts no more pods. */
 const JOB_ENDINGS = ['Complete', 'Failed', 'SuccessCriteriaMet', 'FailureTarget'];
@@ -10,11 +10,9 @@ const JOB_ENDINGS = ['Complete', 'Failed', 'SuccessCriteriaMet', 'FailureTarget'
 /** What the controller of a built-in workload that was read from a cluster reports. */
 export function readProgress(root: Field, replicas: number): Progress | undefined {
   if (!root.get('status').isSet) return undefined;
-  const counts = readCounts(root, replicas);
   const failure = conditionsOf(root).find(isCreationFailure);
   return {
-    ...counts,
-    pods: podsState(counts),
+    ...readCounts(root, replicas),
     failure: failure && (failure.get('message').string() ?? failure.get('reason').string()),
     uid: root.get('metadata').get('uid').string(),
   };
@@ -32,11 +30,6 @@ function holds(condition: Field, type: string): boolean {
   return condition.get('type').value === type && condition.get('status').value === 'True';
 }
 
-function podsState({ present, wanted, mayPause }: Counts): Progress['pods'] {
-  if (present > 0) return 'some';
-  return wanted > 0 && !mayPause ? 'lacking' : 'unwanted';
-}
-
 function readCounts(root: Field, replicas: number): Counts {
   const spec = root.get('spec');
   const status = root.get('status');
@@ -47,12 +40,16 @@ function readCounts(root: Field, replicas: number): Counts {
   switch (root.get('kind').value) {
     case 'DaemonSet': {
       const wanted = count('desiredNumberScheduled');
-      const isUpdating = count('updatedNumberScheduled') < wanted;
-      return { wanted, present: count('currentNumberScheduled'), isUpdating };
+      const surge = spec.at(['updateStrategy', 'rollingUpdate', 'maxSurge']).value;
+      const maySurge = Number.parseInt(String(surge), 10) > 0;
+      const isSurging = maySurge && count('updatedNumberScheduled') < wanted;
+      return { wanted, present: count('currentNumberScheduled'), isSurging };
     }
-    case 'Job':
+    case 'Job': {
       // After a failure, its controller waits up to six minutes before it tries again.
-      return { wanted: podsOfJob(root), present: count('active'), mayPause: count('failed') > 0 };
+      const mayPause = count('failed') + count('terminating') > 0;
+      return { wanted: podsOfJob(root), present: count('active'), mayPause };
+    }
     case 'CronJob':
       return { wanted: 0, present: 0, lastRun: readTime(status.get('lastScheduleTime')) ?? 0 };
     case 'StatefulSet': {

@@ -1,12 +1,15 @@
 /**
  * Why is this pod Pending? `subjects` finds the pods, and those that are alike are explained once.
- * `pre-scheduling` answers for a pod that the scheduler does not try. Any other is put to the
- * simulation: `fitting` words the answer if a node has room, and `unschedulable` if none has.
+ * `never-made` answers for a pod that does not exist, and `pre-scheduling` for one that the
+ * scheduler does not try. Any other is put to the simulation: `fitting` words the answer if a node
+ * has room, and `unschedulable` if none has.
  */
 import { deadNodeAnswer, isOnDeadNode } from './dead-node';
 import { Answer, Explanation } from './explanation';
 import { explainFitting } from './fitting';
+import { neverMadeAnswer } from './never-made';
 import { preSchedulingAnswer } from './pre-scheduling';
+import { preemptingAnswer } from './priority';
 import { namedSubjects, pendingSubjects } from './subjects';
 import { Details, explainUnschedulable } from './unschedulable';
 import { canExplainWithoutNodes, explainWithoutNodes } from './without-nodes';
@@ -65,6 +68,7 @@ function explainAlike(request: FixRequest, now: number): Explanation {
     namespace: admitted.pod.namespace,
     workload: { kind: workload?.kind ?? 'Pod', name: (workload ?? actual!).name },
     pods: alike.flatMap((each) => each.actual?.name ?? []),
+    missingPods: subject.missing?.count,
     ...answer,
     notes: [...otherNodesNote(alike), ...notes],
     groups,
@@ -76,14 +80,17 @@ function explainAlike(request: FixRequest, now: number): Explanation {
 
 function judge(request: FixRequest, now: number): Answer & Partial<Details> {
   const { subject, view, snapshot } = request;
-  const answer = deadNodeAnswer(request) ?? preSchedulingAnswer(subject, view.inventory);
+  const answer =
+    neverMadeAnswer(request) ??
+    deadNodeAnswer(request) ??
+    preSchedulingAnswer(subject, view.inventory);
   if (answer) return answer;
   if (!view.inventory.seesNodes && canExplainWithoutNodes(view))
     return explainWithoutNodes(subject);
   const fits = snapshot.fits(subject.admitted);
   const reachable = fits.filter(isReachable);
   if (reachable.length > 0) return explainFitting(reachable, request);
-  return explainUnschedulable(fits, request, now);
+  return preemptingAnswer(request) ?? explainUnschedulable(fits, request, now);
 }
 
 function otherNodesNote(alike: readonly Subject[]): string[] {
@@ -100,6 +107,7 @@ function groupAlike(
 ): Subject[][] {
   if (siblings.length === 1) return [siblings];
   const keyOf = (subject: Subject): string => {
+    if (subject.missing) return subject.missing.controller.path;
     const { actual } = subject;
     if (actual && isOnDeadNode(actual, view.inventory)) {
       return `${actual.node} ${actual.phase} ${actual.terminating}`;

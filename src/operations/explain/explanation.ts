@@ -12,6 +12,7 @@ export type PodState =
   | 'gated'
   | 'other-scheduler'
   | 'nominated'
+  | 'preempts'
   | 'fits'
   | 'bound'
   | 'unknown'
@@ -43,6 +44,8 @@ export interface Explanation extends Answer {
   readonly namespace: string;
   /** Empty for a workload that has no pod. */
   readonly pods: readonly string[];
+  /** How many pods are wanted and were never made. */
+  readonly missingPods?: number;
   readonly workload: { readonly kind: string; readonly name: string };
   readonly notes: readonly string[];
   /** Nearest miss first. */

@@ -1,7 +1,6 @@
 import { Answer } from './explanation';
 import { ReasonKind } from './known-reasons';
 import { decodeMessages } from './message';
-import { noPodsMade } from './pre-scheduling';
 import { FixRequest, NOT_ALL_SEEN, unseenPods } from '../../advice/fix';
 import { list, MOST_NAMED, someOf } from '../../model/text';
 import { describeDoubt } from '../../scheduling/wording';
@@ -12,9 +11,7 @@ const UNMODELLED: readonly ReasonKind[] = ['other', 'storage', 'device', 'gang']
 
 /** For a pod for which we find room. Where the scheduler knows more than we do, its word stands. */
 export function explainFitting(reachable: readonly ClassFit[], request: FixRequest): Answer {
-  const { actual, workload } = request.subject;
-  if (!actual && workload?.progress?.pods === 'lacking') return noPodsMade(workload);
-
+  const { actual } = request.subject;
   const classes = reachable.map(({ on }) => on);
   const nodes = someOf(firstNames(classes, MOST_NAMED), nodeCount(classes));
   const message = actual?.schedulerMessage;

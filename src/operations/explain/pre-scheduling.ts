@@ -2,19 +2,16 @@
 import { claimsAnswer } from './claims';
 import { Answer } from './explanation';
 import { isPending } from './subjects';
-import { targetOf } from '../../advice/delivery';
 import { Subject } from '../../advice/fix';
 import { finalizerNote } from '../../advice/removal';
 import { ClusterPod, Trouble } from '../../model/cluster-pod';
 import { Inventory } from '../../model/inventory';
 import { list, someOf } from '../../model/text';
-import { isDaemonSet, Workload } from '../../model/workload';
-import { describeProblem } from '../../scheduling/wording';
+import { isDaemonSet } from '../../model/workload';
 
 /** The first thing that holds a pod, in the order in which a pod meets them. */
 export function preSchedulingAnswer(subject: Subject, inventory: Inventory): Answer | undefined {
   return (
-    refused(subject) ??
     daemonSetWithoutPods(subject) ??
     pastScheduling(subject, inventory) ??
     gated(subject) ??
@@ -25,32 +22,8 @@ export function preSchedulingAnswer(subject: Subject, inventory: Inventory): Ans
   );
 }
 
-/** For a workload whose controller wants pods, has made none, and says why in no condition. */
-export function noPodsMade(workload: Workload): Answer {
-  const describe = `"kubectl describe ${targetOf(workload)}"`;
-  const note = workload.paused
-    ? 'It is paused: "kubectl rollout resume" lets it make them.'
-    : `The API server may be refusing them: the events in ${describe} tell why.`;
-  const summary = 'wants pods, but its controller has made none';
-  return { state: 'unknown', stuck: true, summary, notes: [note] };
-}
-
-function refused({ admitted, workload, actual }: Subject): Answer | undefined {
-  if (admitted.refusals.length > 0) {
-    const summary = 'gets no pod, because the API server refuses it';
-    const notes = admitted.refusals.map((each) => `${describeProblem(each)}; ${each.fix}.`);
-    return { state: 'refused', stuck: true, summary, notes };
-  }
-  const failure = workload?.progress?.failure;
-  if (actual || failure === undefined) return undefined;
-  const summary = 'lacks pods, because the API server refuses them';
-  const notes = [`Its ReplicaFailure condition says: ${failure}`];
-  return { state: 'refused', stuck: true, summary, notes };
-}
-
 function daemonSetWithoutPods({ workload, actual }: Subject): Answer | undefined {
   if (actual || !workload || !isDaemonSet(workload)) return undefined;
-  if (workload.progress?.pods === 'lacking') return noPodsMade(workload);
   const notes = ['The "where" command tells why its controller passes over each node.'];
   return { state: 'not-pending', stuck: false, summary: 'has no pod', notes };
 }

@@ -1,21 +1,27 @@
 /** Finds the pods to explain. */
 import { isStranded } from './dead-node';
+import { isExcused } from './never-made';
 import { isNamedBy, noSuchTarget, parseTarget, podsUnseen, Target } from './target';
 import { Subject } from '../../advice/fix';
 import { ClusterPod, withOwnClaims } from '../../model/cluster-pod';
 import { compareText, unique } from '../../model/collections';
+import { missingPodsOf } from '../../model/missing-pods';
 import { isInScope, View } from '../../model/view';
 import { Workload } from '../../model/workload';
 import { admit, asAdmitted } from '../../scheduling/admission/admit';
+import { admitWorkload } from '../../scheduling/eligibility';
 
 /**
- * The Pending pods in scope. A Pod's manifest counts too, as it has no node yet, and so does a pod
- * that the API server refuses.
+ * The Pending pods in scope. A Pod's manifest counts too, as it has no node yet, and so do the
+ * pods that a workload wants and has not got.
  */
 export function pendingSubjects(view: View): Subject[] {
   const pods = [...view.inventory.pods.values()].filter((pod) => isHeldUp(pod, view));
-  const unmade = view.workloads.filter((each) => isPodManifest(each) || isRefused(each));
-  return [...fromPods(inScope(pods, view), view), ...fromTemplates(unmade, view)];
+  return [
+    ...fromPods(inScope(pods, view), view),
+    ...fromTemplates(view.workloads.filter(isPodManifest), view),
+    ...fromMissingPods(view.workloads, view),
+  ];
 }
 
 /**
@@ -30,17 +36,15 @@ export function namedSubjects(text: string, view: View): Subject[] {
   const pods = inScope(podsAnywhere, view);
   const workloads = inScope(workloadsAnywhere, view);
 
-  const waiting = [
-    ...fromPods(
-      pods.filter((pod) => isHeldUp(pod, view)),
-      view,
-    ),
-    ...fromTemplates(workloads.filter(isRefused), view),
-  ];
+  const missing = fromMissingPods(inScope(ownership.workloads, view), view).filter((each) =>
+    [each.workload!, each.missing!.controller].some((object) => isNamedBy(target, object)),
+  );
+  const heldUp = pods.filter((pod) => isHeldUp(pod, view));
+  const waiting = [...fromPods(heldUp, view), ...missing];
   if (waiting.length > 0) return waiting;
   if (pods.length > 0) return fromPods(pods, view);
 
-  const statusCountsPods = workloads.some(({ progress }) => progress?.pods === 'some');
+  const statusCountsPods = workloads.some(({ progress }) => progress?.present);
   if (statusCountsPods && !inventory.completeKinds.has('Pod')) throw podsUnseen(target, view);
   if (workloads.length > 0) return fromTemplates(workloads, view);
 
@@ -59,10 +63,6 @@ function isHeldUp(pod: ClusterPod, { inventory }: View): boolean {
 
 function isPodManifest({ kind, admitted }: Workload): boolean {
   return kind === 'Pod' && !admitted;
-}
-
-function isRefused({ progress }: Workload): boolean {
-  return progress?.failure !== undefined;
 }
 
 function belongsTo(target: Target, pod: ClusterPod, { ownership }: View): boolean {
@@ -86,6 +86,18 @@ function fromTemplates(workloads: readonly Workload[], { inventory, settings }: 
     workload,
     admitted: admit(workload.pod, { inventory, ...settings }, workload.problems),
   }));
+}
+
+function fromMissingPods(workloads: readonly Workload[], view: View): Subject[] {
+  const admission = { inventory: view.inventory, ...view.settings };
+  const subjects = workloads.flatMap((workload) =>
+    missingPodsOf(workload, view).map((missing) => ({
+      workload,
+      missing,
+      admitted: admitWorkload(missing.controller, admission),
+    })),
+  );
+  return subjects.filter((subject) => !isExcused(subject, view));
 }
 
 function byNamespaceAndName(a: ClusterPod, b: ClusterPod): number {

@@ -1,5 +1,6 @@
 import { Answer, Explanation, NodeGroup } from './explanation';
 import { growthNote, startingNodesAnswer } from './new-nodes';
+import { priorityNotes } from './priority';
 import { terminatingAnswer } from './terminating';
 import { FixRequest, pinnedNodeName, Subject } from '../../advice/fix';
 import { patterns } from '../../advice/patterns';
@@ -67,6 +68,7 @@ function stuckAnswer(
   const notes = [
     ...rolloutNotes,
     ...(isPinned ? [] : patterns(admitted, misses, snapshot, request.alike.length)),
+    ...priorityNotes(misses, request),
     ...growths.flatMap((growth) => growthNote(growth) ?? []),
   ];
 

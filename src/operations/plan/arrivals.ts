@@ -7,6 +7,7 @@ import { demandsOf } from '../../model/demands';
 import { Node } from '../../model/host';
 import { isDaemonSet, objectId, Workload } from '../../model/workload';
 import { admit, AdmittedPod, asAdmitted } from '../../scheduling/admission/admit';
+import { missingClassFaults } from '../../scheduling/admission/priority';
 import { checkTargeting, daemonPod } from '../../scheduling/daemon-set';
 import { admitWorkload } from '../../scheduling/eligibility';
 import { evictionOf } from '../../scheduling/eviction';
@@ -139,7 +140,14 @@ function replacing(pods: readonly ClusterPod[], context: PlanContext): Omit<Arri
 function replacementOf(replaced: ClusterPod, context: PlanContext): AdmittedPod {
   const old = replaced.pod;
   const template = context.templateOf(replaced);
-  if (!template) return asAdmitted(old, context.view.inventory);
+  if (!template) {
+    const { inventory } = context.view;
+    const refusals = [...missingClassFaults(old, inventory)].map((fault) => ({
+      ...fault,
+      field: [],
+    }));
+    return { ...asAdmitted(old, inventory), refusals };
+  }
 
   // A StatefulSet's pod gets the claims of the one before it.
   const { volumeClaims, claimTemplates } = template.kind === 'StatefulSet' ? old : template.pod;

@@ -26,8 +26,12 @@ interface Wording {
   readonly fix: string;
 }
 
+const LET_IN = 'first raise the quota, or mend the template, as the reason given for each says';
+
 /** The outcomes, besides `may-stay-pending`, of a pod that `leastPending` may have counted. */
 const MAYBE_WITHOUT_ROOM: readonly Outcome[] = [
+  'refused',
+  'may-be-refused',
   'pending',
   'new-node',
   'may-preempt',
@@ -81,6 +85,20 @@ function wordings(certainlyPending: number, isDrain: boolean, makeRoom: string):
   const atLeast = certainlyPending > 0 ? `, and at least ${certainlyPending} of them will` : '';
   const evictedAgain = isDrain ? '' : ', and be evicted over and over';
   return [
+    {
+      outcome: 'refused',
+      rule: 'never-made',
+      severity: Severity.ERROR,
+      message: (pods) => `the API server will refuse ${pods}`,
+      fix: LET_IN,
+    },
+    {
+      outcome: 'may-be-refused',
+      rule: 'may-never-be-made',
+      severity: Severity.ERROR,
+      message: (pods) => `a ResourceQuota may refuse ${pods}`,
+      fix: LET_IN,
+    },
     {
       outcome: 'pending',
       rule: 'stays-pending',

@@ -1,6 +1,7 @@
 import { Arrival, arrivalsOf } from './arrivals';
 import { PlanContext } from './context';
 import { Outcomes } from './outcomes';
+import { refusalsOf } from './refusals';
 import { Impact, isLeaving, Landing, StartingPod } from './types';
 import { ClusterPod, isFinished, ordinalOf } from '../../model/cluster-pod';
 import { groupBy, minBy } from '../../model/collections';
@@ -21,7 +22,11 @@ export interface Landings {
 export function landingsOf(impacts: readonly Impact[], context: PlanContext): Landings {
   const arrivals = arrivalsOf(impacts, context);
   if (arrivals.length === 0) return { replacements: new Map(), starting: [], leastPending: 0 };
-  const outcomes = new Outcomes(scenarioOf(arrivals, impacts, context), context);
+  const outcomes = new Outcomes(
+    scenarioOf(arrivals, impacts, context),
+    context,
+    refusalsOf(arrivals, impacts, context),
+  );
 
   const replacements = new Map<ClusterPod, Landing>();
   for (const arrival of arrivals.filter(({ kind }) => kind === 'replacement')) {

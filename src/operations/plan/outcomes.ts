@@ -3,6 +3,7 @@ import { withCappedSpread } from './capped-spread';
 import { PlanContext } from './context';
 import { Landing } from './types';
 import { pendingLanding } from './why-pending';
+import { describeVictims } from '../../advice/priority-steps';
 import { memoized, unique } from '../../model/collections';
 import { Host } from '../../model/host';
 import { Pool } from '../../model/pool';
@@ -18,11 +19,9 @@ import { PodGroup } from '../../simulation/pod-group';
 import { Preemption } from '../../simulation/preemption';
 import { Scenario } from '../../simulation/scenario';
 import { unseenNodeFor } from '../../simulation/unseen-nodes';
+import { preemptionFor, victimsOn } from '../../simulation/victims';
 
-const MAY_PREEMPT: Landing = {
-  outcome: 'may-preempt',
-  reason: 'the room that it needs is held by pods of lower priority',
-};
+const HELD_BY_LOWER = 'the room that it needs is held by pods of lower priority';
 
 /** Asks the simulation about the new pods, and gives each the outcome that its answers mean. */
 export class Outcomes {
@@ -38,6 +37,7 @@ export class Outcomes {
   constructor(
     private readonly scenario: Scenario,
     private readonly context: PlanContext,
+    private readonly refusals: ReadonlyMap<Arrival, readonly Landing[]>,
   ) {
     this.withoutGrowth = scenario.withoutGrowth();
     this.today = inAnyOrder(this.withoutGrowth);
@@ -47,6 +47,16 @@ export class Outcomes {
 
   /** One for each pod, best first. */
   public of(arrival: Arrival): Landing[] {
+    const refused = this.refusals.get(arrival) ?? [];
+    return [...this.onceMade(arrival).slice(0, arrival.count - refused.length), ...refused];
+  }
+
+  public mayLandOnTarget(arrival: Arrival): boolean {
+    if (this.targetsAmong(this.scenario.feasibleNodes(arrival)).length === 0) return false;
+    return this.possibleNodes(arrival).some((node) => this.isTarget(node));
+  }
+
+  private onceMade(arrival: Arrival): Landing[] {
     const { kind, count, pod, doubts } = arrival;
     const { nodeName } = pod;
     if (kind === 'replacement' && nodeName && this.context.targetNames.has(nodeName)) {
@@ -62,11 +72,6 @@ export class Outcomes {
     const { most } = this.today.pending.get(arrival)!;
     const bound = repeat(count - most, () => this.whenBound(arrival));
     return most === 0 ? bound : [...bound, ...this.whenLeftOver(arrival)];
-  }
-
-  public mayLandOnTarget(arrival: Arrival): boolean {
-    if (this.targetsAmong(this.scenario.feasibleNodes(arrival)).length === 0) return false;
-    return this.possibleNodes(arrival).some((node) => this.isTarget(node));
   }
 
   private whenBound(arrival: Arrival): Landing {
@@ -96,7 +101,8 @@ export class Outcomes {
   private whenLeftOver(arrival: Arrival): Landing[] {
     const { least, most } = this.today.pending.get(arrival)!;
     // The scheduler preempts at once, long before a new node could be ready.
-    if (this.preemption.isPossibleFor(arrival)) return repeat(most, () => MAY_PREEMPT);
+    if (this.preemption.isPossibleFor(arrival))
+      return repeat(most, () => this.whenPreempting(arrival));
 
     const leftovers = this.leftovers.get(arrival)!;
     const { pools, pending } = leftovers;
@@ -115,6 +121,16 @@ export class Outcomes {
       ...repeat(most - pools.length - pending, () => withCause(whenUnproved(leftovers))),
       ...repeat(pending, () => withCause(whenStuck())),
     ];
+  }
+
+  private whenPreempting(arrival: Arrival): Landing {
+    const { snapshot } = this.scenario;
+    const { pinnedTo } = arrival;
+    const victims = pinnedTo
+      ? victimsOn(pinnedTo, arrival, snapshot)
+      : preemptionFor(arrival, snapshot);
+    const example = victims ? `, such as ${describeVictims(victims)} on ${victims.node.name}` : '';
+    return { outcome: 'may-preempt', reason: HELD_BY_LOWER + example };
   }
 
   private possibleNodes(arrival: Arrival): Host[] {

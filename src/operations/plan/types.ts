@@ -61,7 +61,11 @@ export type Outcome =
   /** It may evict pods of lower priority to make room. */
   | 'may-preempt'
   | 'may-stay-pending'
-  | 'pending';
+  | 'pending'
+  /** A quota admits it only if it asks before other pods do. */
+  | 'may-be-refused'
+  /** The API server does not let it be made. */
+  | 'refused';
 
 /** What becomes of a pod that the scheduler has to place. */
 export interface Landing {

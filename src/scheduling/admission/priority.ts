@@ -10,8 +10,8 @@ import { list, quote } from '../../model/text';
 /** From here on, the kubelet itself evicts others for a pod that names its node. */
 export const CRITICAL_PRIORITY = 2_000_000_000;
 
-export const NODE_CRITICAL = 'system-node-critical';
-const CLUSTER_CRITICAL = 'system-cluster-critical';
+const NODE_CRITICAL = 'system-node-critical';
+export const CLUSTER_CRITICAL = 'system-cluster-critical';
 
 /** Every cluster has these, and no other class may start with `system-`. */
 export const CRITICAL_CLASSES: readonly string[] = [CLUSTER_CRITICAL, NODE_CRITICAL];
@@ -51,8 +51,21 @@ export function withPriority(pod: Pod, inventory: Inventory): Pod {
 /** Why admission would refuse a pod for naming no real class, or for disagreeing with its own. */
 export function* priorityFaults(pod: Pod, inventory: Inventory): Iterable<Fault> {
   const own = classOf(pod, inventory);
-  if (own) yield* disagreements(pod, own);
-  else if (pod.priorityClassName) yield* missingClass(pod.priorityClassName, inventory);
+  yield* own ? disagreements(pod, own) : missingClassFaults(pod, inventory);
+}
+
+export function* missingClassFaults(pod: Pod, inventory: Inventory): Iterable<Fault> {
+  const name = pod.priorityClassName;
+  if (name === undefined || classOf(pod, inventory)) return;
+  const isReserved = name.startsWith('system-');
+  if (!isReserved && !seesAllClasses(inventory)) return;
+  const hint = didYouMean(name, [...priorityClassesOf(inventory).keys()]);
+  yield {
+    message: `the PriorityClass ${quote(name)} does not exist${hint}`,
+    fix: isReserved
+      ? `use ${list(CRITICAL_CLASSES, 'or')}, as no other class may start with system-`
+      : 'create it, or correct or remove priorityClassName',
+  };
 }
 
 export function priorityOf({ pod }: { readonly pod: Pod }): number {
@@ -62,6 +75,12 @@ export function priorityOf({ pod }: { readonly pod: Pod }): number {
 /** Whether `priorityOf` is more than a guess. A pod that names no class is taken to have none. */
 export function hasKnownPriority({ priority, priorityClassName }: Pod): boolean {
   return priority !== undefined || priorityClassName === undefined;
+}
+
+/** Whether one pod's priority is above another's, or may be since a class was not seen. */
+export function mayOutrank(a: { readonly pod: Pod }, b: { readonly pod: Pod }): boolean {
+  if (hasKnownPriority(a.pod) && hasKnownPriority(b.pod)) return priorityOf(a) > priorityOf(b);
+  return a.pod.priorityClassName !== b.pod.priorityClassName;
 }
 
 function classOf({ priorityClassName }: Pod, inventory: Inventory): PriorityClass | undefined {
@@ -82,18 +101,6 @@ function* classesOfPods({ pods }: Inventory): Iterable<PriorityClass> {
     const { priorityClassName: name, priority: value, neverPreempts = false } = pod;
     if (name && value !== undefined) yield { name, value, isDefault: false, neverPreempts };
   }
-}
-
-function* missingClass(name: string, inventory: Inventory): Iterable<Fault> {
-  const isReserved = name.startsWith('system-');
-  if (!isReserved && !seesAllClasses(inventory)) return;
-  const hint = didYouMean(name, [...priorityClassesOf(inventory).keys()]);
-  yield {
-    message: `the PriorityClass ${quote(name)} does not exist${hint}`,
-    fix: isReserved
-      ? `use ${list(CRITICAL_CLASSES, 'or')}, as no other class may start with system-`
-      : 'create it, or correct or remove priorityClassName',
-  };
 }
 
 function* disagreements(pod: Pod, own: PriorityClass): Iterable<Fault> {

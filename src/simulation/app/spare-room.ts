@@ -4,7 +4,7 @@
  */
 import { AppShortage, isService, surgeOf, WorkloadGroup } from './workload-groups';
 import { getOrCreate } from '../../model/collections';
-import { Pod } from '../../model/pod';
+import { hasKnownPriority, mayOutrank, priorityOf } from '../../scheduling/admission/priority';
 import { Load } from '../../scheduling/load';
 import { Fit } from '../../scheduling/reason';
 import { maySelect } from '../new-node';
@@ -28,6 +28,7 @@ interface Trial {
 export class SpareRoom {
   private readonly answers = new Map<WorkloadGroup, Spare>();
   private readonly trials: Trial[] = [];
+  private readonly byPriority = new Map<number, SpareRoom>();
 
   constructor(
     private readonly packing: Packing,
@@ -37,10 +38,32 @@ export class SpareRoom {
   public for(group: WorkloadGroup): Spare {
     return getOrCreate(this.answers, group, () => {
       const spare = this.find(group);
-      const mayPreempt =
-        typeof spare !== 'string' && spare.groups.some((other) => mayOutrank(group.pod, other.pod));
-      return mayPreempt ? 'unproved' : spare;
+      if (spare === 'yes' || group.pod.neverPreempts) return spare;
+      const { groups } = spare === 'unproved' ? this.packing.scenario : spare;
+      if (!groups.some((other) => mayOutrank(group, other))) return spare;
+      return hasKnownPriority(group.pod) ? this.byPreempting(group) : 'unproved';
     });
+  }
+
+  /** Pods of lower priority give way, so the room beside the others decides. */
+  private byPreempting(group: WorkloadGroup): Spare {
+    const priority = priorityOf(group);
+    const amongPeers = getOrCreate(this.byPriority, priority, () => {
+      const { scenario } = this.packing;
+      const staying = scenario.groups.filter(
+        (other) => !hasKnownPriority(other.pod) || priorityOf(other) >= priority,
+      );
+      return new SpareRoom(
+        simulate(scenario.withGroups(staying), this.budget).packing,
+        this.budget,
+      );
+    });
+    const spare = amongPeers.find(group);
+    if (typeof spare !== 'string') {
+      return spare.groups.some((other) => mayOutrank(group, other)) ? 'unproved' : spare;
+    }
+    // The scheduler takes its victims from one node, and a rule about pods may reach further.
+    return this.needsOnlyRoom(group) ? spare : 'unproved';
   }
 
   private find(group: WorkloadGroup): Spare {
@@ -106,14 +129,6 @@ export class SpareRoom {
       !others.some((other) => maySelect(other.pod, pod))
     );
   }
-}
-
-/** A template names its PriorityClass, whose value we do not read. */
-function mayOutrank(pod: Pod, other: Pod): boolean {
-  if (pod.neverPreempts) return false;
-  return (
-    pod.priorityClassName !== other.priorityClassName || (pod.priority ?? 0) > (other.priority ?? 0)
-  );
 }
 
 function hasSizeDoubt({ doubts }: Fit): boolean {

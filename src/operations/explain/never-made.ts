@@ -1,0 +1,106 @@
+/** Answers for pods that do not exist, because the API server refuses them or nothing makes them. */
+import { Answer } from './explanation';
+import { Details } from './unschedulable';
+import { targetOf } from '../../advice/delivery';
+import { FixRequest, podsOf, Subject } from '../../advice/fix';
+import { quotaFixes } from '../../advice/quota-fixes';
+import { MissingPods } from '../../model/missing-pods';
+import { count, list, someOf } from '../../model/text';
+import { View } from '../../model/view';
+import { Workload } from '../../model/workload';
+import { describeExcess, describeRaise, QuotaUsage } from '../../scheduling/admission/quota';
+import { describeProblem } from '../../scheduling/wording';
+
+type NeverMade = Answer & Partial<Pick<Details, 'fixes'>>;
+
+/** Undefined for a pod that exists, or that would be made if it were wanted. */
+export function neverMadeAnswer(request: FixRequest): NeverMade | undefined {
+  const { subject, view } = request;
+  const { actual, missing, workload } = subject;
+  if (actual) return undefined;
+  const cause = invalidPod(subject) ?? overQuota(request);
+  const quoted = missing ? controllerSays(missing) : [];
+  // A StatefulSet that waits has not tried again, so its event may be out of date.
+  const isReported = quoted.length > 0 && !missing?.progress.awaitsReadiness;
+  if (cause || isReported) {
+    const notes = [...(cause?.notes ?? []), ...quoted];
+    return { ...cause, state: 'refused', stuck: true, summary: refusedSummary(subject), notes };
+  }
+  if (!missing) return undefined;
+  const notes = [whyNotMade(missing, workload!, view), ...quoted];
+  return { state: 'unknown', stuck: true, summary: notMadeSummary(missing, workload!), notes };
+}
+
+/** Whether pods are missing only for now, or behind a Pending pod that has its own answer. */
+export function isExcused({ missing, admitted, workload }: Subject, view: View): boolean {
+  const { progress, event } = missing!;
+  const isOverQuota = QuotaUsage.of(view.inventory).excesses(admitted.pod).length > 0;
+  if (admitted.refusals.length > 0 || isOverQuota) return false;
+  if (progress.mayPause) return event === undefined;
+  if (!progress.awaitsReadiness) return false;
+  return podsOf(workload!, view).some((pod) => pod.phase === 'Pending' && !pod.terminating);
+}
+
+function invalidPod({ admitted }: Subject): Pick<Answer, 'notes'> | undefined {
+  const notes = admitted.refusals.map((each) => `${describeProblem(each)}; ${each.fix}.`);
+  return notes.length > 0 ? { notes } : undefined;
+}
+
+function overQuota(request: FixRequest): Pick<NeverMade, 'notes' | 'fixes'> | undefined {
+  const { admitted, missing, workload } = request.subject;
+  const wanted = missing?.count ?? Math.max(workload!.replicas, 1);
+  const excesses = QuotaUsage.of(request.view.inventory).excesses(admitted.pod, wanted);
+  if (excesses.length === 0) return undefined;
+
+  const fixes = quotaFixes(excesses, wanted, request);
+  const notes = excesses.map((excess) => `Over quota: ${describeExcess(excess)}.`);
+  if (fixes.length === 0) {
+    const raises = list(excesses.map((excess) => describeRaise(excess, wanted)));
+    notes.push(
+      `You can ${raises}, but the pod then fits no node: explain it again once it exists.`,
+    );
+  }
+  return { notes, fixes };
+}
+
+function controllerSays({ failure, event, controller }: MissingPods): string[] {
+  const condition = failure === undefined ? [] : [`Its ReplicaFailure condition says: ${failure}`];
+  // The condition is current, and the event says the same.
+  if (!event || failure !== undefined) return condition;
+  return [`The last FailedCreate event of ${targetOf(controller)} says: ${event.message}`];
+}
+
+function refusedSummary({ missing, workload }: Subject): string {
+  if (!missing) return 'gets no pod, because the API server refuses it';
+  return `${lacks(missing, workload!)}, because the API server refuses them`;
+}
+
+function notMadeSummary(missing: MissingPods, workload: Workload): string {
+  if (missing.progress.present === 0) return 'wants pods, but its controller has made none';
+  return `${lacks(missing, workload)}, which its controller has not made`;
+}
+
+function lacks({ controller, progress }: MissingPods, workload: Workload): string {
+  const own = workload.progress;
+  const showsItself = own !== undefined && own.present < own.wanted;
+  const { wanted, present } = showsItself ? own : progress;
+  if (present >= wanted) return 'lacks pods';
+  const whose = showsItself ? '' : ` of ${targetOf(controller)}`;
+  return `lacks ${wanted - present} of ${count(wanted, 'pod')}${whose}`;
+}
+
+function whyNotMade({ controller, progress }: MissingPods, workload: Workload, view: View): string {
+  if (controller.paused) return 'It is paused: "kubectl rollout resume" lets it make them.';
+  const pods = podsOf(workload, view);
+  if (progress.awaitsReadiness) {
+    const unready = someOf(pods.filter(({ ready }) => !ready).map(({ name }) => name));
+    return `It makes its pods in order, and waits for ${unready || 'an earlier one'} to be ready.`;
+  }
+  const ending = pods.filter(({ terminating }) => terminating).map(({ name }) => name);
+  const recreates = controller.kind === 'Deployment' && !controller.rollout;
+  if (recreates && ending.length > 0) {
+    return `Its Recreate strategy waits for ${someOf(ending)} to end.`;
+  }
+  const describe = `"kubectl describe ${targetOf(controller)}"`;
+  return `The API server may be refusing them: the events in ${describe} tell why.`;
+}
