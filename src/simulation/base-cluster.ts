@@ -62,8 +62,8 @@ export class BaseCluster {
   }
 }
 
-export function totalLoad(pods: readonly BoundPod[]): Load {
+export function totalLoad(pods: readonly BoundPod[], beside: Load = NO_LOAD): Load {
   const add = (sum: Load, { pod, volumes, count }: BoundPod): Load =>
     withPods(sum, withVolumes(footprintOf(pod), volumes), count);
-  return pods.reduce(add, NO_LOAD);
+  return pods.reduce(add, beside);
 }

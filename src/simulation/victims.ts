@@ -10,7 +10,7 @@ import { selects } from '../model/selector';
 import { AdmittedPod } from '../scheduling/admission/admit';
 import { hasKnownPriority, priorityOf } from '../scheduling/admission/priority';
 import { checkHost } from '../scheduling/fit';
-import { footprintOf, Load, roomFor, withPods } from '../scheduling/load';
+import { Load, roomFor } from '../scheduling/load';
 import { BoundPod } from '../scheduling/neighbours';
 import { isReachable } from '../scheduling/reason';
 
@@ -64,7 +64,7 @@ export function victimsOn(
 
   const guarded = beyondBudgets([...victims], inventory.budgets);
   for (const bound of new Set([...guarded, ...victims])) {
-    const withIt = withPods(load, footprintOf(bound.pod), bound.count);
+    const withIt = totalLoad([bound], load);
     victims.delete(bound);
     if (fitsBeside(withIt)) load = withIt;
     else victims.add(bound);

@@ -5,7 +5,7 @@ import { targetOf } from '../../advice/delivery';
 import { FixRequest, podsOf, Subject } from '../../advice/fix';
 import { quotaFixes } from '../../advice/quota-fixes';
 import { MissingPods } from '../../model/missing-pods';
-import { count, list, someOf } from '../../model/text';
+import { list, someOf } from '../../model/text';
 import { View } from '../../model/view';
 import { Workload } from '../../model/workload';
 import { describeExcess, describeRaise, QuotaUsage } from '../../scheduling/admission/quota';
@@ -72,7 +72,9 @@ function controllerSays({ failure, event, controller }: MissingPods): string[] {
 
 function refusedSummary({ missing, workload }: Subject): string {
   if (!missing) return 'gets no pod, because the API server refuses it';
-  return `${lacks(missing, workload!)}, because the API server refuses them`;
+  const them =
+    missing.count === 1 && missing.progress.wanted > missing.progress.present ? 'it' : 'them';
+  return `${lacks(missing, workload!)}, because the API server refuses ${them}`;
 }
 
 function notMadeSummary(missing: MissingPods, workload: Workload): string {
@@ -86,7 +88,8 @@ function lacks({ controller, progress }: MissingPods, workload: Workload): strin
   const { wanted, present } = showsItself ? own : progress;
   if (present >= wanted) return 'lacks pods';
   const whose = showsItself ? '' : ` of ${targetOf(controller)}`;
-  return `lacks ${wanted - present} of ${count(wanted, 'pod')}${whose}`;
+  const pods = wanted === 1 ? 'the one pod' : `${wanted - present} of the ${wanted} pods`;
+  return `lacks ${pods}${whose || ' that it wants'}`;
 }
 
 function whyNotMade({ controller, progress }: MissingPods, workload: Workload, view: View): string {

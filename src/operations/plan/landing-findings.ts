@@ -26,7 +26,7 @@ interface Wording {
   readonly fix: string;
 }
 
-const LET_IN = 'first raise the quota, or mend the template, as the reason given for each says';
+const LET_IN = 'first raise the quota, or mend the template';
 
 /** The outcomes, besides `may-stay-pending`, of a pod that `leastPending` may have counted. */
 const MAYBE_WITHOUT_ROOM: readonly Outcome[] = [

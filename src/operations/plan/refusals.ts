@@ -4,17 +4,15 @@ import { PlanContext } from './context';
 import { Impact, isLeaving, Landing, workloadId } from './types';
 import { isFinished } from '../../model/cluster-pod';
 import { missingPodsOf } from '../../model/missing-pods';
-import { Pod } from '../../model/pod';
+import { list } from '../../model/text';
 import { objectId } from '../../model/workload';
-import { describeExcess, QuotaUsage } from '../../scheduling/admission/quota';
+import { describeExcess, describeRaise, Pods, QuotaUsage } from '../../scheduling/admission/quota';
 import { admitWorkload } from '../../scheduling/eligibility';
 import { describeProblem } from '../../scheduling/wording';
 
-/** Pods that will ask their namespace's quotas for room. */
-interface Claimant {
+/** Pods that will ask their namespace's quotas for room, and the `objectId` of their workload. */
+interface Claimant extends Pods {
   readonly id: string;
-  readonly pod: Pod;
-  readonly count: number;
 }
 
 /** For each arrival, one landing for each of its pods that may never be made, the worst last. */
@@ -34,37 +32,44 @@ export function refusalsOf(
 
 function whenInvalid({ count, refusals }: Arrival): Landing[] {
   const reason = `the API server would refuse it: ${describeProblem(refusals[0])}`;
-  return Array<Landing>(count).fill({ outcome: 'refused', reason });
+  return Array<Landing>(count).fill({ outcome: 'refused', reason, fix: refusals[0].fix });
 }
 
+/** A workload's pods fare best if they ask first, and worst if all the others have asked before. */
 function overQuota(
   arrivals: readonly Arrival[],
   impacts: readonly Impact[],
   context: PlanContext,
 ): [Arrival, Landing[]][] {
+  const rivals = alreadyMissing(context);
   const first = usageWithout(impacts, context);
   const last = usageWithout(impacts, context);
-  const admitted = ({ pod, count }: Omit<Claimant, 'id'>): number =>
-    first.excesses(pod, count)[0]?.admits ?? count;
-  const rivals = alreadyMissing(context);
-  for (const each of [...arrivals, ...rivals]) last.add(each.pod, admitted(each));
+  const whole = usageWithout(impacts, context);
+  const admitted = ({ pod, count }: Pods): Pods => ({
+    pod,
+    count: first.excesses(pod, count)[0]?.admits ?? count,
+  });
+  for (const each of [...arrivals, ...rivals]) {
+    last.add(each.pod, admitted(each).count);
+    whole.add(each.pod, each.count);
+  }
 
-  // A workload's pods fare best if they ask first, and worst if all the others have asked before.
   return arrivals.map((arrival) => {
     const { pod, count } = arrival;
     const own = [arrival, ...rivals.filter(({ id }) => id === workloadId(arrival.whose))];
-    for (const each of own) last.remove(each.pod, admitted(each));
-    const [atWorst] = last.excesses(pod, count);
-    for (const each of own) last.add(each.pod, admitted(each));
+    const [atWorst] = last.excessesInPlaceOf(own.map(admitted), pod, count);
+    if (!atWorst) return [arrival, []];
 
     const [atBest] = first.excesses(pod, count);
-    const landings = Array.from({ length: count - (atWorst?.admits ?? count) }, (_, i): Landing => {
-      const isCertain = atBest !== undefined && atWorst.admits + i >= atBest.admits;
-      if (isCertain) return { outcome: 'refused', reason: describeExcess(atBest) };
+    const toRaise = whole.excessesInPlaceOf([arrival], pod, count);
+    const fix = `first ${list(toRaise.map((excess) => describeRaise(excess, count)))}`;
+    const landingOf = (index: number): Landing => {
+      const isCertain = atBest !== undefined && index >= atBest.admits;
+      if (isCertain) return { outcome: 'refused', reason: describeExcess(atBest), fix };
       const reason = `if other pods are made first, ${describeExcess(atWorst)}`;
-      return { outcome: 'may-be-refused', reason };
-    });
-    return [arrival, landings];
+      return { outcome: 'may-be-refused', reason, fix };
+    };
+    return [arrival, Array.from({ length: count }, (_, i) => landingOf(i)).slice(atWorst.admits)];
   });
 }
 

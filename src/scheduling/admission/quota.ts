@@ -20,6 +20,11 @@ export interface QuotaExcess {
   readonly admits: number;
 }
 
+export interface Pods {
+  readonly pod: Pod;
+  readonly count: number;
+}
+
 /** What the quotas have given out, and what they would after some pods have come and gone. */
 export class QuotaUsage {
   /** As the cluster has it now. */
@@ -61,6 +66,14 @@ export class QuotaUsage {
     const all = quotasOver(pod, this.inventory).flatMap((quota) => this.roomIn(quota, pod));
     const exceeded = all.filter(({ admits }) => admits < count);
     return sortBy(exceeded, ({ admits }) => admits);
+  }
+
+  /** The same, as if some pods that are counted were not there. */
+  public excessesInPlaceOf(gone: readonly Pods[], pod: Pod, count: number): QuotaExcess[] {
+    for (const each of gone) this.remove(each.pod, each.count);
+    const excesses = this.excesses(pod, count);
+    for (const each of gone) this.add(each.pod, each.count);
+    return excesses;
   }
 
   private roomIn(quota: Quota, pod: Pod): QuotaExcess[] {

@@ -43,10 +43,8 @@ export class QuotaFit {
 
   /** What keeps a workload from having all its pods, beside the others' long-running ones. */
   public excessesOf(fitted: FittedWorkload): QuotaExcess[] {
-    this.usage.remove(fitted.pod, this.lasting(fitted));
-    const excesses = this.usage.excesses(fitted.pod, this.wanted.get(fitted) ?? 0);
-    this.usage.add(fitted.pod, this.lasting(fitted));
-    return excesses;
+    const own = { pod: fitted.pod, count: this.lasting(fitted) };
+    return this.usage.excessesInPlaceOf([own], fitted.pod, this.wanted.get(fitted) ?? 0);
   }
 
   /** What keeps a workload that has all its pods from getting one more. */
