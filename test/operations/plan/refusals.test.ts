@@ -1,0 +1,43 @@
+import { BUILT_IN_CLASSES, forClasses, quotaObject } from '../../support/admission';
+import { asking, nodeObject, workloadObject } from '../../support/objects';
+import { planOn, running } from '../../support/plan';
+
+const ONE_CPU = asking({ cpu: '1' });
+const WEB = running('ReplicaSet', 'web', ['a', 'a', 'b'], ONE_CPU);
+
+function drain(...objects) {
+  return planOn([nodeObject('a'), nodeObject('b'), ...objects], ['drain', 'a']);
+}
+
+function outcomes(...objects) {
+  return drain(...objects).pods.map(({ replacement }) => replacement.outcome);
+}
+
+it.each([
+  ['just full', quotaObject({ cpu: '3' }), ['fits', 'fits']],
+  ['overdrawn by one pod', quotaObject({ cpu: '2' }), ['fits', 'refused']],
+  ['overdrawn by its status', quotaObject({ pods: '3' }, { used: { pods: '5' } }), ['refused', 'refused']],
+  ['of another scope', quotaObject({ cpu: '0' }, forClasses('Exists')), ['fits', 'fits']],
+  ['on an amount that is unset', quotaObject({ memory: '1Gi' }, { used: { memory: '0' } }), ['refused', 'refused']],
+])('follows the replacements through a quota that is %s', (_, quota, expected) => {
+  expect(outcomes(WEB, quota)).toEqual(expected);
+});
+
+it('says how far to raise the quota', () => {
+  expect(drain(WEB, quotaObject({ cpu: '2' })).findings).toMatchObject([
+    { rule: 'never-made', fix: 'first raise cpu to 3 in the ResourceQuota team' },
+  ]);
+});
+
+it('knows that a pod which is missing already may take the freed share', () => {
+  const starved = workloadObject('ReplicaSet', 'starved', ONE_CPU);
+  const stored = { ...starved, metadata: { ...starved.metadata, uid: 'x' }, status: { replicas: 0 } };
+  expect(outcomes(WEB, stored, quotaObject({ cpu: '3' }))).toEqual(['fits', 'may-be-refused']);
+});
+
+it('refuses the replacement of a pod whose class has been deleted', () => {
+  const [set, pod] = running('ReplicaSet', 'old', ['a'], { priorityClassName: 'gone' });
+  expect(outcomes(set, pod, BUILT_IN_CLASSES)).toEqual(['refused']);
+  expect(outcomes(pod, BUILT_IN_CLASSES)).toEqual(['refused']);
+  expect(outcomes(set, pod)).toEqual(['fits']);
+});
