@@ -74,7 +74,8 @@ function editsForNode(miss: Miss, request: FixRequest): Proposal<Fix>[] {
   const plans = cheapest ? [cheapest] : [];
   if (plans.some(changesNode)) plans.push(cheapestOfEach(choices.map(preferringPodEdits))!);
   const outrank = outrankOthers(miss.host, request);
-  if (outrank) plans.push([outrank]);
+  // It evicts others, so it comes after a change that touches only this pod.
+  if (outrank) plans.push([{ ...outrank, cost: Math.max(outrank.cost, costOf(cheapest ?? [])) }]);
   return plans.flatMap(withFallback).map((edits) => ({
     cost: costOf(edits),
     summary: summarize(edits),

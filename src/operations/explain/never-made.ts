@@ -56,9 +56,8 @@ function overQuota(request: FixRequest): Pick<NeverMade, 'notes' | 'fixes'> | un
   const notes = excesses.map((excess) => `Over quota: ${describeExcess(excess)}.`);
   if (fixes.length === 0) {
     const raises = list(excesses.map((excess) => describeRaise(excess, wanted)));
-    notes.push(
-      `You can ${raises}, but the pod then fits no node: explain it again once it exists.`,
-    );
+    const but = request.view.inventory.seesNodes ? 'it then fits no node' : 'no node was seen';
+    notes.push(`To let the pod be made, ${raises}. That may not be enough, as ${but}.`);
   }
   return { notes, fixes };
 }

@@ -2,7 +2,6 @@
 import { Answer } from './explanation';
 import { decodeMessages } from './message';
 import { DecodedReason } from './message-reasons';
-import { noPodsMade } from './pre-scheduling';
 import { Subject } from '../../advice/fix';
 import { View } from '../../model/view';
 
@@ -14,8 +13,7 @@ export function canExplainWithoutNodes({ inventory }: View): boolean {
   return [...inventory.pods.values()].some(({ schedulerMessage }) => schedulerMessage);
 }
 
-export function explainWithoutNodes({ actual, workload }: Subject): Answer {
-  if (!actual && workload?.progress?.pods === 'lacking') return noPodsMade(workload);
+export function explainWithoutNodes({ actual }: Subject): Answer {
   if (actual?.schedulerMessage === undefined) {
     const silence = actual ? 'has no word from the scheduler yet' : 'has no pod';
     return { state: 'unknown', stuck: false, summary: `${silence}, and ${NO_NODES}` };

@@ -162,6 +162,8 @@ function replacementOf(replaced: ClusterPod, context: PlanContext): AdmittedPod 
   const admitted = admit(made, context.admission, template.problems);
   if (admitted.pod.priority !== undefined) return admitted;
   // Where its class was not seen, the old pod shows what admission made of it.
-  const { priority, priorityClassName, neverPreempts } = old;
+  const { priority } = old;
+  const priorityClassName = pod.priorityClassName ?? old.priorityClassName;
+  const neverPreempts = pod.neverPreempts ?? old.neverPreempts;
   return { ...admitted, pod: { ...admitted.pod, priority, priorityClassName, neverPreempts } };
 }

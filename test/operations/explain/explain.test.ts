@@ -312,10 +312,12 @@ describe('the nodes', () => {
       running('b', 'general-2', asking({ cpu: 5 })),
       billing,
     ];
+    const holders = expect.stringContaining('the cpu is held by');
     expect(one([...full, pending('p', asking({ cpu: 5 }))]).notes).toEqual([
       expect.stringContaining('2 nodes have 5 free, at most 3 each'),
+      holders,
     ]);
-    expect(one([...full, pending('p', asking({ cpu: 6 }))]).notes).toEqual([]);
+    expect(one([...full, pending('p', asking({ cpu: 6 }))]).notes).toEqual([holders]);
   });
 
   test('say whose taint is in the way', () => {

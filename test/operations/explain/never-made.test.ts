@@ -19,7 +19,10 @@ function stored(kind, status, spec = {}, { pod = {}, name = 'app', owner = undef
   };
 }
 
-function event(kind, { name = 'app', uid = `uid-${name}`, at = '11:00', message = FORBIDDEN }: any = {}) {
+function event(
+  kind,
+  { name = 'app', uid = `uid-${name}`, at = '11:00', message = FORBIDDEN }: any = {},
+) {
   return {
     apiVersion: 'v1',
     kind: 'Event',
@@ -57,8 +60,14 @@ it.each([
   ['a suspended Job', [stored('Job', {}, { suspend: true })]],
   ['a Job that waits to retry', [stored('Job', { failed: 1 })]],
   ['a work queue that has succeeded', [stored('Job', { succeeded: 1 }, { parallelism: 3 })]],
-  ['a Job that is failing', [stored('Job', { conditions: [{ type: 'FailureTarget', status: 'True' }] })]],
-  ['a CronJob that has run since', [stored('CronJob', { lastScheduleTime: '2026-03-02T11:30:00Z' }), event('CronJob')]],
+  [
+    'a Job that is failing',
+    [stored('Job', { conditions: [{ type: 'FailureTarget', status: 'True' }] })],
+  ],
+  [
+    'a CronJob that has run since',
+    [stored('CronJob', { lastScheduleTime: '2026-03-02T11:30:00Z' }), event('CronJob')],
+  ],
 ])('says nothing of %s', (_, objects) => {
   expect(explained(objects)).toEqual([]);
 });
@@ -66,7 +75,15 @@ it.each([
 it('quotes the latest event of either form, and none of an earlier object', () => {
   const { involvedObject, metadata, reason } = event('Job');
   const series = { lastObservedTime: '2026-03-02T11:30:00.000000Z' };
-  const newer = { apiVersion: 'events.k8s.io/v1', kind: 'Event', metadata, reason, series, regarding: involvedObject, note: 'the latest' };
+  const newer = {
+    apiVersion: 'events.k8s.io/v1',
+    kind: 'Event',
+    metadata,
+    reason,
+    series,
+    regarding: involvedObject,
+    note: 'the latest',
+  };
   const others = [event('Job', { at: '11:10' }), event('Job', { at: '11:50', uid: 'earlier' })];
   expect(explained([stored('Job', {}), newer, ...others])[0].notes).toEqual([
     'The last FailedCreate event of job/app says: the latest',
@@ -78,7 +95,9 @@ it('follows a CronJob to its Job, and to a Job that it could not make', () => {
   const cronJob = stored('CronJob', { lastScheduleTime: '2026-03-02T10:00:00Z' });
   const refused = [{ state: 'refused', workload: { kind: 'CronJob' } }];
   expect(explained([cronJob, job, event('Job', { name: 'app-1' })])).toMatchObject(refused);
-  expect(explained([cronJob, job, event('Job', { name: 'app-1' })], 'job/app-1')).toMatchObject(refused);
+  expect(explained([cronJob, job, event('Job', { name: 'app-1' })], 'job/app-1')).toMatchObject(
+    refused,
+  );
   expect(explained([cronJob, event('CronJob')])).toMatchObject(refused);
 });
 

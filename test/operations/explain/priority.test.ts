@@ -30,7 +30,11 @@ it('names only the victims that have to go', () => {
 
 it.each([
   ['patient', CLASSES, 'but its preemptionPolicy is Never'],
-  ['modest', CLASSES, 'Pod/default/large (6) and Pod/default/small (2), none with a priority below'],
+  [
+    'modest',
+    CLASSES,
+    'Pod/default/large (6) and Pod/default/small (2), none with a priority below',
+  ],
   ['high', [], 'Its PriorityClass high was not seen'],
 ])('says why a pod of the class %s waits', (name, classes, note) => {
   const { state, notes } = answerFor(name, classes);

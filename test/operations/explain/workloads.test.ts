@@ -26,7 +26,11 @@ describe('a workload that lacks pods', () => {
     ['with no pod', [], 'deploy/web'],
     ['beside its old pods', [running('old', 'general-1', {}, of('a'))], 'deploy/web'],
     ['when it is not named', [], undefined],
-    ['after a twin that is well', [stored(workloadObject('Deployment', 'api'), {})], undefined],
+    [
+      'after a twin that is well',
+      [stored(workloadObject('Deployment', 'api'), { replicas: 1 })],
+      undefined,
+    ],
   ])('is refused in the words of its condition, %s', (_, others, target) => {
     expect(all([general, ...others, refused], target)).toMatchObject([
       { state: 'refused', stuck: true, notes: [expect.stringContaining(message)] },

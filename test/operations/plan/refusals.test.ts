@@ -16,9 +16,17 @@ function outcomes(...objects) {
 it.each([
   ['just full', quotaObject({ cpu: '3' }), ['fits', 'fits']],
   ['overdrawn by one pod', quotaObject({ cpu: '2' }), ['fits', 'refused']],
-  ['overdrawn by its status', quotaObject({ pods: '3' }, { used: { pods: '5' } }), ['refused', 'refused']],
+  [
+    'overdrawn by its status',
+    quotaObject({ pods: '3' }, { used: { pods: '5' } }),
+    ['refused', 'refused'],
+  ],
   ['of another scope', quotaObject({ cpu: '0' }, forClasses('Exists')), ['fits', 'fits']],
-  ['on an amount that is unset', quotaObject({ memory: '1Gi' }, { used: { memory: '0' } }), ['refused', 'refused']],
+  [
+    'on an amount that is unset',
+    quotaObject({ memory: '1Gi' }, { used: { memory: '0' } }),
+    ['refused', 'refused'],
+  ],
 ])('follows the replacements through a quota that is %s', (_, quota, expected) => {
   expect(outcomes(WEB, quota)).toEqual(expected);
 });
@@ -31,7 +39,11 @@ it('says how far to raise the quota', () => {
 
 it('knows that a pod which is missing already may take the freed share', () => {
   const starved = workloadObject('ReplicaSet', 'starved', ONE_CPU);
-  const stored = { ...starved, metadata: { ...starved.metadata, uid: 'x' }, status: { replicas: 0 } };
+  const stored = {
+    ...starved,
+    metadata: { ...starved.metadata, uid: 'x' },
+    status: { replicas: 0 },
+  };
   expect(outcomes(WEB, stored, quotaObject({ cpu: '3' }))).toEqual(['fits', 'may-be-refused']);
 });
 
