@@ -92,7 +92,8 @@ function closedDomain(
   const pod = honoringTaints(admitted.pod, closed.constraint.topologyKey);
   if (!snapshot.fits({ ...admitted, pod }).some(isReachable)) return [];
   return [
-    `Its spread counts ${describeClosedDomain(closed)}. That domain never fills, so it caps the others.`,
+    `Its spread counts ${describeClosedDomain(closed)}. ` +
+      'That domain never fills, so it caps the others.',
   ];
 }
 
@@ -136,7 +137,8 @@ function describeRoom({ resource, requested }: Lack, room: UsableRoom, pods: num
   if (shortfall) {
     const usable = nodes === 1 ? 'the one node that has' : `the ${nodes} nodes that have`;
     return [
-      `There is too little ${resource}: the ${pods} pods ask for ${format(shortfall.asked)} together, ` +
+      `There is too little ${resource}: ` +
+        `the ${pods} pods ask for ${format(shortfall.asked)} together, ` +
         `and there is ${format(totalFree)} free on ${usable} nothing else against them. ` +
         'Add nodes, or run fewer replicas.',
     ];

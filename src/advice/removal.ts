@@ -46,7 +46,8 @@ export function finalizerNote(pod: ClusterPod): string[] {
   const finalizers = finalizersOf(pod);
   if (finalizers.length === 0) return [];
   return [
-    `${pod.name} stays until its finalizers are removed: see whether the controller of ${list(finalizers)} runs.`,
+    `${pod.name} stays until its finalizers are removed: ` +
+      `see whether the controller of ${list(finalizers)} runs.`,
   ];
 }
 

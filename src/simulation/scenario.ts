@@ -149,7 +149,7 @@ export class Scenario {
   /** How many leaving pods a new pod's spread may still count. */
   public lingeringPeers(pod: Pod, constraint: Spread): number {
     const peers = this.setting.leaving.countedBy(constraint, pod);
-    // The pod that it replaces is terminating by then. Affinity counts such a pod, and a spread does not.
+    // The pod that it replaces is terminating by then, and a spread does not count such a pod.
     const includesItsOwn = peers.some((peer) => sameLabels(peer.pod.labels, pod.labels));
     return peers.length - Number(includesItsOwn);
   }

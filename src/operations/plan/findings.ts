@@ -93,7 +93,8 @@ function heldByFinalizers(awaited: readonly Row[]): PlanFinding[] {
   return about(held, (n) => ({
     rule: 'drain-waits-for-finalizer',
     severity: Severity.WARNING,
-    message: `the drain waits until ${someOf(finalizers)} is taken off ${count(n, 'Terminating pod')}`,
+    message:
+      `the drain waits until ${someOf(finalizers)} is taken off ` + count(n, 'Terminating pod'),
     fix: 'see whether its controller runs, or add --skip-wait-for-delete-timeout=60',
   }));
 }

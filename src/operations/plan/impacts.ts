@@ -25,7 +25,7 @@ export function impactOn(pod: ClusterPod, target: Target, context: PlanContext):
   return removalByDaemonSet(pod, target, context) ?? byTaint ?? staying(pod, target);
 }
 
-/** A StatefulSet makes the next pod only once this one has gone, which the change may bring about. */
+/** A StatefulSet makes the next pod only once this one has gone, as the change may make it. */
 function terminating(pod: ClusterPod, { before, after }: Target): Impact {
   const isForcedOut = isOutOfService(after) && !isOutOfService(before);
   if (!isForcedOut || pod.owner?.kind !== 'StatefulSet') {
