@@ -1,4 +1,4 @@
-import { DeviceSupply } from './devices';
+import { classNamedBy, DeviceSupply } from './devices';
 import { LaunchFacts } from './launch-facts';
 import { MachineSet } from './machine';
 import { isInDomain } from './names';
@@ -102,7 +102,9 @@ export function nodeNamesOf({ name, open }: Host): readonly string[] | undefined
 
 /** The GPU resources that a host offers. A pool that merely allows GPU machines offers none. */
 export function gpuResources({ allocatable, open }: Host): string[] {
-  const declared = [...allocatable.keys()].filter(isGpuResource);
+  // The name of a DeviceClass says nothing certain, and is no key for a taint.
+  const named = [...allocatable.keys()].filter((name) => classNamedBy(name) === undefined);
+  const declared = named.filter(isGpuResource);
   if (declared.length > 0) return declared.filter((name) => allocatable.get(name)! > 0n);
   const machines = open?.machines;
   const allHaveGpus = machines?.all.every(({ hasGpu, family }) => hasGpu || family === undefined);

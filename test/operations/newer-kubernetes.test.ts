@@ -95,6 +95,13 @@ describe('an extended resource that DRA serves', () => {
     expect(answerFor([old], gpus(1))).toMatch(/^unschedulable/);
   });
 
+  test('makes a GPU pool by its own name, and not by that of its class', () => {
+    const { findings } = checkView(viewOf(dumpOf(node('a'), GPU_CLASS, TWO_GPUS)));
+    expect(findings).toMatchObject([
+      { rule: 'gpu-pool-untainted', fix: expect.stringContaining(GPU) },
+    ]);
+  });
+
   test('is counted for all the replicas by check', () => {
     const cluster = dumpOf(node('a'), node('b'), GPU_CLASS, TWO_GPUS);
     expect(checked(cluster, gpus(1), 2)).toEqual({ errors: [], open: [] });

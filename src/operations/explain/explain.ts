@@ -85,8 +85,9 @@ function judge(request: FixRequest, now: number): Answer & Partial<Details> {
     deadNodeAnswer(request) ??
     preSchedulingAnswer(subject, view.inventory);
   if (answer) return answer;
-  if (!view.inventory.seesNodes && canExplainWithoutNodes(view))
+  if (!view.inventory.seesNodes && canExplainWithoutNodes(view)) {
     return explainWithoutNodes(subject);
+  }
   const fits = snapshot.fits(subject.admitted);
   const reachable = fits.filter(isReachable);
   if (reachable.length > 0) return explainFitting(reachable, request);

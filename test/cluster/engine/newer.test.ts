@@ -80,8 +80,9 @@ async function compare(name, nodeName, spec) {
   const message = await schedule(pod);
   if (message) await plane.api.request('DELETE', `${PODS}/${name}`);
   const real = message ? 'no' : 'yes';
-  if (verdict !== 'unknown')
+  if (verdict !== 'unknown') {
     expect({ pod, message, verdict }).toEqual({ pod, message, verdict: real });
+  }
   if (verdict === 'no') {
     const refusals = fits.map(({ on, reasons }) => ({ host: on.sample, size: on.size, reasons }));
     expect(message).toContain(schedulerSentence(admitted, refusals, { minor: 34 }));
