@@ -60,15 +60,9 @@ describe("on the real API server, with each operator's CRD", () => {
     return until(`${name} to be served`, create);
   };
 
-  const ownTemplate = [
-    { pipelineTaskName: 'build', taskPodTemplate: { nodeSelector: { a: 'b' } } },
-  ];
-  const byReference = { pipelineRef: { name: 'build' }, taskRunSpecs: ownTemplate };
-
   test.each([
     ...WITH_SCHEMA.map((name): [string, object] => [name, {}]),
     ['Pooler', { 'spec.template': undefined }],
-    ['PipelineRun', { apiVersion: 'tekton.dev/v1beta1', spec: byReference }],
     ['Kafka', { 'spec.cruiseControl': {}, 'spec.kafkaExporter': {} }],
     ['KafkaConnect', { 'spec.build': { output: { type: 'docker', image: 'a' }, plugins: [] } }],
     [
@@ -83,6 +77,27 @@ describe("on the real API server, with each operator's CRD", () => {
     const answer = await stored(name, object);
     expect(answer.refused).toBeUndefined();
     expect(answer.spec).toMatchObject(object.spec);
+  });
+
+  // With no conversion webhook, only the storage version keeps its fields. So it gets its own CRD.
+  test("a placed PipelineRun of Tekton's v1beta1 is accepted, and nothing is pruned", async () => {
+    const { versions } = crdOf('PipelineRun').spec;
+    const old = { ...versions.find(({ name }) => name === 'v1beta1'), storage: true };
+    await plane.api.create(
+      edited(crdOf('PipelineRun'), {
+        metadata: { name: 'oldruns.tekton.dev' },
+        'spec.names': { kind: 'OldRun', plural: 'oldruns' },
+        'spec.versions': [old],
+      }),
+    );
+    plurals.set('OldRun', 'oldruns');
+    const taskRunSpecs = [
+      { pipelineTaskName: 'a', taskPodTemplate: { tolerations: [{ key: 'a' }] } },
+    ];
+    const spec = { pipelineRef: { name: 'build' }, taskRunSpecs };
+    const object = placed('PipelineRun', { apiVersion: 'tekton.dev/v1beta1', spec });
+    expect(object.spec.taskRunSpecs[0].taskPodTemplate.tolerations).toHaveLength(2);
+    expect((await stored('OldRun', { ...object, kind: 'OldRun' })).spec).toMatchObject(object.spec);
   });
 
   test('a field in the wrong place is refused', async () => {
