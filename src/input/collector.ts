@@ -19,7 +19,7 @@ import { isEksctlConfig, readEksctlConfig } from '../model/read/eksctl';
 import { Field } from '../model/read/field';
 import { readName } from '../model/read/metadata';
 import { readNode } from '../model/read/node';
-import { apiGroup } from '../model/read/pod-templates';
+import { typeOf } from '../model/read/pod-templates';
 import { readPoolsFile } from '../model/read/pools-file';
 import { isCatalog, readCatalog } from '../model/read/taint-catalog';
 import { formatTaint } from '../model/taint';
@@ -212,10 +212,6 @@ function schedulingFacts({ labels, taints, unschedulable, allocatable }: Node): 
 
 function isStored(object: Json): boolean {
   return valueAt(object, ['metadata', 'uid']) !== undefined;
-}
-
-function typeOf(object: Json): string {
-  return `${apiGroup(object)}/${object.kind}`;
 }
 
 /** The same for every copy of one object. Objects with only a generateName are all different. */

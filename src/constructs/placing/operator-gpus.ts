@@ -60,6 +60,8 @@ function setGpuField(place: string, draft: Draft, { resource, count }: GpuReques
 function takesNoGpus(place: string): UserError {
   return UserError.at(place, {
     message: 'is placed with gpus, but no field of it is known to take a GPU limit',
-    fix: "remove gpus, and ask for them in the resource's own way, or name its resources with addPodFields",
+    fix:
+      "remove gpus and ask for them in the resource's own way, " +
+      'or name its resources with addPodFields',
   });
 }

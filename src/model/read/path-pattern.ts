@@ -29,7 +29,7 @@ export function children(value: unknown): [string | number, unknown][] {
   return isJson(value) ? Object.entries(value) : [];
 }
 
-/** The paths that a pattern's steps stand for. The last key of one may be missing from the value. */
+/** The paths that a pattern's steps stand for. The value may lack the last key of one. */
 export function expand(value: unknown, steps: readonly string[]): FieldPath[] {
   if (steps.length === 0) return [[]];
   const [step, ...rest] = steps;

@@ -40,10 +40,12 @@ describe("on the real API server, with each operator's CRD", () => {
 
   beforeAll(async () => {
     plane = await ControlPlane.start();
-    await inParallel(WITH_SCHEMA, async (name) => {
+    const install = async (name) => {
       const { spec } = await plane.api.create(crdOf(name));
       plurals.set(name, spec.names.plural);
-    });
+    };
+    // These CRDs are large, and more at once make a busy server time out.
+    await inParallel(WITH_SCHEMA, install, 3);
   }, 300_000);
   afterAll(() => plane?.stop());
 

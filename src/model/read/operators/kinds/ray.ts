@@ -60,7 +60,7 @@ function headImage({ rayClusterSpec }: Json): unknown {
   return rayClusterSpec?.headGroupSpec?.template?.spec?.containers?.[0]?.image;
 }
 
-/** A template replaces KubeRay's own submitter whole, so a new one must say all that KubeRay does. */
+/** A template replaces KubeRay's own submitter whole, so a new one must repeat that one. */
 function defaultSubmitter({ spec }: Component): Json {
   const resources = { limits: { cpu: '1', memory: '1Gi' }, ...requesting('500m', '200Mi') };
   return {
