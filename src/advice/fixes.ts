@@ -5,6 +5,7 @@
 import { Fix, FixRequest, pinnedAmong, pinnedNodeName } from './fix';
 import { outrankOthers } from './priority-steps';
 import { cheapestThatWork, Proposal } from './proposal';
+import { freesOnly, podsPlaced } from './reach';
 import { COST, Edit } from './step';
 import { stepsFor } from './steps';
 import { summarize, tryOnNewNode, tryOnNode } from './trial';
@@ -13,9 +14,9 @@ import { isControlPlane } from '../model/host';
 import { nodesOf } from '../model/pool';
 import { LABEL } from '../model/well-known';
 import { distance } from '../scheduling/distance';
-import { Reason, reasonsOfKind } from '../scheduling/reason';
+import { isReachable, Reason, reasonsOfKind } from '../scheduling/reason';
 import { describeDoubt } from '../scheduling/wording';
-import { fitsNodeLike, Growth } from '../simulation/growth';
+import { Growth, nodeLike } from '../simulation/growth';
 import { Miss } from '../simulation/misses';
 import { shortfallAt } from '../simulation/usable-room';
 
@@ -47,7 +48,11 @@ function addNode(miss: Miss, { subject, alike, snapshot }: FixRequest): Proposal
   if (pinnedNodeName(subject) !== undefined || isControlPlane(host)) return [];
   if (pool.shapes[0]?.open?.halt) return [];
   const tryOut = (): Fix | undefined => {
-    if (!fitsNodeLike(subject.admitted, host, snapshot)) return undefined;
+    const newNode = nodeLike(host, snapshot);
+    if (!isReachable(newNode.fit(subject.admitted, snapshot))) return undefined;
+    const fork = snapshot.fork();
+    newNode.join(fork);
+    const freed = podsPlaced(alike.length, { fork, next: subject.admitted, node: newNode.node });
     const zone = host.labels.get(LABEL.zone);
     const inZone = zone ? `, in zone ${zone}` : '';
     const isSpent = [...(pool.limits?.left ?? [])].some(
@@ -59,7 +64,10 @@ function addNode(miss: Miss, { subject, alike, snapshot }: FixRequest): Proposal
       summary: `add a node like ${host.name} to ${pool.name}${inZone}`,
       node: host.name,
       commands: [],
-      cautions: isAtLimit ? [`first raise ${limit} ${pool.path}`] : [],
+      cautions: [
+        ...(isAtLimit ? [`first raise ${limit} ${pool.path}`] : []),
+        ...freesOnly(freed, alike.length),
+      ],
     };
   };
   // Where several pods lack room that is nowhere, a change to them frees only a few.

@@ -21,7 +21,7 @@ import { distance } from '../scheduling/distance';
 import { AdmittedWorkload } from '../scheduling/eligibility';
 import { isPortTaken } from '../scheduling/host-ports';
 import { allocatableOf } from '../scheduling/load';
-import { Doubt, Fit, isReachable, Reason } from '../scheduling/reason';
+import { Doubt, Fit, Reason } from '../scheduling/reason';
 
 /** One pod on the next node of a pool. The reasons and doubts are those of `template`. */
 export interface Growth extends Fit {
@@ -81,13 +81,12 @@ function unknownDomains({ unknownKeys }: NodeTemplate, { pod }: AdmittedPod): Do
 
 const lookalikeCache = memoized((_: BaseCluster) => new Map<Host, NewNode>());
 
-/** Whether one more node like this one would take a pod, were someone to add it. */
-export function fitsNodeLike(admitted: AdmittedPod, node: Host, snapshot: Snapshot): boolean {
+/** One more node like this one, were someone to add it. */
+export function nodeLike(node: Host, snapshot: Snapshot): NewNode {
   const pool = snapshot.base.poolOf(node);
-  const newNode = getOrCreate(lookalikeCache(snapshot.base), node, () =>
+  return getOrCreate(lookalikeCache(snapshot.base), node, () =>
     NewNode.from(templateLike(atRest(node, pool), pool, snapshot)),
   );
-  return isReachable(newNode.fit(admitted, snapshot));
 }
 
 /** The DaemonSets without which a new node would not have this reason, the largest first. */

@@ -108,3 +108,15 @@ test.each(times(10, (seed) => seed))('a fix counts the pods that it frees (seed 
   const expected = spare < waits ? `this frees only ${spare} of the ${waits} pods` : undefined;
   expect(/this frees only \d[^;]*/.exec(fixFor(kind, { waits, spare }).said)?.[0]).toBe(expected);
 });
+
+test('one more node says how many of the pods it takes', () => {
+  const owned = { owner: 'ReplicaSet/db' };
+  const objects = [
+    member('full', 'db', { labels: { team: 'db' } }),
+    runningPod('other', 'full', asking({ cpu: 8 })),
+    ...times(31, (i) => pending(`db-${i}`, POD, owned)),
+  ];
+  expect(explain(viewOf(objects), { now: NOW })[0].fixes).toMatchObject([
+    { summary: 'add a node like full to db', cautions: ['this frees only 2 of the 31 pods'] },
+  ]);
+});

@@ -5,7 +5,9 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { ADMISSION_INCIDENTS } from './admission-incidents';
 import { DRAIN_INCIDENTS } from './drain-incidents';
+import { HELD_UP_INCIDENTS } from './held-up-incidents';
 import { Incident, refused } from './parts';
 import { PENDING_INCIDENTS } from './pending-incidents';
 import { isRefused, isRunning, Scene, startKubelets } from './scene';
@@ -15,9 +17,11 @@ import { changeFrom } from '../../support/plan';
 import { ROOT } from '../../support/scratch';
 import { ControlPlane } from '../support/control-plane';
 
+const POD_INCIDENTS = [...HELD_UP_INCIDENTS, ...ADMISSION_INCIDENTS, ...PENDING_INCIDENTS];
+
 const CONTROLLERS =
   'daemonset,deployment,replicaset,replicationcontroller,statefulset,job,' +
-  'garbagecollector,disruption,resourcequota,podgc';
+  'garbagecollector,disruption,resourcequota,podgc,taint-eviction-controller';
 /** By then a node that still has a startup taint has had its time. */
 const AN_HOUR = 3_600_000;
 
@@ -73,7 +77,7 @@ function numberIn(text, pattern) {
 }
 
 describe('the fix that explain prints binds the pods', () => {
-  test.concurrent.each(eachFixOf(PENDING_INCIDENTS))('$title', async ({ incident, index }) => {
+  test.concurrent.each(eachFixOf(POD_INCIDENTS))('$title', async ({ incident, index }) => {
     const { pending = 1 } = incident;
     const scene = await cause(incident);
     await refused(pending)(scene);
@@ -125,7 +129,7 @@ describe('the fix that plan prints lets the drain end', () => {
 });
 
 test('there are forty incidents, and each kubectl verb that the advice knows has been run', () => {
-  expect(PENDING_INCIDENTS.length).toBeGreaterThanOrEqual(40);
+  expect(POD_INCIDENTS.length).toBeGreaterThanOrEqual(40);
 
   const help = plane.kubectl(['help']);
   const verbs = [...help.matchAll(/^ {2}([a-z-]+) {2,}/gm)].map(([, verb]) => verb);

@@ -1,52 +1,120 @@
-/** Pods that a tainted domain, a Terminating pod or a dead node holds up. */
-import { deployment, GUARDED, Incident, node, pod, running, statefulSet, ZONE } from './parts';
+/** Pods that something besides their own spec holds up. */
+import {
+  deployment,
+  GUARDED,
+  Incident,
+  node,
+  OF_TEAM,
+  pod,
+  running,
+  statefulSet,
+  ZONE,
+} from './parts';
 import { asking } from '../../support/objects';
-import { evenly } from '../../support/plan';
+import { apart, evenly } from '../../support/plan';
+import { boundClaim, csiNodeObject, DRIVER, mounting } from '../../support/storage';
 
-const WHOLE_NODE = asking({ cpu: 8 });
-/** No kubelet ends a pod, so one with a grace period stays Terminating. */
-const LINGERS = { terminationGracePeriodSeconds: 1 };
-const UNREACHABLE = '{"status":{"conditions":[{"type":"Ready","status":"Unknown"}]}}';
+const OUT_OF_SERVICE = 'declare $-a out of service';
+const BY_FORCE = 'by force';
+/** Such a pod stays Terminating, as no kubelet reports that it has stopped. */
+const SLOW_TO_STOP = { terminationGracePeriodSeconds: 30 };
+
+const inZone = (name, more = {}) => node(name, { labels: { [ZONE]: name }, ...more });
+
+/** What the node lifecycle controller makes of a kubelet that has stopped answering. */
+const FIRST_NODE_DIES = [
+  `patch node $-a --subresource=status -p '{"status":{"conditions":[{"type":"Ready","status":"Unknown"}]}}'`,
+  'taint node $-a node.kubernetes.io/unreachable:NoSchedule',
+];
 
 export const HELD_UP_INCIDENTS: Incident[] = [
   {
-    title: 'a spread that counts a tainted zone',
+    title: "a StatefulSet's pod that is stuck Terminating on a dead node",
     cause: [
-      node('a', { labels: { [ZONE]: 'a' } }),
-      node('b', { taints: GUARDED.taints, labels: { [ZONE]: 'b' } }),
-      statefulSet(evenly('app', ZONE), { replicas: 2 }),
+      node('a'),
+      statefulSet(SLOW_TO_STOP),
+      running(1),
+      node('b'),
+      ...FIRST_NODE_DIES,
+      'delete pod/app-0 --wait=false',
     ],
-    fixes: ['set nodeTaintsPolicy: Honor', 'a preference'],
+    pending: 0,
+    fixes: [OUT_OF_SERVICE, BY_FORCE],
+    runs: 1,
   },
   {
-    title: 'cpu without its m',
-    cause: [node(), deployment(asking({ cpu: 500 }))],
-    fixes: ['write 500m cpu'],
+    title: "a StatefulSet's pod that was last seen on a dead node",
+    cause: [node('a'), statefulSet(SLOW_TO_STOP), running(1), node('b'), ...FIRST_NODE_DIES],
+    pending: 0,
+    fixes: [OUT_OF_SERVICE, BY_FORCE],
+    runs: 1,
+    replaces: 1,
+  },
+  {
+    title: 'anti-affinity to a pod that is Terminating on a dead node of the zone',
+    cause: [
+      inZone('a'),
+      pod(SLOW_TO_STOP, 'cache'),
+      running(1, 'cache'),
+      node('b', { labels: { [ZONE]: 'a' } }),
+      ...FIRST_NODE_DIES,
+      'delete pod/cache --wait=false',
+      deployment(apart('cache', ZONE)),
+    ],
+    fixes: [OUT_OF_SERVICE, BY_FORCE],
   },
   {
     title: 'a Terminating pod that holds the room',
     cause: [
       node(),
-      pod({ ...WHOLE_NODE, ...LINGERS }, 'old'),
+      pod({ ...SLOW_TO_STOP, ...asking({ cpu: 8 }) }, 'old'),
       running(1, 'old'),
-      'delete pod old --wait=false',
-      deployment(WHOLE_NODE),
+      'delete pod/old --wait=false',
+      deployment(asking({ cpu: 8 })),
     ],
     fixes: ['delete old by force'],
   },
   {
-    title: "a StatefulSet's pod on a dead node",
+    title: 'a spread that counts a cordoned zone',
+    cause: [
+      inZone('a'),
+      inZone('b', {
+        unschedulable: true,
+        taints: [{ key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' }],
+      }),
+      deployment(evenly('app', ZONE), { replicas: 3 }),
+      running(1),
+    ],
+    pending: 2,
+    fixes: ['nodeTaintsPolicy: Honor', 'uncordon $-b'],
+  },
+  {
+    title: 'a spread that counts a tainted node',
     cause: [
       node('a'),
-      statefulSet(LINGERS),
+      node('b', GUARDED),
+      statefulSet(evenly('app', 'kubernetes.io/hostname'), { replicas: 2 }),
       running(1),
-      node('b'),
-      `patch node $-a --subresource=status -p '${UNREACHABLE}'`,
-      'taint node $-a node.kubernetes.io/unreachable:NoSchedule',
-      'delete pod app-0 --wait=false',
     ],
-    pending: 0,
-    runs: 1,
-    fixes: ['declare $-a out of service', 'delete app-0 by force'],
+    fixes: ['nodeTaintsPolicy: Honor', 'make the spread over .* a preference'],
+  },
+  {
+    title: 'a node that attaches no more volumes, beside a tainted one',
+    cause: [
+      node('a', { labels: GUARDED.labels }),
+      node('b', GUARDED),
+      csiNodeObject('$-a', { [DRIVER]: 1 }),
+      ...boundClaim('first', { namespace: '$' }),
+      ...boundClaim('second', { namespace: '$' }),
+      pod({ ...OF_TEAM, ...mounting('first') }, 'other'),
+      running(1, 'other'),
+      deployment({ ...OF_TEAM, ...mounting('second') }),
+    ],
+    fixes: ['tolerate team=search'],
+  },
+  {
+    title: '500 cores, where 500m was meant',
+    cause: [node(), deployment(asking({ cpu: 500 }))],
+    fixes: ['write 500m cpu'],
   },
 ];

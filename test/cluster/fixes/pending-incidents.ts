@@ -1,5 +1,4 @@
 /** Pods that exist, and that the scheduler refuses. */
-import { HELD_UP_INCIDENTS } from './held-up-incidents';
 import {
   cronJob,
   daemonSet,
@@ -364,13 +363,7 @@ const OF_QUOTAS: Incident[] = [
   },
 ];
 
-export const PENDING_INCIDENTS = [
-  ...OF_EACH_REASON,
-  ...OF_EACH_KIND,
-  ...OF_ROLLOUTS,
-  ...OF_QUOTAS,
-  ...HELD_UP_INCIDENTS,
-];
+export const PENDING_INCIDENTS = [...OF_EACH_REASON, ...OF_EACH_KIND, ...OF_ROLLOUTS, ...OF_QUOTAS];
 
 /** The garbage collector leaves it alone, as it cannot look up an owner of an unknown kind. */
 function ownedBy(kind, workload) {

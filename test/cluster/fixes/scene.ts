@@ -32,7 +32,7 @@ export class Scene {
 
   public async create(template) {
     const object = JSON.parse(this.named(JSON.stringify(template)));
-    const { kind, metadata, spec, status } = object;
+    const { kind, metadata, spec } = object;
     metadata.namespace = this.name;
     metadata.labels = { ...metadata.labels, scene: this.name };
     const pod = kind === 'Pod' ? spec : (spec?.jobTemplate?.spec ?? spec)?.template?.spec;
@@ -42,9 +42,6 @@ export class Scene {
     await this.plane.api.create(object);
 
     const url = `${collection}/${metadata.name}`;
-    if (kind === 'Node' && status.conditions) {
-      await this.plane.api.request('PATCH', `${url}/status`, { status });
-    }
     // A quota admits any pod until its controller has written its status.
     if (kind === 'ResourceQuota') {
       await this.until('the quota', async () => (await this.get(url)).status.used);
@@ -77,7 +74,7 @@ export class Scene {
   }
 
   public until(what, probe) {
-    return until(`${what} in ${this.name}`, probe, 120, 1000);
+    return until(`${what} in ${this.name}`, probe, 90, 1000);
   }
 
   /** What the command line would read, were there nothing else in the cluster. */
