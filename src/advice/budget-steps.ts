@@ -1,5 +1,5 @@
 /** Ways to make a PodDisruptionBudget let more pods go. */
-import { patchObject, targetOf } from './delivery';
+import { isPatchable, patchObject, targetOf } from './delivery';
 import { ClusterFlags, kubectlCommand } from './kubectl-command';
 import { Budget } from '../model/budget';
 import { ClusterPod } from '../model/cluster-pod';
@@ -69,12 +69,12 @@ export function letUnhealthyGo(budget: Budget): BudgetEdit {
 export function scalableOwner(pods: readonly ClusterPod[], view: View): Workload | undefined {
   const [workload, ...others] = unique(pods.map((pod) => view.ownership.workloadOf.get(pod)));
   if (!workload || others.length > 0) return undefined;
-  const { kind, namespace, name, owner, admitted, replicas } = workload;
+  const { kind, namespace, name, admitted, replicas } = workload;
   const hasAutoscaler = view.inventory.autoscalers.has(objectId(kind, namespace, name));
-  const isScaledBack = hasAutoscaler || owner !== undefined;
+  const staysScaled = !hasAutoscaler && isPatchable(workload);
   // Whatever ails one of its replicas may ail the next.
   const isWhole = pods.filter(({ ready }) => ready).length === replicas;
-  return isServiceKind(kind) && !admitted && !isScaledBack && isWhole ? workload : undefined;
+  return isServiceKind(kind) && !admitted && staysScaled && isWhole ? workload : undefined;
 }
 
 /** Undefined unless the quotas admit the new pods, and each finds a node. */

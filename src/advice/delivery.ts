@@ -11,10 +11,7 @@ export interface Delivery {
   readonly cautions: readonly string[];
 }
 
-/**
- * Through the template, for a workload whose controller then makes the pods again.
- * @param patch empty when the template is right already, and only the pods are behind
- */
+/** Through the template, for a workload whose controller then makes the pods again. */
 export function deliverByTurnover(
   patch: Json,
   workload: Workload,
@@ -24,20 +21,21 @@ export function deliverByTurnover(
   const { flags } = request;
   const template = isEmptyPatch(patch) ? {} : { template: { spec: patch } };
   const spec = { ...template, ...turnover.spec };
-  const change = isEmptyPatch(spec)
-    ? []
-    : [patchSpec(workload, spec, flags), ...resume(workload, flags)];
+  const change = isEmptyPatch(spec) ? [] : [patchSpec(workload, spec, flags)];
   const remake = turnover.needsDelete
     ? [kubectlCommand(flags, ['-n', workload.namespace, 'delete', ...podTargets(request)])]
     : [];
-  return { commands: [...change, ...remake], cautions: turnover.cautions };
+  return {
+    commands: [...change, ...remake, ...resume(workload, flags)],
+    cautions: turnover.cautions,
+  };
 }
 
 /** For any other workload: the pods themselves are patched, where that is allowed. */
 export function deliverInPlace(patch: Json, workload: Workload, request: FixRequest): Delivery {
   if (!request.subject.actual || isEmptyPatch(patch)) return { commands: [], cautions: [] };
   const inPlace = patchPods(patch, request);
-  if (workload.kind !== 'CronJob' || workload.owner) {
+  if (workload.kind !== 'CronJob' || !isPatchable(workload)) {
     return { commands: inPlace, cautions: leftToDo(workload, inPlace.length > 0) };
   }
   const jobTemplate = { spec: { template: { spec: patch } } };
@@ -72,6 +70,11 @@ export function resume(workload: Workload, flags: ClusterFlags): string[] {
 /** As kubectl names it: `deployment/web`. */
 export function targetOf({ kind, name }: Workload): string {
   return `${kind.toLowerCase()}/${name}`;
+}
+
+/** An operator would put its own spec back, and a custom kind has ways of its own. */
+export function isPatchable({ owner, isCustom }: Workload): boolean {
+  return !owner && !isCustom;
 }
 
 /** Where to change a workload that an operator writes. Undefined for any other. */

@@ -1,13 +1,14 @@
 /** Advice for a Pending pod. Its workload's rollout comes first, as it may be the cause or cure. */
-import { changeAtOwner, patchSpec, resume } from './delivery';
+import { changeAtOwner, isPatchable, patchSpec, resume } from './delivery';
 import { Fix, FixRequest, pinnedNodeName, podsOf, Subject } from './fix';
 import { findFixes, MOST_TRIED } from './fixes';
 import { MOST_FIXES } from './proposal';
 import { budgetsIgnored, without } from './reach';
-import { WEBHOOK_DIFFERS } from './template-change';
+import { deliver, WEBHOOK_DIFFERS } from './template-change';
 import { isRunning } from './turnover';
 import { ClusterPod } from '../model/cluster-pod';
 import { unique } from '../model/collections';
+import { Host } from '../model/host';
 import { mayBeUnavailable } from '../model/rollout';
 import { someOf } from '../model/text';
 import { isDaemonSet, Workload } from '../model/workload';
@@ -60,7 +61,7 @@ function forNewerTemplate(before: readonly MissedNodes[], request: FixRequest): 
   const workload = subject.workload!;
   const fits = snapshot.fits(subject.admitted);
   const fit = fits.find(isReachable);
-  if (fit) return forMendedTemplate(workload, fit.on.sample.name, request);
+  if (fit) return forMendedTemplate(subject, fit.on.sample, request);
 
   // While it rolls, a template that fits no better is explained through its own pod.
   const misses = groupMisses(fits);
@@ -77,6 +78,7 @@ function forNewerTemplate(before: readonly MissedNodes[], request: FixRequest): 
 function successorOf({ subject, view }: FixRequest): Subject | undefined {
   const { workload, actual } = subject;
   if (workload?.kind !== 'Deployment' || workload.admitted || !actual) return undefined;
+  if (!isPatchable(workload)) return undefined;
   const isRolling = podsOf(workload, view).some((pod) => pod.owner?.name !== actual.owner?.name);
   if (!workload.paused && !isRolling) return undefined;
   const admitted = admitWorkload(workload, { inventory: view.inventory, ...view.settings });
@@ -91,17 +93,20 @@ function missesKey(misses: readonly MissedNodes[]): string {
   return keys.sort().join();
 }
 
-function forMendedTemplate(workload: Workload, node: string, { flags }: FixRequest): Advice {
-  const mended = `Its template has already been mended: a pod made from it would fit ${node}.`;
+function forMendedTemplate(next: Subject, node: Host, request: FixRequest): Advice {
+  const workload = next.workload!;
+  const mended = `Its template has already been mended: a pod made from it would fit ${node.name}.`;
   if (!workload.paused) {
     const replaces = 'The rollout replaces this pod once the new ones are ready';
     return { notes: [`${mended} ${replaces}, unless ${WEBHOOK_DIFFERS}.`], fixes: [] };
   }
+  const fixed = { fork: request.snapshot, next: next.admitted, node };
+  const { commands, cautions } = deliver({}, workload, fixed, request);
   const fix = {
     summary: 'resume the rollout',
-    node,
-    commands: resume(workload, flags),
-    cautions: [`this does not help if ${WEBHOOK_DIFFERS}`],
+    node: node.name,
+    commands,
+    cautions: [`this does not help if ${WEBHOOK_DIFFERS}`, ...cautions],
   };
   return { notes: [mended], fixes: [fix] };
 }
@@ -132,7 +137,7 @@ function forDeadlock(request: FixRequest): Advice {
   const fix = {
     summary: 'let an old pod go first, with maxSurge 0 and maxUnavailable 1',
     node: inTheWay[0].node!,
-    commands: atOwner ? [] : [patch, ...resume(workload, flags)],
+    commands: isPatchable(workload) ? [patch, ...resume(workload, flags)] : [],
     cautions: atOwner ? [...cautions, atOwner] : cautions,
   };
   return { notes: [deadlockNote(inTheWay)], fixes: [fix] };

@@ -1,5 +1,5 @@
 /** Carries edits of a pod to its template, and follows the next pod through admission and quotas. */
-import { deliverByTurnover, deliverInPlace, Delivery } from './delivery';
+import { deliverByTurnover, deliverInPlace, Delivery, isPatchable } from './delivery';
 import { Fix, FixRequest, Subject } from './fix';
 import { isEmptyPatch, podSpecPatch } from './patch';
 import { pastQuotas } from './quota-room';
@@ -68,10 +68,15 @@ export function withTemplateChange(
   };
 }
 
-function deliver(patch: Json, workload: Workload, fixed: Fixed, request: FixRequest): Delivery {
-  // An operator would put its own template back.
-  const isPatchable = request.subject.actual && !workload.owner;
-  const usual = isPatchable ? turnoverOf(workload, request) : undefined;
+/** @param patch empty when the template is right already, and only the pods are behind */
+export function deliver(
+  patch: Json,
+  workload: Workload,
+  fixed: Fixed,
+  request: FixRequest,
+): Delivery {
+  const usual =
+    request.subject.actual && isPatchable(workload) ? turnoverOf(workload, request) : undefined;
   if (!usual) {
     const { commands, cautions } = deliverInPlace(patch, workload, request);
     return { commands, cautions: [...sideEffects(fixed, request), ...cautions] };

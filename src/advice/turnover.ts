@@ -31,6 +31,8 @@ const NOTHING_ELSE = {
   cautions: [],
 };
 
+const UNSEEN = 'the StatefulSet was not seen, and a partition or an operator would defeat this';
+
 /** For a workload of which only the pods were seen. */
 const DEFAULT_ROLLOUT = { maxSurge: '25%', maxUnavailable: '25%' };
 const DEFAULT_STRATEGY = { onDelete: false, partition: 0, firstOrdinal: 0, isOrdered: false };
@@ -47,8 +49,10 @@ export function turnoverOf(workload: Workload, request: FixRequest): Turnover | 
     case 'DaemonSet':
       if (updateStrategy.onDelete) return byHand;
       return { ...byHand, needsDelete: false, restarted: pods.filter(isRunning) };
-    case 'StatefulSet':
-      return ofStatefulSet(updateStrategy, waiting, pods);
+    case 'StatefulSet': {
+      const turnover = ofStatefulSet(updateStrategy, waiting, pods);
+      return workload.admitted ? { ...turnover, cautions: [UNSEEN] } : turnover;
+    }
     case 'ReplicaSet':
     case 'ReplicationController':
       return byHand;

@@ -117,7 +117,7 @@ function topOwner({ owner, name, mirror, pod }: ClusterPod): Owner {
 
 function standInFor(from: ClusterPod, oneOfSeveral: boolean): Workload {
   const { namespace, source, pod } = from;
-  const { kind, name } = topOwner(from);
+  const { kind, name, isCustom } = topOwner(from);
   const template = oneOfSeveral ? `pod ${from.name}` : undefined;
   const id = objectId(kind, namespace, name);
   return {
@@ -129,6 +129,7 @@ function standInFor(from: ClusterPod, oneOfSeveral: boolean): Workload {
     source,
     labels: pod.labels,
     pod: templateOf(from, kind),
+    isCustom,
     admitted: true,
     replicas: 1,
     isLongRunning: isServiceKind(kind),

@@ -133,6 +133,8 @@ export interface Workload {
   readonly rollout?: Rollout;
   /** Present for a StatefulSet with claim templates. */
   readonly ordinals?: Ordinals;
+  /** It is of another API group, whatever its kind is called. */
+  readonly isCustom?: boolean;
   readonly updateStrategy?: UpdateStrategy;
   /** A Deployment that does not act on changes to its template. */
   readonly paused?: boolean;

@@ -31,7 +31,7 @@ export const unschedulable: Rule = {
     for (const fitted of context.workloads) {
       if (fitted.refusals.length > 0) continue;
       if (fitted.daemon) {
-        yield* pendingAgent(fitted);
+        yield* pendingAgent(fitted, context);
       } else if (fitted.possible.length === 0 && !mayRunUndeclared(fitted, context)) {
         if (!unseenLabels(fitted, context)) yield fitsNowhere(fitted, context);
       }
@@ -40,7 +40,10 @@ export const unschedulable: Rule = {
 };
 
 /** The controller makes a pod for every node that it targets, whether or not there is room. */
-function* pendingAgent(fitted: FittedWorkload): Iterable<Violation> {
+function* pendingAgent(
+  fitted: FittedWorkload,
+  { inventory, settings }: RuleContext,
+): Iterable<Violation> {
   const isStuck = ({ verdict, on }: HostsFit): boolean =>
     verdict === 'no' && !isServerless(on.sample) && isTargeted(fitted.daemon!, on.sample);
   for (const { pool, classes } of fitted.fits()) {
@@ -50,12 +53,17 @@ function* pendingAgent(fitted: FittedWorkload): Iterable<Violation> {
       workload: fitted.workload,
       pool,
       message: `would stay Pending on ${pool.name}: ${describeFit(stuck).join('; ')}`,
-      fix: remedy(fitted, { pool, host: stuck.on.sample, reasons: stuck.reasons }),
+      fix: remedy(
+        fitted,
+        { pool, host: stuck.on.sample, reasons: stuck.reasons },
+        { inventory, ...settings },
+      ),
     };
   }
 }
 
-function fitsNowhere(fitted: FittedWorkload, { pools }: RuleContext): Violation {
+function fitsNowhere(fitted: FittedWorkload, context: RuleContext): Violation {
+  const { pools } = context;
   const { workload } = fitted;
   if (pools.length === 0) {
     return {
@@ -79,7 +87,7 @@ function fitsNowhere(fitted: FittedWorkload, { pools }: RuleContext): Violation 
     workload,
     pool: shown[0].pool,
     message: lines.join('\n'),
-    fix: fixFor(fitted, shown[0], pools),
+    fix: fixFor(fitted, shown[0], context),
   };
 }
 
@@ -100,8 +108,9 @@ function missesOnlyBySpelling({ reasons, host }: PoolFit): boolean {
   return labels.length > 0 && labels.every(({ requirement }) => meantLabel(requirement, host));
 }
 
-function fixFor(fitted: FittedWorkload, nearest: PoolFit, pools: readonly Pool[]): string {
-  const fix = remedy(fitted, nearest);
+function fixFor(fitted: FittedWorkload, nearest: PoolFit, context: RuleContext): string {
+  const { pools, inventory, settings } = context;
+  const fix = remedy(fitted, nearest, { inventory, ...settings });
   const isDedicated = ({ declared, hosts }: Pool): boolean =>
     declared !== undefined && guardingTaints(hosts[0]).length > 0;
   if (!pools.every(isDedicated) || isHeldToDeclaredPools(fitted.pod, pools)) return fix;

@@ -1,15 +1,16 @@
 import { remedy } from '../../src/advice/remedy';
-import { eligibility } from '../../src/scheduling/eligibility';
+import { admitWorkload, eligibility } from '../../src/scheduling/eligibility';
 import { poolsFile, taint, viewOf } from '../operations/support';
-import { prepared } from '../support/engine';
 import { asking, requiring, workloadObject } from '../support/objects';
 
-function remedyFor(spec, declared = {}) {
+function remedyFor(spec, declared = {}, others = []) {
   const file = poolsFile([{ name: 'data', allocatable: { cpu: '4' }, ...declared }]);
-  const [pool] = viewOf([file]).pools;
+  const { pools, inventory } = viewOf([file, ...others, workloadObject('Deployment', 'db', spec)]);
+  const [pool] = pools;
   const [host] = pool.hosts;
-  const admitted = prepared(workloadObject('Deployment', 'db', spec));
-  return remedy(admitted, { pool, host, reasons: eligibility(admitted, host).reasons });
+  const admission = { inventory, extendedResourceToleration: false };
+  const admitted = admitWorkload(inventory.workloads[0], admission);
+  return remedy(admitted, { pool, host, reasons: eligibility(admitted, host).reasons }, admission);
 }
 
 test.each([
@@ -41,5 +42,28 @@ test('a typo gets only its correction', () => {
 test('all the tolerations come first, in one clause', () => {
   expect(remedyFor(asking({ cpu: 6 }), { taints: [taint('a'), taint('b')] })).toMatch(
     /^call place\(\) on shop\/data, or add the tolerations .*"a".*"b".*; and ask for 4 cpu/,
+  );
+});
+
+test('a request that a LimitRange would refuse is not advised', () => {
+  const range = {
+    apiVersion: 'v1',
+    kind: 'LimitRange',
+    metadata: { name: 'least' },
+    spec: { limits: [{ type: 'Container', min: { cpu: 5 } }] },
+  };
+  expect(remedyFor(asking({ cpu: 6 }), {}, [range])).toBe('raise allocatable.cpu on shop/data');
+});
+
+test('a selector that a RuntimeClass adds is not for the pod to drop', () => {
+  const sandbox = {
+    apiVersion: 'node.k8s.io/v1',
+    kind: 'RuntimeClass',
+    metadata: { name: 'gvisor' },
+    handler: 'runsc',
+    scheduling: { nodeSelector: { sandbox: 'yes' } },
+  };
+  expect(remedyFor({ runtimeClassName: 'gvisor' }, {}, [sandbox])).toBe(
+    'use another RuntimeClass than gvisor, which requires sandbox=yes, or add that label to shop/data',
   );
 });

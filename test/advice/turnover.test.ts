@@ -9,7 +9,15 @@ const POD = { nodeSelector: { team: 'db' }, ...asking({ cpu: 4 }) };
 /** The first pods fill an open node, and the others wait for a tainted one. */
 function fixFor(
   kind,
-  { runs = 0, waits = 1, spare = 64, others = [], metadata = {}, ...spec }: any,
+  {
+    runs = 0,
+    waits = 1,
+    spare = 64,
+    others = [],
+    metadata = {},
+    apiVersion = 'apps/v1',
+    ...spec
+  }: any,
 ) {
   const labels = { team: 'db' };
   const workload = workloadObject(kind, 'db', POD, { replicas: runs + waits, ...spec });
@@ -18,7 +26,7 @@ function fixFor(
     member('open', 'open', { labels, allocatable: { cpu: `${4 * runs}` } }),
     member('db', 'db', { labels, taints: [taint('db')], allocatable: { cpu: `${4 * spare}` } }),
     member('general', 'general'),
-    { ...workload, metadata: { ...workload.metadata, ...metadata } },
+    { ...workload, apiVersion, metadata: { ...workload.metadata, ...metadata } },
     ...times(runs, (i) => runningPod(`db-${i}`, 'open', POD, owned)),
     ...times(waits, (i) => pending(`db-${runs + i}`, POD, owned)),
     ...others,
@@ -63,6 +71,11 @@ test("an operator's StatefulSet is never patched", () => {
   const { commands, said } = fixFor('StatefulSet', { metadata: { ownerReferences } });
   expect(commands).toEqual([expect.stringContaining('patch pod/db-0 ')]);
   expect(said).toContain('make this change in the Prometheus main');
+});
+
+test('a StatefulSet of another API group is not patched as if it were the built-in one', () => {
+  const { commands } = fixFor('StatefulSet', { apiVersion: 'apps.kruise.io/v1beta1' });
+  expect(commands).toEqual([expect.stringContaining('patch pod/db-0 ')]);
 });
 
 describe('a quota', () => {

@@ -109,6 +109,7 @@ function readTemplate(root: Field, template: PodTemplate): PodsWanted {
     pod,
     rollout,
     ordinals,
+    isCustom: builtIn ? undefined : true,
     updateStrategy: builtIn && readUpdateStrategy(kind, root),
     paused,
   };

@@ -351,6 +351,18 @@ const OF_QUOTAS: Incident[] = [
     fixes: [`${TOLERATE}(?!.*maxSurge)`],
   },
   {
+    title: 'a paused Deployment whose template has been mended, under a full quota',
+    cause: [
+      open,
+      quota({ pods: '1' }),
+      deployment({ nodeSelector: { team: 'serach' } }),
+      refused(1),
+      'rollout pause deploy/app',
+      `patch deploy/app -p '{"spec":{"template":{"spec":{"nodeSelector":{"team":"search"}}}}}'`,
+    ],
+    fixes: ['resume the rollout.*maxSurge 0'],
+  },
+  {
     title: 'a quota that admits two replicas of three',
     cause: [guarded, quota({ pods: '2' }), deployment(SMALL, { replicas: 3 })],
     pending: 2,
