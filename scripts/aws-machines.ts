@@ -33,7 +33,7 @@ function main(files: string[]): void {
   // Without the annotation, the declaration file would repeat the table as its type.
   const source = `${HEADER}\n\nexport const AWS_TABLE: string = \`\n${rows.join('\n')}\n\`;\n`;
   fs.writeFileSync(TABLE_FILE, source);
-  console.log(`Wrote ${rows.length} types. Give the table's date in docs/machines.md.`);
+  console.log(`Wrote ${rows.length} types. Give the table's date in docs/reference/machines.md.`);
 }
 
 try {

@@ -1,5 +1,5 @@
 // What each platform keeps from pods. A range spans the rules of its versions and node images,
-// since a pool does not say which it has. docs/machines.md gives the rules and their sources.
+// since a pool does not say which it has. docs/reference/machines.md gives the rules and their sources.
 
 import { Cloud, MachineType, MIB_PER_GIB } from './machine-type';
 import { NodeSettings, Range } from './node-settings';

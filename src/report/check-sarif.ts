@@ -15,7 +15,7 @@ const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', i
 
 export interface SarifContext {
   readonly version: string;
-  /** The repository, which holds `docs/rules.md`. */
+  /** The repository, which holds `docs/reference/rules.md`. */
   readonly homepage: string;
   /** Files under it are named relative to it, as code scanning needs. */
   readonly root: string;
@@ -47,7 +47,7 @@ function driverOf({ version, homepage }: SarifContext): object {
   const rules = ALL_RULES.map(({ id, severity, summary }) => ({
     id,
     shortDescription: { text: summary },
-    helpUri: `${homepage}/blob/main/docs/rules.md#${id}`,
+    helpUri: `${homepage}/blob/main/docs/reference/rules.md#${id}`,
     defaultConfiguration: { level: LEVELS[severity] },
   }));
   return { name: 'cdk8s-placement', version, informationUri: homepage, rules };

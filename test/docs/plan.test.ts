@@ -11,7 +11,7 @@ const EXAMPLE = /(<!-- cluster: (\w+) -->\n```console\n\$ cdk8s-placement (.*)\n
 const read = (file) => fs.readFileSync(path.join(ROOT, file), 'utf8');
 
 // With UPDATE_DOCS=1, the pages are rewritten to show what the command prints now.
-test.each(['docs/plan.md', 'docs/maintenance.md'])(
+test.each(['docs/cli/plan.md', 'docs/guides/maintenance.md'])(
   '%s shows what the command prints',
   (file) => {
     const page = read(file);
@@ -33,7 +33,7 @@ test.each(['docs/plan.md', 'docs/maintenance.md'])(
 
 test('the reference lists exactly the findings that there are', () => {
   const listed = Array.from(
-    read('docs/plan.md').matchAll(/^\| `([a-z-]+)` \| (?:error|warning|info)/gm),
+    read('docs/cli/plan.md').matchAll(/^\| `([a-z-]+)` \| (?:error|warning|info)/gm),
     ([, rule]) => rule,
   );
   expect(new Set(listed)).toEqual(new Set(ruleIds().plan));

@@ -4,7 +4,7 @@ import * as cdk8s from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import * as library from '../../src';
 
-export const RULES_PAGE = path.join(__dirname, '../../docs/rules.md');
+export const RULES_PAGE = path.join(__dirname, '../../docs/reference/rules.md');
 
 const page = fs.readFileSync(RULES_PAGE, 'utf8');
 const block = (text, language) => new RegExp(`\`\`\`${language}\n([^]*?)\n\`\`\``).exec(text)?.[1];

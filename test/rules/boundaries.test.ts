@@ -20,7 +20,7 @@ import {
 import { asking, requiring } from '../support/objects';
 import { evenly } from '../support/plan';
 
-// Where each rule starts and stops. docs/rules.md holds the plain case of each, and test/docs runs
+// Where each rule starts and stops. docs/reference/rules.md holds the plain case of each, and test/docs runs
 // those.
 
 function world(props = {}) {

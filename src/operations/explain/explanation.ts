@@ -1,7 +1,7 @@
 import { Fix } from '../../advice/fix';
 import { TaintOrigin } from '../taint-origin';
 
-/** What holds a pod. docs/explain.md describes each. */
+/** What holds a pod. docs/cli/explain.md describes each. */
 export type PodState =
   | 'unschedulable'
   | 'needs-node'
