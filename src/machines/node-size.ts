@@ -8,7 +8,6 @@ import { NodeSettings, Range } from './node-settings';
 import { PlatformName } from './platform';
 import {
   addressLimitedPods,
-  KUBELET_DEFAULT_PODS,
   Machine,
   perPodMemory,
   SIZE_RULES,
@@ -16,6 +15,7 @@ import {
 } from './platform-sizes';
 import { ONE, parseQuantity, Quantity } from '../model/quantity';
 import { isGpuResource, Resources } from '../model/resources';
+import { KUBELET_DEFAULT_PODS } from '../model/well-known';
 
 export interface NodeSize {
   /** The CPU, memory and devices that the machine is sold with. */

@@ -4,6 +4,7 @@
 import { Cloud, MachineType, MIB_PER_GIB } from './machine-type';
 import { NodeSettings, Range } from './node-settings';
 import { PlatformName } from './platform';
+import { KUBELET_DEFAULT_PODS } from '../model/well-known';
 
 export interface Machine {
   readonly type: MachineType;
@@ -53,8 +54,6 @@ const MEMORY_STEPS: Steps = [
   [128, 0.06],
   [Infinity, 0.02],
 ];
-
-export const KUBELET_DEFAULT_PODS = 110;
 
 const EKS: SizeRules = {
   leastMemory: ({ type }) => 0.915 * type.memoryMiB - 100,

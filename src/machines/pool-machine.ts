@@ -6,13 +6,12 @@ import { MachineType } from './machine-type';
 import { NodeSettings } from './node-settings';
 import { NodeSize, nodeSize, offers } from './node-size';
 import { PlatformName } from './platform';
-import { KUBELET_DEFAULT_PODS } from './platform-sizes';
 import { NodeOverlay } from '../model/karpenter';
 import { Bound, Machine } from '../model/machine';
 import { larger, ONE, Quantity, smaller } from '../model/quantity';
 import { isExtendedResource, isHugePages, Resources } from '../model/resources';
 import { Requirement, satisfies } from '../model/selector';
-import { NVIDIA_GPU } from '../model/well-known';
+import { KUBELET_DEFAULT_PODS, NVIDIA_GPU } from '../model/well-known';
 
 /** All that decides the size of a pool's nodes, beside their type. This is plain data. */
 export interface Sizing {

@@ -231,7 +231,10 @@ const ADD_BY_TYPE: Record<string, Add> = {
     budgets.push(readBudget(root));
   },
   'autoscaling/HorizontalPodAutoscaler': ({ autoscalers }, root, { namespace }) => {
-    autoscalers.set(readScaleTarget(root, namespace), readHorizontalPodAutoscaler(root));
+    const target = readScaleTarget(root, namespace);
+    const autoscaler = readHorizontalPodAutoscaler(root);
+    // KEDA makes an HPA for each ScaledObject, which says less than the object does.
+    if (!autoscalers.get(target)?.scalesFromZero) autoscalers.set(target, autoscaler);
   },
   'keda.sh/ScaledObject': ({ autoscalers }, root, { namespace }) => {
     autoscalers.set(readScaleTarget(root, namespace), readScaledObject(root));

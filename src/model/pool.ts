@@ -140,6 +140,11 @@ export function statedPool({ mismatch, declared }: Pool): DeclaredPool | undefin
 /** The nodes that a pool has now. */
 export const nodesOf = memoized((pool: Pool): Host[] => pool.hosts.filter((host) => !host.open));
 
+/** The nodes that a pool keeps, whether or not any pod needs them. */
+export function minNodesOf({ declared, isStatic, maxNodes }: Pool): number {
+  return (isStatic ? maxNodes : declared?.minNodes) ?? 0;
+}
+
 export function canGrow(pool: Pool): boolean {
   return (pool.maxNodes ?? Infinity) > nodesOf(pool).length;
 }

@@ -3,7 +3,7 @@ import { groupBy, minBy } from './collections';
 import { Host } from './host';
 import { Pool } from './pool';
 import { ONE } from './quantity';
-import { Resources, withDefaults } from './resources';
+import { NO_RESOURCES, Resources, withDefaults } from './resources';
 import { Labels } from './selector';
 import { sameTaint, Taint, taintSlot } from './taint';
 import { isTransientTaint, LABEL, looksLikeStartupTaint } from './well-known';
@@ -12,6 +12,8 @@ import { isTransientTaint, LABEL, looksLikeStartupTaint } from './well-known';
 const NEW_NODE = '(new)';
 
 const GIBIBYTE = 2n ** 30n * ONE;
+
+const NOTHING_DECLARED = { labels: new Map(), allocatable: NO_RESOURCES };
 
 /** The taints that say what a host is for, and not what state it is in. */
 export function lastingTaints(host: Host, startupTaints: readonly Taint[] = []): Taint[] {
@@ -37,12 +39,12 @@ export function unnamed(host: Host): Host {
 }
 
 /**
- * The shapes of a declared pool that has nodes: one for each machine among them, in each of its
+ * The shapes of a pool that has nodes: one for each machine among them, in each of its
  * zones. The nodes know the size and the cloud's labels better than the declaration does. What was
  * done by hand to only some of them does not carry over.
  */
 export function shapesLike(nodes: readonly Host[], pool: Pool): Host[] {
-  const [declared] = pool.shapes;
+  const declared = pool.shapes[0] ?? NOTHING_DECLARED;
   const taints = taintsOfNewNodes(nodes, pool);
   const zones = pool.declared?.requirements.find(
     ({ key, operator }) => key === LABEL.zone && operator === 'In',
@@ -84,9 +86,9 @@ export function sharedLabels([first, ...others]: readonly Host[]): Labels {
 }
 
 // A node reports no device until its plugin has started, so the others and the declaration fill in.
-function sizeOf(nodes: readonly Host[], declared: Host): Resources {
+function sizeOf(nodes: readonly Host[], declared: Pick<Host, 'allocatable'>): Resources {
   const largest = minBy(nodes, ({ allocatable }) => -Number(allocatable.get('memory') ?? 0n))!;
-  const reported = ({ allocatable }: Host): Resources =>
+  const reported = ({ allocatable }: Pick<Host, 'allocatable'>): Resources =>
     new Map([...allocatable].filter(([, amount]) => amount > 0n));
   return [largest, ...nodes, declared].map(reported).reduce(withDefaults);
 }

@@ -24,6 +24,17 @@ export const SERVERLESS_LABELS: ReadonlyMap<string, string> = new Map([
   ['type', 'virtual-kubelet'],
 ]);
 
+/** The label, and its value, by which each platform marks a spot node. */
+export const SPOT_LABELS: ReadonlyMap<string, string> = new Map([
+  ['karpenter.sh/capacity-type', 'spot'],
+  ['eks.amazonaws.com/capacityType', 'SPOT'],
+  ['cloud.google.com/gke-spot', 'true'],
+  ['kubernetes.azure.com/scalesetpriority', 'spot'],
+]);
+
+/** How many pods a kubelet takes, unless it is told otherwise. */
+export const KUBELET_DEFAULT_PODS = 110;
+
 /** Taint keys that Kubernetes and its installers define. */
 export const TAINT_KEY = {
   notReady: 'node.kubernetes.io/not-ready',

@@ -49,6 +49,7 @@ export interface Ordinals {
 
 export interface Autoscaler {
   readonly minReplicas: number;
+  readonly maxReplicas: number;
   /** Otherwise a workload of zero replicas switches it off. */
   readonly scalesFromZero: boolean;
 }
@@ -113,8 +114,8 @@ export interface Workload {
    */
   readonly replicas: number;
   /**
-   * The most pods that its operator runs at once by itself: its own autoscaling maximum, or a job's
-   * parallel pods.
+   * The most pods that its controller runs at once by itself: its own autoscaling maximum, or a
+   * job's parallel pods.
    */
   readonly maxReplicas?: number;
   /** A custom resource that runs one pod on each node, as a DaemonSet does. Ask `isDaemonSet`. */

@@ -4,14 +4,14 @@
  * been found that no other can beat.
  */
 import { FittedWorkload, PoolFit } from './fit-workloads';
+import { PoolIndex } from './pool-index';
 import { getOrCreate, memoized, sortBy, sumBy, unique } from '../model/collections';
 import { Host } from '../model/host';
 import { Pool } from '../model/pool';
-import { Quantity } from '../model/quantity';
+import { larger, Quantity } from '../model/quantity';
 import { isHard, sameTaint, Taint } from '../model/taint';
 import { isTolerated } from '../model/toleration';
 import { missRank, STEPS, TOLERATED_BONUS } from '../scheduling/distance';
-import { isUndecided } from '../scheduling/filters/node-affinity';
 import { allocatableOf } from '../scheduling/load';
 
 /** Nearest first, and of equals the earlier pool. */
@@ -20,8 +20,9 @@ export function nearestPools(
   pools: readonly Pool[],
   count: number,
 ): PoolFit[] {
+  const index = indexOf(pools);
   const byFloor = sortBy(
-    pools.map((pool, position) => ({ pool, position, floor: rankFloor(fitted, pool) })),
+    pools.map((pool, position) => ({ pool, position, floor: rankFloor(fitted, pool, index) })),
     ({ floor }) => floor,
   );
   let nearest: { fit: PoolFit; rank: number; position: number }[] = [];
@@ -36,13 +37,13 @@ export function nearestPools(
   return nearest.map(({ fit }) => fit);
 }
 
-function rankFloor({ pod, footprint }: FittedWorkload, pool: Pool): number {
+function rankFloor({ pod, footprint }: FittedWorkload, pool: Pool, index: PoolIndex): number {
   // A pod that names its node passes most taints.
   if (pod.nodeName !== undefined) return 0;
   const facts = factsOf(pool);
   const onlyTerm = pod.requiredTerms?.length === 1 ? pod.requiredTerms[0].matchExpressions : [];
   const lacking = [...pod.nodeSelector, ...onlyTerm].filter(
-    ({ key, operator, values = [] }) => operator === 'In' && !facts.mayHave(key, values),
+    ({ key, operator, values = [] }) => operator === 'In' && !index.mayHave(pool, key, values),
   );
   const refusing = facts.commonTaints.filter((taint) => !isTolerated(pod.tolerations, taint));
   const tooLarge = sumBy(footprint.used, ([resource, amount]) =>
@@ -54,14 +55,13 @@ function rankFloor({ pod, footprint }: FittedWorkload, pool: Pool): number {
   );
 }
 
+const indexOf = memoized((pools: readonly Pool[]) => new PoolIndex(pools));
 const factsOf = memoized((pool: Pool) => new PoolFacts(unique([...pool.hosts, ...pool.shapes])));
 
 /** What is true of all the hosts of a pool. */
 class PoolFacts {
   public readonly commonTaints: readonly Taint[];
   public readonly isTainted: boolean;
-  /** Undefined where any value is possible. */
-  private readonly values = new Map<string, Set<string | undefined> | undefined>();
   private readonly largest = new Map<string, Quantity | undefined>();
 
   constructor(private readonly hosts: readonly Host[]) {
@@ -71,19 +71,10 @@ class PoolFacts {
     this.isTainted = hosts.some(({ taints }) => taints.length > 0);
   }
 
-  public mayHave(key: string, wanted: readonly string[]): boolean {
-    const values = getOrCreate(this.values, key, () =>
-      this.hosts.some((host) => isUndecided(key, host))
-        ? undefined
-        : new Set(this.hosts.map(({ labels }) => labels.get(key))),
-    );
-    return !values || wanted.some((value) => values.has(value));
-  }
-
   public mayHold(resource: string, amount: Quantity): boolean {
     const largest = getOrCreate(this.largest, resource, () => {
       const sizes = this.hosts.map((host) => allocatableOf(host, resource));
-      return sizes.includes(undefined) ? undefined : sortBy(sizes, (size) => -size!)[0];
+      return sizes.includes(undefined) ? undefined : (sizes as Quantity[]).reduce(larger);
     });
     return largest === undefined || amount <= largest;
   }

@@ -2,15 +2,14 @@
  * Looks for a packing greedily. Every pod goes through the scheduler's own filters, so a packing
  * that is found is right, whatever the heuristics. That none is found proves nothing.
  */
-import { NewNode } from './new-node';
 import { NodeTemplate } from './node-template';
-import { Packer } from './packer';
-import { Packing } from './packing';
+import { Packer, Thrift } from './packer';
+import { Binding, Packing } from './packing';
 import { hardestFirst } from './packing-order';
 import { isOrderSensitive, PodGroup } from './pod-group';
 import { Scenario } from './scenario';
 import { groupBy, minBy, sortBy, sumBy } from '../model/collections';
-import { nodesOf } from '../model/pool';
+import { minNodesOf, nodesOf } from '../model/pool';
 
 /** Each attempt starts with the groups that the one before left Pending. */
 const MOST_ATTEMPTS = 4;
@@ -48,9 +47,10 @@ export function improve(first: Packing, start: Packing): Packing {
 export function packFrom(
   start: Packing,
   order: readonly PodGroup[] = hardestFirst(start.scenario),
+  thrift?: Thrift,
 ): Packing {
   let packing = start;
-  new Packer(packing).placeAll(order);
+  new Packer(packing, { thrift }).placeAll(order);
   if (!order.some(({ pod }) => isOrderSensitive(pod))) return packing;
 
   addMinimumNodes(packing);
@@ -59,7 +59,7 @@ export function packFrom(
   for (let round = 1, present = 0; packing.newNodes.size > present; round++) {
     present = packing.newNodes.size;
     packing = replay(packing);
-    new Packer(packing, { addsNodes: round < MOST_ROUNDS }).placeAll(order);
+    new Packer(packing, { thrift, addsNodes: round < MOST_ROUNDS }).placeAll(order);
   }
   return packing;
 }
@@ -79,11 +79,11 @@ export function surePending(packing: Packing): number {
 }
 
 /** A pool keeps its `minNodes` even if no pod needs them, and a spread counts their domains. */
-function addMinimumNodes(packing: Packing): void {
+export function addMinimumNodes(packing: Packing): void {
   const { scenario } = packing;
   for (const [{ pool }, templates] of groupBy(scenario.templates(), ({ headroom }) => headroom)) {
     const sizeOf = (template: NodeTemplate): number => packing.nodesFrom(template).length;
-    const wanted = (pool.declared?.minNodes ?? 0) - nodesOf(pool).length;
+    const wanted = minNodesOf(pool) - nodesOf(pool).length;
     const most = Math.min(wanted, scenario.nodesLeft(templates[0].headroom));
     for (let nodes = sumBy(templates, sizeOf); nodes < most; nodes++) {
       packing.add(packing.newNodeFrom(minBy(templates, sizeOf)!));
@@ -91,16 +91,27 @@ function addMinimumNodes(packing: Packing): void {
   }
 }
 
-/** The same nodes, all there from the start, with those bindings that still pass the filters. */
-export function replay(old: Packing): Packing {
+/**
+ * The same nodes, all there from the start, with those bindings that still pass the filters.
+ * @param without the names of new nodes to leave out
+ */
+export function replay(
+  old: Packing,
+  bindings: readonly Binding[] = old.bindings,
+  without: ReadonlySet<string> = new Set(),
+): Packing {
   const packing = new Packing(old.scenario);
+  const renamed = new Map<string, string>();
   for (const { template, node } of old.newNodes.values()) {
-    packing.add(NewNode.from(template, node.name));
+    if (without.has(node.name)) continue;
+    const newNode = packing.newNodeFrom(template);
+    packing.add(newNode);
+    renamed.set(node.name, newNode.node.name);
   }
-  for (const { group, node, count } of old.bindings) {
-    if (packing.roomOn(group, node) >= count) {
-      packing.bind(group, packing.snapshot.node(node.name), count);
-    }
+  for (const binding of bindings) {
+    const { group, count } = binding;
+    const node = packing.snapshot.node(renamed.get(binding.node.name) ?? binding.node.name);
+    if (packing.roomOn(group, node) >= count) packing.bind(group, node, count);
   }
   return packing;
 }

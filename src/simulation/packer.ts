@@ -1,4 +1,4 @@
-import { FullNodes } from './full-nodes';
+import { FreeRoom } from './free-room';
 import { NodeTemplate, varies } from './node-template';
 import { Packing } from './packing';
 import { demandPerNode } from './packing-order';
@@ -7,17 +7,27 @@ import { Supplier } from './scenario';
 import { groupBy, sortBy, sumBy } from '../model/collections';
 import { Host } from '../model/host';
 import { Bound } from '../model/machine';
+import { Pool } from '../model/pool';
 import { ONE } from '../model/quantity';
+import { KUBELET_DEFAULT_PODS } from '../model/well-known';
 import { allocatableOf } from '../scheduling/load';
 
 /** Ten times the nodes, and all the pods, of the largest cluster that Kubernetes supports. */
 const MOST_NEW_NODES = 50_000;
 const MOST_BINDINGS = 150_000;
 
-/** The kubelet's default, for a pool that does not say how many pods its nodes take. */
-const USUAL_MAX_PODS = 110;
+/** What makes a packing small or cheap, where any packing would show that the pods fit. */
+export interface Thrift {
+  /** Whether the scheduler would sooner put a group's pods on this pool than on any other. */
+  isFavoured(pool: Pool, group: PodGroup): boolean;
+  /** Of the templates that a pod could add a node from, the lowest is tried first. */
+  rankOf(template: NodeTemplate, group: PodGroup): number;
+  /** What a new node is held to, if the pod allows: each choice is tried before the next. */
+  choicesOf(template: NodeTemplate): readonly (readonly Host[])[];
+}
 
 interface PackerOptions {
+  readonly thrift?: Thrift;
   readonly addsNodes?: boolean;
   readonly usesOldNodes?: boolean;
 }
@@ -27,7 +37,7 @@ export class Packer {
   private readonly demandOn: (supplier: Supplier) => number;
   /** Where in each list of nodes a pod last found room. Those before it are likely to be full. */
   private readonly cursors = new WeakMap<readonly Host[], number>();
-  private readonly fullNodes: Readonly<Record<Bound, FullNodes>>;
+  private readonly freeRoom: Readonly<Record<Bound, FreeRoom>>;
   /** How large the new nodes are taken to be, for the group that is being placed. */
   private bound: Bound = 'lower';
 
@@ -36,9 +46,9 @@ export class Packer {
     private readonly options: PackerOptions = {},
   ) {
     this.demandOn = demandPerNode(packing.scenario);
-    this.fullNodes = {
-      lower: new FullNodes(packing, 'lower'),
-      upper: new FullNodes(packing, 'upper'),
+    this.freeRoom = {
+      lower: new FreeRoom(packing, 'lower'),
+      upper: new FreeRoom(packing, 'upper'),
     };
   }
 
@@ -60,18 +70,37 @@ export class Packer {
     const oldNodes =
       this.options.usesOldNodes === false ? [] : sortBy(classes, ([first]) => this.demandOn(first));
     const leastWantedFirst = sortBy(templates, ({ headroom }) => this.demandOn(headroom));
-    const inOrder = sortBy(leastWantedFirst, ({ headroom }) => -(headroom.pool.weight ?? 0));
+    const { thrift } = this.options;
+    const ranked = thrift
+      ? sortBy(leastWantedFirst, (template) => thrift.rankOf(template, group))
+      : leastWantedFirst;
+    const inOrder = sortBy(ranked, ({ headroom }) => -(headroom.pool.weight ?? 0));
     // A pool that leaves something open comes last, so that a sure answer is given if there is one.
     const isSure = (template: NodeTemplate): boolean =>
       scenario.doubtsOn(template, group).length === 0;
     const tiers = templates.length > 1 ? groupBy(inOrder, isSure) : new Map([[true, inOrder]]);
     this.bound = 'lower';
+    this.placeOnFavoured(group, oldNodes, tiers.get(true) ?? []);
     this.placeOn(group, oldNodes, tiers.get(true) ?? []);
     if (tiers.has(false)) this.placeOn(group, oldNodes, inOrder);
     // Only what has no sure place counts on the upper bound of a size, and so carries a doubt.
     if (!this.wantsMore(group) || !templates.some(varies)) return;
     this.bound = 'upper';
     this.placeOn(group, oldNodes, inOrder);
+  }
+
+  private placeOnFavoured(
+    group: PodGroup,
+    oldNodes: readonly (readonly Host[])[],
+    templates: readonly NodeTemplate[],
+  ): void {
+    const { thrift } = this.options;
+    if (!thrift) return;
+    const { base } = this.packing.snapshot;
+    const nodes = oldNodes.filter(([first]) => thrift.isFavoured(base.poolOf(first), group));
+    const ofPools = templates.filter(({ headroom }) => thrift.isFavoured(headroom.pool, group));
+    const isSome = nodes.length + ofPools.length < oldNodes.length + templates.length;
+    if (isSome) this.placeOn(group, nodes, ofPools);
   }
 
   private placeOn(
@@ -94,18 +123,20 @@ export class Packer {
 
   /** Offers each node once, and returns how many pods were bound. */
   private sweep(group: PodGroup, nodes: readonly Host[]): number {
-    const full = this.fullNodes[this.bound].countIn(nodes, group.footprint);
-    const rest = nodes.length - full;
-    const start = Math.max((this.cursors.get(nodes) ?? 0) - full, 0);
+    if (!this.wantsMore(group)) return 0;
+    const room = this.freeRoom[this.bound].of(nodes, group.footprint);
+    // Going back to the first node fills the gaps, but a spread would do so for each of its pods.
+    const fillsGaps = this.options.thrift !== undefined && !isOrderSensitive(group.pod);
+    const start = fillsGaps ? 0 : (this.cursors.get(nodes) ?? 0);
     let bound = 0;
-    for (let step = 0; step < rest && this.wantsMore(group); step++) {
-      const index = full + ((start + step) % rest);
+    for (let step = 0; step < nodes.length; step++) {
+      const index = (start + step) % nodes.length;
+      if (!room.mayFitOn(index)) continue;
       const count = this.fill(group, nodes[index]);
       if (count > 0) this.cursors.set(nodes, index);
       bound += count;
-    }
-    if (rest > 0 && this.wantsMore(group)) {
-      this.fullNodes[this.bound].recount(nodes, group.footprint);
+      if (!this.wantsMore(group)) break;
+      room.measure(index);
     }
     return bound;
   }
@@ -114,10 +145,12 @@ export class Packer {
     const { packing } = this;
     if (this.options.addsNodes === false || packing.newNodes.size >= MOST_NEW_NODES) return false;
     for (const template of templates) {
-      const newNode = packing.nextNode(template, group, this.bound);
-      if (!newNode) continue;
-      packing.add(newNode);
-      return this.fill(group, newNode.node) > 0;
+      for (const shapes of this.options.thrift?.choicesOf(template) ?? [template.shapes]) {
+        const newNode = packing.nextNode(template, group, this.bound, shapes);
+        if (!newNode) continue;
+        packing.add(newNode);
+        return this.fill(group, newNode.node) > 0;
+      }
     }
     return false;
   }
@@ -151,7 +184,7 @@ export class Packer {
     const hasLowerBound = this.bound === 'lower' && node.open?.machines !== undefined;
     if (hasLowerBound || allocatableOf(node, 'pods') !== undefined) return Infinity;
     const pods = this.packing.snapshot.loadOf(node).used.get('pods') ?? 0n;
-    return Math.max(USUAL_MAX_PODS - Number(pods / ONE), 0);
+    return Math.max(KUBELET_DEFAULT_PODS - Number(pods / ONE), 0);
   }
 
   private wantsMore(group: PodGroup): boolean {

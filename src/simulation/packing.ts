@@ -7,6 +7,7 @@ import { Spending } from './spending';
 import { append, groupBy, sumBy, unique } from '../model/collections';
 import { Host } from '../model/host';
 import { Bound } from '../model/machine';
+import { nodesOf, Pool } from '../model/pool';
 import { AT_LEAST, roomFor } from '../scheduling/load';
 import { Doubt } from '../scheduling/reason';
 
@@ -74,6 +75,12 @@ export class Packing {
     return this.nodesByTemplate.get(template) ?? [];
   }
 
+  /** How many nodes a pool has, with those that it has added. */
+  public sizeOf(pool: Pool): number {
+    const added = sumBy(this.added, ([headroom, nodes]) => (headroom.pool === pool ? nodes : 0));
+    return nodesOf(pool).length + added;
+  }
+
   /** What the new nodes that each group was put on leave open about it. */
   public doubts(): Map<PodGroup, Doubt[]> {
     const doubts = new Map<PodGroup, Doubt[]>();
@@ -127,17 +134,19 @@ export class Packing {
     template: NodeTemplate,
     group: PodGroup,
     bound: Bound = 'upper',
+    shapes: readonly Host[] = template.shapes,
   ): NewNode | undefined {
     const { headroom } = template;
     if ((this.added.get(headroom) ?? 0) >= this.scenario.nodesLeft(headroom)) return undefined;
-    const newNode = this.newNodeFrom(template);
+    const newNode = this.newNodeFrom(template, shapes);
     if (varies(template) && this.roomOnNew(group, newNode, bound) === 0) return undefined;
     return newNode.neighbourReasons(group, this.snapshot).length === 0 ? newNode : undefined;
   }
 
   /** A node with a name that none has yet. */
-  public newNodeFrom(template: NodeTemplate): NewNode {
-    return NewNode.from(template, `${template.headroom.pool.name}#${this.newNodes.size + 1}`);
+  public newNodeFrom(template: NodeTemplate, shapes?: readonly Host[]): NewNode {
+    const name = `${template.headroom.pool.name}#${this.newNodes.size + 1}`;
+    return NewNode.from(template, name, shapes);
   }
 
   public add(newNode: NewNode): void {

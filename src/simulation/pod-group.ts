@@ -1,3 +1,4 @@
+import { PodIndex } from './pod-index';
 import { sumBy } from '../model/collections';
 import { modelText } from '../model/demands';
 import { Host } from '../model/host';
@@ -17,7 +18,7 @@ export interface PodGroup extends AdmittedPod {
   readonly pinnedTo?: Host;
 }
 
-export function podCount(groups: Iterable<PodGroup>): number {
+export function podCount(groups: Iterable<Pick<PodGroup, 'count'>>): number {
   return sumBy(groups, ({ count }) => count);
 }
 
@@ -29,6 +30,17 @@ export function isOrderSensitive({ affinity, spread }: Pod): boolean {
 /** Whether the pod has any rule about other pods. */
 export function hasPodRules(pod: Pod): boolean {
   return isOrderSensitive(pod) || pod.antiAffinity.length > 0;
+}
+
+/** Those that have no rule about other pods, and that no rule of these or of the `others` is about. */
+export function unrelatedGroups<T extends AdmittedPod>(
+  groups: readonly T[],
+  others: readonly AdmittedPod[] = [],
+): T[] {
+  const index = new PodIndex(groups);
+  const terms = [...groups, ...others].flatMap(({ pod }) => [...pod.affinity, ...pod.antiAffinity, ...pod.spread]);
+  const selected = new Set(terms.flatMap(({ selector }) => index.matching(selector)));
+  return groups.filter((group) => !hasPodRules(group.pod) && !selected.has(group));
 }
 
 /** Whether the pods are sure to come, and to need one of the nodes that we know of. */

@@ -46,6 +46,12 @@ export class PoolIndex {
     return fewest;
   }
 
+  /** Whether some node of a pool may have one of these values of a label. */
+  public mayHave(pool: Pool, key: string, values: readonly string[]): boolean {
+    const { byValue, undecided } = this.carriersOf(key);
+    return undecided.has(pool) || values.some((value) => byValue.get(value)?.has(pool));
+  }
+
   private carriersOf(key: string): Carriers {
     return getOrCreate(this.carriers, key, () => {
       const carriers: Carriers = { byValue: new Map(), undecided: new Set() };

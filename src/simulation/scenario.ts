@@ -93,6 +93,17 @@ export class Scenario {
     return new Scenario(this.setting, this.groups, nodesLeft, budgets);
   }
 
+  /** @param most how many nodes some pools may add, where that is fewer than here */
+  public withAtMost(most: ReadonlyMap<Pool, number>): Scenario {
+    const nodesLeft = (headroom: Headroom): number =>
+      Math.min(this.nodesLeft(headroom), most.get(headroom.pool) ?? Infinity);
+    return new Scenario(this.setting, this.groups, nodesLeft, this.lifted);
+  }
+
+  public poolOf(supplier: Supplier): Pool {
+    return isHeadroom(supplier) ? supplier.pool : this.snapshot.base.poolOf(supplier);
+  }
+
   /** The capacity that a pool may add here. Undefined when only the number of its nodes counts. */
   public budgetOf(headroom: Headroom): Resources | undefined {
     return this.budgets.has(headroom.pool) ? this.budgets.get(headroom.pool) : headroom.budget;

@@ -14,15 +14,17 @@ export type { Shortage };
 /**
  * The plainest causes first, and no group in two shortages.
  * @param suspects the only groups that may not fit even alone, as a packing has shown
+ * @param among the only groups that may not fit together
  */
 export function shortagesOf(
   scenario: Scenario,
   suspects: readonly PodGroup[] = scenario.groups,
+  among: readonly PodGroup[] = scenario.groups,
 ): Shortage[] {
   const found = soloShortages(scenario, suspects);
   // A group that is short by itself would explain any total that it is part of.
   const short = new Set(found.flatMap(({ groups }) => groups));
-  const others = scenario.groups.filter((group) => isCertain(group) && !short.has(group));
+  const others = among.filter((group) => isCertain(group) && !short.has(group));
   return [...found, ...apart(jointShortages(scenario, others))];
 }
 

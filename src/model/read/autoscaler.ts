@@ -2,6 +2,8 @@ import { Field } from './field';
 import { readName } from './metadata';
 import { Autoscaler, objectId } from '../workload';
 
+const KEDA_DEFAULT_MAXIMUM = 100;
+
 /** The `objectId` of the workload that a HorizontalPodAutoscaler or KEDA's ScaledObject scales. */
 export function readScaleTarget(root: Field, namespace: string): string {
   const target = root.get('spec').get('scaleTargetRef');
@@ -9,11 +11,16 @@ export function readScaleTarget(root: Field, namespace: string): string {
 }
 
 export function readHorizontalPodAutoscaler(root: Field): Autoscaler {
-  return { minReplicas: root.get('spec').get('minReplicas').integer() ?? 1, scalesFromZero: false };
+  const spec = root.get('spec');
+  const minReplicas = spec.get('minReplicas').integer() ?? 1;
+  const maxReplicas = Math.max(spec.get('maxReplicas').integer() ?? 0, minReplicas);
+  return { minReplicas, maxReplicas, scalesFromZero: false };
 }
 
 /** A workload that may scale to zero is still meant to run a pod. */
 export function readScaledObject(root: Field): Autoscaler {
-  const least = root.get('spec').get('minReplicaCount').integer() ?? 0;
-  return { minReplicas: Math.max(least, 1), scalesFromZero: true };
+  const spec = root.get('spec');
+  const minReplicas = Math.max(spec.get('minReplicaCount').integer() ?? 0, 1);
+  const most = spec.get('maxReplicaCount').integer() ?? KEDA_DEFAULT_MAXIMUM;
+  return { minReplicas, maxReplicas: Math.max(most, minReplicas), scalesFromZero: true };
 }

@@ -103,6 +103,7 @@ function readTemplate(root: Field, template: PodTemplate): PodsWanted {
     kind === 'Job' && hasEnded(root) ? 0 : readReplicas(parent, builtIn !== undefined);
   return {
     replicas,
+    maxReplicas: builtIn && kind.endsWith('Job') ? readParallelism(parent, replicas) : undefined,
     isLongRunning: isLongRunning(root, kind),
     isStored: isStored(object) || undefined,
     progress: builtIn && isStored(object) ? readProgress(root, replicas) : undefined,
@@ -171,6 +172,13 @@ function readReplicas(parent: Field, isBuiltIn: boolean): number {
     field.report({ message: `is negative (${replicas})`, fix: 'ask for zero or more' });
   }
   return replicas;
+}
+
+/** A Job starts no more pods than it has completions to reach. */
+function readParallelism(jobSpec: Field, replicas: number): number {
+  const parallelism = jobSpec.get('parallelism').integer() ?? 1;
+  const completions = jobSpec.get('completions').integer() ?? Infinity;
+  return replicas === 0 ? 0 : Math.min(parallelism, completions);
 }
 
 function hasEnded(job: Field): boolean {

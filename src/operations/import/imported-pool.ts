@@ -16,7 +16,7 @@ import {
 } from '../../model/resources';
 import { formatTaint, Taint, taintSlot } from '../../model/taint';
 import { count, list, someOf } from '../../model/text';
-import { LABEL, looksLikeStartupTaint, SERVERLESS_LABELS } from '../../model/well-known';
+import { LABEL, looksLikeStartupTaint, SERVERLESS_LABELS, SPOT_LABELS } from '../../model/well-known';
 import { commonLabels, Label } from '../node-labels';
 
 /** The attributes of one `NodePool.fromAttributes`. */
@@ -41,13 +41,6 @@ export interface ImportedPool {
 }
 
 const ASK_FOR_GPUS = ' If its nodes have GPUs, set allocatable.';
-
-const SPOT_LABELS = [
-  'karpenter.sh/capacity-type=spot',
-  'eks.amazonaws.com/capacityType=SPOT',
-  'cloud.google.com/gke-spot=true',
-  'kubernetes.azure.com/scalesetpriority=spot',
-];
 
 export function describePool(part: Part, name: string, isPoolLabel: PoolLabelTest): ImportedPool {
   const seen = describeNodes(part, name, isPoolLabel);
@@ -166,7 +159,7 @@ function valuesDeclared({ declared }: Pool, key: string): readonly string[] | un
 /** A Karpenter pool is spot only if its NodePool allows nothing else, whatever it runs now. */
 function isSpot(group: Pool, common: ReadonlyMap<string, string>): boolean {
   const labels = isKarpenterPool(group) ? Object.entries(group.declared!.labels) : [...common];
-  return labels.some((label) => SPOT_LABELS.includes(label.join('=')));
+  return labels.some(([key, value]) => SPOT_LABELS.get(key) === value);
 }
 
 function* remarksOn(part: Part): Iterable<string> {

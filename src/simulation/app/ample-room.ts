@@ -3,35 +3,32 @@
  * a pod that surely fits its next node has a place whatever the others do, and takes nothing that
  * they need.
  */
-import { wantedReplicas } from './workload-groups';
+import { Replicas, wantedReplicas } from './workload-groups';
 import { Inventory } from '../../model/inventory';
 import { nodesOf, Pool } from '../../model/pool';
 import { FittedWorkload, PoolFit } from '../fit-workloads';
-import { hasPodRules } from '../pod-group';
-import { PodIndex } from '../pod-index';
+import { unrelatedGroups } from '../pod-group';
 import { Snapshot } from '../snapshot';
 
 /** Leaves out the workloads that have such a place. */
 export function needingPacking(
   workloads: readonly FittedWorkload[],
   { base }: Snapshot,
+  replicasOf: Replicas = wantedReplicas,
 ): readonly FittedWorkload[] {
   // A spread counts the nodes that other pods bring.
   if (workloads.some(({ pod }) => pod.spread.length > 0)) return workloads;
-  const index = new PodIndex(workloads);
-  const terms = workloads.flatMap(({ pod }) => [...pod.affinity, ...pod.antiAffinity]);
-  const selected = new Set(terms.flatMap(({ selector }) => index.matching(selector)));
+  const unrelated = new Set(unrelatedGroups(workloads));
 
   const hasKnownAgents = (pool: Pool): boolean =>
     base.daemonSets.onShapes(pool).every(({ agents }) => agents.doubtful.length === 0);
-  const ample = new Set(poolsWithNodeForEachPod(workloads, base.inventory).filter(hasKnownAgents));
+  const ample = new Set(poolsWithNodeForEachPod(workloads, base.inventory, replicasOf).filter(hasKnownAgents));
   const isSurePlace = ({ pool, classes }: PoolFit): boolean =>
     ample.has(pool) && classes.some(({ isNew, verdict }) => isNew && verdict === 'yes');
   return workloads.filter(
     (fitted) =>
       fitted.daemon ||
-      hasPodRules(fitted.pod) ||
-      selected.has(fitted) ||
+      !unrelated.has(fitted) ||
       !fitted.reachable.some(isSurePlace),
   );
 }
@@ -39,10 +36,11 @@ export function needingPacking(
 function poolsWithNodeForEachPod(
   workloads: readonly FittedWorkload[],
   inventory: Inventory,
+  replicasOf: Replicas,
 ): Pool[] {
   const pods = new Map<Pool, number>();
   for (const { workload, daemon, possible } of workloads) {
-    const replicas = daemon ? 0 : wantedReplicas(workload, inventory);
+    const replicas = daemon ? 0 : replicasOf(workload, inventory);
     for (const { pool } of possible) pods.set(pool, (pods.get(pool) ?? 0) + replicas);
   }
   // One node more is for the extra pod of a rolling update.

@@ -2,7 +2,7 @@
 import { Inventory } from '../../model/inventory';
 import { Pod } from '../../model/pod';
 import { inRevision } from '../../model/revision';
-import { objectId, Workload } from '../../model/workload';
+import { Autoscaler, objectId, Workload } from '../../model/workload';
 import { mayNotSelect } from '../../scheduling/intent';
 import { Doubt } from '../../scheduling/reason';
 import { FittedWorkload, HostsFit } from '../fit-workloads';
@@ -29,14 +29,25 @@ export function isService({ fitted }: WorkloadGroup): boolean {
   return fitted.workload.isLongRunning;
 }
 
+/** How many pods of a workload to find room for. */
+export type Replicas = (workload: Workload, inventory: Inventory) => number;
+
 /** How many pods of a workload must run at once, as its autoscaler or else its own spec says. */
-export function wantedReplicas(
+export const wantedReplicas: Replicas = (workload, inventory) =>
+  autoscalerOf(workload, inventory)?.minReplicas ?? workload.replicas;
+
+/** The most pods of a workload that its autoscaler, or else its own controller, runs at once. */
+export const peakReplicas: Replicas = (workload, inventory) =>
+  autoscalerOf(workload, inventory)?.maxReplicas ??
+  Math.max(workload.maxReplicas ?? 0, workload.replicas);
+
+/** Undefined also where zero replicas have switched it off. */
+export function autoscalerOf(
   { kind, namespace, name, replicas }: Workload,
   inventory: Inventory,
-): number {
+): Autoscaler | undefined {
   const autoscaler = inventory.autoscalers.get(objectId(kind, namespace, name));
-  const isOff = replicas === 0 && !autoscaler?.scalesFromZero;
-  return autoscaler && !isOff ? autoscaler.minReplicas : replicas;
+  return replicas > 0 || autoscaler?.scalesFromZero ? autoscaler : undefined;
 }
 
 /**
@@ -47,6 +58,7 @@ export function workloadGroups(
   workloads: readonly FittedWorkload[],
   snapshot: Snapshot,
   mayRunUndeclared: (fitted: FittedWorkload) => boolean,
+  replicasOf: Replicas = wantedReplicas,
 ): WorkloadGroup[] {
   const { inventory } = snapshot.base;
   const placeable = workloads.filter(({ possible }) => possible.length > 0);
@@ -67,7 +79,7 @@ export function workloadGroups(
     return {
       fitted,
       name: workload.path,
-      count: wantedReplicas(workload, inventory),
+      count: replicasOf(workload, inventory),
       pod: inRevision(pod, workload.path),
       requests,
       footprint,

@@ -5,7 +5,8 @@
  */
 import { overloads } from './overload';
 import { Shortage } from './shortage';
-import { groupBy, maxOf, memoized, sortBy, unique, uniqueBy } from '../../model/collections';
+import { groupBy, maxOf, memoized, unique, uniqueBy } from '../../model/collections';
+import { larger, Quantity } from '../../model/quantity';
 import { LABEL } from '../../model/well-known';
 import { portsCollide } from '../../scheduling/host-ports';
 import { freeOn } from '../../scheduling/load';
@@ -186,7 +187,7 @@ function leastNodes(
         : freeOn(node, snapshot.loadOf(node), resource),
     );
     if (free.includes(undefined)) return 1;
-    const [most = 0n] = sortBy(free, (amount) => -amount!);
+    const most = (free as Quantity[]).reduce(larger, 0n);
     return most === 0n ? 1 : Number((asked + most - 1n) / most);
   });
 }

@@ -5,6 +5,7 @@
  * demands met on the way. Those are the overloaded set, and no other division could do better.
  */
 import { connectedSets, getOrCreate } from '../../model/collections';
+import { smaller } from '../../model/quantity';
 
 export interface Demand<Supply> {
   readonly amount: bigint;
@@ -68,7 +69,7 @@ class Flow<Supply, D extends Demand<Supply>> {
     let wanted = demand.amount;
     // Most is to be had without moving anything.
     for (const supply of demand.supplies) {
-      const amount = least([wanted, this.leftOf(supply)]);
+      const amount = smaller(wanted, this.leftOf(supply));
       this.draw(demand, supply, amount);
       wanted -= amount;
     }
@@ -106,7 +107,7 @@ class Flow<Supply, D extends Demand<Supply>> {
     const movable = moves.map(({ demand, from }) =>
       from === undefined ? wanted : this.drawnFrom(from).get(demand)!,
     );
-    const amount = least([this.leftOf(found!), ...movable]);
+    const amount = movable.reduce(smaller, this.leftOf(found!));
     for (const { demand, from, to } of moves) {
       this.draw(demand, to, amount);
       if (from !== undefined) this.draw(demand, from, -amount);
@@ -128,8 +129,4 @@ class Flow<Supply, D extends Demand<Supply>> {
   private drawnFrom(supply: Supply): Map<D, bigint> {
     return getOrCreate(this.drawn, supply, () => new Map());
   }
-}
-
-function least(amounts: readonly bigint[]): bigint {
-  return amounts.reduce((a, b) => (a < b ? a : b));
 }

@@ -6,7 +6,7 @@
 import { overloads } from './overload';
 import { Shortage } from './shortage';
 import { append, groupBy, sortBy, unique } from '../../model/collections';
-import { Quantity, smaller } from '../../model/quantity';
+import { larger, Quantity, smaller } from '../../model/quantity';
 import { isExtendedResource } from '../../model/resources';
 import { freeIn, freeOn, Load, Sized } from '../../scheduling/load';
 import { FeasibleNodes } from '../feasibility';
@@ -20,7 +20,7 @@ import { isHeadroom, Scenario, Supplier } from '../scenario';
 const MOST_SIZES = 16;
 
 /** One way to weigh pods and nodes, such that no node holds more than its own weight. */
-interface Measure {
+export interface Measure {
   readonly limit: Limit;
   readonly resource: string;
   /** The weight of a pod that asks for so much. */
@@ -30,7 +30,7 @@ interface Measure {
 }
 
 /** Suppliers that are open to just the same groups, and so count as one. */
-type Supply = readonly Supplier[];
+export type Supply = readonly Supplier[];
 
 /** Totals first, and of those the devices, since they say most plainly what is short. */
 export function* resourceShortages(
@@ -44,7 +44,7 @@ export function* resourceShortages(
     const weightOf = (group: PodGroup): bigint => measure.ofPod(requestOf(group, measure.resource));
     const demands = [...byFeasible].map(([feasible, alike]) => ({
       groups: alike.filter((group) => weightOf(group) > 0n),
-      amount: alike.reduce((sum, group) => sum + weightOf(group) * BigInt(group.count), 0n),
+      amount: weightOfGroups(alike, measure),
       supplies: supplies.get(feasible) ?? [],
     }));
     const capacityOf = (supply: Supply): bigint | undefined =>
@@ -57,7 +57,7 @@ export function* resourceShortages(
   }
 }
 
-function measuresOf(groups: readonly PodGroup[]): Measure[] {
+export function measuresOf(groups: readonly PodGroup[]): Measure[] {
   const names = unique(groups.flatMap(({ footprint }) => [...footprint.used.keys()]));
   const resources = sortBy(
     names,
@@ -93,7 +93,7 @@ function podsOfSize(resource: string, each: Quantity): Measure {
   };
 }
 
-function suppliesOf(
+export function suppliesOf(
   scenario: Scenario,
   all: readonly FeasibleNodes[],
 ): Map<FeasibleNodes, Supply[]> {
@@ -108,7 +108,7 @@ function suppliesOf(
   return supplies;
 }
 
-function weightOfSupply(supply: Supply, measure: Measure, scenario: Scenario): bigint | undefined {
+export function weightOfSupply(supply: Supply, measure: Measure, scenario: Scenario): bigint | undefined {
   let total = 0n;
   for (const supplier of supply) {
     const weight = weightOfSupplier(supplier, measure, scenario);
@@ -140,6 +140,22 @@ function weightOfSupplier(
   return weights.length > 0 ? weights.reduce(smaller) : undefined;
 }
 
+/** The most that any one node of a supplier holds. Undefined when its size is not known. */
+export function weightOfOneNode(
+  supplier: Supplier,
+  measure: Measure,
+  scenario: Scenario,
+): bigint | undefined {
+  return isHeadroom(supplier)
+    ? weightOfNodes(supplier, 1, measure.resource, measure.ofNode)
+    : weightOfSupplier(supplier, measure, scenario);
+}
+
+/** What all the pods of some groups weigh. */
+export function weightOfGroups(groups: readonly PodGroup[], { resource, ofPod }: Measure): bigint {
+  return groups.reduce((sum, group) => sum + ofPod(requestOf(group, resource)) * BigInt(group.count), 0n);
+}
+
 function weightOfNodes(
   { shapes }: Headroom,
   nodes: number,
@@ -148,8 +164,7 @@ function weightOfNodes(
 ): bigint | undefined {
   const free = shapes.map(({ host, agents }) => freeOn(host, agents.load, resource));
   if (nodes === Infinity || free.includes(undefined)) return undefined;
-  const [most] = sortBy(free, (amount) => -amount!);
-  return ofNode(most!) * BigInt(nodes);
+  return ofNode((free as Quantity[]).reduce(larger, 0n)) * BigInt(nodes);
 }
 
 /** The heaviest pods make up a deficit soonest. */

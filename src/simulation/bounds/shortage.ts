@@ -2,7 +2,7 @@ import { unique } from '../../model/collections';
 import { Pool } from '../../model/pool';
 import { Limit } from '../limit';
 import { PodGroup } from '../pod-group';
-import { isHeadroom, Scenario } from '../scenario';
+import { Scenario } from '../scenario';
 
 /** A proof that some pods cannot all run at once, in any order and with every pool at its largest. */
 export interface Shortage {
@@ -26,8 +26,6 @@ export function poolsOf(scenario: Scenario, groups: readonly PodGroup[]): Pool[]
     ...nodes,
     ...templates.map(({ headroom }) => headroom),
   ]);
-  const pools = new Set(
-    suppliers.map((each) => (isHeadroom(each) ? each.pool : base.poolOf(each))),
-  );
+  const pools = new Set(suppliers.map((each) => scenario.poolOf(each)));
   return base.pools.pools.filter((pool) => pools.has(pool));
 }

@@ -1,0 +1,154 @@
+/**
+ * Empties nodes of a packing, by moving the pods that have no rule about others. The searches only
+ * propose: every pod goes through the scheduler's filters again before the result counts.
+ */
+import { Bin, bulkOf, empty, Item, saved } from './bins';
+import { EjectionSearch } from './ejection';
+import { Layout, PackedNode } from './layout';
+import { refill } from './refill';
+import { isFavoured } from './thrift';
+import { connectedSets, getOrCreate, groupBy, maxOf, memoized, sortBy, sumBy, unique } from '../../model/collections';
+import { Pool } from '../../model/pool';
+import { ONE } from '../../model/quantity';
+import { KUBELET_DEFAULT_PODS } from '../../model/well-known';
+import { offerOf } from '../../scheduling/load';
+import { FeasibleNodes } from '../feasibility';
+import { narrowToLabels } from '../narrow-shape';
+import { replay } from '../pack';
+import { Binding, Packing } from '../packing';
+import { PodGroup, unrelatedGroups } from '../pod-group';
+
+/** The search for one set of nodes takes so many steps for each, within these bounds. */
+const STEPS = { forEachNode: 60_000, least: 300_000, most: 6_000_000 };
+/** A node that cannot be emptied uses up this share of them. */
+const SHARE_OF_ONE_NODE = 1 / 3;
+
+interface NodeBin extends Bin {
+  readonly packed: PackedNode;
+  /** The pods that stay. */
+  readonly fixed: readonly Binding[];
+}
+
+/** @param least the nodes below which no pool can or may go */
+export function consolidate({ packing, nodes }: Layout, least: (pool: Pool) => number): Packing {
+  const counts = new Map([...groupBy(nodes, ({ pool }) => pool)].map(([pool, own]) => [pool, own.length]));
+  const spare = new Map([...counts].map(([pool, count]) => [pool, count - least(pool)]));
+  if ([...spare.values()].every((count) => count <= 0)) return packing;
+
+  const groupOf = new Map<Item, PodGroup>();
+  const unrelated = unrelatedGroups(packing.scenario.groups, packing.snapshot.base.daemonSets.all);
+  const movable = new Set(unrelated.filter(({ pod }) => pod.hostPorts.length === 0));
+  const feasibleOn = ({ bindings }: PackedNode): FeasibleNodes[] =>
+    bindings.map(({ group }) => packing.scenario.feasibleNodes(group));
+  const sets = connectedSets(nodes, (node) => [node.pool, ...feasibleOn(node)]);
+  const binSets = sets.map((set) => binsOf(set, movable, packing, groupOf));
+  const emptied = new Set(binSets.flatMap((bins) => emptySome(bins, spare)));
+  if (emptied.size === 0) return packing;
+
+  const bins = binSets.flat();
+  const fixed = new Set(bins.flatMap((bin) => bin.fixed));
+  const moved = bins.flatMap(({ pods, packed: { node } }) =>
+    [...groupBy(pods, (item) => item)].map(([item, { length }]) => ({ group: groupOf.get(item)!, node, count: length })),
+  );
+  const bindings = [...packing.bindings.filter((binding) => fixed.has(binding)), ...moved];
+  return replay(packing, bindings, new Set([...emptied].map(({ packed }) => packed.node.name)));
+}
+
+/** @param spare how many nodes each pool may still lose, which it counts down */
+function emptySome(all: readonly NodeBin[], spare: Map<Pool, number>): NodeBin[] {
+  const emptied = new Set<NodeBin>();
+  const mayGo = (bin: NodeBin): boolean => bin.fixed.length === 0 && spare.get(bin.packed.pool)! > 0;
+  const remove = (bin: NodeBin): void => {
+    emptied.add(bin);
+    spare.set(bin.packed.pool, spare.get(bin.packed.pool)! - 1);
+  };
+  if (!all.some(mayGo)) return [];
+
+  const isIdle = (bin: NodeBin): boolean => bin.pods.length === 0 && mayGo(bin);
+  const undoRefill = saved(all);
+  const stayingFirst = sortBy(all, (bin) => Number(mayGo(bin)) + Number(bin.packed.isNew));
+  if (!refill(stayingFirst) || !all.some(isIdle)) undoRefill();
+  for (const bin of all) if (isIdle(bin)) remove(bin);
+
+  const steps = Math.min(Math.max(STEPS.forEachNode * all.length, STEPS.least), STEPS.most);
+  const search = new EjectionSearch(steps);
+  const emptiestFirst = sortBy(all, ({ pods }) => sumBy(pods, bulkOf));
+  for (const bin of sortBy(emptiestFirst, ({ packed }) => Number(!packed.isNew))) {
+    if (search.steps <= 0) break;
+    if (emptied.has(bin) || !mayGo(bin)) continue;
+    const others = all.filter((other) => other !== bin && !emptied.has(other));
+    search.steps -= all.length;
+    if (!haveRoomFor(bin.pods, others)) continue;
+    const undo = saved(all);
+    if (search.place(empty(bin), others, steps * SHARE_OF_ONE_NODE)) remove(bin);
+    else undo();
+  }
+  return [...emptied];
+}
+
+/** Whether the bins have enough free between them, were pods divisible. */
+function haveRoomFor(pods: readonly Item[], bins: readonly Bin[]): boolean {
+  const hasEnough = (_: number, resource: number): boolean =>
+    sumBy(pods, ({ size }) => size[resource]) <= sumBy(bins, ({ free }) => free[resource]) + 1e-6;
+  return pods.length === 0 || pods[0].size.every(hasEnough);
+}
+
+function binsOf(
+  nodes: readonly PackedNode[],
+  movable: ReadonlySet<PodGroup>,
+  packing: Packing,
+  groupOf: Map<Item, PodGroup>,
+): NodeBin[] {
+  const isMovable = ({ group, doubts }: Binding): boolean => movable.has(group) && !doubts;
+  const groups = unique(nodes.flatMap(({ bindings }) => bindings.filter(isMovable).map(({ group }) => group)));
+  const resources = unique(groups.flatMap(({ footprint }) => [...footprint.used.keys()]));
+  const scales = resources.map((resource) => maxOf(nodes, (node) => roomOf(node, resource)) || 1);
+  const shares = (amountOf: (resource: string) => number): number[] =>
+    resources.map((resource, index) => amountOf(resource) / scales[index]);
+
+  const kinds = [...groupBy(nodes, kindFinder(groups, packing)).values()];
+  const nodesOf = memoized((feasible: FeasibleNodes) => new Set(feasible.nodes));
+  const takes = ({ node, pool, sized }: PackedNode, group: PodGroup): boolean => {
+    const feasible = packing.scenario.feasibleNodes(group);
+    const template = packing.newNodes.get(node.name)?.template;
+    if (!isFavoured(pool, group)) return false;
+    if (!template) return nodesOf(feasible).has(node);
+    // A pod that would narrow the node's labels might shut out another that is moved there.
+    return feasible.templates.includes(template) && narrowToLabels(sized.host, group).includes(sized.host);
+  };
+  const itemOf = memoized((group: PodGroup): Item => {
+    const size = shares((resource) => Number(group.footprint.used.get(resource) ?? 0n));
+    const item = { size, suits: kinds.map(([first]) => takes(first, group)) };
+    groupOf.set(item, group);
+    return item;
+  });
+
+  return kinds.flatMap((alike, kind) =>
+    alike.map((packed) => {
+      const moves = (binding: Binding): boolean => isMovable(binding) && itemOf(binding.group).suits[kind];
+      const used = (resource: string): number => Number(packed.reserved.used.get(resource) ?? 0n);
+      return {
+        packed,
+        kind,
+        free: shares((resource) => roomOf(packed, resource) - used(resource)),
+        fixed: packed.bindings.filter((binding) => !moves(binding)),
+        pods: packed.bindings.filter(moves).flatMap(({ group, count }) => Array<Item>(count).fill(itemOf(group))),
+      };
+    }),
+  );
+}
+
+/** Gives what is the same for nodes that every one of these groups treats alike. */
+function kindFinder(groups: readonly PodGroup[], { scenario }: Packing): (node: PackedNode) => unknown {
+  const users = new Map<object, number[]>();
+  unique(groups.map((group) => scenario.feasibleNodes(group))).forEach(({ nodes }, index) => {
+    for (const node of nodes) getOrCreate(users, node, (): number[] => []).push(index);
+  });
+  return ({ node, pool, isNew, sized }) => (isNew ? sized.host : `${pool.name} ${users.get(node)}`);
+}
+
+/** What a node of unknown size holds already is all that it is known to have. */
+function roomOf({ sized, reserved }: PackedNode, resource: string): number {
+  const unknown = resource === 'pods' ? BigInt(KUBELET_DEFAULT_PODS) * ONE : reserved.used.get(resource);
+  return Number(offerOf(sized, resource) ?? unknown ?? 0n);
+}
