@@ -29,7 +29,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   cdk8sVersion: '2.70.0',
   constructsVersion: '10.3.0',
   peerDeps: ['cdk8s-plus-28@^2.5.6'],
-  bundledDeps: ['js-yaml@^4.1.1', 'commander@^14', 'jsonc-parser@^3.3.1'],
+  bundledDeps: ['js-yaml@^4.1.1', 'commander@^14', 'jsonc-parser@^3.3.1', 'csv-parse@^7.0.3'],
   bin: { 'cdk8s-placement': 'lib/cli/main.js', 'kubectl-placement': 'lib/cli/main.js' },
   allowScripts: ['esbuild'],
   publishToPypi: { distName: 'cdk8s-placement', module: 'cdk8s_placement' },

@@ -14,7 +14,7 @@ const LAYERS: Record<string, string[]> = {
   report: [...ENGINE, 'rules', 'operations'],
   provisioners: ['model', 'machines'],
   input: ['model', 'machines'],
-  constructs: [...ENGINE, 'rules', 'report', 'provisioners'],
+  constructs: [...ENGINE, 'rules', 'operations', 'report', 'provisioners'],
   cli: [...ENGINE, 'rules', 'operations', 'report', 'input'],
 };
 

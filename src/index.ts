@@ -1,4 +1,5 @@
 export * from './cli/plugin';
+export type { CapacityOptions, MachinePrice } from './constructs/capacity-options';
 export * from './constructs/cluster';
 export type { ClusterProps, PoolsFileOptions } from './constructs/cluster-props';
 export type { IRule, RuleSubject, RuleViolation } from './constructs/custom-rule';
@@ -21,5 +22,6 @@ export type { GpuPodOptions } from './constructs/workloads/gpu-pod';
 export * from './constructs/workloads/gpu-workload';
 export type { PodFieldPaths } from './model/read/operators/pod-fields';
 export { Severity } from './model/settings';
+export * from './operations/capacity/types';
 export * from './provisioners';
 export * from './rules/finding';

@@ -36,11 +36,11 @@ export function growthRow(name: string, whole: Time, tenth: Time): Row {
   return ratioRow(`${name}, against a tenth of that`, whole, tenth, MOST_GROWTH);
 }
 
-export function memoryRow(name: string, { peakMb }: Cost): Row {
+export function memoryRow(name: string, { peakMb }: Cost, mostMb: number = MOST_MB): Row {
   return {
     name: `${name}, peak memory`,
     measured: `${peakMb.toFixed(0)} MB`,
-    target: { text: `under ${MOST_MB} MB`, met: peakMb < MOST_MB },
+    target: { text: `under ${mostMb} MB`, met: peakMb < mostMb },
   };
 }
 

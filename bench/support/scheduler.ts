@@ -42,6 +42,29 @@ export async function schedulerSeconds(run: SchedulerRun): Promise<number> {
   }
 }
 
+/** kube-scheduler's CPU time to bind or refuse each of some pods once, as above without its start. */
+export async function bindingSeconds(nodes: readonly any[], pods: readonly any[]): Promise<number> {
+  const plane = await ControlPlane.start({ controllers: false, scheduler: false });
+  try {
+    await inParallel(nodes, (node: any) => plane.api.create(asSubmitted(node)));
+    // A refused pod would be tried again, which is more than once.
+    plane.startScheduler({ podInitialBackoffSeconds: 3600, podMaxBackoffSeconds: 3600 });
+    const isJudged = (pod: any): boolean => pod.status.conditions?.length > 0;
+    const judge = async (some: readonly any[]): Promise<void> => {
+      await inParallel(some, (pod: object) => plane.api.create(pod));
+      const unbound = (): Promise<any[]> => plane.api.list('/api/v1/pods?fieldSelector=spec.nodeName%3D');
+      await until('the scheduler to judge every pod', async () => (await unbound()).every(isJudged), 1800, 2000);
+    };
+    await judge(pods.slice(0, 1));
+    const { pid } = plane.processes.get('kube-scheduler');
+    const before = cpuSecondsOf(pid);
+    await judge(pods.slice(1));
+    return cpuSecondsOf(pid) - before;
+  } finally {
+    await plane.stop();
+  }
+}
+
 /** Without the metadata that only the API server may set. */
 function asSubmitted(node: any): object {
   const { name, labels } = node.metadata;

@@ -1,13 +1,14 @@
 /** From a shortage to what would end it. */
-import { nodesProp, packWithoutLimits, Raise, raisesFor, Shortfall } from './pool-raise';
+import { nodesProp, packWithoutLimits, Raise, raisesFor, raisesTo, Shortfall } from './pool-raise';
 import { cheapestThatWork, Proposal, Summarized } from './proposal';
 import { COST } from './step';
 import { memoized } from '../model/collections';
 import { Pool } from '../model/pool';
-import { list, someOf } from '../model/text';
+import { count, list, someOf } from '../model/text';
 import { LABEL } from '../model/well-known';
 import { poolsOf } from '../simulation/bounds/shortage';
 import { Limit } from '../simulation/limit';
+import { Packing } from '../simulation/packing';
 
 /** Each fix that is tried costs a packing for each pool, so only the first few are. */
 const MOST_FIXES_TRIED = 10;
@@ -37,6 +38,14 @@ export function growthAdvisor(): (shortfall: Shortfall) => string[] {
     const [fix] = cheapestThatWork(limited.length > 1 ? [...each, all] : each, 1);
     return fix ? [fix.summary] : otherwise;
   });
+}
+
+/** What has to change for a pool to have the nodes of a packing. Undefined if nothing does. */
+export function growthTo(grown: Packing, pool: Pool, shortfall: Shortfall): string | undefined {
+  const raises = raisesTo(grown, pool, shortfall);
+  if (raises.length === 0) return undefined;
+  if (isLimited(pool) || pool.isStatic) return describeRaises(pool, raises);
+  return `add ${count(grown.sizeOf(pool) - pool.maxNodes!, 'node')} to ${pool.name}`;
 }
 
 function raiseOne(pool: Pool, shortfall: Shortfall): Proposal<Summarized> {

@@ -1,5 +1,4 @@
 /** How far one pool's limits must rise to end a shortage. Each figure has been packed with. */
-import { sumBy } from '../model/collections';
 import { nodesOf, Pool } from '../model/pool';
 import { formatEstimate, ONE, Quantity } from '../model/quantity';
 import { isExtendedResource, Resources } from '../model/resources';
@@ -26,11 +25,12 @@ export function nodesProp({ isStatic }: Pool): string {
 /** Empty when more of this pool does not end the shortage. */
 export function raisesFor(pool: Pool, shortfall: Shortfall): Raise[] {
   const grown = packWithoutLimits([pool], shortfall);
-  if (!grown) return [];
-  const added = sumBy(grown.newNodes.values(), ({ template }) =>
-    Number(template.headroom.pool === pool),
-  );
-  const needed = nodesOf(pool).length + added;
+  return grown ? raisesTo(grown, pool, shortfall) : [];
+}
+
+/** @param grown a packing that ends the shortage, with no limit on the pool */
+export function raisesTo(grown: Packing, pool: Pool, shortfall: Shortfall): Raise[] {
+  const needed = grown.sizeOf(pool);
   const maxNodes = pool.maxNodes ?? Infinity;
   const ofNodes = needed > maxNodes ? [{ prop: nodesProp(pool), amount: `${needed}` }] : [];
   if (!pool.limits) return ofNodes;

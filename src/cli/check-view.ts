@@ -1,7 +1,6 @@
 import { Unread } from '../model/inventory';
-import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
-import { atRest } from '../model/shapes';
+import { poolAtRest } from '../model/shapes';
 import { isInScope, View } from '../model/view';
 import { poolChange } from '../operations/pool-change';
 import { CheckReport, Finding } from '../rules/finding';
@@ -74,12 +73,4 @@ export function fails(
   return findings.some(
     ({ severity }) => severity === Severity.ERROR || (onWarning && severity === Severity.WARNING),
   );
-}
-
-/**
- * A check must not fail because a node is cordoned or starting at this moment. `where` and
- * `explain` tell of the moment.
- */
-function poolAtRest(pool: Pool): Pool {
-  return { ...pool, hosts: pool.hosts.map((host) => (host.open ? host : atRest(host, pool))) };
 }

@@ -1,6 +1,7 @@
 import * as path from 'node:path';
 import { Construct, IConstruct } from 'constructs';
 import { checkOptions } from './arguments';
+import { CapacityOptions, readCapacityOptions } from './capacity-options';
 import { ClusterProps, importedProps, PoolsFileOptions, readCluster } from './cluster-props';
 import { IRule, refuseInvalidRule } from './custom-rule';
 import { AGENT_OPTIONS, coverDirective } from './placing/cover';
@@ -25,6 +26,8 @@ import { DeclaredPool } from '../model/pool';
 import { Fault, refuse, UserError } from '../model/problem';
 import { didYouMean } from '../model/spelling';
 import { list, quote } from '../model/text';
+import { capacity } from '../operations/capacity/capacity';
+import { CapacityReport } from '../operations/capacity/types';
 import { CheckReport } from '../rules/finding';
 import { ruleContext } from '../rules/run-check';
 
@@ -177,6 +180,15 @@ export class Cluster extends Construct {
     const cover = coverDirective(place, recordOf(this), options);
     fixAgent(cover, 'agentPodFields() was called');
     return coveredPodFields(place, cover);
+  }
+
+  /**
+   * How many nodes the app takes: as it runs, at its peak, while it rolls out, and without a zone.
+   * Findings are returned, not thrown.
+   */
+  public capacity(options: CapacityOptions = {}): CapacityReport {
+    const prices = readCapacityOptions(this.node.path, options);
+    return capacity(subjectOf(recordOf(this), rendered(this)), { prices });
   }
 
   /** The files that synth writes to `poolsOutdir`, by name. */

@@ -10,6 +10,7 @@ import {
   Resource,
   resourceName,
   resourcesFor,
+  SCALED_OBJECTS,
 } from './resources';
 import { isJson, Json } from '../model/json';
 import { UserError } from '../model/problem';
@@ -170,8 +171,8 @@ async function whyIncomplete(
   kubectl: Kubectl,
   { resource, firstPage, namespace, narrowed }: Listing,
 ): Promise<string | undefined> {
-  // A cluster without Karpenter lacks nothing.
-  if (KARPENTER_RESOURCES.includes(resource)) {
+  // A cluster without Karpenter or KEDA lacks nothing.
+  if (KARPENTER_RESOURCES.includes(resource) || resource === SCALED_OBJECTS) {
     if (firstPage !== 'forbidden') return undefined;
     // RBAC answers before routing does, so a forbidden custom resource may not exist at all.
     const group = await kubectl.get(`/apis/${resource.apiVersion}`);

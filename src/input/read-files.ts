@@ -47,14 +47,28 @@ export function readFiles(
 
 /** All of standard input as text. Undefined if it is longer than the limit. */
 export function readStandardInput(mostBytes: number): string | undefined {
-  return explainFailure(STANDARD_INPUT, () => {
-    let bytes = Buffer.alloc(0);
-    for (const chunk of utf8Chunks(STANDARD_INPUT, 0)) {
-      bytes = Buffer.concat([bytes, chunk]);
-      if (bytes.length > mostBytes) return undefined;
+  return explainFailure(STANDARD_INPUT, () => textOf(STANDARD_INPUT, 0, mostBytes));
+}
+
+/** All of a file as text. Undefined if it is longer than the limit. */
+export function readText(name: string, mostBytes: number): string | undefined {
+  return explainFailure(name, () => {
+    const descriptor = fs.openSync(name, 'r');
+    try {
+      return textOf(name, descriptor, mostBytes);
+    } finally {
+      fs.closeSync(descriptor);
     }
-    return new TextDecoder().decode(bytes);
   });
+}
+
+function textOf(file: string, descriptor: number, mostBytes: number): string | undefined {
+  let bytes = Buffer.alloc(0);
+  for (const chunk of utf8Chunks(file, descriptor)) {
+    bytes = Buffer.concat([bytes, chunk]);
+    if (bytes.length > mostBytes) return undefined;
+  }
+  return new TextDecoder().decode(bytes);
 }
 
 /** The identity is the same for every name of one file, so that links cannot repeat it. */

@@ -53,6 +53,9 @@ export const KARPENTER_RESOURCES: readonly Resource[] = [
   resource('karpenter.azure.com/v1beta1', 'AKSNodeClass', 'aksnodeclasses', 'cluster'),
 ];
 
+/** A custom resource, which only a cluster with KEDA has. */
+export const SCALED_OBJECTS = resource('keda.sh/v1alpha1', 'ScaledObject', 'scaledobjects', 'namespace', 'workloads');
+
 export const DEVICE_GROUP = 'resource.k8s.io';
 /** Those that we can read, newest first. Kubernetes 1.32 and 1.33 serve only the betas. */
 export const DEVICE_VERSIONS = ['v1', 'v1beta2', 'v1beta1'];
@@ -85,6 +88,7 @@ export const RESOURCES: readonly Resource[] = [
     'namespace',
     'workloads',
   ),
+  SCALED_OBJECTS,
   resource('node.k8s.io/v1', 'RuntimeClass', 'runtimeclasses', 'cluster', 'workloads'),
   resource('v1', 'LimitRange', 'limitranges', 'namespace', 'workloads'),
   resource('v1', 'Pod', 'pods', 'namespace', 'workloads', 'pods'),

@@ -1,6 +1,6 @@
 /** What the next node of a pool will be like, going by those that it has. */
 import { groupBy, minBy } from './collections';
-import { Host } from './host';
+import { Host, isControlPlane, isServerless } from './host';
 import { Pool } from './pool';
 import { ONE } from './quantity';
 import { NO_RESOURCES, Resources, withDefaults } from './resources';
@@ -26,6 +26,21 @@ export function lastingTaints(host: Host, startupTaints: readonly Taint[] = []):
 /** A node as it is when nothing is wrong with it, and nobody works on it. */
 export function atRest(node: Host, { declared }: Pool): Host {
   return { ...node, unschedulable: false, taints: lastingTaints(node, declared?.startupTaints) };
+}
+
+/**
+ * A check must not fail because a node is cordoned or starting at this moment. `where` and
+ * `explain` tell of the moment.
+ */
+export function poolAtRest(pool: Pool): Pool {
+  return { ...pool, hosts: pool.hosts.map((host) => (host.open ? host : atRest(host, pool))) };
+}
+
+/** Nothing says how real nodes that nobody declared are made, but someone could add more like them. */
+export function withShapes(pool: Pool): Pool {
+  const isPlain = (node: Host): boolean => !isControlPlane(node) && !isServerless(node);
+  if (pool.declared || pool.guesses?.length || !pool.hosts.every(isPlain)) return pool;
+  return { ...pool, shapes: shapesLike(pool.hosts, pool) };
 }
 
 /** A host like this one, with a name that no node has. */

@@ -23,6 +23,11 @@ export function count(n: number, singular: string, plural: string = `${singular}
   return `${n} ${n === 1 ? singular : plural}`;
 }
 
+/** `42%`, for a share between zero and one. */
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
+
 /** `a`, `a and b`, `a, b and c`. */
 export function list(items: readonly string[], conjunction: 'and' | 'or' = 'and'): string {
   if (items.length < 2) return items.join('');

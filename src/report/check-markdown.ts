@@ -1,5 +1,5 @@
 import { summarizeCheck } from './check-text';
-import { acknowledgementDetails, sourceOf } from './findings';
+import { acknowledgementDetails, Findings, sourceOf } from './findings';
 import { fitComment, markdownBlock, markdownCode, markdownText } from './markdown';
 import { partialMarkdown } from './partial';
 import { Gap } from '../model/view';
@@ -9,10 +9,17 @@ import { AcknowledgedFinding, CheckReport, Finding, UnjudgedWorkload } from '../
 export function formatCheckMarkdown(report: CheckReport, missing: readonly Gap[]): string[] {
   return fitComment([
     ['### Placement check', '', ...partialMarkdown(missing), summarizeCheck(report)],
+    ...findingEntries(report),
+  ]);
+}
+
+/** For `fitComment`: the findings, those that were acknowledged, and what was not judged. */
+export function findingEntries(report: Findings): string[][] {
+  return [
     ...report.findings.map(findingLines),
     ...listEntries('Acknowledged', report.acknowledged.map(acknowledgedItem)),
     ...listEntries('Not fully judged', report.unjudged.map(unjudgedItem)),
-  ]);
+  ];
 }
 
 function findingLines(finding: Finding): string[] {

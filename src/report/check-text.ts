@@ -1,4 +1,4 @@
-import { acknowledgementDetails, findingTotals, sourceOf } from './findings';
+import { acknowledgementDetails, Findings, findingTotals, sourceOf } from './findings';
 import { indent, safeLine } from './plain-text';
 import { append } from '../model/collections';
 import { Severity } from '../model/settings';
@@ -15,13 +15,17 @@ export function formatCheckReport(
   report: CheckReport,
   paint: PaintSeverity = (_, text) => text,
 ): string {
-  const { findings, acknowledged, unjudged } = report;
+  return [...findingBlocks(report, paint), summarizeCheck(report)].join('\n\n');
+}
+
+/** A paragraph for each finding, for those that were acknowledged, and for what was not judged. */
+export function findingBlocks({ findings, acknowledged, unjudged }: Findings, paint: PaintSeverity): string[] {
   const blocks = findings.map((finding) => formatFinding(finding, paint));
   if (acknowledged.length > 0) {
     blocks.push(block('acknowledged:', acknowledged.map(acknowledgedLine)));
   }
   if (unjudged.length > 0) blocks.push(block('not fully judged:', unjudgedLines(unjudged)));
-  return [...blocks, summarizeCheck(report)].join('\n\n');
+  return blocks;
 }
 
 export function summarizeCheck(report: CheckReport): string {

@@ -2,7 +2,9 @@
 import { Style } from './plain-text';
 import { Severity } from '../model/settings';
 import { count } from '../model/text';
-import { AcknowledgedFinding, Finding } from '../rules/finding';
+import { AcknowledgedFinding, CheckReport, Finding } from '../rules/finding';
+
+export type Findings = Pick<CheckReport, 'findings' | 'acknowledged' | 'unjudged'>;
 
 export const SEVERITY_STYLES: Record<Severity, Style> = {
   error: 'red',

@@ -1,4 +1,4 @@
-import { CLUSTER_RULES, RULES } from './registry';
+import { CAPACITY_RULES, CLUSTER_RULES, RULES } from './registry';
 import { STRANDED_WORKLOAD } from './stranded-workload';
 
 /** Reported by the check itself, as only it sees which acknowledgements the rules used. */
@@ -36,7 +36,7 @@ export const AUDIT_ONLY_IDS: readonly string[] = [
 
 /** The rules that synth cannot run, and so cannot call an acknowledgement of unused. */
 export const COMMAND_LINE_IDS: readonly string[] = [
-  ...CLUSTER_RULES.map(({ id }) => id),
+  ...[...CLUSTER_RULES, ...CAPACITY_RULES].map(({ id }) => id),
   STRANDED_WORKLOAD.id,
   ...AUDIT_ONLY_IDS,
 ];

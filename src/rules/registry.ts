@@ -1,4 +1,10 @@
 import { allocatableTooLarge } from './allocatable-too-large';
+import { autoscalerExceedsPools } from './autoscaler-exceeds-pools';
+import { cheaperMachineType } from './capacity/cheaper-machine-type';
+import { CapacityContext } from './capacity/context';
+import { idlePool } from './capacity/idle-pool';
+import { underusedPool } from './capacity/underused-pool';
+import { zoneLossOutage } from './capacity/zone-loss-outage';
 import { controlPlaneToleration } from './control-plane-toleration';
 import { criticalClassNeedsQuota } from './critical-class-needs-quota';
 import { daemonsetMissesPool } from './daemonset-misses-pool';
@@ -84,5 +90,14 @@ export const RULES: readonly Rule[] = [
   fitUnproved,
   rolloutWouldStick,
   spreadCountsTaintedPool,
+  autoscalerExceedsPools,
   unsupportedSetting,
+];
+
+/** Those that only `capacity` runs, since they need its packings. */
+export const CAPACITY_RULES: readonly Rule<CapacityContext>[] = [
+  zoneLossOutage,
+  idlePool,
+  underusedPool,
+  cheaperMachineType,
 ];

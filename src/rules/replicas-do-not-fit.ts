@@ -42,7 +42,7 @@ export const replicasDoNotFit: Rule = {
   },
 };
 
-function describeLimit(limit: Limit): string {
+export function describeLimit(limit: Limit): string {
   switch (limit.kind) {
     case 'resource':
     case 'pod-size':

@@ -4,6 +4,7 @@ import { CheckSettings, Severity } from '../model/settings';
 import { Workload } from '../model/workload';
 import { AppFit } from '../simulation/app/app-fit';
 import { FittedWorkload } from '../simulation/fit-workloads';
+import { Snapshot } from '../simulation/snapshot';
 
 export interface RuleContext {
   /** Each workload, with its admitted pod and its fit on every pool. */
@@ -11,6 +12,8 @@ export interface RuleContext {
   readonly pools: readonly Pool[];
   readonly inventory: Inventory;
   readonly settings: CheckSettings;
+  /** The pools, with nothing on their nodes but the DaemonSets. */
+  readonly snapshot: Snapshot;
   /** All the workloads fitted together. It is worked out when first asked for. */
   readonly app: () => AppFit;
 }
@@ -30,11 +33,11 @@ export type Violation = Wording &
     | { readonly workload?: undefined; readonly pool: Pool }
   );
 
-export interface Rule {
+export interface Rule<Context = RuleContext> {
   /** Users store this, so it never changes. */
   readonly id: string;
   readonly severity: Severity;
   /** One sentence on what it finds. */
   readonly summary: string;
-  check(context: RuleContext): Iterable<Violation>;
+  check(context: Context): Iterable<Violation>;
 }

@@ -71,6 +71,7 @@ export function ruleContext(subject: CheckSubject): RuleContext {
     pools,
     inventory,
     settings,
+    snapshot,
     app: () => (app ??= fitApp()),
   };
 }
@@ -78,17 +79,31 @@ export function ruleContext(subject: CheckSubject): RuleContext {
 export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES): CheckReport {
   const context = ruleContext(subject);
   const found = [
-    ...rules.flatMap((rule) =>
-      Array.from(rule.check(context), (violation) => scoped(violation, rule)),
-    ),
+    ...findAll(rules, context),
     ...(subject.treeFindings ?? []),
   ];
   found.push(...unusedAcknowledgements(subject.declaredAcknowledgements ?? [], found));
+  return {
+    ...sortFindings(found, subject.settings),
+    unjudged: [...unjudgedOf(context), ...(subject.unjudged ?? [])],
+    workloadCount: subject.workloads.length,
+    poolCount: subject.pools.length,
+  };
+}
 
+export function findAll<Context>(rules: readonly Rule<Context>[], context: Context): Scoped[] {
+  return rules.flatMap((rule) => Array.from(rule.check(context), (violation) => scoped(violation, rule)));
+}
+
+/** By the user's severities and acknowledgements. */
+export function sortFindings(
+  found: readonly Scoped[],
+  settings: CheckSettings,
+): Pick<CheckReport, 'findings' | 'acknowledged'> {
   const findings: Finding[] = [];
   const acknowledged: AcknowledgedFinding[] = [];
   for (const each of found) {
-    const finding = { ...each[0], severity: severityOf(each[0], subject.settings) };
+    const finding = { ...each[0], severity: severityOf(each[0], settings) };
     const [accepted] = accepting(each);
     if (!accepted) findings.push(finding);
     else if (accepted.reason === undefined) acknowledged.push(finding);
@@ -97,9 +112,6 @@ export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES):
   return {
     findings: bySeverity(findings),
     acknowledged,
-    unjudged: [...unjudgedOf(context), ...(subject.unjudged ?? [])],
-    workloadCount: subject.workloads.length,
-    poolCount: subject.pools.length,
   };
 }
 
@@ -108,7 +120,7 @@ export function bySeverity(findings: readonly Finding[]): Finding[] {
   return sortBy(findings, ({ severity }) => SEVERITY_ORDER.indexOf(severity));
 }
 
-function scoped(violation: Violation, rule: Rule): Scoped {
+function scoped(violation: Violation, rule: Pick<Rule, 'id' | 'severity'>): Scoped {
   const { workload, pool, severity = rule.severity, message, fix } = violation;
   const { path, source } = workload ?? pool;
   // What was not seen of a pod may let it run, but cannot make what was seen valid.

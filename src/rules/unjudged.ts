@@ -46,27 +46,30 @@ function unjudgedEntry(path: string, points: readonly OpenPoint[]): UnjudgedWork
 }
 
 /** What an operator decides of a pod, and its resource does not show. */
-function unknownsOf({ workload }: FittedWorkload): OpenPoint[] {
+export function unknownsOf({ workload }: FittedWorkload): OpenPoint[] {
   return (workload.unknowns ?? []).map((reason) => ({ code: 'operator', reason }));
 }
 
-function pointOf(doubt: Doubt): OpenPoint {
+export function pointOf(doubt: Doubt): OpenPoint {
   return { code: doubt.kind, reason: describeDoubt(doubt) };
 }
 
 function openPoints(fitted: FittedWorkload, context: RuleContext): OpenPoint[] {
-  if (fitted.refusals.length > 0) return [];
-  if (fitted.possible.length === 0) {
-    const mayRun = !fitted.daemon && mayRunUndeclared(fitted, context);
-    const reason = 'it fits no declared pool, and the other nodes are not known';
-    if (mayRun) return [{ code: UNDECLARED_NODES_CODE, reason }];
-    return unseenLabels(fitted, context)?.doubts.map(pointOf) ?? [];
-  }
+  if (fitted.possible.length === 0 || fitted.refusals.length > 0) return unseenPlaces(fitted, context);
   const app = context.app();
   const group = app.groupOf(fitted);
   const doubts = doubtsAbout(fitted, app).map(pointOf);
   if (group) return [...doubts, ...openRoom(group, app)];
   return fitted.daemon ? [...doubts, ...openAgentRules(fitted)] : doubts;
+}
+
+/** Why a workload that fits no pool may run all the same. */
+export function unseenPlaces(fitted: FittedWorkload, context: RuleContext): OpenPoint[] {
+  if (fitted.refusals.length > 0) return [];
+  const mayRun = !fitted.daemon && mayRunUndeclared(fitted, context);
+  const reason = 'it fits no declared pool, and the other nodes are not known';
+  if (mayRun) return [{ code: UNDECLARED_NODES_CODE, reason }];
+  return unseenLabels(fitted, context)?.doubts.map(pointOf) ?? [];
 }
 
 /** What is left open about a workload, by itself and beside the rest of the app. */
@@ -110,6 +113,6 @@ function openAgentRules({ pod }: FittedWorkload): OpenPoint[] {
   return isWide ? [{ code: 'pod-affinity', reason }] : [];
 }
 
-function describeUnread({ path, reason }: Unread): UnjudgedWorkload {
+export function describeUnread({ path, reason }: Unread): UnjudgedWorkload {
   return unjudgedEntry(path, [{ code: 'unread', reason }]);
 }

@@ -97,7 +97,7 @@ export class Scenario {
   public withAtMost(most: ReadonlyMap<Pool, number>): Scenario {
     const nodesLeft = (headroom: Headroom): number =>
       Math.min(this.nodesLeft(headroom), most.get(headroom.pool) ?? Infinity);
-    return new Scenario(this.setting, this.groups, nodesLeft, this.lifted);
+    return new Scenario(this.setting, this.groups, nodesLeft, this.budgets);
   }
 
   public poolOf(supplier: Supplier): Pool {

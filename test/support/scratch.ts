@@ -13,4 +13,5 @@ export function scratch(parent = os.tmpdir()) {
   return made.at(-1);
 }
 
-afterAll(() => made.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })));
+// The benchmarks borrow some of our builders, and run without Jest.
+globalThis.afterAll?.(() => made.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })));

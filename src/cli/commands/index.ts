@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import * as audit from './audit';
+import * as capacity from './capacity';
 import * as check from './check';
 import * as explain from './explain';
 import * as importCommand from './import';
@@ -20,5 +21,6 @@ export const COMMANDS: Record<string, Definition> = {
   explain,
   audit,
   plan,
+  capacity,
   import: importCommand,
 };

@@ -37,7 +37,7 @@ export function consolidate({ packing, nodes }: Layout, least: (pool: Pool) => n
 
   const groupOf = new Map<Item, PodGroup>();
   const unrelated = unrelatedGroups(packing.scenario.groups, packing.snapshot.base.daemonSets.all);
-  const movable = new Set(unrelated.filter(({ pod }) => pod.hostPorts.length === 0));
+  const movable = new Set(unrelated.filter(({ footprint }) => footprint.hostPorts.length === 0 && !footprint.volumes));
   const feasibleOn = ({ bindings }: PackedNode): FeasibleNodes[] =>
     bindings.map(({ group }) => packing.scenario.feasibleNodes(group));
   const sets = connectedSets(nodes, (node) => [node.pool, ...feasibleOn(node)]);

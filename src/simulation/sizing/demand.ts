@@ -65,7 +65,7 @@ export function byVolumes(group: WorkloadGroup, inventory: Inventory): WorkloadG
 export function scenarioOf(snapshot: Snapshot, groups: readonly WorkloadGroup[]): Scenario {
   const unrelated = new Set(unrelatedGroups(groups, snapshot.base.daemonSets.all));
   const keyOf = (group: WorkloadGroup): unknown =>
-    unrelated.has(group) ? `${group.mayRunElsewhere} ${demandsKey(group)}` : group;
+    unrelated.has(group) && !group.footprint.volumes ? `${group.mayRunElsewhere} ${demandsKey(group)}` : group;
   const joint = [...groupBy(groups, keyOf).values()].map(
     (members): JointGroup => ({ ...members[0], count: podCount(members), members }),
   );

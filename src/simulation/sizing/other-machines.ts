@@ -21,6 +21,8 @@ const MOST_TYPES_TRIED = 3;
 export interface OtherMachine {
   readonly type: string;
   readonly nodes: readonly PackedNode[];
+  /** Today's. */
+  readonly replaced: readonly PackedNode[];
   /** What they cost, as a share of today's: in price, or else the higher of CPU and memory. */
   readonly share: number;
   readonly isByPrice: boolean;
@@ -121,7 +123,7 @@ class Trial {
     const losesAgent = [...packing.newNodes.values()].some(({ template }) => template.agents.crowdedOut.size > 0);
     if (verdict !== 'yes' || packing.doubtfulCount > 0 || losesAgent) return undefined;
     const share = this.shareOf(nodes[0].sized, nodes.length);
-    return { type: machine.name, nodes, share, isByPrice: this.isByPrice };
+    return { type: machine.name, nodes, replaced: this.nodes, share, isByPrice: this.isByPrice };
   }
 
   private shareOf(sized: Sized, count: number): number {

@@ -5,6 +5,7 @@
 import { consolidate } from './consolidate';
 import { Layout } from './layout';
 import { MachineChoice } from './machine-choice';
+import { addSpreadDomains } from './spread-domains';
 import { thriftsFor } from './thrift';
 import { tighten } from './tighten';
 import { sumBy } from '../../model/collections';
@@ -44,6 +45,7 @@ export function fit(scenario: Scenario, choice: MachineChoice): Fitting {
   const order = hardestFirst(scenario);
   const start = new Packing(scenario);
   addMinimumNodes(start);
+  addSpreadDomains(start);
   const attempts = thriftsFor(scenario, choice).map((thrift) => {
     const packing = packFrom(start.fork(), order, thrift);
     return { packing, layout: new Layout(grown(packing, thrift), choice) };

@@ -1,6 +1,7 @@
 /** Closes the gap between a pool's bound and its packing, by asking the simulation for fewer nodes. */
 import { Layout } from './layout';
 import { MachineChoice } from './machine-choice';
+import { spreadKeysOf } from './spread-domains';
 import { isFavoured } from './thrift';
 import { sumBy } from '../../model/collections';
 import { nodesOf, Pool } from '../../model/pool';
@@ -22,6 +23,8 @@ const MOST_PODS_SEARCHED = 20;
 export function tighten(start: Layout, placed: Scenario, least: Map<Pool, number>, choice: MachineChoice): Layout {
   const budget = newBudget();
   const isSmall = podCount(placed.groups) <= MOST_PODS_SEARCHED;
+  // A search would put all such pods in one zone, which their spread then has nothing against.
+  const spreadsWidely = placed.groups.some((group) => spreadKeysOf(group).length > 0);
   const { pools } = placed.snapshot.base.pools;
   let layout = start;
 
@@ -30,7 +33,7 @@ export function tighten(start: Layout, placed: Scenario, least: Map<Pool, number
     if (nodes() <= least.get(pool)!) continue;
     least.set(pool, provedByCounting(pool, placed, least.get(pool)!, nodes()));
 
-    while (isSmall && nodes() > least.get(pool)!) {
+    while (isSmall && !spreadsWidely && nodes() > least.get(pool)!) {
       const counts = new Map(pools.map((each) => [each, sumBy(layout.nodesOf(each), ({ isNew }) => Number(isNew))]));
       const { scenario } = layout.packing;
       const { packing } = simulate(scenario.withAtMost(counts.set(pool, nodes() - 1)), budget);

@@ -1,43 +1,7 @@
-/** The trace of a production GPU cluster, from Weng et al., "Beware of Fragmentation" (2023). */
-import * as fs from 'node:fs';
 import { checkView } from '../../../src/cli/check-view';
-import { groupBy } from '../../../src/model/collections';
-import { declared, poolsFile, viewOf } from '../../support/input';
-import { asking, requiring, workloadObject } from '../../support/objects';
-import { outsideFile } from '../../support/tools';
-
-const GPU = 'nvidia.com/gpu';
-
-function rowsOf(name) {
-  const [, ...lines] = fs
-    .readFileSync(outsideFile('data', 'gpu-trace', name), 'utf8')
-    .trim()
-    .split(/\r?\n/);
-  return lines;
-}
-
-function amountsOf([cpu, memory, gpus]: string[]) {
-  return { cpu: `${cpu}m`, memory: `${memory}Mi`, ...(gpus !== '0' && { [GPU]: gpus }) };
-}
-
-const pools = [...groupBy(rowsOf('nodes.csv'), (row) => row)].map(([row, nodes], index) => {
-  const fields = row.split(',');
-  const selector = { pool: `p${index}` };
-  return declared(selector.pool, {
-    selector,
-    labels: { ...selector, model: fields[3] || 'none' },
-    taints: [],
-    allocatable: amountsOf(fields),
-    maxNodes: nodes.length,
-  });
-});
-
-const workloads = rowsOf('pods.csv').map((row, index) => {
-  const fields = row.split(',');
-  const models =
-    fields[3] && requiring([{ key: 'model', operator: 'In', values: fields[3].split('|') }]);
-  return workloadObject('StatefulSet', `pod-${index}`, { ...asking(amountsOf(fields)), ...models });
-});
+import { capacityOf } from '../../support/capacity';
+import { pools, workloads } from '../../support/gpu-trace';
+import { poolsFile, viewOf } from '../../support/input';
 
 function check(items) {
   const list = { apiVersion: 'v1', kind: 'List', items };
@@ -67,4 +31,13 @@ test('its first 5,000 pods fit, without the one that fits no node', () => {
     findings.filter(({ rule, severity }) => severity === 'error' || aboutRoom.includes(rule)),
   ).toEqual([]);
   expect(unjudged).toEqual([]);
+});
+
+test('its first 4,000 pods take no more than the 734 nodes of a greedy packing', () => {
+  const { nodes, leastNodes, unplaced, fixes } = capacityOf(workloads.slice(0, 4000), pools).steady;
+  expect(homeless).toEqual(expect.arrayContaining(unplaced.map(({ path }) => path)));
+  expect(fixes).toEqual([]);
+  expect(nodes).toBeLessThanOrEqual(734);
+  expect(leastNodes).toBeLessThanOrEqual(nodes);
+  console.log(`4,000 pods of the trace: ${nodes} nodes, and at least ${leastNodes}`);
 });

@@ -1,0 +1,63 @@
+/** What a scenario leaves open. With any of it, the scenario is not said to fit. */
+import { withoutPool } from './unplaced';
+import { unique } from '../../model/collections';
+import { Pool } from '../../model/pool';
+import { RuleContext } from '../../rules/rule';
+import { UNDECLARED_NODES_CODE } from '../../rules/support/undeclared';
+import { OpenPoint, pointOf, unknownsOf, unseenPlaces } from '../../rules/unjudged';
+import { Doubt } from '../../scheduling/reason';
+import { isCertain } from '../../simulation/pod-group';
+import { JointGroup, pendingByWorkload } from '../../simulation/sizing/demand';
+import { Outcome } from '../../simulation/sizing/forecast';
+import { hasKnownZones } from '../../simulation/sizing/zones';
+
+/** A workload's or a pool's path, and one thing about it. */
+type Entry = readonly [path: string, point: OpenPoint];
+
+const NO_ROOM: OpenPoint = {
+  code: UNDECLARED_NODES_CODE,
+  reason: 'some pods found no room on the nodes that are known, and may run on others',
+};
+const NO_ZONES: OpenPoint = {
+  code: 'label',
+  reason: "its zones are not known, so a zone's loss was not judged",
+};
+const NO_AGENT: OpenPoint = {
+  code: 'agent',
+  reason: 'it finds no room on some nodes, and is not counted there',
+};
+
+export function openPointsOf(outcome: Outcome, context: RuleContext): Entry[] {
+  const { packing } = outcome.sizing;
+  const elsewhere = [...pendingByWorkload(packing).keys()].filter((group) => !isCertain(group));
+  const templates = unique([...packing.newNodes.values()].map(({ template }) => template));
+  const crowdedOut = templates.flatMap(({ agents }) => [...agents.crowdedOut.keys()]);
+  return [
+    ...withoutPool(outcome, context).flatMap((fitted) =>
+      unseenPlaces(fitted, context).map((point): Entry => [fitted.workload.path, point]),
+    ),
+    ...doubtsIn(outcome),
+    ...outcome.groups.flatMap(({ name, fitted }) => unknownsOf(fitted).map((point): Entry => [name, point])),
+    ...elsewhere.map(({ name }): Entry => [name, NO_ROOM]),
+    ...crowdedOut.map(({ workload }): Entry => [workload.path, NO_AGENT]),
+    ...poolsOfUnknownZones(outcome, context).map(({ path }): Entry => [path, NO_ZONES]),
+  ];
+}
+
+function doubtsIn({ zone, sizing: { layout } }: Outcome): Entry[] {
+  const onNewNodes = layout.packing.doubts();
+  // A new volume is made where its pod lands, and a gate only delays a pod.
+  const bearsOnRoom = ({ kind }: Doubt): boolean => (kind === 'volume-claim' ? zone !== undefined : kind !== 'gate');
+  return (layout.packing.scenario.groups as readonly JointGroup[]).flatMap((group) => {
+    // One node alone cannot tell whether a partner is near, and a packing can.
+    const ofNodes = onNewNodes.get(group)?.filter(({ kind }) => kind !== 'pod-affinity') ?? [];
+    const points = [...group.doubts, ...ofNodes].filter(bearsOnRoom).map(pointOf);
+    return group.members.flatMap(({ name }) => points.map((point): Entry => [name, point]));
+  });
+}
+
+function poolsOfUnknownZones({ name, sizing: { layout } }: Outcome, { pools }: RuleContext): Pool[] {
+  if (name !== 'zone-loss') return [];
+  const used = new Set(layout.nodes.filter(({ bindings }) => bindings.length > 0).map(({ pool }) => pool.name));
+  return pools.filter((pool) => used.has(pool.name) && !hasKnownZones(pool));
+}

@@ -1,0 +1,94 @@
+/** What does not fit in a scenario, and what would make room for it. */
+import { UnplacedPods } from './types';
+import { growthAdvisor, growthTo } from '../../advice/capacity';
+import { groupBy, sumBy, unique } from '../../model/collections';
+import { autoscalerExceedsPools } from '../../rules/autoscaler-exceeds-pools';
+import { zoneLossOutage } from '../../rules/capacity/zone-loss-outage';
+import { AcknowledgedFinding } from '../../rules/finding';
+import { describeLimit } from '../../rules/replicas-do-not-fit';
+import { RuleContext } from '../../rules/rule';
+import { unseenPlaces } from '../../rules/unjudged';
+import { poolsOf } from '../../simulation/bounds/shortage';
+import { capacityOf } from '../../simulation/capacity';
+import { FittedWorkload } from '../../simulation/fit-workloads';
+import { Limit } from '../../simulation/limit';
+import { Packing } from '../../simulation/packing';
+import { isCertain, PodGroup, podCount } from '../../simulation/pod-group';
+import { JointGroup, pendingByWorkload } from '../../simulation/sizing/demand';
+import { Outcome } from '../../simulation/sizing/forecast';
+import { Sizing } from '../../simulation/sizing/size';
+
+/** The workloads that want a pod in a scenario, and that no pool takes. */
+export function withoutPool({ replicasOf }: Outcome, { workloads, inventory }: RuleContext): FittedWorkload[] {
+  return workloads.filter(
+    ({ daemon, possible, workload }) => !daemon && possible.length === 0 && replicasOf(workload, inventory) > 0,
+  );
+}
+
+/** Those of them that have nowhere else to go. */
+export function homelessIn(outcome: Outcome, context: RuleContext): UnplacedPods[] {
+  const homeless = withoutPool(outcome, context).filter((fitted) => unseenPlaces(fitted, context).length === 0);
+  return homeless.map(({ workload, refusals }) => {
+    const pods = outcome.replicasOf(workload, context.inventory);
+    const cause = refusals.length > 0 ? 'the API server would refuse it' : 'no pool takes it';
+    return { path: workload.path, pods, wanted: pods, reason: `${cause}, and the check says why` };
+  });
+}
+
+export function unplacedIn({ groups, sizing: { packing, layout } }: Outcome): UnplacedPods[] {
+  const reasons = new Map<string, string>();
+  for (const group of beyondHelp(layout.packing)) {
+    const reason = reasonFor(group, layout.packing);
+    for (const { name } of group.members) reasons.set(name, reason);
+  }
+  const wanted = groupBy(groups, ({ name }) => name);
+  const pending = [...pendingByWorkload(packing)].filter(([group]) => isCertain(group));
+  return [...groupBy(pending, ([{ name }]) => name)].map(([path, parts]) => ({
+    path,
+    pods: sumBy(parts, ([, pods]) => pods),
+    wanted: podCount(wanted.get(path)!),
+    reason: reasons.get(path),
+  }));
+}
+
+export function fixesFor({ packing, layout }: Sizing): string[] {
+  const groups = packing.pendingGroups.filter(isCertain);
+  if (groups.length === 0) return [];
+  const grown = layout.packing;
+  const raises = poolsOf(packing.scenario, groups).flatMap(
+    (pool) => growthTo(grown, pool, { groups, limit: { kind: 'nodes' }, packing }) ?? [],
+  );
+  const growthFix = growthAdvisor();
+  const otherwise = beyondHelp(grown).flatMap((group) => {
+    const limit = limitOn(group, grown);
+    const isAboutDomains = limit.kind === 'anti-affinity' || limit.kind === 'spread';
+    return isAboutDomains ? growthFix({ groups: [group], limit, packing: grown }) : [];
+  });
+  return unique([...raises, ...otherwise]);
+}
+
+/** Whether each proof that it cannot fit is about a workload whose finding was acknowledged. */
+export function isAccepted({ name, sizing }: Outcome, acknowledged: readonly AcknowledgedFinding[]): boolean {
+  const rule = { peak: autoscalerExceedsPools, 'zone-loss': zoneLossOutage }[name as string];
+  const paths = new Set(acknowledged.filter((each) => each.rule === rule?.id).map(({ path }) => path));
+  const isAcknowledged = (group: PodGroup): boolean =>
+    (group as JointGroup).members.some((member) => paths.has(member.name));
+  return sizing.verdict === 'no' && sizing.shortages.every(({ groups }) => groups.some(isAcknowledged));
+}
+
+/** @param grown with no limit on the pools that ran out */
+function beyondHelp(grown: Packing): JointGroup[] {
+  return grown.pendingGroups.filter(isCertain) as JointGroup[];
+}
+
+function limitOn(group: PodGroup, { scenario }: Packing): Limit {
+  const { pods, limit } = capacityOf(scenario, group);
+  return limit && pods < group.count ? limit : { kind: 'arrangement' };
+}
+
+function reasonFor(group: JointGroup, grown: Packing): string {
+  const limit = limitOn(group, grown);
+  if (limit.kind === 'arrangement') return 'no place was found beside the other pods';
+  const isCutOff = limit.kind === 'nodes' && group.volumes.length > 0;
+  return isCutOff ? 'no node can reach its volume' : describeLimit(limit);
+}

@@ -1,0 +1,49 @@
+import { ALLOWANCE, outlineCapacity, Section } from './capacity-outline';
+import { findingEntries } from './check-markdown';
+import { findingBlocks } from './check-text';
+import { SEVERITY_STYLES } from './findings';
+import { fitComment, markdownTable, markdownText } from './markdown';
+import { partialJson, partialMarkdown, partialText } from './partial';
+import { formatJson, indent, joinParagraphs, Paint, safeLine, Style, table } from './plain-text';
+import { Gap } from '../model/view';
+import { ScenarioChange } from '../operations/capacity/changes';
+import { CapacityReport } from '../operations/capacity/types';
+
+export interface CapacityOutput {
+  readonly report: CapacityReport;
+  /** Present with `--base`. */
+  readonly changes?: readonly ScenarioChange[];
+  readonly missing: readonly Gap[];
+}
+
+const VERDICT_STYLES: Record<Section['fits'], Style> = { yes: 'green', no: 'red', unproved: 'yellow' };
+
+export function formatCapacityText({ report, changes, missing }: CapacityOutput, paint: Paint): string[] {
+  const sections = outlineCapacity(report, changes).map(({ title, fits, summary, rows, remarks }) => [
+    `${paint('bold', safeLine(title))}: ${paint(VERDICT_STYLES[fits], summary)}`,
+    ...indent([...table(rows), ...remarks.map(safeLine)]),
+  ]);
+  const findings = findingBlocks(report, (severity, text) => paint(SEVERITY_STYLES[severity], text));
+  return [
+    ...partialText(missing, paint),
+    ...joinParagraphs([...sections, ...findings.map((block) => [block]), [ALLOWANCE]]),
+  ];
+}
+
+/** For a pull request comment. What does not fit in one is left out, from the end. */
+export function formatCapacityMarkdown({ report, changes, missing }: CapacityOutput): string[] {
+  const entries = outlineCapacity(report, changes).flatMap(({ title, summary, rows, remarks }) => [
+    ['', `**${markdownText(title)}**: ${markdownText(summary)}`],
+    ...(rows.length > 0 ? [['', ...markdownTable(rows)]] : []),
+    ...(remarks.length > 0 ? [['', ...remarks.map((remark) => `- ${markdownText(remark)}`)]] : []),
+  ]);
+  return fitComment([
+    [changes ? '### Capacity changes' : '### Capacity', '', ...partialMarkdown(missing), ALLOWANCE],
+    ...entries,
+    ...findingEntries(report),
+  ]);
+}
+
+export function formatCapacityJson({ report, changes, missing }: CapacityOutput): string {
+  return formatJson({ ...report, changes, ...partialJson(missing) });
+}
