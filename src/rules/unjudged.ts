@@ -37,7 +37,7 @@ export function deferredEntries(path: string, fields: readonly string[] = []): U
   return fields.length > 0 ? [unjudgedEntry(path, [pointOf({ kind: 'token', fields })])] : [];
 }
 
-function unjudgedEntry(path: string, points: readonly OpenPoint[]): UnjudgedWorkload {
+export function unjudgedEntry(path: string, points: readonly OpenPoint[]): UnjudgedWorkload {
   return {
     path,
     reasons: unique(points.map(({ reason }) => reason)),

@@ -27,7 +27,8 @@ export interface CapacityRequest {
 export function capacity(subject: CheckSubject, request: CapacityRequest = {}): CapacityReport {
   const context = contextOf(subject, request.prices);
   const { steady, peak, rollout, zoneLoss } = context.forecast;
-  const ofPeak = peak.sizing.verdict === 'no' ? [autoscalerExceedsPools] : [];
+  const onlyPeakFails = peak.sizing.verdict === 'no' && steady.sizing.verdict !== 'no';
+  const ofPeak = onlyPeakFails ? [autoscalerExceedsPools] : [];
   const { findings, acknowledged } = sortFindings(findAll([...ofPeak, ...CAPACITY_RULES], context), subject.settings);
 
   const outcomes = [steady, peak, rollout, zoneLoss];

@@ -4,8 +4,12 @@
 export interface Item {
   /** By resource, as a share of the largest node. */
   readonly size: readonly number[];
+  /** The sum of those. */
+  readonly bulk: number;
   /** By `Bin.kind`, whether such a node would take them. */
   readonly suits: readonly boolean[];
+  /** Keeps them from being pushed out. It grows each time that one finds no room. */
+  penalty: number;
 }
 
 /** A node. */
@@ -44,8 +48,8 @@ export function empty(bin: Bin): Item[] {
   return pods;
 }
 
-export function bulkOf({ size }: Item): number {
-  return size.reduce((sum, amount) => sum + amount, 0);
+export function bulkOf({ bulk }: Item): number {
+  return bulk;
 }
 
 /** Gives a function that puts the pods of these bins back as they are now. */

@@ -23,6 +23,9 @@ const STEPS = { forEachNode: 60_000, least: 300_000, most: 6_000_000 };
 /** A node that cannot be emptied uses up this share of them. */
 const SHARE_OF_ONE_NODE = 1 / 3;
 
+/** Within this share of the bound, the last nodes would cost more search than they are worth. */
+const CLOSE_ENOUGH = 0.01;
+
 interface NodeBin extends Bin {
   readonly packed: PackedNode;
   /** The pods that stay. */
@@ -71,10 +74,11 @@ function emptySome(all: readonly NodeBin[], spare: Map<Pool, number>): NodeBin[]
   for (const bin of all) if (isIdle(bin)) remove(bin);
 
   const steps = Math.min(Math.max(STEPS.forEachNode * all.length, STEPS.least), STEPS.most);
+  const pools = unique(all.map(({ packed }) => packed.pool));
   const search = new EjectionSearch(steps);
   const emptiestFirst = sortBy(all, ({ pods }) => sumBy(pods, bulkOf));
   for (const bin of sortBy(emptiestFirst, ({ packed }) => Number(!packed.isNew))) {
-    if (search.steps <= 0) break;
+    if (search.steps <= 0 || sumBy(pools, (pool) => spare.get(pool)!) <= all.length * CLOSE_ENOUGH) break;
     if (emptied.has(bin) || !mayGo(bin)) continue;
     const others = all.filter((other) => other !== bin && !emptied.has(other));
     search.steps -= all.length;
@@ -118,7 +122,7 @@ function binsOf(
   };
   const itemOf = memoized((group: PodGroup): Item => {
     const size = shares((resource) => Number(group.footprint.used.get(resource) ?? 0n));
-    const item = { size, suits: kinds.map(([first]) => takes(first, group)) };
+    const item = { size, bulk: sumBy(size, Number), penalty: 0, suits: kinds.map(([first]) => takes(first, group)) };
     groupOf.set(item, group);
     return item;
   });

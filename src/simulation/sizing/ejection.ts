@@ -4,7 +4,7 @@
  * out, so the search moves on: the guided ejection search of Nagata and Bräysy.
  */
 import { Bin, bulkOf, fitsIn, Item, put, SLACK, take } from './bins';
-import { getOrCreate, sortBy } from '../../model/collections';
+import { sortBy } from '../../model/collections';
 
 const MOST_EJECTED = 3;
 /** A pod looks for others to push out on so many nodes, and on the next ones the next time. */
@@ -17,7 +17,6 @@ interface Ejection {
 }
 
 export class EjectionSearch {
-  private readonly penalties = new Map<Item, number>();
   private turn = 0;
 
   /** @param steps a count and not a time, so that the same input always gets the same answer */
@@ -27,7 +26,7 @@ export class EjectionSearch {
   public place(pods: readonly Item[], bins: readonly Bin[], steps: number): boolean {
     const end = Math.max(this.steps - steps, 0);
     const loose = sortBy(pods, bulkOf);
-    this.penalties.clear();
+    for (const each of [...pods, ...bins.flatMap((bin) => bin.pods)]) each.penalty = 0;
     while (loose.length > 0) {
       if (this.steps <= end) return false;
       const item = loose.pop()!;
@@ -37,7 +36,7 @@ export class EjectionSearch {
         put(item, roomy);
         continue;
       }
-      this.penalties.set(item, this.penaltyOf(item) + bulkOf(item));
+      item.penalty += item.bulk;
       const { bin, pods: ejected } = this.cheapestEjection(item, bins);
       if (!bin) return false;
       for (const other of ejected) take(other, bin);
@@ -45,10 +44,6 @@ export class EjectionSearch {
       loose.push(...sortBy(ejected, bulkOf));
     }
     return true;
-  }
-
-  private penaltyOf(item: Item): number {
-    return getOrCreate(this.penalties, item, () => bulkOf(item));
   }
 
   private cheapestEjection(item: Item, bins: readonly Bin[]): Ejection {
@@ -74,7 +69,7 @@ export class EjectionSearch {
         const other = bin.pods[index];
         this.steps--;
         if (other === item || (index > from && other === bin.pods[index - 1])) continue;
-        const total = cost + this.penaltyOf(other);
+        const total = cost + other.bulk + other.penalty;
         if (total >= best.cost) continue;
         pods.push(other);
         if (shift(lacking, other, -1)) best = { bin, pods: [...pods], cost: total };
