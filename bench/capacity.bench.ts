@@ -56,13 +56,19 @@ async function traceRows(folder: string): Promise<Row[]> {
   const deployments = workloads.map(({ metadata, spec }: any) =>
     controller('Deployment', metadata, 1, spec.template.spec),
   );
-  const [ours] = await inTurns(1, command(folder, 'trace', pools.map(inZones), withAutoscalers(deployments)));
+  const [ours] = await inTurns(
+    1,
+    command(folder, 'trace', pools.map(inZones), withAutoscalers(deployments)),
+  );
   assert.ok(scenariosOf(ours).every(({ fits }) => fits === 'no'));
 
   const nodes = pools.flatMap(({ name, labels, allocatable, maxNodes }: any) =>
     times(maxNodes, (index: number) => {
       const plain: any = node(`${name}-${index}`, { labels, ...allocatable });
-      return { ...plain, status: { ...plain.status, allocatable: { ...allocatable, pods: '110' } } };
+      return {
+        ...plain,
+        status: { ...plain.status, allocatable: { ...allocatable, pods: '110' } },
+      };
     }),
   );
   const pods = workloads.map(({ metadata, spec }: any) => pod(metadata, spec.template.spec));
@@ -78,7 +84,10 @@ function unlikeApp(folder: string, workloads: number): string[] {
   const dice = new Dice(1);
   const allocatable = { cpu: '64', memory: '256Gi', pods: '110' };
   const deployments = times(workloads, (index: number) => {
-    const requests = { cpu: `${dice.between(100, 4000)}m`, memory: `${dice.between(128, 16_000)}Mi` };
+    const requests = {
+      cpu: `${dice.between(100, 4000)}m`,
+      memory: `${dice.between(128, 16_000)}Mi`,
+    };
     const spec = { ...asking(requests), ...placedOn(dice.pick(POOLS)) };
     return controller('Deployment', { name: `app-${index}`, namespace: 'default' }, REPLICAS, spec);
   });
@@ -87,8 +96,13 @@ function unlikeApp(folder: string, workloads: number): string[] {
 }
 
 async function growthRows(folder: string): Promise<Row[]> {
-  const [whole, tenth] = await inTurns(1, unlikeApp(folder, WORKLOADS), unlikeApp(folder, WORKLOADS / 10));
-  for (const cost of [whole, tenth]) assert.ok(scenariosOf(cost).every(({ fits }) => fits === 'yes'));
+  const [whole, tenth] = await inTurns(
+    1,
+    unlikeApp(folder, WORKLOADS),
+    unlikeApp(folder, WORKLOADS / 10),
+  );
+  for (const cost of [whole, tenth])
+    assert.ok(scenariosOf(cost).every(({ fits }) => fits === 'yes'));
   const title = `capacity of ${figure(WORKLOADS * REPLICAS)} pods of ${figure(WORKLOADS)} workloads`;
   return [growthRow(title, whole, tenth)];
 }

@@ -52,8 +52,14 @@ export async function bindingSeconds(nodes: readonly any[], pods: readonly any[]
     const isJudged = (pod: any): boolean => pod.status.conditions?.length > 0;
     const judge = async (some: readonly any[]): Promise<void> => {
       await inParallel(some, (pod: object) => plane.api.create(pod));
-      const unbound = (): Promise<any[]> => plane.api.list('/api/v1/pods?fieldSelector=spec.nodeName%3D');
-      await until('the scheduler to judge every pod', async () => (await unbound()).every(isJudged), 1800, 2000);
+      const unbound = (): Promise<any[]> =>
+        plane.api.list('/api/v1/pods?fieldSelector=spec.nodeName%3D');
+      await until(
+        'the scheduler to judge every pod',
+        async () => (await unbound()).every(isJudged),
+        1800,
+        2000,
+      );
     };
     await judge(pods.slice(0, 1));
     const { pid } = plane.processes.get('kube-scheduler');

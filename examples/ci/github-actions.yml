@@ -48,3 +48,31 @@ jobs:
         with:
           name: placement-map
           path: placement.html
+  capacity:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.base_ref }}
+          path: .base
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm ci && npm ci --prefix .base
+      - name: Compare with the target branch
+        run: |
+          npx cdk8s synth --no-check-upgrade
+          (cd .base && npx cdk8s synth --no-check-upgrade)
+          if [ -f prices.csv ]; then set -- --prices prices.csv; fi
+          npx cdk8s-placement capacity -f dist -f dist-pools --base .base/dist --base .base/dist-pools "$@" -o markdown > capacity.md
+      - name: Post it
+        # A pull request from a fork may not comment.
+        if: ${{ !cancelled() && hashFiles('capacity.md') != '' && !github.event.pull_request.head.repo.fork }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.number }}
+        run: gh pr comment "$NUMBER" --body-file capacity.md --edit-last --create-if-none

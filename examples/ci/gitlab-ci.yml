@@ -24,3 +24,23 @@ placement:
     paths:
       - placement.html
       - placement.sarif
+
+# COMMENT_TOKEN is a masked variable, which holds an access token with the api scope.
+capacity:
+  image: node:22-trixie
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  before_script:
+    - git fetch --quiet origin "$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
+    - git worktree add --force --detach .base FETCH_HEAD
+    - npm ci && npm ci --prefix .base
+  script:
+    - npx cdk8s synth --no-check-upgrade
+    - (cd .base && npx cdk8s synth --no-check-upgrade)
+    - if [ -f prices.csv ]; then set -- --prices prices.csv; fi
+    - npx cdk8s-placement capacity -f dist -f dist-pools --base .base/dist --base .base/dist-pools "$@" -o markdown > capacity.md
+  after_script:
+    - >-
+      [ ! -s capacity.md ] || curl --fail --silent --show-error --output /dev/null
+      --header "PRIVATE-TOKEN: $COMMENT_TOKEN" --data-urlencode body@capacity.md
+      "$CI_API_V4_URL/projects/$CI_MERGE_REQUEST_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID/notes"

@@ -18,7 +18,6 @@ const cluster = new Cluster(chart, 'research', {
 new NodePool(chart, 'general', {
   cluster,
   instanceTypes: ['m7i.xlarge'],
-  minNodes: 2,
   maxNodes: 4,
 });
 const gpu = new DedicatedNodePool(chart, 'gpu', {

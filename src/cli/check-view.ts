@@ -1,4 +1,5 @@
 import { Unread } from '../model/inventory';
+import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
 import { poolAtRest } from '../model/shapes';
 import { isInScope, View } from '../model/view';

@@ -1,7 +1,7 @@
-import { CapacityType } from '../provisioners/pool-spec';
 import { CAPACITY_TYPES, Prices } from '../model/prices';
 import { UserError } from '../model/problem';
 import { list, quote } from '../model/text';
+import { CapacityType } from '../provisioners/pool-spec';
 
 /** What a machine type costs. */
 export interface MachinePrice {
@@ -27,7 +27,10 @@ export interface CapacityOptions {
   readonly prices?: MachinePrice[];
 }
 
-export function readCapacityOptions(place: string, { prices }: CapacityOptions): Prices | undefined {
+export function readCapacityOptions(
+  place: string,
+  { prices }: CapacityOptions,
+): Prices | undefined {
   if (prices === undefined) return undefined;
   const refusal = (value: unknown): UserError =>
     UserError.at(place, {
@@ -46,5 +49,7 @@ export function readCapacityOptions(place: string, { prices }: CapacityOptions):
 function isValid(price?: MachinePrice): boolean {
   if (typeof price?.type !== 'string') return false;
   const { hourly, capacityType } = price;
-  return Number.isFinite(hourly) && hourly >= 0 && [undefined, ...CAPACITY_TYPES].includes(capacityType);
+  return (
+    Number.isFinite(hourly) && hourly >= 0 && [undefined, ...CAPACITY_TYPES].includes(capacityType)
+  );
 }

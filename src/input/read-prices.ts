@@ -34,7 +34,10 @@ interface Columns {
 export function readPrices(file: string): Prices {
   const text = readText(file, MOST_BYTES);
   if (text === undefined) {
-    throw UserError.at(file, { message: 'is too long for a price list', fix: 'keep the types that you use' });
+    throw UserError.at(file, {
+      message: 'is too long for a price list',
+      fix: 'keep the types that you use',
+    });
   }
   const rows = rowsOf(text, file);
   const start = rows.findIndex(({ cells }) => headingIn(cells) || PRICE.test(cells[1] ?? ''));
@@ -43,7 +46,9 @@ export function readPrices(file: string): Prices {
   const columns = heading ?? { type: 0, price: 1, capacityType: 2 };
 
   const prices = new Prices();
-  const listed = rows.slice(heading ? start + 1 : Math.max(start, 0)).filter(({ cells }) => !NO_PRICE.test(cells[columns.price] ?? ''));
+  const listed = rows
+    .slice(heading ? start + 1 : Math.max(start, 0))
+    .filter(({ cells }) => !NO_PRICE.test(cells[columns.price] ?? ''));
   for (const { cells, line } of listed) {
     const fault = addPrice(cells, columns, heading ? rows[start].cells.length : 3, prices);
     if (fault) throw UserError.at(`${file}:${line}`, fault);
@@ -71,12 +76,17 @@ function rowsOf(text: string, file: string): Row[] {
     return rows;
   };
   // The comma comes last, since it may be the decimal mark.
-  const delimiter = DELIMITERS.find((each) => read(each, 50).some(({ cells }) => cells.slice(1).some((cell) => PRICE.test(cell))));
+  const delimiter = DELIMITERS.find((each) =>
+    read(each, 50).some(({ cells }) => cells.slice(1).some((cell) => PRICE.test(cell))),
+  );
   try {
     return read(delimiter ?? ',');
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    throw UserError.at(`${file}:${error.lines}`, { message: 'is not valid CSV', fix: 'check its quotes' });
+    throw UserError.at(`${file}:${error.lines}`, {
+      message: 'is not valid CSV',
+      fix: 'check its quotes',
+    });
   }
 }
 
@@ -84,7 +94,9 @@ function headingIn(cells: readonly string[]): Columns | undefined {
   if (cells.some((cell) => PRICE.test(cell))) return undefined;
   const capacityType = cells.findIndex((cell) => HEADINGS.capacityType.test(cell));
   const price = cells.findIndex((cell) => HEADINGS.price.test(cell));
-  const type = cells.findIndex((cell, index) => HEADINGS.type.test(cell) && ![capacityType, price].includes(index));
+  const type = cells.findIndex(
+    (cell, index) => HEADINGS.type.test(cell) && ![capacityType, price].includes(index),
+  );
   return price >= 0 && type >= 0 ? { type, price, capacityType } : undefined;
 }
 
@@ -97,25 +109,46 @@ function refuseOtherPrices({ cells, line }: Row, file: string): void {
   });
 }
 
-function addPrice(cells: readonly string[], columns: Columns, width: number, prices: Prices): Fault | undefined {
-  const { [columns.type]: type, [columns.price]: price, [columns.capacityType]: capacity = '' } = cells;
+function addPrice(
+  cells: readonly string[],
+  columns: Columns,
+  width: number,
+  prices: Prices,
+): Fault | undefined {
+  const {
+    [columns.type]: type,
+    [columns.price]: price,
+    [columns.capacityType]: capacity = '',
+  } = cells;
   const digits = PRICE.exec(price)?.[1];
   if (!type) return { message: `the price ${quote(price)} has no machine type`, fix: EXAMPLE };
   if (digits === undefined) {
-    return { message: `${quote(price)} is not an hourly price`, fix: 'write a number such as 0.096' };
+    return {
+      message: `${quote(price)} is not an hourly price`,
+      fix: 'write a number such as 0.096',
+    };
   }
   if (cells.slice(width).some(Boolean)) {
-    return { message: 'has more cells than there are columns', fix: 'write a price with a decimal point, or quote it' };
+    return {
+      message: 'has more cells than there are columns',
+      fix: 'write a price with a decimal point, or quote it',
+    };
   }
   const letters = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
   const capacityType = CAPACITY_TYPES.find((each) => letters(each) === letters(capacity));
   if (capacity !== '' && !capacityType) {
-    return { message: `${quote(capacity)} is not a capacity type`, fix: `use ${list(CAPACITY_TYPES, 'or')}, or leave it empty` };
+    return {
+      message: `${quote(capacity)} is not a capacity type`,
+      fix: `use ${list(CAPACITY_TYPES, 'or')}, or leave it empty`,
+    };
   }
   const hourly = Number(digits.replace(',', '.'));
   const earlier = prices.listed(type, capacityType) ?? hourly;
   if (earlier !== hourly) {
-    return { message: `${quote(type)} costs ${hourly} here, and ${earlier} above`, fix: 'keep the prices of one region and one system' };
+    return {
+      message: `${quote(type)} costs ${hourly} here, and ${earlier} above`,
+      fix: 'keep the prices of one region and one system',
+    };
   }
   prices.set(type, capacityType, hourly);
   return undefined;

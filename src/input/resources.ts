@@ -54,7 +54,13 @@ export const KARPENTER_RESOURCES: readonly Resource[] = [
 ];
 
 /** A custom resource, which only a cluster with KEDA has. */
-export const SCALED_OBJECTS = resource('keda.sh/v1alpha1', 'ScaledObject', 'scaledobjects', 'namespace', 'workloads');
+export const SCALED_OBJECTS = resource(
+  'keda.sh/v1alpha1',
+  'ScaledObject',
+  'scaledobjects',
+  'namespace',
+  'workloads',
+);
 
 export const DEVICE_GROUP = 'resource.k8s.io';
 /** Those that we can read, newest first. Kubernetes 1.32 and 1.33 serve only the betas. */

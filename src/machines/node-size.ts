@@ -6,13 +6,7 @@ import { deviceCounts } from './devices';
 import { MachineType, MIB_PER_GIB } from './machine-type';
 import { NodeSettings, Range } from './node-settings';
 import { PlatformName } from './platform';
-import {
-  addressLimitedPods,
-  Machine,
-  perPodMemory,
-  SIZE_RULES,
-  SizeRules,
-} from './platform-sizes';
+import { addressLimitedPods, Machine, perPodMemory, SIZE_RULES, SizeRules } from './platform-sizes';
 import { ONE, parseQuantity, Quantity } from '../model/quantity';
 import { isGpuResource, Resources } from '../model/resources';
 import { KUBELET_DEFAULT_PODS } from '../model/well-known';

@@ -1,7 +1,13 @@
 /** What `capacity` says, before it is laid out as text or as Markdown. */
 import { MOST_NAMED, count, percent } from '../model/text';
 import { Change, differs, PoolChange, ScenarioChange } from '../operations/capacity/changes';
-import { CapacityReport, CapacityScenario, NodesToAdd, PoolCapacity, UnplacedPods } from '../operations/capacity/types';
+import { describeNodesToAdd } from '../operations/capacity/pools';
+import {
+  CapacityReport,
+  CapacityScenario,
+  PoolCapacity,
+  UnplacedPods,
+} from '../operations/capacity/types';
 import { describeMachines } from '../simulation/sizing/layout';
 
 /** One scenario. */
@@ -29,7 +35,12 @@ const POOL_COLUMNS: readonly Column<PoolCapacity>[] = [
   ['NOW', ({ currentNodes }) => currentNodes],
   ['MAX', ({ maxNodes }) => maxNodes],
   ['MACHINES', ({ machines }) => describeMachines(machines) || undefined],
-  ['BINDS', (pool) => pool.bindingResource ?? (pool.nodes > 0 && pool.usage.length === 0 ? 'size unknown' : undefined)],
+  [
+    'BINDS',
+    (pool) =>
+      pool.bindingResource ??
+      (pool.nodes > 0 && pool.usage.length === 0 ? 'size unknown' : undefined),
+  ],
   ['USED', shareCell('used')],
   ['DAEMONSETS', shareCell('daemonSets')],
   ['RESERVED', shareCell('reserved')],
@@ -44,7 +55,10 @@ const CHANGE_COLUMNS: readonly Column<PoolChange>[] = [
 ];
 
 /** @param changes with these, it lists the pools that differ from the base, and no others */
-export function outlineCapacity({ scenarios }: CapacityReport, changes?: readonly ScenarioChange[]): Section[] {
+export function outlineCapacity(
+  { scenarios }: CapacityReport,
+  changes?: readonly ScenarioChange[],
+): Section[] {
   const sections = scenarios.map((scenario, index): Section => {
     const change = changes?.[index];
     const inUse = scenario.pools.filter(({ nodes, currentNodes }) => nodes > 0 || currentNodes);
@@ -65,11 +79,6 @@ export function outlineCapacity({ scenarios }: CapacityReport, changes?: readonl
   return [steady, ...others.map(shortened)];
 }
 
-/** `3 nodes to gpu in zone-a`. */
-export function describeNodesToAdd({ pool, nodes, zone }: NodesToAdd): string {
-  return `${count(nodes, 'node')} to ${pool} in ${zone ?? 'any zone'}`;
-}
-
 function summarize({ fits, nodes, leastNodes, monthlyCost }: CapacityScenario): string {
   const bound = leastNodes < nodes ? ` (at least ${leastNodes})` : '';
   const cost = monthlyCost === undefined ? '' : `, ${money(monthlyCost)} a month`;
@@ -78,7 +87,9 @@ function summarize({ fits, nodes, leastNodes, monthlyCost }: CapacityScenario): 
 
 function summarizeChange({ fits, nodes, monthlyCost }: ScenarioChange): string {
   const before = differs(fits) ? ` (the base ${VERDICTS[fits.before]})` : '';
-  const size = differs(nodes) ? `nodes ${describeChange(nodes, String)}` : `still ${count(nodes.after, 'node')}`;
+  const size = differs(nodes)
+    ? `nodes ${describeChange(nodes, String)}`
+    : `still ${count(nodes.after, 'node')}`;
   const cost = monthlyCost ? `, monthly cost ${describeChange(monthlyCost, money)}` : '';
   return `${VERDICTS[fits.after]}${before}, ${size}${cost}`;
 }
@@ -91,7 +102,9 @@ function remarksOn({ unplaced, fixes, nodesToAdd, notes }: CapacityScenario): st
     ...(hidden > 0 ? [`and pods of ${count(hidden, 'more workload')}`] : []),
     ...additions,
     // Where only adding nodes helps, the lines above have said so, with the zones.
-    ...fixes.filter((fix) => additions.length === 0 || !fix.startsWith('add ')).map((fix) => `fix: ${fix}`),
+    ...fixes
+      .filter((fix) => additions.length === 0 || !fix.startsWith('add '))
+      .map((fix) => `fix: ${fix}`),
     ...notes.map((note) => `note: ${note}`),
   ];
 }
@@ -124,7 +137,10 @@ function machinesCell({ machines }: PoolChange): string | undefined {
   return `${before || 'none'} to ${after || 'none'}`;
 }
 
-function describeChange({ before, after }: Change<number>, format: (amount: number) => string): string {
+function describeChange(
+  { before, after }: Change<number>,
+  format: (amount: number) => string,
+): string {
   if (before === after) return format(after);
   const sign = after > before ? '+' : '-';
   return `${format(before)} to ${format(after)} (${sign}${format(Math.abs(after - before))})`;

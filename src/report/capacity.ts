@@ -16,14 +16,25 @@ export interface CapacityOutput {
   readonly missing: readonly Gap[];
 }
 
-const VERDICT_STYLES: Record<Section['fits'], Style> = { yes: 'green', no: 'red', unproved: 'yellow' };
+const VERDICT_STYLES: Record<Section['fits'], Style> = {
+  yes: 'green',
+  no: 'red',
+  unproved: 'yellow',
+};
 
-export function formatCapacityText({ report, changes, missing }: CapacityOutput, paint: Paint): string[] {
-  const sections = outlineCapacity(report, changes).map(({ title, fits, summary, rows, remarks }) => [
-    `${paint('bold', safeLine(title))}: ${paint(VERDICT_STYLES[fits], summary)}`,
-    ...indent([...table(rows), ...remarks.map(safeLine)]),
-  ]);
-  const findings = findingBlocks(report, (severity, text) => paint(SEVERITY_STYLES[severity], text));
+export function formatCapacityText(
+  { report, changes, missing }: CapacityOutput,
+  paint: Paint,
+): string[] {
+  const sections = outlineCapacity(report, changes).map(
+    ({ title, fits, summary, rows, remarks }) => [
+      `${paint('bold', safeLine(title))}: ${paint(VERDICT_STYLES[fits], summary)}`,
+      ...indent([...table(rows), ...remarks.map(safeLine)]),
+    ],
+  );
+  const findings = findingBlocks(report, (severity, text) =>
+    paint(SEVERITY_STYLES[severity], text),
+  );
   return [
     ...partialText(missing, paint),
     ...joinParagraphs([...sections, ...findings.map((block) => [block]), [ALLOWANCE]]),

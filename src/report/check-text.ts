@@ -19,7 +19,10 @@ export function formatCheckReport(
 }
 
 /** A paragraph for each finding, for those that were acknowledged, and for what was not judged. */
-export function findingBlocks({ findings, acknowledged, unjudged }: Findings, paint: PaintSeverity): string[] {
+export function findingBlocks(
+  { findings, acknowledged, unjudged }: Findings,
+  paint: PaintSeverity,
+): string[] {
   const blocks = findings.map((finding) => formatFinding(finding, paint));
   if (acknowledged.length > 0) {
     blocks.push(block('acknowledged:', acknowledged.map(acknowledgedLine)));

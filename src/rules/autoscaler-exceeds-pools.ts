@@ -6,7 +6,14 @@ import { Severity } from '../model/settings';
 import { list, someOf } from '../model/text';
 import { needingPacking } from '../simulation/app/ample-room';
 import { AppFit } from '../simulation/app/app-fit';
-import { AppShortage, peakReplicas, Replicas, wantedReplicas, WorkloadGroup, workloadGroups } from '../simulation/app/workload-groups';
+import {
+  AppShortage,
+  peakReplicas,
+  Replicas,
+  wantedReplicas,
+  WorkloadGroup,
+  workloadGroups,
+} from '../simulation/app/workload-groups';
 import { FittedWorkload } from '../simulation/fit-workloads';
 
 /** Jobs can wait for their turn. */
@@ -24,7 +31,9 @@ export const autoscalerExceedsPools: Rule = {
     if (!workloads.some(scalesUp)) return;
 
     // What cannot run even at its minimum has been reported as an error.
-    const short = new Set(app().shortages.flatMap(({ groups }) => groups.map(({ fitted }) => fitted)));
+    const short = new Set(
+      app().shortages.flatMap(({ groups }) => groups.map(({ fitted }) => fitted)),
+    );
     const growthFix = growthAdvisor();
     for (const shortage of shortagesAtPeak(context)) {
       if (shortage.groups.some(({ fitted }) => short.has(fitted))) continue;
@@ -46,7 +55,8 @@ function shortagesAtPeak(context: RuleContext): AppShortage[] {
   const { workloads, snapshot } = context;
   const crowded = needingPacking(workloads, snapshot, servicesAtPeak);
   const isUnheld = (fitted: FittedWorkload): boolean => mayRunUndeclared(fitted, context);
-  return new AppFit(snapshot, workloadGroups(crowded, snapshot, isUnheld, servicesAtPeak)).shortages;
+  return new AppFit(snapshot, workloadGroups(crowded, snapshot, isUnheld, servicesAtPeak))
+    .shortages;
 }
 
 function describe(
@@ -60,5 +70,8 @@ function describe(
     return [`they cannot all run on ${pools} beside the most replicas of ${others}`, lower];
   }
   const most = group.count - leastPending;
-  return [`only ${most} can run on ${pools}: ${describeLimit(limit)}`, `${lower} to at most ${most}`];
+  return [
+    `only ${most} can run on ${pools}: ${describeLimit(limit)}`,
+    `${lower} to at most ${most}`,
+  ];
 }

@@ -78,10 +78,7 @@ export function ruleContext(subject: CheckSubject): RuleContext {
 
 export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES): CheckReport {
   const context = ruleContext(subject);
-  const found = [
-    ...findAll(rules, context),
-    ...(subject.treeFindings ?? []),
-  ];
+  const found = [...findAll(rules, context), ...(subject.treeFindings ?? [])];
   found.push(...unusedAcknowledgements(subject.declaredAcknowledgements ?? [], found));
   return {
     ...sortFindings(found, subject.settings),
@@ -92,7 +89,9 @@ export function runCheck(subject: CheckSubject, rules: readonly Rule[] = RULES):
 }
 
 export function findAll<Context>(rules: readonly Rule<Context>[], context: Context): Scoped[] {
-  return rules.flatMap((rule) => Array.from(rule.check(context), (violation) => scoped(violation, rule)));
+  return rules.flatMap((rule) =>
+    Array.from(rule.check(context), (violation) => scoped(violation, rule)),
+  );
 }
 
 /** By the user's severities and acknowledgements. */

@@ -55,7 +55,8 @@ export function pointOf(doubt: Doubt): OpenPoint {
 }
 
 function openPoints(fitted: FittedWorkload, context: RuleContext): OpenPoint[] {
-  if (fitted.possible.length === 0 || fitted.refusals.length > 0) return unseenPlaces(fitted, context);
+  if (fitted.possible.length === 0 || fitted.refusals.length > 0)
+    return unseenPlaces(fitted, context);
   const app = context.app();
   const group = app.groupOf(fitted);
   const doubts = doubtsAbout(fitted, app).map(pointOf);

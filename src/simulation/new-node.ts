@@ -36,7 +36,11 @@ const MOST_SHAPES = 64;
  * and a machine counts only while it holds the whole load.
  */
 export class NewNode {
-  public static from(template: NodeTemplate, name: string = '(new)', shapes: readonly Host[] = template.shapes): NewNode {
+  public static from(
+    template: NodeTemplate,
+    name: string = '(new)',
+    shapes: readonly Host[] = template.shapes,
+  ): NewNode {
     const { agents, unknownKeys } = template;
     const labels = new Map(shapes[0].labels).set(LABEL.hostname, name);
     for (const key of unknownKeys) labels.set(key, unknownDomain(name));
@@ -78,7 +82,11 @@ export class NewNode {
    * The sizes that hold its pods, less those that another outdoes at no higher cost.
    * @param limited the resources in which cost is counted
    */
-  public sizesHolding(allowance: Allowance, limited: readonly string[], resources: readonly string[] = [...this.load.used.keys()]): Sized[] {
+  public sizesHolding(
+    allowance: Allowance,
+    limited: readonly string[],
+    resources: readonly string[] = [...this.load.used.keys()],
+  ): Sized[] {
     return this.shapes
       .flatMap((shape) => sizesOf(shape, resources, allowance, limited))
       .filter((sized) => roomIn(sized, NO_LOAD, this.load).pods > 0);

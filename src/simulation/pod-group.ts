@@ -38,7 +38,11 @@ export function unrelatedGroups<T extends AdmittedPod>(
   others: readonly AdmittedPod[] = [],
 ): T[] {
   const index = new PodIndex(groups);
-  const terms = [...groups, ...others].flatMap(({ pod }) => [...pod.affinity, ...pod.antiAffinity, ...pod.spread]);
+  const terms = [...groups, ...others].flatMap(({ pod }) => [
+    ...pod.affinity,
+    ...pod.antiAffinity,
+    ...pod.spread,
+  ]);
   const selected = new Set(terms.flatMap(({ selector }) => index.matching(selector)));
   return groups.filter((group) => !hasPodRules(group.pod) && !selected.has(group));
 }

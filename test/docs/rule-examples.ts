@@ -3,6 +3,7 @@ import * as path from 'node:path';
 import * as cdk8s from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import * as library from '../../src';
+import { CAPACITY_RULES } from '../../src/rules/registry';
 
 export const RULES_PAGE = path.join(__dirname, '../../docs/reference/rules.md');
 
@@ -15,6 +16,8 @@ export function ruleExamples() {
     .split(/^### /m)
     .slice(1)
     .map((section) => {
+      const id = section.slice(0, section.indexOf('\n'));
+      const method = CAPACITY_RULES.some((rule) => rule.id === id) ? 'capacity' : 'check';
       const reportWithout = (sign) => {
         const lines = block(section, 'diff')
           .split('\n')
@@ -28,11 +31,11 @@ export function ruleExamples() {
         };
         return new Function(
           ...Object.keys(scope),
-          [block(page, 'ts'), ...lines, 'return cluster.check();'].join('\n'),
+          [block(page, 'ts'), ...lines, `return cluster.${method}();`].join('\n'),
         )(...Object.values(scope));
       };
       return {
-        id: section.slice(0, section.indexOf('\n')),
+        id,
         shown: block(section, 'text'),
         bad: () => reportWithout('+'),
         fixed: () => reportWithout('-'),

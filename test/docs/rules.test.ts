@@ -1,6 +1,6 @@
 import { ruleExamples } from './rule-examples';
 import { formatCheckReport } from '../../src/report/check-text';
-import { RULES } from '../../src/rules/registry';
+import { CAPACITY_RULES, RULES } from '../../src/rules/registry';
 
 const examples = ruleExamples();
 
@@ -12,6 +12,7 @@ test('the rules page has an entry for every rule', () => {
     'confined-agent',
     'dedicated-pool-untainted',
     'unused-acknowledgement',
+    ...CAPACITY_RULES.map(({ id }) => id),
   ]);
 });
 

@@ -2,7 +2,8 @@ import * as path from 'node:path';
 import { readPrices } from '../../src/input/read-prices';
 import { folderWith } from '../support/cli';
 
-const read = (content) => readPrices(path.join(folderWith({ 'prices.csv': content }), 'prices.csv'));
+const read = (content) =>
+  readPrices(path.join(folderWith({ 'prices.csv': content }), 'prices.csv'));
 
 test.each([
   ['no heading', 'm6i.large,0.096\n'],
@@ -10,7 +11,10 @@ test.each([
   ['UTF-16 and tabs', Buffer.from('\ufefftype\tprice\r\nm6i.large\t0.096\r\n', 'utf16le')],
   ['semicolons and a decimal comma', 'Type;Price\nm6i.large;0,096 €\n'],
   ['a title, empty rows and quotes', 'Our prices,,\n,,\n"type","price"\n\n"M6I.large","$0.096"\n'],
-  ['other columns, in another order', 'vCPU,Hourly price,Capacity type,Instance type\n2,0.096,On Demand,m6i.large\n'],
+  [
+    'other columns, in another order',
+    'vCPU,Hourly price,Capacity type,Instance type\n2,0.096,On Demand,m6i.large\n',
+  ],
   ['a type that is not on offer', 'type,price\np5.48xlarge,N/A\nm6i.large,9.6E-02\n'],
 ])('reads a list with %s', (_, content) => {
   expect(read(content).of('m6i.large', ['on-demand'])).toBe(0.096);

@@ -14,7 +14,8 @@ const general = (rest = {}) => sharedPool('general', { ...inZones('a', 'b', 'c')
 const web = replicated('web', 4, { cpu: '1' });
 const ownPods = { labelSelector: { matchLabels: { app: 'web' } }, topologyKey: ZONE };
 const rulesOf = ({ findings }) => findings.map(({ rule }) => rule);
-const ofType = (type, rest = {}) => sharedPool('general', { requirements: [oneOf(TYPE, type)], ...rest });
+const ofType = (type, rest = {}) =>
+  sharedPool('general', { requirements: [oneOf(TYPE, type)], ...rest });
 const karpenter = (rest = {}) =>
   sharedPool('general', {
     labels: { pool: 'general', 'karpenter.sh/nodepool': 'general' },
@@ -30,7 +31,10 @@ function priced(table) {
 
 describe('the scenarios', () => {
   test('peak names what would not fit, and the maxNodes that would do', () => {
-    const { steady, peak, findings } = capacityOf([web, autoscaler(web, 2, 50)], [general({ maxNodes: 3 })]);
+    const { steady, peak, findings } = capacityOf(
+      [web, autoscaler(web, 2, 50)],
+      [general({ maxNodes: 3 })],
+    );
     expect(steady).toMatchObject({ fits: 'yes', nodes: 1 });
     expect(peak).toMatchObject({
       fits: 'no',
@@ -38,7 +42,9 @@ describe('the scenarios', () => {
       unplaced: [{ path: 'StatefulSet/default/web', pods: 38, wanted: 50 }],
       fixes: ['raise maxNodes on shop/general to 13'],
     });
-    expect(findings[0].message).toMatch(/^may scale to 50 replicas, but only 12 can run on general/);
+    expect(findings[0].message).toMatch(
+      /^may scale to 50 replicas, but only 12 can run on general/,
+    );
   });
 
   test("a Karpenter pool's limit is raised to an amount that then fits", () => {
@@ -55,7 +61,10 @@ describe('the scenarios', () => {
       metadata: { name: 'web' },
       spec: { scaleTargetRef: { kind: 'StatefulSet', name: 'web' } },
     };
-    for (const both of [[scaled, autoscaler(web, 1, 8)], [autoscaler(web, 1, 8), scaled]]) {
+    for (const both of [
+      [scaled, autoscaler(web, 1, 8)],
+      [autoscaler(web, 1, 8), scaled],
+    ]) {
       expect(capacityOf([web, ...both], [general()]).peak.nodes).toBe(25);
     }
   });
@@ -65,7 +74,12 @@ describe('the scenarios', () => {
     [{ parallelism: 12, completions: 4 }, 1],
   ])('a Job with %j counts only at the peak', (counts, nodes) => {
     const template = { spec: asking({ cpu: '1' }) };
-    const job = { apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'job' }, spec: { template, ...counts } };
+    const job = {
+      apiVersion: 'batch/v1',
+      kind: 'Job',
+      metadata: { name: 'job' },
+      spec: { template, ...counts },
+    };
     const { steady, peak } = capacityOf([job], [general()]);
     expect([steady.nodes, peak.nodes]).toEqual([0, nodes]);
   });
@@ -75,18 +89,29 @@ describe('the scenarios', () => {
     [{ rollingUpdate: { maxSurge: '100%' } }, 16],
     [{ type: 'Recreate' }, 8],
   ])('rollout adds the surge of the strategy %j', (strategy, nodes) => {
-    const api = workloadObject('Deployment', 'api', asking({ cpu: '4' }), { replicas: 8, strategy });
+    const api = workloadObject('Deployment', 'api', asking({ cpu: '4' }), {
+      replicas: 8,
+      strategy,
+    });
     expect(capacityOf([api], [general()]).rollout.nodes).toBe(nodes);
   });
 
   test('zone-loss finds the worst zone', () => {
-    const pools = ['a', 'b'].map((zone, index) => sharedPool(zone, { ...inZones(zone), maxNodes: 1 + 2 * index }));
+    const pools = ['a', 'b'].map((zone, index) =>
+      sharedPool(zone, { ...inZones(zone), maxNodes: 1 + 2 * index }),
+    );
     const report = capacityOf([replicated('web', 3, { cpu: '4' })], pools);
-    expect(report['zone-loss']).toMatchObject({ zone: 'b', fits: 'no', fixes: ['raise maxNodes on shop/a to 3'] });
+    expect(report['zone-loss']).toMatchObject({
+      zone: 'b',
+      fits: 'no',
+      fixes: ['raise maxNodes on shop/a to 3'],
+    });
   });
 
   test('zone-loss honours an anti-affinity', () => {
-    const affinity = { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [ownPods] } };
+    const affinity = {
+      podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [ownPods] },
+    };
     const report = capacityOf([replicated('web', 3, { cpu: '1' }, { affinity })], [general()]);
     expect(report.steady).toMatchObject({ fits: 'yes', nodes: 3, leastNodes: 3 });
     expect(report['zone-loss']).toMatchObject({
@@ -99,11 +124,19 @@ describe('the scenarios', () => {
   test.each([
     [undefined, 'yes'],
     [3, 'no'],
-  ])('a spread with minDomains %s uses every zone, and after a loss fits: %s', (minDomains, fits) => {
-    const topologySpreadConstraints = [{ ...ownPods, maxSkew: 1, minDomains, whenUnsatisfiable: 'DoNotSchedule' }];
-    const report = capacityOf([replicated('web', 3, { cpu: '1' }, { topologySpreadConstraints })], [general()]);
-    expect([report.steady.nodes, report['zone-loss'].fits]).toEqual([3, fits]);
-  });
+  ])(
+    'a spread with minDomains %s uses every zone, and after a loss fits: %s',
+    (minDomains, fits) => {
+      const topologySpreadConstraints = [
+        { ...ownPods, maxSkew: 1, minDomains, whenUnsatisfiable: 'DoNotSchedule' },
+      ];
+      const report = capacityOf(
+        [replicated('web', 3, { cpu: '1' }, { topologySpreadConstraints })],
+        [general()],
+      );
+      expect([report.steady.nodes, report['zone-loss'].fits]).toEqual([3, fits]);
+    },
+  );
 
   test('what is not known is said, and is not said to fit', () => {
     const report = capacityOf([web], [sharedPool('general')]);
@@ -121,16 +154,29 @@ describe('a pool', () => {
     const agent = workloadObject('DaemonSet', 'logs', asking({ memory: '1Gi' }));
     const app = [agent, replicated('db', 2, { cpu: '500m', memory: '8Gi' })];
     const [pool] = capacityOf(app, [ofType('m6i.xlarge')]).steady.pools;
-    expect(pool).toMatchObject({ machines: [{ type: 'm6i.xlarge', nodes: 2 }], bindingResource: 'memory' });
+    expect(pool).toMatchObject({
+      machines: [{ type: 'm6i.xlarge', nodes: 2 }],
+      bindingResource: 'memory',
+    });
     expect(pool.usage[1]).toMatchObject({ resource: 'memory', used: 0.5, daemonSets: 0.063 });
     expect(pool.usage[1].reserved).toBeGreaterThan(0.03);
   });
 
   test('that a pod prefers gets it, although another has room', () => {
     const preference = { matchExpressions: [oneOf('pool', 'spare')] };
-    const affinity = { nodeAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 1, preference }] } };
-    const app = [replicated('web', 1, { cpu: '2' }), replicated('batch', 1, { cpu: '1' }, { affinity })];
-    const { pools } = capacityOf(app, [general({ minNodes: 1 }), sharedPool('spare', inZones('a'))]).steady;
+    const affinity = {
+      nodeAffinity: {
+        preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 1, preference }],
+      },
+    };
+    const app = [
+      replicated('web', 1, { cpu: '2' }),
+      replicated('batch', 1, { cpu: '1' }, { affinity }),
+    ];
+    const { pools } = capacityOf(app, [
+      general({ minNodes: 1 }),
+      sharedPool('spare', inZones('a')),
+    ]).steady;
     expect(pools.map(({ nodes }) => nodes)).toEqual([1, 1]);
   });
 });
@@ -139,7 +185,11 @@ describe('with prices', () => {
   const app = [replicated('web', 6, { cpu: '1', memory: '1Gi' })];
 
   test('it packs for cost, and not for the fewest nodes', () => {
-    const table = [['m6i.2xlarge', 1], ['c6i.xlarge', 0.2], ['c6i.large', 0.1]];
+    const table = [
+      ['m6i.2xlarge', 1],
+      ['c6i.xlarge', 0.2],
+      ['c6i.large', 0.1],
+    ];
     expect(capacityOf(app, [karpenter()]).steady.nodes).toBe(1);
     expect(capacityOf(app, [karpenter()], priced(table)).steady).toMatchObject({
       monthlyCost: 292,
@@ -149,14 +199,25 @@ describe('with prices', () => {
 
   test('pods that have a choice take the cheaper pool', () => {
     const pools = [general(), sharedPool('other', inZones('a'))];
-    const { steady } = capacityOf(app, pools, priced([['general', 2], ['other', 1]]));
+    const { steady } = capacityOf(
+      app,
+      pools,
+      priced([
+        ['general', 2],
+        ['other', 1],
+      ]),
+    );
     expect(steady.pools.map(({ nodes }) => nodes)).toEqual([0, 2]);
   });
 
   test('a spot pool takes no on-demand price, and no total is given without one', () => {
-    const pool = ofType('m6i.2xlarge', { labels: { pool: 'general', 'eks.amazonaws.com/capacityType': 'SPOT' } });
+    const pool = ofType('m6i.2xlarge', {
+      labels: { pool: 'general', 'eks.amazonaws.com/capacityType': 'SPOT' },
+    });
     const onDemand = ['m6i.2xlarge', 1, 'on-demand'];
-    expect(capacityOf(app, [pool], priced([onDemand, ['m6i.2xlarge', 0.1, 'spot']])).steady.monthlyCost).toBe(73);
+    expect(
+      capacityOf(app, [pool], priced([onDemand, ['m6i.2xlarge', 0.1, 'spot']])).steady.monthlyCost,
+    ).toBe(73);
     expect(capacityOf(app, [pool], priced([onDemand])).steady).toMatchObject({
       monthlyCost: undefined,
       notes: ['there is no price for m6i.2xlarge'],
@@ -165,29 +226,59 @@ describe('with prices', () => {
 
   test('a cheaper type is one that saves a quarter', () => {
     const rulesAt = (hourly) =>
-      rulesOf(capacityOf(app, [ofType('m6i.2xlarge')], priced([['m6i.2xlarge', 1], ['c6i.2xlarge', hourly], ['m7g.2xlarge', 0.1]])));
+      rulesOf(
+        capacityOf(
+          app,
+          [ofType('m6i.2xlarge')],
+          priced([
+            ['m6i.2xlarge', 1],
+            ['c6i.2xlarge', hourly],
+            ['m7g.2xlarge', 0.1],
+          ]),
+        ),
+      );
     expect([rulesAt(0.75), rulesAt(0.76)]).toEqual([['cheaper-machine-type'], []]);
   });
 
   test('a change has the nodes and cost of each pool that differs', () => {
-    const at = (replicas) => capacityOf([replicated('web', replicas, { cpu: '1' })], [general()], priced([['general', 1]]));
+    const at = (replicas) =>
+      capacityOf(
+        [replicated('web', replicas, { cpu: '1' })],
+        [general()],
+        priced([['general', 1]]),
+      );
     expect(capacityChanges(at(4), at(5))[0].pools).toMatchObject([
-      { name: 'general', nodes: { before: 1, after: 2 }, monthlyCost: { before: 730, after: 1460 } },
+      {
+        name: 'general',
+        nodes: { before: 1, after: 2 },
+        monthlyCost: { before: 730, after: 1460 },
+      },
     ]);
     expect(capacityChanges(at(3), at(4))[0].pools).toEqual([]);
   });
 });
 
 describe('the findings stay silent', () => {
-  const billing = (rest = {}) => declared('billing', { ...inZones('a', 'b'), minNodes: 2, ...rest });
-  const onBilling = (requests, replicas = 1) => [replicated('api', replicas, requests, placedOn('billing'))];
+  const billing = (rest = {}) =>
+    declared('billing', { ...inZones('a', 'b'), minNodes: 2, ...rest });
+  const onBilling = (requests, replicas = 1) => [
+    replicated('api', replicas, requests, placedOn('billing')),
+  ];
 
   test.each([
     ['one resource is used enough', onBilling({ cpu: '100m', memory: '10Gi' }), billing()],
     ['the size is not known', onBilling({ cpu: '100m' }), billing({ allocatable: {} })],
-    ['a shared pool is nearly empty', [replicated('api', 1, { cpu: '100m' })], general({ minNodes: 2 })],
+    [
+      'a shared pool is nearly empty',
+      [replicated('api', 1, { cpu: '100m' })],
+      general({ minNodes: 2 }),
+    ],
     ['a single replica has one zone', onBilling({ cpu: '3' }), billing(inZones('a'))],
-    ['a smaller type would not hold the peak', [web, autoscaler(web, 1, 14)], ofType('c6i.4xlarge', { maxNodes: 1 })],
+    [
+      'a smaller type would not hold the peak',
+      [web, autoscaler(web, 1, 14)],
+      ofType('c6i.4xlarge', { maxNodes: 1 }),
+    ],
     ['the maximum just fits', [web, autoscaler(web, 1, 12)], general({ maxNodes: 3 })],
   ])('when %s', (_, objects, pool) => {
     expect(capacityOf(objects, [pool]).findings).toEqual([]);
@@ -196,7 +287,10 @@ describe('the findings stay silent', () => {
 
 describe('on real nodes', () => {
   const nodes = ['a', 'b'].map((zone) =>
-    nodeObject(`node-${zone}`, { labels: { [ZONE]: zone, 'eks.amazonaws.com/nodegroup': 'general' }, allocatable }),
+    nodeObject(`node-${zone}`, {
+      labels: { [ZONE]: zone, 'eks.amazonaws.com/nodegroup': 'general' },
+      allocatable,
+    }),
   );
   const reportOn = (objects, files = {}) => {
     const list = { apiVersion: 'v1', kind: 'List', items: [...nodes, ...objects] };
@@ -206,8 +300,18 @@ describe('on real nodes', () => {
     const name = `data-db-${ordinal}`;
     const required = { nodeSelectorTerms: [{ matchExpressions: [oneOf(ZONE, zone)] }] };
     return [
-      { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name }, spec: { volumeName: name } },
-      { apiVersion: 'v1', kind: 'PersistentVolume', metadata: { name }, spec: { nodeAffinity: { required } } },
+      {
+        apiVersion: 'v1',
+        kind: 'PersistentVolumeClaim',
+        metadata: { name },
+        spec: { volumeName: name },
+      },
+      {
+        apiVersion: 'v1',
+        kind: 'PersistentVolume',
+        metadata: { name },
+        spec: { nodeAffinity: { required } },
+      },
     ];
   };
   const db = workloadObject('StatefulSet', 'db', asking({ cpu: '3' }), {
@@ -216,28 +320,49 @@ describe('on real nodes', () => {
   });
 
   test('it says how many nodes to add, of which pool and in which zone', () => {
-    const [steady] = reportOn([replicated('web', 3, { cpu: '3' }, { nodeSelector: { [ZONE]: 'b' } })]).scenarios;
-    expect(steady).toMatchObject({ fits: 'no', nodesToAdd: [{ pool: 'general', nodes: 2, zone: 'b' }] });
+    const [steady] = reportOn([
+      replicated('web', 3, { cpu: '3' }, { nodeSelector: { [ZONE]: 'b' } }),
+    ]).scenarios;
+    expect(steady).toMatchObject({
+      fits: 'no',
+      nodesToAdd: [{ pool: 'general', nodes: 2, zone: 'b' }],
+    });
   });
 
   test('a declared pool that may grow fits, with nodes to add', () => {
     const pool = sharedPool('general', { ...inZones('a', 'b'), maxNodes: 5 });
-    const [steady] = reportOn([replicated('web', 3, { cpu: '3' })], { 'pools.json': poolsFile([pool]) }).scenarios;
-    expect(steady).toMatchObject({ fits: 'yes', nodes: 3, nodesToAdd: [{ pool: 'general', nodes: 1 }] });
+    const [steady] = reportOn([replicated('web', 3, { cpu: '3' })], {
+      'pools.json': poolsFile([pool]),
+    }).scenarios;
+    expect(steady).toMatchObject({
+      fits: 'yes',
+      nodes: 3,
+      nodesToAdd: [{ pool: 'general', nodes: 1 }],
+    });
   });
 
   test("each replica is held to its own volume's zone", () => {
     const apart = reportOn([db, ...volumeIn('a', 0), ...volumeIn('b', 1)]);
-    expect(apart.scenarios[3].unplaced).toMatchObject([{ pods: 1, reason: 'no node can reach its volume' }]);
+    expect(apart.scenarios[3].unplaced).toMatchObject([
+      { pods: 1, reason: 'no node can reach its volume' },
+    ]);
     expect([apart.scenarios[0].fits, apart.findings]).toEqual(['yes', []]);
     const together = reportOn([db, ...volumeIn('a', 0), ...volumeIn('a', 1)]);
-    expect(together.findings[0].message).toBe('would lose all its 2 replicas with the zone a: its volumes are there');
+    expect(together.findings[0].message).toBe(
+      'would lose all its 2 replicas with the zone a: its volumes are there',
+    );
   });
 
   test('every pod of an owner that was not read counts', () => {
-    const ownerReferences = [{ apiVersion: 'example.com/v1', kind: 'Database', name: 'db', controller: true }];
+    const ownerReferences = [
+      { apiVersion: 'example.com/v1', kind: 'Database', name: 'db', controller: true },
+    ];
     const pods = ['a', 'b'].map((zone) => ({
-      ...podObject(`db-${zone}`, { ...asking({ cpu: '3' }), nodeName: `node-${zone}` }, { ownerReferences, uid: zone }),
+      ...podObject(
+        `db-${zone}`,
+        { ...asking({ cpu: '3' }), nodeName: `node-${zone}` },
+        { ownerReferences, uid: zone },
+      ),
       status: { phase: 'Running' },
     }));
     expect(reportOn(pods).scenarios[0].nodes).toBe(2);

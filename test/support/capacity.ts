@@ -1,10 +1,13 @@
+import * as path from 'node:path';
 import { inventoryOf } from './engine';
 import { declared } from './input';
 import { asking, workloadObject } from './objects';
+import { loadFileView } from '../../src/input/load-view';
 import { withMachines } from '../../src/machines';
 import { poolOf } from '../../src/model/pool';
 import { DEFAULT_SETTINGS } from '../../src/model/settings';
 import { capacity } from '../../src/operations/capacity/capacity';
+import { subjectOfView } from '../../src/operations/capacity/subject';
 
 export const ZONE = 'topology.kubernetes.io/zone';
 
@@ -19,6 +22,15 @@ export function capacityOf(objects, pools, request = {}): any {
   };
   const report = capacity(subject, request);
   return { ...report, ...Object.fromEntries(report.scenarios.map((each) => [each.name, each])) };
+}
+
+/** For an app that was synthesized in a folder. Those that it acknowledges count too. */
+export function capacityFindingsIn(folder) {
+  const view = loadFileView({
+    files: ['dist', 'dist-pools'].map((name) => path.join(folder, name)),
+  });
+  const { findings, acknowledged } = capacity(subjectOfView(view));
+  return [...findings, ...acknowledged];
 }
 
 /** An untainted pool, whose nodes have the label `pool`. */

@@ -14,4 +14,6 @@ export function scratch(parent = os.tmpdir()) {
 }
 
 // The benchmarks borrow some of our builders, and run without Jest.
-globalThis.afterAll?.(() => made.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })));
+globalThis.afterAll?.(() =>
+  made.forEach((folder) => fs.rmSync(folder, { recursive: true, force: true })),
+);

@@ -1,14 +1,26 @@
 import { Command } from 'commander';
+import { readPrices } from '../../input/read-prices';
 import { capacity } from '../../operations/capacity/capacity';
 import { capacityChanges } from '../../operations/capacity/changes';
 import { subjectOfBase, subjectOfView } from '../../operations/capacity/subject';
 import { CapacityReport, CapacityVerdict } from '../../operations/capacity/types';
-import { CapacityOutput, formatCapacityJson, formatCapacityMarkdown, formatCapacityText } from '../../report/capacity';
+import {
+  CapacityOutput,
+  formatCapacityJson,
+  formatCapacityMarkdown,
+  formatCapacityText,
+} from '../../report/capacity';
 import { fails } from '../check-view';
 import { requireNodes, requireWorkloads } from '../empty-view';
-import { addInputFlags, addOutputFlag, baseViewFor, InputFlags, repeated, viewFor } from '../options';
+import {
+  addInputFlags,
+  addOutputFlag,
+  baseViewFor,
+  InputFlags,
+  repeated,
+  viewFor,
+} from '../options';
 import { EXIT, print, stdoutPaint } from '../terminal';
-import { readPrices } from '../../input/read-prices';
 
 interface Flags extends InputFlags {
   readonly output: string;
@@ -54,6 +66,8 @@ async function run(command: Command, flags: Flags): Promise<void> {
 
 function isFailure(report: CapacityReport, onWarning: boolean): boolean {
   const judged = report.scenarios.filter(({ name }) => onWarning || name === 'steady');
-  const isShort = judged.some(({ fits, acknowledged }) => fits === CapacityVerdict.NO && !acknowledged);
+  const isShort = judged.some(
+    ({ fits, acknowledged }) => fits === CapacityVerdict.NO && !acknowledged,
+  );
   return isShort || fails(report, onWarning);
 }

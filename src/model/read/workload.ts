@@ -12,7 +12,15 @@ import { Problem } from '../problem';
 import { readPod } from './pod';
 import { readProgress } from './progress';
 import { readUpdateStrategy } from './update-strategy';
-import { isServiceKind, objectId, Ordinals, Origin, PodsWanted, Rollout, Workload } from '../workload';
+import {
+  isServiceKind,
+  objectId,
+  Ordinals,
+  Origin,
+  PodsWanted,
+  Rollout,
+  Workload,
+} from '../workload';
 import { builtInKind, checkShape } from './workload-shape';
 
 const NOTHING_ACCEPTED = { acknowledgements: [], allowedPools: [] };

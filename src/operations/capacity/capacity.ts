@@ -14,6 +14,7 @@ import { CAPACITY_RULES } from '../../rules/registry';
 import { CheckSubject, findAll, ruleContext, sortFindings } from '../../rules/run-check';
 import { mayRunUndeclared } from '../../rules/support/undeclared';
 import { describeUnread, unjudgedEntry } from '../../rules/unjudged';
+import { FittedWorkload } from '../../simulation/fit-workloads';
 import { forecast, Outcome } from '../../simulation/sizing/forecast';
 import { MachineChoice } from '../../simulation/sizing/machine-choice';
 import { spreadKeysOf } from '../../simulation/sizing/spread-domains';
@@ -29,7 +30,10 @@ export function capacity(subject: CheckSubject, request: CapacityRequest = {}): 
   const { steady, peak, rollout, zoneLoss } = context.forecast;
   const onlyPeakFails = peak.sizing.verdict === 'no' && steady.sizing.verdict !== 'no';
   const ofPeak = onlyPeakFails ? [autoscalerExceedsPools] : [];
-  const { findings, acknowledged } = sortFindings(findAll([...ofPeak, ...CAPACITY_RULES], context), subject.settings);
+  const { findings, acknowledged } = sortFindings(
+    findAll([...ofPeak, ...CAPACITY_RULES], context),
+    subject.settings,
+  );
 
   const outcomes = [steady, peak, rollout, zoneLoss];
   const open = outcomes.map((outcome) => openPointsOf(outcome, context));
@@ -43,7 +47,12 @@ export function capacity(subject: CheckSubject, request: CapacityRequest = {}): 
     findings,
     acknowledged,
     unjudged: [
-      ...[...byPath].map(([path, entries]) => unjudgedEntry(path, entries.map(([, point]) => point))),
+      ...[...byPath].map(([path, entries]) =>
+        unjudgedEntry(
+          path,
+          entries.map(([, point]) => point),
+        ),
+      ),
       ...unread.sort((a, b) => compareText(a.path, b.path)),
     ],
   };
@@ -54,12 +63,17 @@ function contextOf(subject: CheckSubject, prices?: Prices): CapacityContext {
   const context = ruleContext({
     ...subject,
     workloads: [...subject.workloads].sort((a, b) => compareText(a.path, b.path)),
-    pools: subject.pools.map(poolAtRest).map(withShapes).sort((a, b) => compareText(a.name, b.name)),
+    pools: subject.pools
+      .map(poolAtRest)
+      .map(withShapes)
+      .sort((a, b) => compareText(a.name, b.name)),
   });
   const { workloads, snapshot } = context;
+  const isUnheld = (fitted: FittedWorkload): boolean =>
+    mayRunUndeclared(fitted, context) || fitted.workload.hasUnseenFields === true;
   return {
     ...context,
-    forecast: forecast(workloads, snapshot, (fitted) => mayRunUndeclared(fitted, context), new MachineChoice(prices)),
+    forecast: forecast(workloads, snapshot, isUnheld, new MachineChoice(prices)),
   };
 }
 
@@ -82,7 +96,9 @@ function scenarioOf(
     zone,
     leastNodes: sizing.leastInAll,
     nodes: layout.nodes.length,
-    pools: layout.packing.snapshot.base.pools.pools.map((pool) => poolCapacity(pool, sizing, prices)),
+    pools: layout.packing.snapshot.base.pools.pools.map((pool) =>
+      poolCapacity(pool, sizing, prices),
+    ),
     unplaced: [...homeless, ...unplacedIn(outcome)],
     fixes: fixesFor(sizing),
     nodesToAdd: context.inventory.seesNodes ? nodesToAdd(layout) : [],
@@ -94,11 +110,15 @@ function scenarioOf(
 
 function spreadNotes({ zone, groups }: Outcome): string[] {
   const waiting = groups.filter((group) =>
-    group.pod.spread.some(({ topologyKey, honorsTaints }) => !honorsTaints && spreadKeysOf(group).includes(topologyKey)),
+    group.pod.spread.some(
+      ({ topologyKey, honorsTaints }) => !honorsTaints && spreadKeysOf(group).includes(topologyKey),
+    ),
   );
   if (zone === undefined || waiting.length === 0) return [];
   const names = someOf(unique(waiting.map(({ name }) => name)));
-  return [`the spread of ${names} counts the lost zone until its Nodes are deleted, unless it sets nodeTaintsPolicy: Honor`];
+  return [
+    `the spread of ${names} counts the lost zone until its Nodes are deleted, unless it sets nodeTaintsPolicy: Honor`,
+  ];
 }
 
 function priceNotes({ sizing }: Outcome): string[] {

@@ -35,7 +35,9 @@ export function capacityChanges(base: CapacityReport, current: CapacityReport): 
       fits: { before: before.fits, after: after.fits },
       nodes: { before: before.nodes, after: after.nodes },
       monthlyCost: costChange(before.monthlyCost, after.monthlyCost),
-      pools: pools.filter(({ nodes, machines, monthlyCost }) => [nodes, machines, monthlyCost].some(differs)),
+      pools: pools.filter(({ nodes, machines, monthlyCost }) =>
+        [nodes, machines, monthlyCost].some(differs),
+      ),
     };
   });
 }
@@ -45,7 +47,9 @@ export function differs(change?: Change<unknown>): boolean {
 }
 
 function poolChange(name: string, ...sides: CapacityScenario[]): PoolChange {
-  const [before, after] = sides.map(({ pools }) => pools.find((pool) => pool.name === name) ?? NO_POOL);
+  const [before, after] = sides.map(
+    ({ pools }) => pools.find((pool) => pool.name === name) ?? NO_POOL,
+  );
   return {
     name,
     nodes: { before: before.nodes, after: after.nodes },

@@ -34,10 +34,15 @@ export function openPointsOf(outcome: Outcome, context: RuleContext): Entry[] {
   const crowdedOut = templates.flatMap(({ agents }) => [...agents.crowdedOut.keys()]);
   return [
     ...withoutPool(outcome, context).flatMap((fitted) =>
-      unseenPlaces(fitted, context).map((point): Entry => [fitted.workload.path, point]),
+      [...unseenPlaces(fitted, context), ...unknownsOf(fitted)].map((point): Entry => [
+        fitted.workload.path,
+        point,
+      ]),
     ),
     ...doubtsIn(outcome),
-    ...outcome.groups.flatMap(({ name, fitted }) => unknownsOf(fitted).map((point): Entry => [name, point])),
+    ...outcome.groups.flatMap(({ name, fitted }) =>
+      unknownsOf(fitted).map((point): Entry => [name, point]),
+    ),
     ...elsewhere.map(({ name }): Entry => [name, NO_ROOM]),
     ...crowdedOut.map(({ workload }): Entry => [workload.path, NO_AGENT]),
     ...poolsOfUnknownZones(outcome, context).map(({ path }): Entry => [path, NO_ZONES]),
@@ -47,7 +52,8 @@ export function openPointsOf(outcome: Outcome, context: RuleContext): Entry[] {
 function doubtsIn({ zone, sizing: { layout } }: Outcome): Entry[] {
   const onNewNodes = layout.packing.doubts();
   // A new volume is made where its pod lands, and a gate only delays a pod.
-  const bearsOnRoom = ({ kind }: Doubt): boolean => (kind === 'volume-claim' ? zone !== undefined : kind !== 'gate');
+  const bearsOnRoom = ({ kind }: Doubt): boolean =>
+    kind === 'volume-claim' ? zone !== undefined : kind !== 'gate';
   return (layout.packing.scenario.groups as readonly JointGroup[]).flatMap((group) => {
     // One node alone cannot tell whether a partner is near, and a packing can.
     const ofNodes = onNewNodes.get(group)?.filter(({ kind }) => kind !== 'pod-affinity') ?? [];
@@ -56,8 +62,13 @@ function doubtsIn({ zone, sizing: { layout } }: Outcome): Entry[] {
   });
 }
 
-function poolsOfUnknownZones({ name, sizing: { layout } }: Outcome, { pools }: RuleContext): Pool[] {
+function poolsOfUnknownZones(
+  { name, sizing: { layout } }: Outcome,
+  { pools }: RuleContext,
+): Pool[] {
   if (name !== 'zone-loss') return [];
-  const used = new Set(layout.nodes.filter(({ bindings }) => bindings.length > 0).map(({ pool }) => pool.name));
+  const used = new Set(
+    layout.nodes.filter(({ bindings }) => bindings.length > 0).map(({ pool }) => pool.name),
+  );
   return pools.filter((pool) => used.has(pool.name) && !hasKnownZones(pool));
 }

@@ -2,6 +2,7 @@ import { NodesToAdd, PoolCapacity } from './types';
 import { compareText, groupBy, sumBy } from '../../model/collections';
 import { nodesOf, Pool } from '../../model/pool';
 import { HOURS_IN_MONTH, Prices } from '../../model/prices';
+import { count } from '../../model/text';
 import { Layout, machineCounts, PackedNode } from '../../simulation/sizing/layout';
 import { Sizing } from '../../simulation/sizing/size';
 import { scarcest, usageOf } from '../../simulation/sizing/usage';
@@ -36,10 +37,18 @@ export function totalCost(nodes: readonly PackedNode[]): number | undefined {
 
 /** By pool, and by zone where the pods need one. */
 export function nodesToAdd({ nodes }: Layout): NodesToAdd[] {
-  const added = groupBy(nodes.filter(({ isNew }) => isNew), ({ pool, zone = '' }) => `${pool.name} ${zone}`);
+  const added = groupBy(
+    nodes.filter(({ isNew }) => isNew),
+    ({ pool, zone = '' }) => `${pool.name} ${zone}`,
+  );
   return [...added]
     .sort(([a], [b]) => compareText(a, b))
     .map(([, alike]) => ({ pool: alike[0].pool.name, nodes: alike.length, zone: alike[0].zone }));
+}
+
+/** `3 nodes to gpu in zone-a`. */
+export function describeNodesToAdd({ pool, nodes, zone }: NodesToAdd): string {
+  return `${count(nodes, 'node')} to ${pool} in ${zone ?? 'any zone'}`;
 }
 
 function rounded(amount: number, decimals: number): number {

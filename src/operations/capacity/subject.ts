@@ -26,7 +26,9 @@ export function subjectOfBase(base: View, current: View): CheckSubject {
 
 /** A workload that is known only by its pods has as many replicas as it has pods. */
 function countedWorkloads({ ownership }: View): Workload[] {
-  const running = [...ownership.workloadOf].filter(([pod, { admitted }]) => admitted && !isFinished(pod) && !pod.terminating);
+  const running = [...ownership.workloadOf].filter(
+    ([pod, { admitted }]) => admitted && !isFinished(pod) && !pod.terminating,
+  );
   const podsOf = groupBy(running, ([, workload]) => workload);
   return ownership.workloads.map((workload) =>
     workload.admitted ? { ...workload, replicas: podsOf.get(workload)?.length ?? 0 } : workload,

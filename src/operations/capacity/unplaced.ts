@@ -19,15 +19,21 @@ import { Outcome } from '../../simulation/sizing/forecast';
 import { Sizing } from '../../simulation/sizing/size';
 
 /** The workloads that want a pod in a scenario, and that no pool takes. */
-export function withoutPool({ replicasOf }: Outcome, { workloads, inventory }: RuleContext): FittedWorkload[] {
+export function withoutPool(
+  { replicasOf }: Outcome,
+  { workloads, inventory }: RuleContext,
+): FittedWorkload[] {
   return workloads.filter(
-    ({ daemon, possible, workload }) => !daemon && possible.length === 0 && replicasOf(workload, inventory) > 0,
+    ({ daemon, possible, workload }) =>
+      !daemon && possible.length === 0 && replicasOf(workload, inventory) > 0,
   );
 }
 
 /** Those of them that have nowhere else to go. */
 export function homelessIn(outcome: Outcome, context: RuleContext): UnplacedPods[] {
-  const homeless = withoutPool(outcome, context).filter((fitted) => unseenPlaces(fitted, context).length === 0);
+  const homeless = withoutPool(outcome, context).filter(
+    (fitted) => !fitted.workload.hasUnseenFields && unseenPlaces(fitted, context).length === 0,
+  );
   return homeless.map(({ workload, refusals }) => {
     const pods = outcome.replicasOf(workload, context.inventory);
     const cause = refusals.length > 0 ? 'the API server would refuse it' : 'no pool takes it';
@@ -68,12 +74,19 @@ export function fixesFor({ packing, layout }: Sizing): string[] {
 }
 
 /** Whether each proof that it cannot fit is about a workload whose finding was acknowledged. */
-export function isAccepted({ name, sizing }: Outcome, acknowledged: readonly AcknowledgedFinding[]): boolean {
+export function isAccepted(
+  { name, sizing }: Outcome,
+  acknowledged: readonly AcknowledgedFinding[],
+): boolean {
   const rule = { peak: autoscalerExceedsPools, 'zone-loss': zoneLossOutage }[name as string];
-  const paths = new Set(acknowledged.filter((each) => each.rule === rule?.id).map(({ path }) => path));
+  const paths = new Set(
+    acknowledged.filter((each) => each.rule === rule?.id).map(({ path }) => path),
+  );
   const isAcknowledged = (group: PodGroup): boolean =>
     (group as JointGroup).members.some((member) => paths.has(member.name));
-  return sizing.verdict === 'no' && sizing.shortages.every(({ groups }) => groups.some(isAcknowledged));
+  return (
+    sizing.verdict === 'no' && sizing.shortages.every(({ groups }) => groups.some(isAcknowledged))
+  );
 }
 
 /** @param grown with no limit on the pools that ran out */

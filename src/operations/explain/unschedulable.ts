@@ -1,6 +1,7 @@
 import { Answer, Explanation, NodeGroup } from './explanation';
 import { growthNote, startingNodesAnswer } from './new-nodes';
 import { priorityNotes } from './priority';
+import { nodesToAddNotes } from './nodes-to-add';
 import { terminatingAnswer } from './terminating';
 import { FixRequest, pinnedNodeName, Subject } from '../../advice/fix';
 import { patterns } from '../../advice/patterns';
@@ -69,6 +70,7 @@ function stuckAnswer(
     ...rolloutNotes,
     ...(isPinned ? [] : patterns(admitted, misses, snapshot, request.alike.length)),
     ...priorityNotes(misses, request),
+    ...(namesItsNode ? [] : nodesToAddNotes(misses, request)),
     ...growths.flatMap((growth) => growthNote(growth) ?? []),
   ];
 

@@ -16,7 +16,12 @@ import {
 } from '../../model/resources';
 import { formatTaint, Taint, taintSlot } from '../../model/taint';
 import { count, list, someOf } from '../../model/text';
-import { LABEL, looksLikeStartupTaint, SERVERLESS_LABELS, SPOT_LABELS } from '../../model/well-known';
+import {
+  LABEL,
+  looksLikeStartupTaint,
+  SERVERLESS_LABELS,
+  SPOT_LABELS,
+} from '../../model/well-known';
 import { commonLabels, Label } from '../node-labels';
 
 /** The attributes of one `NodePool.fromAttributes`. */

@@ -1,10 +1,10 @@
 import { CapacityContext } from './context';
+import { unique } from '../../model/collections';
 import { Severity } from '../../model/settings';
 import { percent } from '../../model/text';
 import { describeMachines, machineCounts } from '../../simulation/sizing/layout';
 import { cheaperMachine } from '../../simulation/sizing/other-machines';
 import { Rule } from '../rule';
-import { unique } from '../../model/collections';
 
 const LEAST_SAVING = 0.25;
 
@@ -18,7 +18,9 @@ export const cheaperMachineType: Rule<CapacityContext> = {
     for (const pool of pools.filter(({ declared }) => !declared?.external)) {
       const other = cheaperMachine(pool, layouts, 1 - LEAST_SAVING, choice);
       if (!other) continue;
-      const [now, then] = [other.replaced, other.nodes].map((nodes) => describeMachines(machineCounts(nodes)));
+      const [now, then] = [other.replaced, other.nodes].map((nodes) =>
+        describeMachines(machineCounts(nodes)),
+      );
       const saving = other.isByPrice
         ? `for ${percent(1 - other.share)} less`
         : `with at least ${percent(1 - other.share)} less CPU and memory`;

@@ -50,6 +50,8 @@ function mostUsed(pods: Load, nodes: readonly PackedNode[]): number | undefined 
   };
   const resources = ['cpu', 'memory', ...pods.used.keys()];
   // Few pools declare a pod limit, and that is no reason to say nothing.
-  const shares = resources.map(shareOf).filter((share, index) => share >= 0 || resources[index] !== 'pods');
+  const shares = resources
+    .map(shareOf)
+    .filter((share, index) => share >= 0 || resources[index] !== 'pods');
   return shares.some(Number.isNaN) ? undefined : maxOf(shares, (share) => share);
 }

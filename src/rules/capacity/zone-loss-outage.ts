@@ -2,12 +2,12 @@ import { CapacityContext } from './context';
 import { groupBy } from '../../model/collections';
 import { Severity } from '../../model/settings';
 import { list } from '../../model/text';
+import { LABEL } from '../../model/well-known';
 import { WorkloadGroup } from '../../simulation/app/workload-groups';
 import { isCertain, podCount } from '../../simulation/pod-group';
 import { JointGroup } from '../../simulation/sizing/demand';
-import { Fitting } from '../../simulation/sizing/size';
 import { onlyValueOf } from '../../simulation/sizing/machine-choice';
-import { LABEL } from '../../model/well-known';
+import { Fitting } from '../../simulation/sizing/size';
 import { Rule } from '../rule';
 
 export const zoneLossOutage: Rule<CapacityContext> = {
@@ -21,7 +21,9 @@ export const zoneLossOutage: Rule<CapacityContext> = {
         const replicas = podCount(byWorkload.get(fitted)!);
         if (replicas < 2 || podCount(stranded) < replicas) continue;
         const pools = fitted.reachable.map(({ pool }) => pool);
-        const hasOneZone = pools.every(({ hosts }) => hosts.every((host) => onlyValueOf(LABEL.zone, host) === zone));
+        const hasOneZone = pools.every(({ hosts }) =>
+          hosts.every((host) => onlyValueOf(LABEL.zone, host) === zone),
+        );
         const names = list(pools.map(({ declared, path, name }) => (declared ? path : name)));
         const [cause, fix] = hasOneZone
           ? [`${names} has no other zone`, `give ${names} another zone`]
@@ -44,7 +46,9 @@ function strandedBy({ packing: { scenario } }: Fitting): WorkloadGroup[] {
     return nodes.length + templates.length === 0;
   };
   const groups = scenario.groups as readonly JointGroup[];
-  return groups.filter((group) => isCertain(group) && hasNoNode(group)).flatMap(({ members }) => members);
+  return groups
+    .filter((group) => isCertain(group) && hasNoNode(group))
+    .flatMap(({ members }) => members);
 }
 
 function ownCause(groups: readonly WorkloadGroup[]): [cause: string, fix: string] {

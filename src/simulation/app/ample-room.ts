@@ -22,14 +22,13 @@ export function needingPacking(
 
   const hasKnownAgents = (pool: Pool): boolean =>
     base.daemonSets.onShapes(pool).every(({ agents }) => agents.doubtful.length === 0);
-  const ample = new Set(poolsWithNodeForEachPod(workloads, base.inventory, replicasOf).filter(hasKnownAgents));
+  const ample = new Set(
+    poolsWithNodeForEachPod(workloads, base.inventory, replicasOf).filter(hasKnownAgents),
+  );
   const isSurePlace = ({ pool, classes }: PoolFit): boolean =>
     ample.has(pool) && classes.some(({ isNew, verdict }) => isNew && verdict === 'yes');
   return workloads.filter(
-    (fitted) =>
-      fitted.daemon ||
-      !unrelated.has(fitted) ||
-      !fitted.reachable.some(isSurePlace),
+    (fitted) => fitted.daemon || !unrelated.has(fitted) || !fitted.reachable.some(isSurePlace),
   );
 }
 

@@ -13,7 +13,15 @@ import {
   weightOfOneNode,
   weightOfSupply,
 } from './resources';
-import { connectedSets, groupBy, maxOf, memoized, sortBy, sumBy, unique } from '../../model/collections';
+import {
+  connectedSets,
+  groupBy,
+  maxOf,
+  memoized,
+  sortBy,
+  sumBy,
+  unique,
+} from '../../model/collections';
 import { Pool } from '../../model/pool';
 import { LABEL } from '../../model/well-known';
 import { isCertain, PodGroup } from '../pod-group';
@@ -48,11 +56,18 @@ export function leastNodes(scenario: Scenario): LeastNodes {
       const confined = claims.filter(({ supplies }) => supplies.every(isCounted));
       return Math.max(
         maxOf(flows, (flow) => flow.leastNodes(isCounted)),
-        maxOf(confined.flatMap((claim) => claim.groups), (group) => ownNodes(group, scenario)),
+        maxOf(
+          confined.flatMap((claim) => claim.groups),
+          (group) => ownNodes(group, scenario),
+        ),
       );
     };
     const pools = unique(claims.flatMap(({ supplies }) => supplies.map(poolOf)));
-    for (const pool of pools) byPool.set(pool, leastOf((supply) => poolOf(supply) === pool));
+    for (const pool of pools)
+      byPool.set(
+        pool,
+        leastOf((supply) => poolOf(supply) === pool),
+      );
     total += pools.length === 1 ? byPool.get(pools[0])! : leastOf(() => true);
   }
   return { byPool, total };
@@ -66,7 +81,10 @@ function claimsOf(scenario: Scenario): Claim[] {
     `${scenario.poolOf(supplier).name} ${isHeadroom(supplier) || supplier.allocatable.get('cpu')}`;
   const split = memoized((supply: Supply) => [...groupBy(supply, kindOf).values()]);
   return [...byFeasible]
-    .map(([feasible, groups]) => ({ groups, supplies: supplies.get(feasible)?.flatMap(split) ?? [] }))
+    .map(([feasible, groups]) => ({
+      groups,
+      supplies: supplies.get(feasible)?.flatMap(split) ?? [],
+    }))
     .filter((claim) => claim.supplies.length > 0);
 }
 
@@ -112,6 +130,8 @@ class NodeFlow {
   private unmetBy(isOpen: (supply: Supply) => boolean): number {
     const capacityOf = (supply: Supply): bigint | undefined =>
       isOpen(supply) ? this.capacities.get(supply) : 0n;
-    return sumBy(overloads(this.demands, capacityOf), ({ asked, offered }) => Number(asked - offered));
+    return sumBy(overloads(this.demands, capacityOf), ({ asked, offered }) =>
+      Number(asked - offered),
+    );
   }
 }

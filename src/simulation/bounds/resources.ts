@@ -108,7 +108,11 @@ export function suppliesOf(
   return supplies;
 }
 
-export function weightOfSupply(supply: Supply, measure: Measure, scenario: Scenario): bigint | undefined {
+export function weightOfSupply(
+  supply: Supply,
+  measure: Measure,
+  scenario: Scenario,
+): bigint | undefined {
   let total = 0n;
   for (const supplier of supply) {
     const weight = weightOfSupplier(supplier, measure, scenario);
@@ -153,7 +157,10 @@ export function weightOfOneNode(
 
 /** What all the pods of some groups weigh. */
 export function weightOfGroups(groups: readonly PodGroup[], { resource, ofPod }: Measure): bigint {
-  return groups.reduce((sum, group) => sum + ofPod(requestOf(group, resource)) * BigInt(group.count), 0n);
+  return groups.reduce(
+    (sum, group) => sum + ofPod(requestOf(group, resource)) * BigInt(group.count),
+    0n,
+  );
 }
 
 function weightOfNodes(

@@ -7,7 +7,16 @@ import { EjectionSearch } from './ejection';
 import { Layout, PackedNode } from './layout';
 import { refill } from './refill';
 import { isFavoured } from './thrift';
-import { connectedSets, getOrCreate, groupBy, maxOf, memoized, sortBy, sumBy, unique } from '../../model/collections';
+import {
+  connectedSets,
+  getOrCreate,
+  groupBy,
+  maxOf,
+  memoized,
+  sortBy,
+  sumBy,
+  unique,
+} from '../../model/collections';
 import { Pool } from '../../model/pool';
 import { ONE } from '../../model/quantity';
 import { KUBELET_DEFAULT_PODS } from '../../model/well-known';
@@ -34,13 +43,17 @@ interface NodeBin extends Bin {
 
 /** @param least the nodes below which no pool can or may go */
 export function consolidate({ packing, nodes }: Layout, least: (pool: Pool) => number): Packing {
-  const counts = new Map([...groupBy(nodes, ({ pool }) => pool)].map(([pool, own]) => [pool, own.length]));
+  const counts = new Map(
+    [...groupBy(nodes, ({ pool }) => pool)].map(([pool, own]) => [pool, own.length]),
+  );
   const spare = new Map([...counts].map(([pool, count]) => [pool, count - least(pool)]));
   if ([...spare.values()].every((count) => count <= 0)) return packing;
 
   const groupOf = new Map<Item, PodGroup>();
   const unrelated = unrelatedGroups(packing.scenario.groups, packing.snapshot.base.daemonSets.all);
-  const movable = new Set(unrelated.filter(({ footprint }) => footprint.hostPorts.length === 0 && !footprint.volumes));
+  const movable = new Set(
+    unrelated.filter(({ footprint }) => footprint.hostPorts.length === 0 && !footprint.volumes),
+  );
   const feasibleOn = ({ bindings }: PackedNode): FeasibleNodes[] =>
     bindings.map(({ group }) => packing.scenario.feasibleNodes(group));
   const sets = connectedSets(nodes, (node) => [node.pool, ...feasibleOn(node)]);
@@ -51,7 +64,11 @@ export function consolidate({ packing, nodes }: Layout, least: (pool: Pool) => n
   const bins = binSets.flat();
   const fixed = new Set(bins.flatMap((bin) => bin.fixed));
   const moved = bins.flatMap(({ pods, packed: { node } }) =>
-    [...groupBy(pods, (item) => item)].map(([item, { length }]) => ({ group: groupOf.get(item)!, node, count: length })),
+    [...groupBy(pods, (item) => item)].map(([item, { length }]) => ({
+      group: groupOf.get(item)!,
+      node,
+      count: length,
+    })),
   );
   const bindings = [...packing.bindings.filter((binding) => fixed.has(binding)), ...moved];
   return replay(packing, bindings, new Set([...emptied].map(({ packed }) => packed.node.name)));
@@ -60,7 +77,8 @@ export function consolidate({ packing, nodes }: Layout, least: (pool: Pool) => n
 /** @param spare how many nodes each pool may still lose, which it counts down */
 function emptySome(all: readonly NodeBin[], spare: Map<Pool, number>): NodeBin[] {
   const emptied = new Set<NodeBin>();
-  const mayGo = (bin: NodeBin): boolean => bin.fixed.length === 0 && spare.get(bin.packed.pool)! > 0;
+  const mayGo = (bin: NodeBin): boolean =>
+    bin.fixed.length === 0 && spare.get(bin.packed.pool)! > 0;
   const remove = (bin: NodeBin): void => {
     emptied.add(bin);
     spare.set(bin.packed.pool, spare.get(bin.packed.pool)! - 1);
@@ -78,7 +96,8 @@ function emptySome(all: readonly NodeBin[], spare: Map<Pool, number>): NodeBin[]
   const search = new EjectionSearch(steps);
   const emptiestFirst = sortBy(all, ({ pods }) => sumBy(pods, bulkOf));
   for (const bin of sortBy(emptiestFirst, ({ packed }) => Number(!packed.isNew))) {
-    if (search.steps <= 0 || sumBy(pools, (pool) => spare.get(pool)!) <= all.length * CLOSE_ENOUGH) break;
+    if (search.steps <= 0 || sumBy(pools, (pool) => spare.get(pool)!) <= all.length * CLOSE_ENOUGH)
+      break;
     if (emptied.has(bin) || !mayGo(bin)) continue;
     const others = all.filter((other) => other !== bin && !emptied.has(other));
     search.steps -= all.length;
@@ -104,7 +123,9 @@ function binsOf(
   groupOf: Map<Item, PodGroup>,
 ): NodeBin[] {
   const isMovable = ({ group, doubts }: Binding): boolean => movable.has(group) && !doubts;
-  const groups = unique(nodes.flatMap(({ bindings }) => bindings.filter(isMovable).map(({ group }) => group)));
+  const groups = unique(
+    nodes.flatMap(({ bindings }) => bindings.filter(isMovable).map(({ group }) => group)),
+  );
   const resources = unique(groups.flatMap(({ footprint }) => [...footprint.used.keys()]));
   const scales = resources.map((resource) => maxOf(nodes, (node) => roomOf(node, resource)) || 1);
   const shares = (amountOf: (resource: string) => number): number[] =>
@@ -118,32 +139,46 @@ function binsOf(
     if (!isFavoured(pool, group)) return false;
     if (!template) return nodesOf(feasible).has(node);
     // A pod that would narrow the node's labels might shut out another that is moved there.
-    return feasible.templates.includes(template) && narrowToLabels(sized.host, group).includes(sized.host);
+    return (
+      feasible.templates.includes(template) &&
+      narrowToLabels(sized.host, group).includes(sized.host)
+    );
   };
   const itemOf = memoized((group: PodGroup): Item => {
     const size = shares((resource) => Number(group.footprint.used.get(resource) ?? 0n));
-    const item = { size, bulk: sumBy(size, Number), penalty: 0, suits: kinds.map(([first]) => takes(first, group)) };
+    const item = {
+      size,
+      bulk: sumBy(size, Number),
+      penalty: 0,
+      suits: kinds.map(([first]) => takes(first, group)),
+    };
     groupOf.set(item, group);
     return item;
   });
 
   return kinds.flatMap((alike, kind) =>
     alike.map((packed) => {
-      const moves = (binding: Binding): boolean => isMovable(binding) && itemOf(binding.group).suits[kind];
+      const moves = (binding: Binding): boolean =>
+        isMovable(binding) && itemOf(binding.group).suits[kind];
       const used = (resource: string): number => Number(packed.reserved.used.get(resource) ?? 0n);
       return {
         packed,
         kind,
         free: shares((resource) => roomOf(packed, resource) - used(resource)),
         fixed: packed.bindings.filter((binding) => !moves(binding)),
-        pods: packed.bindings.filter(moves).flatMap(({ group, count }) => Array<Item>(count).fill(itemOf(group))),
+        pods: packed.bindings
+          .filter(moves)
+          .flatMap(({ group, count }) => Array<Item>(count).fill(itemOf(group))),
       };
     }),
   );
 }
 
 /** Gives what is the same for nodes that every one of these groups treats alike. */
-function kindFinder(groups: readonly PodGroup[], { scenario }: Packing): (node: PackedNode) => unknown {
+function kindFinder(
+  groups: readonly PodGroup[],
+  { scenario }: Packing,
+): (node: PackedNode) => unknown {
   const users = new Map<object, number[]>();
   unique(groups.map((group) => scenario.feasibleNodes(group))).forEach(({ nodes }, index) => {
     for (const node of nodes) getOrCreate(users, node, (): number[] => []).push(index);
@@ -153,6 +188,7 @@ function kindFinder(groups: readonly PodGroup[], { scenario }: Packing): (node: 
 
 /** What a node of unknown size holds already is all that it is known to have. */
 function roomOf({ sized, reserved }: PackedNode, resource: string): number {
-  const unknown = resource === 'pods' ? BigInt(KUBELET_DEFAULT_PODS) * ONE : reserved.used.get(resource);
+  const unknown =
+    resource === 'pods' ? BigInt(KUBELET_DEFAULT_PODS) * ONE : reserved.used.get(resource);
   return Number(offerOf(sized, resource) ?? unknown ?? 0n);
 }

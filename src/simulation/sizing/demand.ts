@@ -46,12 +46,17 @@ export function byVolumes(group: WorkloadGroup, inventory: Inventory): WorkloadG
     const ordinal = index + (updateStrategy?.firstOrdinal ?? 0);
     const volumeClaims = pod.claimTemplates.map((claim) => `${claim}-${name}-${ordinal}`);
     const doubts: Doubt[] = [];
-    const volumes = volumeAffinities({ ...pod, claimTemplates: [], volumeClaims }, inventory, doubts);
+    const volumes = volumeAffinities(
+      { ...pod, claimTemplates: [], volumeClaims },
+      inventory,
+      doubts,
+    );
     return { volumes, isBound: doubts.length === 0 };
   });
   const keyOf = ({ volumes, isBound }: (typeof replicas)[number]): string =>
     modelText([isBound, volumes.map(({ terms }) => terms)]);
-  const isSettled = (doubt: Doubt): boolean => doubt.kind === 'volume-claim' && pod.claimTemplates.includes(doubt.name);
+  const isSettled = (doubt: Doubt): boolean =>
+    doubt.kind === 'volume-claim' && pod.claimTemplates.includes(doubt.name);
   return [...groupBy(replicas, keyOf).values()].map((alike) => ({
     ...group,
     // What is known of a group's nodes is kept by its pod.
@@ -65,10 +70,14 @@ export function byVolumes(group: WorkloadGroup, inventory: Inventory): WorkloadG
 export function scenarioOf(snapshot: Snapshot, groups: readonly WorkloadGroup[]): Scenario {
   const unrelated = new Set(unrelatedGroups(groups, snapshot.base.daemonSets.all));
   const keyOf = (group: WorkloadGroup): unknown =>
-    unrelated.has(group) && !group.footprint.volumes ? `${group.mayRunElsewhere} ${demandsKey(group)}` : group;
-  const joint = [...groupBy(groups, keyOf).values()].map(
-    (members): JointGroup => ({ ...members[0], count: podCount(members), members }),
-  );
+    unrelated.has(group) && !group.footprint.volumes
+      ? `${group.mayRunElsewhere} ${demandsKey(group)}`
+      : group;
+  const joint = [...groupBy(groups, keyOf).values()].map((members): JointGroup => ({
+    ...members[0],
+    count: podCount(members),
+    members,
+  }));
   return Scenario.of(snapshot, joint, { isApp: true });
 }
 

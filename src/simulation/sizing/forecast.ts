@@ -61,7 +61,10 @@ export function forecast(
       : { name, groups, replicasOf, sizing: size(scenarioOf(snapshot, groups), choice) };
 
   const losses = new Map(
-    zoneLosses(snapshot, usual).map((loss) => [loss.zone, fit(scenarioOf(loss.snapshot, loss.groups), choice)]),
+    zoneLosses(snapshot, usual).map((loss) => [
+      loss.zone,
+      fit(scenarioOf(loss.snapshot, loss.groups), choice),
+    ]),
   );
   const zone = worstOf(losses);
   const afterLoss = zone === undefined ? steady.sizing : shrink(losses.get(zone)!, choice);

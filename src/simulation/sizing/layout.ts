@@ -35,7 +35,10 @@ interface MachineCount {
 /** The commonest type first. Nodes of no known type are left out. */
 export function machineCounts(nodes: readonly PackedNode[]): MachineCount[] {
   const types = nodes.flatMap(({ type }) => type ?? []).sort(compareText);
-  const counts = [...groupBy(types, (type) => type)].map(([type, { length }]) => ({ type, nodes: length }));
+  const counts = [...groupBy(types, (type) => type)].map(([type, { length }]) => ({
+    type,
+    nodes: length,
+  }));
   return sortBy(counts, (each) => -each.nodes);
 }
 
@@ -115,7 +118,11 @@ export class Layout {
     };
   }
 
-  private describe(node: Host, pool: Pool, sized: Sized): Omit<PackedNode, 'isNew' | 'reserved' | 'agents'> {
+  private describe(
+    node: Host,
+    pool: Pool,
+    sized: Sized,
+  ): Omit<PackedNode, 'isNew' | 'reserved' | 'agents'> {
     return {
       node,
       pool,

@@ -6,7 +6,16 @@ import { CAPACITY_TYPES, Prices } from '../../model/prices';
 import { ONE, Quantity } from '../../model/quantity';
 import { LABEL, SPOT_LABELS } from '../../model/well-known';
 import { offeredValues } from '../../scheduling/filters/node-affinity';
-import { Allowance, AT_LEAST, AT_MOST, Load, NO_LOAD, offerOf, roomIn, Sized } from '../../scheduling/load';
+import {
+  Allowance,
+  AT_LEAST,
+  AT_MOST,
+  Load,
+  NO_LOAD,
+  offerOf,
+  roomIn,
+  Sized,
+} from '../../scheduling/load';
 
 /** The clouds ask about as much for a core as for this much memory. */
 const MEMORY_FOR_A_CORE = Number(8n * 2n ** 30n * ONE);
@@ -18,7 +27,8 @@ export class MachineChoice {
 
   /** The cheapest that holds a load. Without a price it is the smallest. */
   public sizeFor(shapes: readonly Host[], load: Load, allowance: Allowance): Sized {
-    const holdingAt = (at: Allowance): Sized[] => shapes.flatMap((shape) => this.firstHolding(shape, load, at) ?? []);
+    const holdingAt = (at: Allowance): Sized[] =>
+      shapes.flatMap((shape) => this.firstHolding(shape, load, at) ?? []);
     let sizes = holdingAt(allowance);
     // Its pods carry a doubt.
     if (sizes.length === 0) sizes = holdingAt(AT_MOST);
@@ -40,7 +50,10 @@ export class MachineChoice {
       const sizedAs = (machine: Machine): Sized => ({ host, machine, ...AT_LEAST });
       const usual = usualTypes(machines.currentAlternatives());
       const smallestFirst = sortBy(machines.all, (machine) => bulkOfSize(sizedAs(machine)));
-      const usualFirst = sortBy(smallestFirst, ({ name, hasGpu }) => 2 * Number(hasGpu) + Number(!usual.has(name)));
+      const usualFirst = sortBy(
+        smallestFirst,
+        ({ name, hasGpu }) => 2 * Number(hasGpu) + Number(!usual.has(name)),
+      );
       return sortBy(usualFirst, (machine) => this.priceOf(sizedAs(machine)) ?? Infinity);
     });
   }
@@ -63,7 +76,8 @@ const BURSTABLE = /^(t\d[a-z]?\.|e2-(micro|small|medium)$|Standard_B|ecs\.(t\d|e
 
 /** The names of those that we would suggest without knowing their price. */
 export const usualTypes = memoized(
-  ({ all }: MachineSet) => new Set(all.map(({ name }) => name).filter((name) => !BURSTABLE.test(name))),
+  ({ all }: MachineSet) =>
+    new Set(all.map(({ name }) => name).filter((name) => !BURSTABLE.test(name))),
 );
 
 export function typeOf({ host, machine }: Sized): string | undefined {

@@ -38,7 +38,8 @@ export function cheaperMachine(
   most: number,
   choice: MachineChoice,
 ): OtherMachine | undefined {
-  const holdsPods = (layout: Layout): boolean => layout.nodesOf(pool).some(({ bindings }) => bindings.length > 0);
+  const holdsPods = (layout: Layout): boolean =>
+    layout.nodesOf(pool).some(({ bindings }) => bindings.length > 0);
   const trials = layouts.filter(holdsPods).map((layout) => new Trial(pool, layout, choice));
   const shape = pool.shapes.find(({ open }) => open?.machines);
   if (trials.length === 0 || !shape) return undefined;
@@ -47,7 +48,10 @@ export function cheaperMachine(
     sized,
     share: maxOf(trials, (trial) => trial.estimate(sized)),
   }));
-  const hopeful = sortBy(estimates.filter(({ share }) => share <= most), ({ share }) => share);
+  const hopeful = sortBy(
+    estimates.filter(({ share }) => share <= most),
+    ({ share }) => share,
+  );
   for (const { sized } of hopeful.slice(0, MOST_TYPES_TRIED)) {
     const found = trials.map((trial) => trial.packOn(sized.machine!, sized.host));
     if (found.every((each) => each && each.share <= most)) return found[0];
@@ -62,15 +66,29 @@ function candidatesFor(shape: Host, nodes: readonly PackedNode[], choice: Machin
   if (current.length < nodes.length || current.some(({ family }) => !family)) return [];
   const usesGpus = nodes.some(({ load }) => [...load.used.keys()].some(isGpuResource));
   const all = own.alternatives(usesGpus ? current[0].family : undefined);
-  const used = heldTo(current.map(({ name }) => name), shape, own).open!.machines!;
-  const machines = all.meeting({ key: LABEL.arch, operator: 'In', values: [...used.valuesOf(LABEL.arch)] });
+  const used = heldTo(
+    current.map(({ name }) => name),
+    shape,
+    own,
+  ).open!.machines!;
+  const machines = all.meeting({
+    key: LABEL.arch,
+    operator: 'In',
+    values: [...used.valuesOf(LABEL.arch)],
+  });
 
   const staysTrue = (key: string): boolean => key === LABEL.arch || !own.decides(key);
   const host: Host = {
     ...shape,
     labels: new Map([...shape.labels].filter(([key]) => staysTrue(key))),
-    allocatable: new Map([...shape.allocatable].filter(([name]) => ['pods', 'ephemeral-storage'].includes(name))),
-    open: { ...shape.open!, machines, requirements: shape.open!.requirements.filter(({ key }) => staysTrue(key)) },
+    allocatable: new Map(
+      [...shape.allocatable].filter(([name]) => ['pods', 'ephemeral-storage'].includes(name)),
+    ),
+    open: {
+      ...shape.open!,
+      machines,
+      requirements: shape.open!.requirements.filter(({ key }) => staysTrue(key)),
+    },
   };
   const usual = usualTypes(own.currentAlternatives());
   const isByPrice = nodes.every(({ price }) => price !== undefined);
@@ -98,8 +116,15 @@ class Trial {
     private readonly choice: MachineChoice,
   ) {
     this.nodes = layout.nodesOf(pool);
-    const byGroup = groupBy(this.nodes.flatMap(({ bindings }) => bindings), ({ group }) => group as JointGroup);
-    this.groups = [...byGroup].map(([group, bindings]) => ({ ...group, count: podCount(bindings), mayRunElsewhere: false }));
+    const byGroup = groupBy(
+      this.nodes.flatMap(({ bindings }) => bindings),
+      ({ group }) => group as JointGroup,
+    );
+    this.groups = [...byGroup].map(([group, bindings]) => ({
+      ...group,
+      count: podCount(bindings),
+      mayRunElsewhere: false,
+    }));
     this.isByPrice = this.nodes.every(({ price }) => price !== undefined);
     this.demand = totalFootprint(this.groups);
   }
@@ -108,8 +133,10 @@ class Trial {
   public estimate(sized: Sized): number {
     const { agents } = this.nodes[0];
     const byVolume = Math.max(nodesByVolume(this.demand, sized, agents), minNodesOf(this.pool));
-    if (byVolume > (this.pool.maxNodes ?? Infinity) || !(this.shareOf(sized, byVolume) < 1)) return Infinity;
-    const nodesFor = ({ footprint, count }: JointGroup): number => Math.ceil(count / roomIn(sized, footprint, agents).pods);
+    if (byVolume > (this.pool.maxNodes ?? Infinity) || !(this.shareOf(sized, byVolume) < 1))
+      return Infinity;
+    const nodesFor = ({ footprint, count }: JointGroup): number =>
+      Math.ceil(count / roomIn(sized, footprint, agents).pods);
     return this.shareOf(sized, Math.max(byVolume, maxOf(this.groups, nodesFor)));
   }
 
@@ -118,9 +145,14 @@ class Trial {
     const other = { ...this.pool, hosts: [host], shapes: [host] };
     const { inventory, daemonSets } = this.layout.packing.snapshot.base;
     const snapshot = Snapshot.empty(inventory, [other], daemonSets);
-    const { verdict, layout } = fit(Scenario.of(snapshot, this.groups, { isApp: true }), this.choice);
+    const { verdict, layout } = fit(
+      Scenario.of(snapshot, this.groups, { isApp: true }),
+      this.choice,
+    );
     const { nodes, packing } = layout;
-    const losesAgent = [...packing.newNodes.values()].some(({ template }) => template.agents.crowdedOut.size > 0);
+    const losesAgent = [...packing.newNodes.values()].some(
+      ({ template }) => template.agents.crowdedOut.size > 0,
+    );
     if (verdict !== 'yes' || packing.doubtfulCount > 0 || losesAgent) return undefined;
     const share = this.shareOf(nodes[0].sized, nodes.length);
     return { type: machine.name, nodes, replaced: this.nodes, share, isByPrice: this.isByPrice };
@@ -131,10 +163,15 @@ class Trial {
       const price = this.choice.priceOf(sized) ?? Infinity;
       return (count * price) / sumBy(this.nodes, (node) => node.price!);
     }
-    return maxOf(['cpu', 'memory'], (resource) => (count * Number(capacityIn(sized, resource))) / this.capacityOf(resource));
+    return maxOf(
+      ['cpu', 'memory'],
+      (resource) => (count * Number(capacityIn(sized, resource))) / this.capacityOf(resource),
+    );
   }
 
   private capacityOf(resource: string): number {
-    return getOrCreate(this.capacities, resource, () => sumBy(this.nodes, ({ sized }) => Number(capacityIn(sized, resource))));
+    return getOrCreate(this.capacities, resource, () =>
+      sumBy(this.nodes, ({ sized }) => Number(capacityIn(sized, resource))),
+    );
   }
 }

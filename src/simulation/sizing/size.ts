@@ -53,7 +53,8 @@ export function fit(scenario: Scenario, choice: MachineChoice): Fitting {
   const isSure = ({ packing }: (typeof attempts)[number]): boolean => surePending(packing) === 0;
   const bestOf = (some: typeof attempts): (typeof attempts)[number] =>
     some.reduce((best, each) => (each.layout.isBetterThan(best.layout) ? each : best));
-  if (attempts.some(isSure)) return { verdict: 'yes', shortages: [], ...bestOf(attempts.filter(isSure)) };
+  if (attempts.some(isSure))
+    return { verdict: 'yes', shortages: [], ...bestOf(attempts.filter(isSure)) };
 
   const { verdict, shortages, packing } = simulate(scenario);
   if (verdict !== 'yes') return { verdict, shortages, ...bestOf(attempts) };
@@ -76,26 +77,41 @@ export function shrink(fitting: Fitting, choice: MachineChoice): Sizing {
 
   const consolidated = consolidate(fitting.layout, leastOf);
   const fewer = consolidated === packing ? fitting.layout : new Layout(consolidated, choice);
-  const layout = tighten(fewer.isBetterThan(fitting.layout) ? fewer : fitting.layout, placed, least, choice);
-  const leastInAll = Math.max(bound.total, sumBy(least.values(), (nodes) => nodes));
+  const layout = tighten(
+    fewer.isBetterThan(fitting.layout) ? fewer : fitting.layout,
+    placed,
+    least,
+    choice,
+  );
+  const leastInAll = Math.max(
+    bound.total,
+    sumBy(least.values(), (nodes) => nodes),
+  );
   const sizing = { ...fitting, layout, least, leastInAll };
-  const isWitness = fitting.verdict === 'unproved' && surePending(layout.packing) === 0 && isWithinLimits(layout);
+  const isWitness =
+    fitting.verdict === 'unproved' && surePending(layout.packing) === 0 && isWithinLimits(layout);
   return isWitness ? { ...sizing, verdict: 'yes', packing: layout.packing } : sizing;
 }
 
 /** Places the Pending pods on as many more nodes as they take. */
-function grown(packing: Packing, thrift: Thrift): Packing {
+export function grown(packing: Packing, thrift?: Thrift): Packing {
   if (surePending(packing) === 0) return packing;
   const { scenario } = packing;
   const waiting = packing.pendingGroups.filter(({ mayRunElsewhere }) => !mayRunElsewhere);
-  const lifted = poolsOf(scenario, waiting).reduce((each, pool) => each.withoutLimitOn(pool), scenario);
+  const lifted = poolsOf(scenario, waiting).reduce(
+    (each, pool) => each.withoutLimitOn(pool),
+    scenario,
+  );
   return packFrom(new Packing(lifted, packing), hardestFirst(lifted), thrift);
 }
 
 function placedIn(packing: Packing): Scenario {
   const { scenario } = packing;
   if (packing.pendingCount === 0) return scenario;
-  const groups = scenario.groups.map((group) => ({ ...group, count: group.count - packing.pendingOf(group) }));
+  const groups = scenario.groups.map((group) => ({
+    ...group,
+    count: group.count - packing.pendingOf(group),
+  }));
   return scenario.withGroups(groups.filter(({ count }) => count > 0));
 }
 
@@ -103,6 +119,8 @@ function isWithinLimits({ packing }: Layout): boolean {
   return packing.snapshot.base.pools.pools.every(
     (pool) =>
       packing.sizeOf(pool) <= (pool.maxNodes ?? Infinity) &&
-      [...packing.spending.of(pool)].every(([name, spent]) => spent <= pool.limits!.left.get(name)!),
+      [...packing.spending.of(pool)].every(
+        ([name, spent]) => spent <= pool.limits!.left.get(name)!,
+      ),
   );
 }

@@ -6,7 +6,9 @@ import { PodGroup } from '../pod-group';
 
 /** The topology keys, wider than a node, over which a group's pods must spread. */
 export function spreadKeysOf({ pod }: PodGroup): string[] {
-  return unique(pod.spread.map(({ topologyKey }) => topologyKey)).filter((key) => key !== LABEL.hostname);
+  return unique(pod.spread.map(({ topologyKey }) => topologyKey)).filter(
+    (key) => key !== LABEL.hostname,
+  );
 }
 
 /**

@@ -19,10 +19,15 @@ const LAST = 1e9;
 
 const favouredPools = memoized((group: PodGroup): ReadonlySet<Pool> => {
   const fits = (group as Partial<WorkloadGroup>).fitted?.reachable ?? [];
-  const points = scores(group.pod, fits.map(({ host }) => host));
+  const points = scores(
+    group.pod,
+    fits.map(({ host }) => host),
+  );
   const most = maxOf(points, (each) => each);
   const isAny = points.every((each) => each === most);
-  return new Set(isAny ? [] : fits.filter((_, index) => points[index] === most).map(({ pool }) => pool));
+  return new Set(
+    isAny ? [] : fits.filter((_, index) => points[index] === most).map(({ pool }) => pool),
+  );
 });
 
 /** Whether preferences and soft taints rank no other pool above this one, for a group's pods. */
@@ -44,7 +49,9 @@ export function thriftsFor(scenario: Scenario, choice: MachineChoice): Thrift[] 
   const cheapestFirst = (template: NodeTemplate, group: PodGroup): number => {
     const priceForPod = (sized: Sized): number => {
       const { pods } = roomIn(sized, group.footprint, template.agents.load);
-      return pods > 0 ? choice.priceOf(sized, template.headroom.pool.name)! / Math.min(pods, group.count) : LAST;
+      return pods > 0
+        ? choice.priceOf(sized, template.headroom.pool.name)! / Math.min(pods, group.count)
+        : LAST;
     };
     return minBy(priced(template).map(priceForPod), (price) => price) ?? LAST;
   };
@@ -75,7 +82,9 @@ const gpusOf = memoized(gpuResources);
 function shapesHeldTo(types: readonly string[], { shapes }: NodeTemplate): Host[][] {
   const held = shapes.flatMap((shape) => {
     const machines = shape.open?.machines;
-    const own = types.filter((type) => machines?.isChosen && machines.all.some(({ name }) => name === type));
+    const own = types.filter(
+      (type) => machines?.isChosen && machines.all.some(({ name }) => name === type),
+    );
     return own.length > 0 ? [heldTo(own, shape, machines!)] : [];
   });
   return held.length > 0 ? [held] : [];
@@ -84,7 +93,9 @@ function shapesHeldTo(types: readonly string[], { shapes }: NodeTemplate): Host[
 /** The sizes that have a price. Those that seem to hold the template's pods for least come first. */
 function pricedSizes(template: NodeTemplate, scenario: Scenario, choice: MachineChoice): Sized[] {
   const { shapes, agents, headroom } = template;
-  const users = scenario.groups.filter((group) => scenario.feasibleNodes(group).templates.includes(template));
+  const users = scenario.groups.filter((group) =>
+    scenario.feasibleNodes(group).templates.includes(template),
+  );
   const demand = totalFootprint(users);
   const costs = new Map<Sized, number>();
   for (const host of shapes) {

@@ -20,7 +20,12 @@ const MOST_PODS_SEARCHED = 20;
  * @param placed the layout's scenario, with only the pods that it holds
  * @param least the bound of each pool, which it raises where it can
  */
-export function tighten(start: Layout, placed: Scenario, least: Map<Pool, number>, choice: MachineChoice): Layout {
+export function tighten(
+  start: Layout,
+  placed: Scenario,
+  least: Map<Pool, number>,
+  choice: MachineChoice,
+): Layout {
   const budget = newBudget();
   const isSmall = podCount(placed.groups) <= MOST_PODS_SEARCHED;
   // A search would put all such pods in one zone, which their spread then has nothing against.
@@ -34,7 +39,9 @@ export function tighten(start: Layout, placed: Scenario, least: Map<Pool, number
     least.set(pool, provedByCounting(pool, placed, least.get(pool)!, nodes()));
 
     while (isSmall && !spreadsWidely && nodes() > least.get(pool)!) {
-      const counts = new Map(pools.map((each) => [each, sumBy(layout.nodesOf(each), ({ isNew }) => Number(isNew))]));
+      const counts = new Map(
+        pools.map((each) => [each, sumBy(layout.nodesOf(each), ({ isNew }) => Number(isNew))]),
+      );
       const { scenario } = layout.packing;
       const { packing } = simulate(scenario.withAtMost(counts.set(pool, nodes() - 1)), budget);
       const found = new Packing(scenario, packing);

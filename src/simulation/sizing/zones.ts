@@ -39,7 +39,9 @@ export function zoneLosses({ base }: Snapshot, groups: readonly WorkloadGroup[])
       left[pools.indexOf(pool)].shapes.length === 0 && Boolean(pool.guesses?.length);
     const movers = new Set(pools.filter(mayMove));
     const inDoubt = (group: WorkloadGroup): WorkloadGroup =>
-      group.fitted.possible.some(({ pool }) => movers.has(pool)) ? { ...group, mayRunElsewhere: true } : group;
+      group.fitted.possible.some(({ pool }) => movers.has(pool))
+        ? { ...group, mayRunElsewhere: true }
+        : group;
     return {
       zone,
       snapshot: Snapshot.empty(base.inventory, left, base.daemonSets),
@@ -54,9 +56,15 @@ function withoutZone(pool: Pool, zone: string, keys: readonly string[]): Pool {
   const surviving = (host: Host): Host[] => {
     if (valuesOf(LABEL.zone, host)?.every((value) => value === zone)) return [];
     if (!host.open || host.labels.has(LABEL.zone)) return [host];
-    return [{ ...host, open: { ...host.open, requirements: [...host.open.requirements, ...elsewhere] } }];
+    return [
+      { ...host, open: { ...host.open, requirements: [...host.open.requirements, ...elsewhere] } },
+    ];
   };
-  const left = { ...pool, hosts: pool.hosts.flatMap(surviving), shapes: pool.shapes.flatMap(surviving) };
+  const left = {
+    ...pool,
+    hosts: pool.hosts.flatMap(surviving),
+    shapes: pool.shapes.flatMap(surviving),
+  };
   const isFixed = pool.maxNodes !== undefined && (!pool.declared || pool.declared.nodeNames);
   const lost = nodesOf(pool).length - nodesOf(left).length;
   return isFixed ? { ...left, maxNodes: pool.maxNodes! - lost } : left;

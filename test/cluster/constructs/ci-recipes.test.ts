@@ -143,3 +143,35 @@ test.each(Object.keys(JOBS))('the %s job fails when a dropped pool has a live wo
     ),
   });
 });
+
+test.each([
+  [
+    'GitHub Actions',
+    () =>
+      read('github-actions.yml')
+        .jobs.capacity.steps.filter(({ name }) => /^Compare/.test(name))
+        .map(({ run }) => run),
+  ],
+  ['GitLab', () => read('gitlab-ci.yml').capacity.script],
+])('the %s capacity job writes a comment with the change in nodes and cost', (_, commands) => {
+  const at = (...names) => path.join(app.folder, ...names);
+  const example = (name) => fs.readFileSync(path.join(ROOT, 'examples/capacity', name), 'utf8');
+  const change = at('change');
+  for (const [folder, replicas] of [
+    [change, 20],
+    [path.join(change, '.base'), 12],
+  ] as const) {
+    fs.mkdirSync(folder, { recursive: true });
+    for (const name of ['cdk8s.yaml', 'prices.csv', 'main.ts']) {
+      fs.writeFileSync(
+        path.join(folder, name),
+        example(name).replace('minReplicas: 12', `minReplicas: ${replicas}`),
+      );
+    }
+  }
+  const env = { ...process.env, npm_config_offline: 'true' };
+  execFileSync('bash', ['-e', '-c', commands().join('\n')], { cwd: change, env, stdio: 'pipe' });
+  expect(fs.readFileSync(path.join(change, 'capacity.md'), 'utf8')).toContain(
+    '**steady**: fits, nodes 6 to 8 (+2), monthly cost 788.40 to 1,036.60 (+248.20)',
+  );
+});

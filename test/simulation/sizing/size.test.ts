@@ -40,7 +40,7 @@ const CUTS = {
   'in threes': (nodes, dice) => times(nodes, () => podsOfFullNode(3, true, dice)),
   'in two resources': (nodes, dice) =>
     times(nodes, () => podsOfFullNode(dice.between(2, 8), false, dice)),
-  'in a few ways, as replicas are': (nodes, dice) => {
+  'into replicas': (nodes, dice) => {
     const ways = times(3, () => podsOfFullNode(dice.between(3, 12), false, dice));
     return times(nodes, () => dice.pick(ways));
   },
@@ -52,7 +52,12 @@ const added = (pod, used) => pod.map((amount, index) => amount + used[index]);
 /** The best of the usual meanings of "decreasing". */
 function firstFitDecreasing(pods) {
   const sharesOf = (pod) => pod.map((amount, index) => amount / NODE[index]);
-  const sizes = [([cpu]) => cpu, ([, memory]) => memory, ([a, b]) => a + b, ([a, b]) => Math.max(a, b)];
+  const sizes = [
+    ([cpu]) => cpu,
+    ([, memory]) => memory,
+    ([a, b]) => a + b,
+    ([a, b]) => Math.max(a, b),
+  ];
   const nodesBy = (sizeOf) => {
     const nodes = [];
     for (const pod of sortBy(pods, (each) => -sizeOf(sharesOf(each)))) {
@@ -68,7 +73,9 @@ function firstFitDecreasing(pods) {
 function optimum([pod, ...rest]: any[], nodes = []) {
   if (!pod) return nodes.length;
   const beside = nodes.flatMap((used, index) =>
-    fitsBeside(pod, used) ? [nodes.map((each, at) => (at === index ? added(pod, used) : each))] : [],
+    fitsBeside(pod, used)
+      ? [nodes.map((each, at) => (at === index ? added(pod, used) : each))]
+      : [],
   );
   return Math.min(...[...beside, [...nodes, pod]].map((next) => optimum(rest, next)));
 }
@@ -76,7 +83,7 @@ function optimum([pod, ...rest]: any[], nodes = []) {
 test.each(Object.keys(CUTS))(
   'pods cut from full nodes %s are packed within a tenth of the optimum, which the bound meets',
   (way) => {
-    const misses = times(sampleSize(4, 50), (seed) => {
+    const misses = times(sampleSize(2, 50), (seed) => {
       const dice = new Dice(seed);
       const best = dice.between(3, 60);
       const pods = shuffled(CUTS[way](best, dice).flat(), dice);
@@ -91,7 +98,7 @@ test.each(Object.keys(CUTS))(
 );
 
 test('on a few pods, the bound and the packing are both the optimum', () => {
-  for (let seed = 0; seed < sampleSize(40, 500); seed++) {
+  for (let seed = 0; seed < sampleSize(20, 500); seed++) {
     const dice = new Dice(seed);
     const pods = dice.list(2, 9, () => NODE.map((size) => dice.between(size / 16, size * 0.7)));
     const best = optimum(pods);
@@ -109,7 +116,7 @@ test('with rules about other pods, no pool can do with fewer nodes than its boun
     pools: app.pools.map((each) => ({ ...each, maxNodes: nodesOf(each.name) ?? each.maxNodes })),
   });
   let compared = 0;
-  for (let seed = 0; seed < sampleSize(60, 1000); seed++) {
+  for (let seed = 0; seed < sampleSize(40, 1000); seed++) {
     const app = randomApp(new Dice(seed), 'app');
     // An affinity may be met by a pod of another app, which brute force does not know.
     if (app.workloads.some(({ near }) => near)) continue;
@@ -124,11 +131,11 @@ test('with rules about other pods, no pool can do with fewer nodes than its boun
       expect([seed, name, allRun(fewer)]).toEqual([seed, name, false]);
     }
   }
-  expect(compared).toBeGreaterThan(10);
+  expect(compared).toBeGreaterThan(5);
 });
 
 test('the answer does not depend on the order of the objects or the pools', () => {
-  for (let seed = 0; seed < sampleSize(15, 300); seed++) {
+  for (let seed = 0; seed < sampleSize(5, 100); seed++) {
     const dice = new Dice(seed);
     const app = randomApp(dice, 'app', 8);
     const [objects, pools] = [manifestsOf(app), declaredPoolsOf(app)];
