@@ -16,9 +16,19 @@ export function addTolerations(taints: readonly Taint[]): string {
   return `add the toleration${taints.length === 1 ? '' : 's'} ${list(tolerations)}`;
 }
 
-/** Advice for manifests, after the call that does the same where the pool is declared in code. */
-export function withCall(pool: Pool, call: string, byHand: string): string {
-  return pool.declared ? `call ${call} on ${pool.path}, or ${byHand}` : byHand;
+/** Advice for manifests, after the call that does the same where both are declared in code. */
+export function withCall(
+  workload: Workload,
+  pool: Pool,
+  call: string,
+  byHand: string,
+): string {
+  return areInCode(workload, pool) ? `call ${call} on ${pool.path}, or ${byHand}` : byHand;
+}
+
+/** Whether one of a pool's methods could be given the workload. */
+export function areInCode(workload: Workload, pool: Pool): boolean {
+  return pool.declared !== undefined && isInCode(workload);
 }
 
 export function selectPool(pool: Pool): string {
@@ -30,6 +40,12 @@ export function selectPool(pool: Pool): string {
 /** Whether a construct made it, so that advice may name props. */
 export function isInCode({ path, kind, namespace, name }: Workload): boolean {
   return !path.startsWith(objectId(kind, namespace, name));
+}
+
+/** Whether a construct declared a pool, in this app or in the one that wrote `pools.json`. */
+export function isConstruct({ declared, path, name }: Pool): boolean {
+  const manifestPaths = [`NodePool/${name}`, `NodeGroup/${name}`];
+  return declared !== undefined && !manifestPaths.includes(path);
 }
 
 /** `its limit of 100 cpu`, or with no resource `its limit of 6 nodes`. */

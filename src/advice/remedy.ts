@@ -3,8 +3,10 @@ import { addTolerations, withCall } from './phrases';
 import { Situation, Step } from './step';
 import { stepsFor } from './steps';
 import { unique } from '../model/collections';
+import { Pool } from '../model/pool';
 import { formatRequirement } from '../model/selector';
 import { Taint } from '../model/taint';
+import { Workload } from '../model/workload';
 import { Admission } from '../scheduling/admission/admit';
 import { AdmittedWorkload, admitWorkload } from '../scheduling/eligibility';
 import { Reason } from '../scheduling/reason';
@@ -18,7 +20,7 @@ export function remedy(admitted: AdmittedWorkload, miss: Miss, admission: Admiss
     stepsFor(reason, situation).map((step) => afterTrial(step, reason, situation, admission)),
   );
   const taints = choices.flat().flatMap(({ tolerates }) => tolerates ?? []);
-  const clauses = [tolerateAll(taints, situation), ...choices.map(anyOf)];
+  const clauses = [tolerateAll(taints, admitted.workload, pool), ...choices.map(anyOf)];
   return unique(clauses.filter((clause) => clause !== '')).join('; and ');
 }
 
@@ -42,10 +44,10 @@ function anyOf(steps: readonly Step[]): string {
   return steps.flatMap(({ inSource }) => inSource ?? []).join(', or ');
 }
 
-function tolerateAll(taints: readonly Taint[], { admitted, workload, pool }: Situation): string {
+function tolerateAll(taints: readonly Taint[], workload: Workload, pool: Pool): string {
   if (taints.length === 0) return '';
   // A hint is about what the author wrote, and not what admission has added.
-  const { tolerations } = (workload ?? admitted).pod;
+  const { tolerations } = workload.pod;
   const hints = taints.flatMap((taint) => tolerationHint(tolerations, taint) ?? []);
-  return [...hints, withCall(pool, 'place()', addTolerations(taints))].join(' To get in, ');
+  return [...hints, withCall(workload, pool, 'place()', addTolerations(taints))].join(' To get in, ');
 }

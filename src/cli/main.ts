@@ -9,6 +9,7 @@ import { Command, CommanderError } from 'commander';
 import { COMMANDS } from './commands';
 import { packageInfo } from './package-info';
 import { acceptShortEquals, refuseArguments } from './spelling';
+import { writeOut } from './standard-output';
 import { EXIT } from './terminal';
 import { UserError } from '../model/problem';
 import { safeText } from '../report/plain-text';
@@ -26,7 +27,7 @@ function createProgram(): Command {
     .addHelpText('after', EXIT_STATUS)
     .enablePositionalOptions()
     .exitOverride()
-    .configureOutput({ outputError: (text, write) => write(safeText(text)) });
+    .configureOutput({ writeOut, outputError: (text, write) => write(safeText(text)) });
   for (const [name, { summary, define }] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
     define(command);
@@ -58,10 +59,6 @@ function fail(error: unknown): void {
 }
 
 // A reader such as `head` may leave before we have finished.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') fail(new UserError(`cannot write the output: ${error.message}`));
-  process.exit();
-});
 process.stderr.on('error', () => process.exit());
 
 createProgram().parseAsync().catch(fail);

@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { withProgress } from './terminal';
+import { requireKustomization } from '../input/kustomize';
 import { loadBaseView, loadView, ViewRequest } from '../input/load-view';
 import { Need } from '../input/resources';
 import { parseLabelSelector } from '../model/label-selector-syntax';
@@ -7,6 +8,8 @@ import { isDnsLabel } from '../model/names';
 import { UserError } from '../model/problem';
 import { quote } from '../model/text';
 import { View } from '../model/view';
+import { describeStrayFiles } from '../report/partial';
+import { safeLine } from '../report/plain-text';
 
 /**
  * The flags that a command may leave out. Without `namespace` (`-n` and `-A`) it covers every
@@ -23,6 +26,7 @@ export interface InputFlagOptions {
 /** The values of the flags that `addInputFlags` adds. */
 export interface InputFlags {
   readonly filename?: readonly string[];
+  readonly kustomize?: readonly string[];
   /** Only `check` and `where` have it. */
   readonly base?: readonly string[];
   readonly live?: boolean;
@@ -44,9 +48,10 @@ export function addInputFlags(
       'a file, a folder, or - for standard input; repeatable',
       repeated,
     )
+    .option('-k, --kustomize <folder>', 'a kustomize folder, built by kubectl; repeatable', repeated)
     .option(
       '--live',
-      'read the cluster through kubectl as well as the files (with no -f, it always is)',
+      'read the cluster through kubectl as well as the files (with no -f or -k, it always is)',
     )
     .option('--context <name>', 'the kubeconfig context of the cluster')
     .option('--kubeconfig <path>', 'the kubeconfig file');
@@ -86,13 +91,15 @@ export function repeated(value: string, earlier: readonly string[] = []): string
  * @param needs what to ask a live cluster for, beside its nodes and Karpenter NodePools
  * @param overrides stand in for flags that the user gave
  */
-export function viewFor(
+export async function viewFor(
   command: Command,
   needs: readonly Need[],
   overrides: InputFlags = {},
 ): Promise<View> {
   const flags = { ...command.opts<InputFlags>(), ...overrides };
-  const files = flags.filename ?? [];
+  const { filename = [], kustomize = [] } = flags;
+  kustomize.forEach(requireKustomization);
+  const files = [...kustomize, ...filename];
   const live = flags.live === true || files.length === 0;
   if (!live) refuseClusterFlags(flags);
   if (flags.namespace !== undefined && !isDnsLabel(flags.namespace)) {
@@ -113,16 +120,26 @@ export function viewFor(
     selector,
     extendedResourceToleration: flags.extendedResourceToleration === true,
   };
-  return withProgress((progress) => loadView({ ...request, progress }));
+  return noteStrayFiles(await withProgress((progress) => loadView({ ...request, progress })));
 }
 
 /** The earlier state that `--base` names, if it is given. */
 export async function baseViewFor(flags: InputFlags, current: View): Promise<View | undefined> {
   const { base: files, extendedResourceToleration } = flags;
   if (!files) return undefined;
-  return withProgress((progress) =>
+  const base = await withProgress((progress) =>
     loadBaseView({ files, extendedResourceToleration, progress }, current),
   );
+  return noteStrayFiles(base);
+}
+
+/** On standard error, so that it is seen whatever the format, and wherever the output goes. */
+function noteStrayFiles(view: View): View {
+  const { strayFiles } = view;
+  if (strayFiles.length > 0) {
+    process.stderr.write(`note: ${safeLine(describeStrayFiles(strayFiles))}\n`);
+  }
+  return view;
 }
 
 function refuseClusterFlags(flags: InputFlags): void {

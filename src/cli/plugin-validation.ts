@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { checkView, fails } from './check-view';
 import { requireWorkloads } from './empty-view';
 import { loadFileView } from '../input/load-view';
@@ -7,6 +8,7 @@ import { Field } from '../model/read/field';
 import { Severity } from '../model/settings';
 import { didYouMean } from '../model/spelling';
 import { summarizeCheck } from '../report/check-text';
+import { describeStrayFiles } from '../report/partial';
 import { safeLine, safeText } from '../report/plain-text';
 import { Finding } from '../rules/finding';
 
@@ -37,7 +39,9 @@ interface Context {
 
 export function validateManifests({ manifests, report }: Context, properties: unknown): void {
   const { files, failOnWarning, extendedResourceToleration } = readProperties(properties);
-  const view = loadFileView({ files: [...manifests, ...files], extendedResourceToleration });
+  // cdk8s writes an empty file for a chart with no objects, and that is no sign of a failure.
+  const written = manifests.filter((file) => readFileSync(file, 'utf8').trim() !== '');
+  const view = loadFileView({ files: [...written, ...files], extendedResourceToleration });
   if (view.pools.length === 0) {
     throw UserError.at('PlacementValidation', {
       message: 'found no nodes or pools, so nothing can be judged',
@@ -55,7 +59,9 @@ export function validateManifests({ manifests, report }: Context, properties: un
     report.addViolation(violationOf(finding, names.get(finding.path) ?? finding.path));
   }
   const status = fails(result, failOnWarning) ? 'failure' : 'success';
-  report.submit(status, { Result: summarizeCheck(result) });
+  const { strayFiles } = view;
+  const note = strayFiles.length > 0 && { Note: safeLine(describeStrayFiles(strayFiles)) };
+  report.submit(status, { Result: summarizeCheck(result), ...note });
 }
 
 function violationOf(finding: Finding, name: string): Violation {
@@ -63,7 +69,7 @@ function violationOf(finding: Finding, name: string): Violation {
   const resource = {
     resourceName: safeLine(name),
     manifestPath: file,
-    locations: [`line ${line}`],
+    locations: line === undefined ? [] : [`line ${line}`],
   };
   return {
     ruleName: `${rule} (${severity})`,

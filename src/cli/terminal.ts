@@ -1,9 +1,11 @@
+import { writeOut } from './standard-output';
 import { NO_PAINT, Paint, safeLine, Style } from '../report/plain-text';
 
 export const EXIT = { findings: 1, badInput: 2, crash: 3 } as const;
 
 const CODES: Record<Style, number> = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 const CLEAR_LINE = '\r\u001b[K';
+const CHUNK_LENGTH = 64 * 1024;
 const QUIET_MILLISECONDS = 400;
 const REDRAW_MILLISECONDS = 100;
 
@@ -13,13 +15,20 @@ export function stdoutPaint(): Paint {
   return (style, text) => `\u001b[${CODES[style]}m${text}\u001b[0m`;
 }
 
-/**
- * Writes a command's answer. Set `process.exitCode` and return: `process.exit` would cut long
- * output off.
- */
-export function print(output: string | readonly string[]): void {
-  const text = typeof output === 'string' ? output : output.join('\n');
-  process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+/** Writes a command's answer, given as one text or as lines, and ends it with a line break. */
+export function print(output: Iterable<string>): void {
+  const lines = typeof output === 'string' ? [output] : output;
+  let unwritten = '';
+  let separator = '';
+  for (const line of lines) {
+    if (unwritten.length >= CHUNK_LENGTH) {
+      if (!writeOut(unwritten)) return;
+      unwritten = '';
+    }
+    unwritten += separator + line;
+    separator = '\n';
+  }
+  writeOut(unwritten.endsWith('\n') ? unwritten : `${unwritten}\n`);
 }
 
 /** Runs long work, and shows what it reports on one line of a terminal's stderr until it ends. */

@@ -53,6 +53,7 @@ export function buildView(collector: Collector, options: ViewOptions): View {
     catalog,
     live: live !== undefined,
     missing: [...(live?.missing ?? []), ...collector.gaps],
+    strayFiles: collector.strayFiles,
   };
 }
 

@@ -4,7 +4,7 @@ import { ZERO_BYTE } from './not-manifests';
 import { Fault, UserError } from '../model/problem';
 
 const CHUNK_BYTES = 1024 * 1024;
-const PAUSE_MILLISECONDS = 5;
+const PAUSE_MILLISECONDS = 1;
 
 /** By byte order mark. PowerShell's `>` writes UTF-16. */
 const ENCODINGS: Record<string, string | undefined> = { fffe: 'utf-16le', feff: 'utf-16be' };
@@ -61,7 +61,12 @@ function readInto(buffer: Buffer, descriptor: number): number {
       // Windows ends a pipe with an error, and a pipe that does not block may have nothing yet.
       if (code === 'EOF') return 0;
       if (code !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MILLISECONDS);
+      pause();
     }
   }
+}
+
+/** Gives the other end of a pipe time to catch up. */
+export function pause(): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MILLISECONDS);
 }

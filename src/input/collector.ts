@@ -49,6 +49,7 @@ export class Collector {
   public readonly gaps: Gap[] = [];
   public readonly dump = new DumpContents();
   public readonly eksctl = new EksctlGroups();
+  public strayFiles: readonly string[] = [];
   public poolsFile?: PoolsFile;
   private poolsPath?: string;
   private ownPools: Pool[] = [];

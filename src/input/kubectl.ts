@@ -133,8 +133,9 @@ function spawnFault(error: NodeJS.ErrnoException): Fault {
   return { message, fix: 'install kubectl, or give files with -f' };
 }
 
-function complaintIn(stderr: string): string {
-  const logLine = /^([EWI]\d{4} |Warning:)/;
+/** kubectl's last word, without its log lines and warnings. */
+export function complaintIn(stderr: string): string {
+  const logLine = /^([EWI]\d{4} |(# )?Warning:)/;
   const lines = stderr.split('\n').map((line) => line.trim());
   const said = lines.filter((line) => line !== '' && !logLine.test(line));
   return said.join(' ').replace(/^error: /, '');

@@ -143,6 +143,6 @@ export function loadBaseView(request: FileRequest, current: View): View {
 
 function collectFiles({ files, progress }: FileRequest, namespace: string): Collector {
   const collector = new Collector(namespace);
-  readFiles(files, (found) => collector.add(found), progress);
+  collector.strayFiles = readFiles(files, (found) => collector.add(found), progress);
   return collector;
 }

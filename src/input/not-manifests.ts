@@ -18,6 +18,11 @@ export const CURLY_QUOTE: Fault = {
   fix: 'replace the curly quotes with "',
 };
 
+export const STRAY_COMMENT: Fault = {
+  message: 'has a comment that neither JSON nor YAML allows',
+  fix: 'remove the comment',
+};
+
 /** How kubectl starts a warning, or a line of its log, on standard error. */
 export const KUBECTL_WARNING_MARK = /^(?:Warning: |[IWE]\d{4} \d\d:)/m;
 
@@ -51,11 +56,7 @@ const LOOKALIKES: readonly (Fault & { readonly marks: readonly RegExp[] })[] = [
     message: 'holds the ``` fence of a Markdown block',
     fix: 'remove the fences',
   },
-  {
-    marks: [/^\/[/*]/m],
-    message: 'has a comment that neither JSON nor YAML allows',
-    fix: 'remove the comment',
-  },
+  { marks: [/^\/[/*]/m], ...STRAY_COMMENT },
   {
     marks: [/^(?:<{7}|>{7}) /m],
     message: 'holds the markers of a merge conflict',

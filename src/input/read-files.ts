@@ -1,13 +1,10 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { utf8Chunks } from './bytes';
-import { errorAt, Found, Take } from './found';
-import { LIMITS, PAST_LIMIT } from './limits';
-import { readJson } from './read-json';
-import { readYaml } from './read-yaml';
-import { isMachineListing, readMachineListing } from '../machines';
+import { Take } from './found';
+import { kustomizationIn, readKustomization, refuseUnbuilt } from './kustomize';
+import { readFile } from './read-file';
 import { compareText } from '../model/collections';
-import { isJson } from '../model/json';
 import { Fault, STANDARD_INPUT, UserError } from '../model/problem';
 
 const EXTENSIONS = /\.(json|ya?ml)$/i;
@@ -16,25 +13,49 @@ export type Progress = (status: string) => void;
 
 /**
  * Hands over every Kubernetes object in the files and folders named, and in standard input for `-`.
+ * A kustomize folder is built first.
+ * @returns the files of those folders that hold something else, and were passed over
  */
 export function readFiles(
   names: readonly string[],
   take: Take,
   progress: Progress = () => undefined,
-): void {
+): string[] {
   const seen = new Set<string>();
+  const strayFiles = new Map<string, string>();
+  let objects = 0;
+
+  const takeAndCount: Take = (found) => {
+    objects++;
+    if (objects % 100 === 0) progress(`reading ${found.source.file}: ${objects} objects`);
+    take(found);
+  };
 
   function visit(name: string, named: boolean): void {
     const { isFolder, identity } = inspect(name);
     if (seen.has(identity)) return;
     seen.add(identity);
-    if (!isFolder) {
-      readFile(name, named, take, progress);
+    if (isFolder) {
+      visitFolder(name, named);
       return;
     }
-    const entries = entriesOf(name);
+    refuseUnbuilt(name);
+    const content = readFile(name, named, takeAndCount);
+    // It is still to be refused if it is named later.
+    if (content !== 'objects') seen.delete(identity);
+    if (content === 'stray' && !isPoolConfig(name)) strayFiles.set(identity, name);
+  }
+
+  function visitFolder(folder: string, named: boolean): void {
+    const kustomization = kustomizationIn(folder);
+    if (kustomization) {
+      if (!named) refuseUnbuilt(kustomization);
+      readKustomization(kustomization, takeAndCount);
+      return;
+    }
+    const entries = entriesOf(folder);
     if (named && entries.length === 0) {
-      throw UserError.at(name, {
+      throw UserError.at(folder, {
         message: 'holds no .yaml, .yml or .json file',
         fix: 'synthesize or render into it first',
       });
@@ -43,6 +64,12 @@ export function readFiles(
   }
 
   for (const name of names) explainFailure(name, () => visit(name, true));
+  return [...strayFiles.values()];
+}
+
+/** A synth writes each pool's config beside the `pools.json` that tells of it, so none is missed. */
+function isPoolConfig(file: string): boolean {
+  return fs.existsSync(path.join(path.dirname(file), 'pools.json'));
 }
 
 /** All of standard input as text. Undefined if it is longer than the limit. */
@@ -91,106 +118,6 @@ function entriesOf(folder: string): string[] {
 
 function isDirectory(name: string): boolean {
   return fs.statSync(name, { throwIfNoEntry: false })?.isDirectory() ?? false;
-}
-
-/**
- * @param named the user named this very file, so it must not turn out to hold only something else
- */
-function readFile(name: string, named: boolean, take: Take, progress: Progress): void {
-  const file = name === '-' ? STANDARD_INPUT : name;
-  const descriptor = name === '-' ? 0 : fs.openSync(name, 'r');
-  let objects = 0;
-  let other: Found | undefined;
-  const listings: unknown[] = [];
-  // The readers hand over an array item by item, and two clouds list their machines as one.
-  const listedMachines: unknown[] = [];
-  try {
-    readContent(file, descriptor, (found) => {
-      const { value } = found;
-      const lacksVersion = isJson(value) && value.apiVersion === undefined;
-      if (lacksVersion && isMachineListing(value)) {
-        listings.push(value);
-      } else if (lacksVersion && isMachineListing([value])) {
-        listedMachines.push(value);
-      } else if (isObject(found)) {
-        objects++;
-        if (objects % 100 === 0) progress(`reading ${file}: ${objects} objects`);
-        take(found);
-      } else {
-        other ??= found;
-      }
-    });
-  } finally {
-    if (name !== '-') fs.closeSync(descriptor);
-  }
-  if (listedMachines.length > 0) listings.push(listedMachines);
-  for (const value of listings) {
-    const machineTypes = readMachineListing(value, file);
-    take({ value, source: { file }, lineOf: () => undefined, machineTypes });
-  }
-  if (named && other && objects + listings.length === 0) {
-    throw errorAt(other.source, {
-      message: 'holds no Kubernetes object: nothing in it has a kind',
-      fix: 'give manifests, or the output of "kubectl get -o yaml"',
-    });
-  }
-}
-
-function readContent(file: string, descriptor: number, take: Take): void {
-  const rest = utf8Chunks(file, descriptor);
-  const head = rest.next().value ?? Buffer.alloc(0);
-  const isJsonFile = looksLikeJson(head.toString());
-  const limit = isJsonFile ? 'jsonBytes' : 'yamlBytes';
-  const checkSize = (bytes: number): void => {
-    if (bytes > LIMITS[limit]) throw UserError.at(file, PAST_LIMIT[limit]);
-  };
-
-  // A file tells its size at once, and a pipe only as it is read.
-  checkSize(fs.fstatSync(descriptor).size);
-  function* chunks(): Generator<Buffer> {
-    yield head;
-    let read = head.length;
-    for (const chunk of rest) {
-      read += chunk.length;
-      checkSize(read);
-      yield chunk;
-    }
-  }
-
-  if (isJsonFile) readJson(file, chunks(), take);
-  else readYaml(file, Buffer.concat([...chunks()]).toString(), take);
-}
-
-/** YAML may start with a bracket too, but then has bare keys, comments or document markers. */
-function looksLikeJson(head: string): boolean {
-  const startsAsObject = /^[\s[]*\{\s*(["}/]|$)/.test(head);
-  const startsAsArray = /^\s*\[[\s[]*([\]"]|$)/.test(head);
-  const hasYamlLine = /^(---|[ \t]*#)/m.test(head);
-  return (startsAsObject || startsAsArray) && !hasYamlLine;
-}
-
-/**
- * False for the other data that lies beside manifests, such as Helm's values. What is nearly an
- * object is refused.
- */
-function isObject({ value, source }: Found): boolean {
-  if (!isJson(value)) {
-    throw errorAt(source, {
-      message: `holds a bare ${typeof value} where a Kubernetes object should be`,
-      fix: 'give YAML or JSON manifests',
-    });
-  }
-  if (typeof value.kind === 'string' && value.kind !== '') return true;
-  const keys = Object.keys(value);
-  const hasObjectKey = keys.some((key) => /^(kind|metadata|spec)$/i.test(key.trim()));
-  const endsAfterApiVersion = keys.join() === 'apiVersion';
-  if (hasObjectKey || endsAfterApiVersion) {
-    throw errorAt(source, {
-      message: 'this object has no kind',
-      fix: 'add "kind" beside "apiVersion", and check that the file is not cut off or misindented',
-    });
-  }
-  return false;
 }
 
 /** Turns the system's errors into ones for the user. */

@@ -31,7 +31,10 @@ function readObject(file: string, scanner: JsonScanner, take: Take): void {
   let waiting: Found[] | undefined;
 
   scanner.take('{');
-  if (scanner.take('}')) return;
+  if (scanner.take('}')) {
+    take({ value: {}, source, lineOf: () => source.line });
+    return;
+  }
   do {
     const key = readKey(scanner);
     if (key === 'items' && scanner.peek() === '[' && isListKind(members.get('kind')?.value)) {

@@ -17,11 +17,14 @@ const LIST_CUT_OFF: Fault = {
   fix: CUT_OFF.fix,
 };
 
-/** Hands over each document of a YAML file, or its items if it is a list. */
-export function readYaml(file: string, content: string, take: Take): void {
+/**
+ * Hands over each document of a YAML file, or its items if it is a list.
+ * @returns whether any document holds a value
+ */
+export function readYaml(file: string, content: string, take: Take): boolean {
   // Files that were joined with `cat` may each bring a byte order mark.
   const text = content.replace(/\r\n?/g, '\n').replace(/^\ufeff/gm, '');
-  new YamlFile(file, text).read(take);
+  return new YamlFile(file, text).read(take);
 }
 
 class YamlFile {
@@ -33,7 +36,8 @@ class YamlFile {
     private readonly text: string,
   ) {}
 
-  public read(take: Take): void {
+  public read(take: Take): boolean {
+    let holdsAnything = false;
     for (const document of parseYaml(this.file, this.text, leadsToObjects)) {
       this.checkSize(document);
       this.checkAliases(document);
@@ -44,7 +48,9 @@ class YamlFile {
         lineOf: (field) => this.lineOf(document, field),
       };
       unwrap(found, take);
+      holdsAnything ||= document.value !== null && document.value !== undefined;
     }
+    return holdsAnything;
   }
 
   private checkSize(node: YamlNode): void {

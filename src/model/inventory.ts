@@ -51,6 +51,9 @@ export interface Unread {
   readonly reason: string;
 }
 
+/** `isInCode`: a construct made it. */
+type ResourceName = Pick<Unread, 'path' | 'namespace'> & { readonly isInCode: boolean };
+
 /** Kubernetes objects from any source, sorted by kind and reduced to what bears on placement. */
 export class Inventory {
   /** By name. */
@@ -90,7 +93,7 @@ export class Inventory {
   /** By `Kind/name`. */
   public readonly nodeClasses = new Map<string, NodeClass>();
   public readonly overlays: NodeOverlay[] = [];
-  public readonly customResources = new CustomResources<Pick<Unread, 'path' | 'namespace'>>();
+  public readonly customResources = new CustomResources<ResourceName>();
   /**
    * Kinds of which a cluster's every object is here, so that one that is missing does not exist.
    */
@@ -107,10 +110,10 @@ export class Inventory {
   }
 
   public get unread(): Unread[] {
-    return this.customResources.unreached.map(([identity, sign]) => ({
+    return this.customResources.unreached.map(([{ isInCode, ...identity }, sign]) => ({
       ...identity,
       field: formatPath(sign.field),
-      reason: describeUnreached(sign),
+      reason: describeUnreached(sign, isInCode),
     }));
   }
 
@@ -147,7 +150,8 @@ export class Inventory {
     this.workloads.push(...workloads);
     this.customResources.add(object, () => {
       const { namespace, name } = identityOf(Field.root(object, []));
-      return { path: origin.path ?? objectId(object.kind, namespace, name), namespace };
+      const path = origin.path ?? objectId(object.kind, namespace, name);
+      return { path, namespace, isInCode: origin.path !== undefined };
     });
     const problems = workloads.flatMap((workload) => workload.problems);
     const { fault } = annotatedFields(object);

@@ -56,6 +56,8 @@ export interface View {
   readonly live: boolean;
   /** Unless this is empty the view is partial, and every output says so. */
   readonly missing: readonly Gap[];
+  /** The files in the folders read that hold no Kubernetes object. */
+  readonly strayFiles: readonly string[];
 }
 
 /** Whether the scope takes in an object of this namespace that has one of these sets of labels. */

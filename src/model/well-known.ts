@@ -115,3 +115,6 @@ export const REVISION_LABELS: readonly string[] = [
 
 /** Every node of GKE has it. */
 export const GKE_POOL_LABEL = 'cloud.google.com/gke-nodepool';
+
+/** The taint that installers give a control plane. */
+export const CONTROL_PLANE_TAINT: Taint = { key: TAINT_KEY.controlPlane, effect: 'NoSchedule' };

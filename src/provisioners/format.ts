@@ -1,4 +1,3 @@
-import { dump } from 'js-yaml';
 import { IProvisioner, PoolOutput, PoolProblem } from './contract';
 import { dataFaults } from './json-data';
 import { ProvisionerOptions } from './options';
@@ -10,6 +9,7 @@ import { hasReference } from './reference';
 import { NOT_KARPENTER, Reasons, withSettings } from './settings';
 import { Json } from '../model/json';
 import { Fault } from '../model/problem';
+import { formatYaml } from '../model/yaml';
 
 /** One pool in one format, before the overrides. */
 export interface Draft {
@@ -109,7 +109,7 @@ export function unlessEmpty<T extends object>(items: T): T | undefined {
 }
 
 export function yamlFile(content: Json): string {
-  return dump(content, { lineWidth: -1, noRefs: true });
+  return formatYaml(content);
 }
 
 export function jsonFile(content: unknown): string {

@@ -3,8 +3,9 @@ import { findingEntries } from './check-markdown';
 import { findingBlocks } from './check-text';
 import { SEVERITY_STYLES } from './findings';
 import { fitComment, markdownTable, markdownText } from './markdown';
+import { formatJson } from './json';
 import { partialJson, partialMarkdown, partialText } from './partial';
-import { formatJson, indent, joinParagraphs, Paint, safeLine, Style, table } from './plain-text';
+import { indent, joinParagraphs, Paint, safeLine, Style, table } from './plain-text';
 import { Gap } from '../model/view';
 import { ScenarioChange } from '../operations/capacity/changes';
 import { CapacityReport } from '../operations/capacity/types';
@@ -55,6 +56,6 @@ export function formatCapacityMarkdown({ report, changes, missing }: CapacityOut
   ]);
 }
 
-export function formatCapacityJson({ report, changes, missing }: CapacityOutput): string {
+export function formatCapacityJson({ report, changes, missing }: CapacityOutput): Iterable<string> {
   return formatJson({ ...report, changes, ...partialJson(missing) });
 }

@@ -1,11 +1,12 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { acknowledgementDetails } from './findings';
+import { formatJson } from './json';
 import { describeGaps } from './partial';
-import { formatJson } from './plain-text';
 import { STANDARD_INPUT } from '../model/problem';
 import { Severity } from '../model/settings';
 import { Gap } from '../model/view';
-import { AcknowledgedFinding, CheckReport, Finding } from '../rules/finding';
+import { CheckReport, Finding } from '../rules/finding';
 import { CLUSTER_RULES, RULES } from '../rules/registry';
 import { STRANDED_WORKLOAD } from '../rules/stranded-workload';
 
@@ -23,18 +24,17 @@ export interface SarifContext {
 }
 
 /**
- * SARIF 2.1.0. An acknowledged finding is a suppressed result, and what was not judged is a
- * notification.
+ * SARIF 2.1.0. What was acknowledged or not judged is a notification: GitHub ignores
+ * `suppressions`, and makes an alert of every result.
  */
-export function formatCheckSarif(report: CheckReport, context: SarifContext): string {
+export function formatCheckSarif(report: CheckReport, context: SarifContext): Iterable<string> {
   const { root, missing } = context;
   const results = report.findings.map((finding) => resultOf(finding, root));
-  const suppressed = report.acknowledged.map((finding) => suppressedResultOf(finding, root));
   const toolExecutionNotifications = notificationsOf(report, missing);
   const run = {
     tool: { driver: driverOf(context) },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
-    results: [...results, ...suppressed],
+    results,
   };
   return formatJson({
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -69,20 +69,29 @@ function resultOf(finding: Finding, root: string): object {
   };
 }
 
-function suppressedResultOf(finding: AcknowledgedFinding, root: string): object {
-  const suppressions = [{ kind: 'inSource', justification: finding.reason }];
-  return { ...resultOf(finding, root), suppressions };
+/**
+ * GitHub refuses a whole log if one result has no file. An object that came from a pipe or a cluster
+ * gets a made-up one of its own, which stays the same from run to run.
+ */
+function physicalLocationOf({ path, file, line = 1 }: Finding, root: string): object {
+  if (file !== undefined && file !== STANDARD_INPUT) {
+    return { artifactLocation: { uri: uriOf(file, root) }, region: { startLine: line } };
+  }
+  const origin = file === undefined ? 'cluster' : 'stdin';
+  const uri = [origin, ...path.split('/')].map(encodeURIComponent).join('/');
+  return { artifactLocation: { uri }, region: { startLine: 1 } };
 }
 
-function physicalLocationOf({ file, line }: Finding, root: string): object | undefined {
-  if (file === undefined || file === STANDARD_INPUT) return undefined;
-  return { artifactLocation: { uri: uriOf(file, root) }, region: line && { startLine: line } };
-}
-
-function notificationsOf({ unjudged }: CheckReport, missing: readonly Gap[]): object[] {
-  const notes = unjudged.map(({ path, reasons }) => ({
+function notificationsOf(report: CheckReport, missing: readonly Gap[]): object[] {
+  const acknowledged = report.acknowledged.map(
+    (finding) => `${finding.path} acknowledges ${finding.rule}${acknowledgementDetails(finding)}`,
+  );
+  const unjudged = report.unjudged.map(
+    ({ path, reasons }) => `${path} was not fully judged: ${reasons.join('; ')}`,
+  );
+  const notes = [...unjudged, ...acknowledged].map((text) => ({
     level: 'note',
-    message: messageOf(`${path} was not fully judged: ${reasons.join('; ')}`),
+    message: messageOf(text),
   }));
   if (missing.length === 0) return notes;
   const message = messageOf(`Partial view: ${describeGaps(missing)}`);

@@ -1,6 +1,6 @@
-import { dump } from 'js-yaml';
 import { indent, Paint, safeLine } from './plain-text';
 import { CommandFix, describeFix, Fix } from '../advice/fix';
+import { formatYaml } from '../model/yaml';
 
 type Shown = CommandFix & Pick<Fix, 'podSpecPatch'>;
 
@@ -18,6 +18,6 @@ function patchAsYaml({ commands, podSpecPatch }: Shown): string[] {
   if (!podSpecPatch || commands.some((command) => command.includes(' patch '))) return [];
   const removesField = JSON.stringify(podSpecPatch).includes(':null');
   const comment = `# in the pod spec${removesField ? ', where null removes a field' : ''}`;
-  const yaml = dump(podSpecPatch, { lineWidth: -1 });
+  const yaml = formatYaml(podSpecPatch);
   return [comment, ...yaml.trimEnd().split('\n')];
 }

@@ -1,7 +1,7 @@
 import { markdownText } from './markdown';
 import { NO_PAINT, Paint, safeLine } from './plain-text';
 import { groupBy } from '../model/collections';
-import { list } from '../model/text';
+import { count, list, someOf } from '../model/text';
 import { Gap } from '../model/view';
 
 /** One sentence on what a partial view lacks. */
@@ -10,6 +10,11 @@ export function describeGaps(missing: readonly Gap[]): string {
     ([reason, gaps]) => `${list(gaps.map((gap) => gap.resource))} (${reason})`,
   );
   return `could not read ${causes.join('; ')}`;
+}
+
+/** One sentence on the files that were passed over. */
+export function describeStrayFiles(files: readonly string[]): string {
+  return `passed over ${count(files.length, 'file')} with no Kubernetes object: ${someOf(files)}`;
 }
 
 /** The lines with which text output starts. None for a whole view. */

@@ -6,6 +6,7 @@
 
 /** Control characters, and those that reorder a line or start a new one. */
 const UNSAFE = /[\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+const UNSAFE_BUT_LINE_BREAK = new RegExp(`(?!\\n)${UNSAFE.source}`, 'g');
 
 export type Style = 'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan';
 
@@ -24,15 +25,7 @@ export function safeLine(text: string): string {
 
 /** As `safeLine`, but keeps line breaks. */
 export function safeText(text: string): string {
-  return text.replace(UNSAFE, (character) => (character === '\n' ? '\n' : asEscape(character)));
-}
-
-/**
- * Indented JSON with a final line break. What `JSON.stringify` leaves unsafe for a terminal is
- * escaped too.
- */
-export function formatJson(value: unknown): string {
-  return `${safeText(JSON.stringify(value, undefined, 2))}\n`;
+  return text.replace(UNSAFE_BUT_LINE_BREAK, asEscape);
 }
 
 export function indent(lines: readonly string[]): string[] {

@@ -1,6 +1,8 @@
+import { formatJson } from './json';
 import { fitComment, markdownTable, markdownText } from './markdown';
 import { partialJson, partialMarkdown, partialText } from './partial';
-import { formatJson, Paint, safeLine, table } from './plain-text';
+import { Paint, safeLine, table } from './plain-text';
+import { SETTLED_BY, settlingOf } from '../advice/settling';
 import { compareText, groupBy, minBy, unique } from '../model/collections';
 import { Unread } from '../model/inventory';
 import { count, list, someOf } from '../model/text';
@@ -75,7 +77,7 @@ export function formatWhereMarkdown(report: WhereReport): string[] {
   ]);
 }
 
-export function formatWhereJson({ map, changes, unread, missing }: WhereReport): string {
+export function formatWhereJson({ map, changes, unread, missing }: WhereReport): Iterable<string> {
   const identity = ({ kind, namespace, name, template }: Workload): object => ({
     kind,
     namespace,
@@ -142,6 +144,7 @@ function layOut(report: WhereReport): Layout {
     ['Nowhere to run', shown.filter(runsNowhere).map(nearestMiss)],
     ['* Size not judged', changes ? [] : undeclaredSizes(shown)],
     ['Unknown', [...shown.flatMap(doubts), ...unread.map(describeUnread)]],
+    ['To settle what is unknown', changes ? [] : settlings(shown)],
   ];
   return {
     rows: changes ? changesTable(changes) : standingsTable(shown),
@@ -194,6 +197,13 @@ function doubts({ workload, cells }: PlacementRow): string[] {
   const onPools = cells.filter(({ standing }) => standing === 'unknown').flatMap(reasonsOf);
   const reasons = unique([...onPools, ...(workload.unknowns ?? [])]);
   return reasons.length === 0 ? [] : [`${workload.path}: ${reasons.join('; ')}`];
+}
+
+function settlings(rows: readonly PlacementRow[]): string[] {
+  const open = rows.flatMap(({ cells }) => cells.filter(({ fit }) => fit.verdict === 'unknown'));
+  const forDoubts = open.flatMap(({ fit }) => fit.doubts.map(settlingOf));
+  const hasOperator = rows.some(({ workload }) => workload.unknowns?.length);
+  return unique([...forDoubts, ...(hasOperator ? [SETTLED_BY.operator] : [])]);
 }
 
 /** One line for the pools that leave the same sizes out. */

@@ -1,41 +1,89 @@
-import { Rule } from './rule';
+import { Rule, RuleContext } from './rule';
+import { isInCode } from '../advice/phrases';
+import { ANNOTATION } from '../model/annotations';
 import { isControlPlane } from '../model/host';
 import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
-import { Toleration } from '../model/toleration';
-import { TAINT_KEY } from '../model/well-known';
-import { namesPool, prefersHost } from '../scheduling/intent';
+import { Taint } from '../model/taint';
+import { isTolerated, Toleration } from '../model/toleration';
+import { CONTROL_PLANE_TAINT, TAINT_KEY } from '../model/well-known';
+import { Workload } from '../model/workload';
+import {
+  guardingTaints,
+  isHeldToDeclaredPools,
+  namesPool,
+  prefersHost,
+} from '../scheduling/intent';
+import { FittedWorkload } from '../simulation/fit-workloads';
+
+/** The taints that a pod meets on a control plane that it can reach. */
+interface Entrance {
+  readonly taints: readonly Taint[];
+  /** Absent for a control plane that is not in the input. */
+  readonly pool?: Pool;
+}
 
 /** A workload that asks for the control plane, or is allowed there, is left alone. */
 export const controlPlaneToleration: Rule = {
   id: 'control-plane-toleration',
   severity: Severity.WARNING,
   summary: 'A workload that is not a DaemonSet may stray onto the control plane.',
-  *check({ workloads, pools }) {
+  *check(context) {
+    const { workloads, pools } = context;
     const controlPlanes = pools.filter((pool) => pool.hosts.some(isControlPlane));
-    for (const { workload, pod, daemon } of workloads) {
-      const toleration = pod.tolerations.find(isForControlPlane);
-      if (!toleration || daemon) continue;
+    for (const fitted of workloads) {
+      const { workload, pod, daemon } = fitted;
+      const tolerations = pod.tolerations.filter(isForControlPlane);
+      if (tolerations.length === 0 || daemon) continue;
 
       const isMeantFor = (pool: Pool): boolean =>
         workload.allowedPools.includes(pool.name) ||
         namesPool(pod, pool, pools) ||
-        prefersHost(pod, pool.hosts[0], pools);
+        prefersHost(pod, pool.hosts.find(isControlPlane)!, pools);
       if (controlPlanes.some(isMeantFor)) continue;
 
-      yield {
-        workload,
-        message:
-          `tolerates ${toleration.key}, ` +
-          'so it can compete with etcd and the API server for their nodes',
-        fix:
-          'remove the toleration; if it belongs there, ' +
-          'describe the control plane with NodePool.fromAttributes and place() it',
-      };
+      const entrances = controlPlanes.length > 0 ? seenEntrances(fitted, controlPlanes) : unseenEntrances(fitted, context);
+      for (const { taints, pool } of entrances) {
+        const passed = taints.find((taint) => isTolerated(tolerations, taint));
+        if (!passed) continue;
+        yield {
+          workload,
+          message:
+            `tolerates ${passed.key}, ` +
+            'so it can compete with etcd and the API server for their nodes',
+          fix: `remove the toleration; if it belongs there, ${howToStay(workload, pool)}`,
+        };
+        break;
+      }
     }
   },
 };
 
 function isForControlPlane({ key }: Toleration): boolean {
   return key === TAINT_KEY.controlPlane || key === TAINT_KEY.master;
+}
+
+function seenEntrances({ reachable }: FittedWorkload, controlPlanes: readonly Pool[]): Entrance[] {
+  const fits = reachable.filter(({ pool }) => controlPlanes.includes(pool));
+  return fits.flatMap(({ pool, classes }) =>
+    classes
+      .filter(({ reasons }) => reasons.length === 0)
+      .flatMap(({ on }) => on.hosts.filter(isControlPlane))
+      .map((host) => ({ pool, taints: guardingTaints(host) })),
+  );
+}
+
+/** Few declare their control plane. But where the nodes are in sight and none is one, it is hosted. */
+function unseenEntrances({ pod }: FittedWorkload, { inventory, pools }: RuleContext): Entrance[] {
+  if (inventory.seesNodes || isHeldToDeclaredPools(pod, pools)) return [];
+  return [{ taints: [CONTROL_PLANE_TAINT] }];
+}
+
+function howToStay(workload: Workload, pool?: Pool): string {
+  if (isInCode(workload)) {
+    return 'describe the control plane with NodePool.fromAttributes and place() it';
+  }
+  return pool
+    ? `annotate it with ${ANNOTATION.allowedPools}: ${pool.name}`
+    : `annotate it with ${ANNOTATION.acknowledged}: ${controlPlaneToleration.id}`;
 }

@@ -1,14 +1,13 @@
 import { Rule } from './rule';
-import { blockingTaints } from './support/agents';
+import { blockedHosts, blockingTaints } from './support/agents';
 import { gpuVendorOf, hasGpus, isDevicePlugin } from './support/gpu';
-import { addTolerations, listTaints } from '../advice/phrases';
-import { isServerless, isWindows } from '../model/host';
-import { Pod } from '../model/pod';
+import { addTolerations, areInCode, listTaints } from '../advice/phrases';
+import { Host, isControlPlane, isWindows } from '../model/host';
 import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
 import { Workload } from '../model/workload';
 import { mayNotSelect, namesPool } from '../scheduling/intent';
-import { PoolFit } from '../simulation/fit-workloads';
+import { FittedWorkload, PoolFit } from '../simulation/fit-workloads';
 
 /** A pool without its log or network agent fails quietly: no pod is left Pending to show it. */
 export const daemonsetMissesPool: Rule = {
@@ -21,17 +20,24 @@ export const daemonsetMissesPool: Rule = {
       if (!daemon) continue;
 
       for (const fit of fitted.fits()) {
-        const { pool, host } = fit;
-        const taints = blockingTaints(fit);
-        if (taints.length === 0 || isServerless(host)) continue;
+        const { pool } = fit;
+        const blocked = blockedHosts(fit);
         // That is for gpu-plugin-blocked to report.
-        if (isDevicePluginOf(pool, workload)) continue;
-        if (!isNeededOn(fit, workload, daemon) && !namesPool(daemon, pool, pools)) continue;
+        if (blocked.length === 0 || isDevicePluginOf(pool, workload)) continue;
 
-        const inCode = pool.declared ? 'use ClusterWideDaemonSet or its cover(), or ' : '';
+        const isWanted = namesPool(daemon, pool, pools);
+        const isMissed = (host: Host): boolean => isWanted || isNeededOn(host, fit, fitted);
+        const missed = blocked.filter(({ hosts }) => hosts.some(isMissed));
+        if (missed.length === 0) continue;
+
+        // Most agents are kept off the control plane on purpose.
+        const isUsual = !isWanted && missed.every(({ hosts }) => hosts.every(isControlPlane));
+        const taints = blockingTaints(missed);
+        const inCode = areInCode(workload, pool) ? 'use ClusterWideDaemonSet or its cover(), or ' : '';
         yield {
           workload,
           pool,
+          severity: isUsual ? Severity.INFO : Severity.WARNING,
           message: `gets no pod on ${pool.name}: it does not tolerate ${listTaints(taints)}`,
           fix: `${inCode}${addTolerations(taints)}`,
         };
@@ -45,9 +51,9 @@ function isDevicePluginOf(pool: Pool, workload: Workload): boolean {
 }
 
 /** A GPU agent belongs where its vendor's GPUs are, and any other wherever it can run. */
-function isNeededOn({ pool, host, doubts }: PoolFit, workload: Workload, daemon: Pod): boolean {
+function isNeededOn(host: Host, { pool, doubts }: PoolFit, { workload, pod }: FittedWorkload): boolean {
   const vendor = gpuVendorOf(workload);
   if (vendor !== undefined) return hasGpus(pool, vendor);
-  if (isWindows(host) && daemon.os !== 'windows') return false;
-  return !mayNotSelect(daemon, doubts);
+  if (isWindows(host) && pod.os !== 'windows') return false;
+  return !mayNotSelect(pod, doubts);
 }

@@ -1,4 +1,5 @@
 import { Rule } from './rule';
+import { isInCode } from '../advice/phrases';
 import { isServerless } from '../model/host';
 import { Severity } from '../model/settings';
 import { SERVERLESS_LABELS } from '../model/well-known';
@@ -18,15 +19,14 @@ export const daemonsetOnServerless: Rule = {
         const [key, value] = [...SERVERLESS_LABELS].find(
           (label) => host.labels.get(label[0]) === label[1],
         )!;
+        const inCode = isInCode(workload) ? ', as ClusterWideDaemonSet and its cover() do' : '';
         yield {
           workload,
           pool,
           message:
             `gets pods on the serverless nodes of ${pool.name}, ` +
             'where they never start and hold up its rollouts',
-          fix:
-            `require ${key} NotIn [${value}] in its node affinity, ` +
-            'as ClusterWideDaemonSet and its cover() do',
+          fix: `require ${key} NotIn [${value}] in its node affinity${inCode}`,
         };
       }
     }

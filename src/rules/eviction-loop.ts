@@ -1,5 +1,6 @@
 import { Rule } from './rule';
 import { TaintIndex } from './support/taint-index';
+import { isInCode } from '../advice/phrases';
 import { Severity } from '../model/settings';
 import { formatTaint } from '../model/taint';
 import { evictionOf } from '../scheduling/eviction';
@@ -21,13 +22,14 @@ export const evictionLoop: Rule = {
         const eviction = evictionOf(pod.tolerations, guardingTaints(host));
         if (!eviction) continue;
 
+        const timer = isInCode(workload) ? 'evictAfter (tolerationSeconds)' : 'tolerationSeconds';
         yield {
           workload,
           pool,
           message:
             `is evicted from ${pool.name} ${eviction.afterSeconds} s after each start, ` +
             `as that pool always has ${formatTaint(eviction.taint)}`,
-          fix: 'remove evictAfter (tolerationSeconds); a timer suits a taint that comes and goes',
+          fix: `remove ${timer}; a timer suits a taint that comes and goes`,
         };
       }
     }

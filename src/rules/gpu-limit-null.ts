@@ -1,4 +1,5 @@
 import { Rule } from './rule';
+import { isInCode } from '../advice/phrases';
 import { isExtendedResource } from '../model/resources';
 import { Severity } from '../model/settings';
 
@@ -16,9 +17,7 @@ export const gpuLimitNull: Rule = {
         yield {
           workload,
           message: `would run with no ${resource}: the amount in container ${name} is null`,
-          fix:
-            'use pool.place(workload, { gpus }) or GpuWorkload, not a JsonPatch; ' +
-            'in YAML, write the number',
+          fix: isInCode(workload) ? 'use pool.place(workload, { gpus }) or GpuWorkload, not a JsonPatch' : 'write the number, or remove the resource',
         };
       }
     }

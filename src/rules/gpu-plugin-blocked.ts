@@ -1,7 +1,7 @@
 import { Rule, Violation } from './rule';
-import { blockingTaints } from './support/agents';
+import { blockedHosts, blockingTaints } from './support/agents';
 import { gpuVendorOf, hasGpus, isDevicePlugin } from './support/gpu';
-import { addTolerations, listTaints, withCall } from '../advice/phrases';
+import { addTolerations, isInCode, listTaints, withCall } from '../advice/phrases';
 import { append, minBy } from '../model/collections';
 import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
@@ -65,23 +65,24 @@ function isAskedForGpus(pool: Pool, workloads: readonly FittedWorkload[], vendor
 function violationOf({ workload, fit }: PluginFit): Violation | undefined {
   const { pool, host } = fit;
   const effect = `cannot reach ${pool.name}, so its GPUs never appear`;
-  const taints = blockingTaints(fit);
+  const taints = blockingTaints(blockedHosts(fit));
   if (taints.length > 0) {
     return {
       workload,
       pool,
       message: `${effect}: it does not tolerate ${listTaints(taints)}`,
-      fix: withCall(pool, 'allow()', addTolerations(taints)),
+      fix: withCall(workload, pool, 'allow()', addTolerations(taints)),
     };
   }
 
   // Nodes that exist or are made elsewhere may have a plugin of their own, which this one's
   // selector leaves alone.
   if (!host.open || pool.declared?.external) return undefined;
+  const inCode = isInCode(workload) ? ', as Placement.anyOf does' : '';
   return {
     workload,
     pool,
     message: `${effect}: the pool ${describeFit(fit).join('; ')}`,
-    fix: `let it select ${pool.name} too, as Placement.anyOf does`,
+    fix: `let it select ${pool.name} too${inCode}`,
   };
 }

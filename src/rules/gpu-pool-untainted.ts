@@ -1,4 +1,5 @@
 import { Rule } from './rule';
+import { isConstruct } from '../advice/phrases';
 import { gpuResources } from '../model/host';
 import { Severity } from '../model/settings';
 import { guardingTaints } from '../scheduling/intent';
@@ -15,7 +16,7 @@ export const gpuPoolUntainted: Rule = {
       if (!resource) continue;
 
       const taint = `${resource}=present:NoSchedule`;
-      const isMadeHere = pool.declared && !pool.declared.external;
+      const isMadeHere = isConstruct(pool) && !pool.declared?.external;
       // A DedicatedNodePool has that taint only if it declares its GPUs.
       const construct = pool.declared?.allocatable[resource] ? 'DedicatedNodePool' : 'GpuNodePool';
       yield {

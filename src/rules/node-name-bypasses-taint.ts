@@ -1,5 +1,5 @@
 import { Rule } from './rule';
-import { listTaints, selectPool, withCall } from '../advice/phrases';
+import { isInCode, listTaints, selectPool, withCall } from '../advice/phrases';
 import { Severity } from '../model/settings';
 import { isTolerated } from '../model/toleration';
 import { guardingTaints } from '../scheduling/intent';
@@ -25,14 +25,16 @@ export const nodeNameBypassesTaint: Rule = {
         const runs = isCertain
           ? `it runs in ${pool.name}`
           : `if that node is in ${pool.name}, it runs there`;
-        const place = withCall(pool, 'place()', `tolerate the taint and ${selectPool(pool)}`);
+        const byHand = `tolerate the taint and ${selectPool(pool)}`;
+ const place = withCall(workload, pool, 'place()', byHand);
+ const field = isInCode(workload) ? 'assign() (nodeName)' : 'nodeName';
         yield {
           workload,
           pool,
           message:
             `names the node ${pod.nodeName}, which skips the scheduler: ` +
             `${runs} despite ${listTaints(taints)}`,
-          fix: `remove assign() (nodeName), and ${place}`,
+          fix: `remove ${field}, and ${place}`,
         };
       }
     }

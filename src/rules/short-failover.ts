@@ -1,4 +1,5 @@
 import { Rule } from './rule';
+import { isInCode } from '../advice/phrases';
 import { Pod } from '../model/pod';
 import { Severity } from '../model/settings';
 import { Taint } from '../model/taint';
@@ -22,14 +23,15 @@ export const shortFailover: Rule = {
       const eviction = evictionOf(pod.tolerations, FAILURE_TAINTS);
       if (!eviction || eviction.afterSeconds >= SHORTEST_SECONDS) continue;
 
+      const inCode = isInCode(workload) ? ', as failoverAfter(Duration.seconds(60)) does' : '';
       yield {
         workload,
         message:
           `is evicted ${eviction.afterSeconds} s after ${eviction.taint.key}, ` +
           'so a kubelet restart or a short network fault moves it',
         fix:
-          `tolerate that taint, with the operator Exists, for ${SHORTEST_SECONDS} s or more, ` +
-          'as failoverAfter(Duration.seconds(60)) does',
+          `tolerate that taint, with the operator Exists, for ${SHORTEST_SECONDS} s or more` +
+ inCode,
       };
     }
   },

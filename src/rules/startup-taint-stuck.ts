@@ -1,16 +1,18 @@
 import { Rule } from './rule';
+import { isInCode } from '../advice/phrases';
 import { Host } from '../model/host';
 import { Pod } from '../model/pod';
-import { DeclaredPool } from '../model/pool';
+import { DeclaredPool, Pool } from '../model/pool';
 import { Severity } from '../model/settings';
 import { formatTaint, isHard, Taint } from '../model/taint';
 import { isTolerated } from '../model/toleration';
+import { Workload } from '../model/workload';
 import { checkTargeting } from '../scheduling/daemon-set';
 import { describeReason } from '../scheduling/wording';
 
 /** A DaemonSet, with the pod that its controller makes. */
 interface Agent {
-  readonly path: string;
+  readonly workload: Workload;
   readonly pod: Pod;
 }
 
@@ -21,7 +23,7 @@ export const startupTaintStuck: Rule = {
   summary: 'The agent that should remove a startup taint cannot reach the pool.',
   *check({ workloads, pools }) {
     const agents = workloads.flatMap(({ workload, daemon }) =>
-      daemon ? [{ path: workload.path, pod: daemon }] : [],
+      daemon ? [{ workload, pod: daemon }] : [],
     );
     for (const pool of pools) {
       if (!pool.declared) continue;
@@ -31,20 +33,25 @@ export const startupTaintStuck: Rule = {
       for (const taint of stuck) {
         const [remover] = removersOf(taint, agents);
         const why = remover
-          ? `${remover.path} cannot reach them (${obstacles(remover, host, stuck).join('; ')})`
+          ? `${remover.workload.path} cannot reach them (${obstacles(remover, host, stuck).join('; ')})`
           : 'no DaemonSet here tolerates it';
         yield {
           pool,
           message:
             `starts its nodes with ${formatTaint(taint)}, ` + `which nothing would remove: ${why}`,
-          fix:
-            'give its remover removesStartupTaints, through ClusterWideDaemonSet or cover(); ' +
-            'if that agent is installed elsewhere, acknowledge this',
+          fix: `${howToRemove(pool, remover)}; if that agent is installed elsewhere, acknowledge this`,
         };
       }
     }
   },
 };
+
+function howToRemove({ source, isStored }: Pool, remover?: Agent): string {
+  const isSynth = remover ? isInCode(remover.workload) : !source && !isStored;
+  return isSynth
+    ? 'give its remover removesStartupTaints, through ClusterWideDaemonSet or cover()'
+    : "let the DaemonSet that removes it select the pool, and tolerate all of the pool's taints";
+}
 
 function taintsToJudge(pool: DeclaredPool, agents: readonly Agent[]): Taint[] {
   const taints = pool.startupTaints.filter(isHard);

@@ -1,7 +1,7 @@
 import { Rule, RuleContext, Violation } from './rule';
 import { poolTaints, TaintIndex } from './support/taint-index';
 import { mayRunUndeclared } from './support/undeclared';
-import { listTaints, selectPool, withCall } from '../advice/phrases';
+import { areInCode, isInCode, listTaints, selectPool, withCall } from '../advice/phrases';
 import { ANNOTATION } from '../model/annotations';
 import { Host } from '../model/host';
 import { valueAt } from '../model/json';
@@ -12,6 +12,7 @@ import { sameTaint, Taint } from '../model/taint';
 import { list } from '../model/text';
 import { isTolerated } from '../model/toleration';
 import { KARPENTER_POOL_LABEL, TAINT_KEY } from '../model/well-known';
+import { Workload } from '../model/workload';
 import { guardingTaints, mayNotSelect, namesPool, prefersHost } from '../scheduling/intent';
 import { FittedWorkload } from '../simulation/fit-workloads';
 
@@ -68,7 +69,7 @@ function* violationsOf(fitted: FittedWorkload, context: RuleContext): Iterable<V
       message:
         `tolerates ${tolerated} and so may enter ${pool.name}, ` +
         `but can also land on ${list(elsewhere)}`,
-      fix: `${howToHold(pod, pool)}; if either place will do, ${howToAllow(pool)}`,
+      fix: `${howToHold(fitted, pool)}; if either place will do, ${howToAllow(workload, pool)}`,
     };
   }
 }
@@ -109,15 +110,15 @@ function hasTaint(host: Host, taint: Taint): boolean {
   return host.taints.some((own) => sameTaint(own, taint));
 }
 
-function howToHold({ requiredTerms = [] }: Pod, pool: Pool): string {
-  if (requiredTerms.length <= 1) return withCall(pool, 'place()', selectPool(pool));
-  const inEach = withCall(pool, 'place()', `${selectPool(pool)} in each`);
-  return (
-    'its affinity terms are alternatives, as are calls of attract(): ' +
-    `put every requirement in one, or ${inEach}`
-  );
+function howToHold({ workload, pod }: FittedWorkload, pool: Pool): string {
+  const { requiredTerms = [] } = pod;
+  if (requiredTerms.length <= 1) return withCall(workload, pool, 'place()', selectPool(pool));
+  const inEach = withCall(workload, pool, 'place()', `${selectPool(pool)} in each`);
+  const inCode = isInCode(workload) ? ', as are calls of attract()' : '';
+  return `its affinity terms are alternatives${inCode}: put every requirement in one, or ${inEach}`;
 }
 
-function howToAllow({ declared, name }: Pool): string {
-  return declared ? 'call allow()' : `annotate it with ${ANNOTATION.allowedPools}: ${name}`;
+function howToAllow(workload: Workload, pool: Pool): string {
+  if (areInCode(workload, pool)) return 'call allow()';
+  return `annotate it with ${ANNOTATION.allowedPools}: ${pool.name}`;
 }

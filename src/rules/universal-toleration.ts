@@ -1,4 +1,5 @@
 import { Rule } from './rule';
+import { isInCode } from '../advice/phrases';
 import { Severity } from '../model/settings';
 import { Toleration } from '../model/toleration';
 import { isDaemonSet } from '../model/workload';
@@ -14,10 +15,11 @@ export const universalToleration: Rule = {
       const isStaticPod = workload.admitted && workload.pod.nodeName !== undefined;
       if (!universal || isDaemonSet(workload) || isStaticPod) continue;
 
+      const inCode = isInCode(workload) ? ', or place it with pool.place()' : '';
       yield {
         workload,
         message: describeHarm(universal),
-        fix: 'name the taints that it needs, or place it with pool.place()',
+        fix: `name the taints that it needs${inCode}`,
       };
     }
   },

@@ -3,11 +3,11 @@ import { UnjudgedWorkload } from './finding';
 import { RuleContext } from './rule';
 import { mayRunUndeclared, UNDECLARED_NODES_CODE } from './support/undeclared';
 import { unseenLabels } from './support/unseen-label';
+import { describeOpenDoubt, SETTLED_BY, withSettling } from '../advice/settling';
 import { unique } from '../model/collections';
 import { Unread } from '../model/inventory';
 import { count } from '../model/text';
 import { Doubt } from '../scheduling/reason';
-import { describeDoubt } from '../scheduling/wording';
 import { AppFit } from '../simulation/app/app-fit';
 import { isService, WorkloadGroup } from '../simulation/app/workload-groups';
 import { FittedWorkload, PoolFit } from '../simulation/fit-workloads';
@@ -47,11 +47,15 @@ export function unjudgedEntry(path: string, points: readonly OpenPoint[]): Unjud
 
 /** What an operator decides of a pod, and its resource does not show. */
 export function unknownsOf({ workload }: FittedWorkload): OpenPoint[] {
-  return (workload.unknowns ?? []).map((reason) => ({ code: 'operator', reason }));
+  return (workload.unknowns ?? []).map((reason) => openPoint('operator', reason));
 }
 
 export function pointOf(doubt: Doubt): OpenPoint {
-  return { code: doubt.kind, reason: describeDoubt(doubt) };
+  return { code: doubt.kind, reason: describeOpenDoubt(doubt) };
+}
+
+function openPoint(code: keyof typeof SETTLED_BY, reason: string): OpenPoint {
+  return { code, reason: withSettling(reason, SETTLED_BY[code]) };
 }
 
 function openPoints(fitted: FittedWorkload, context: RuleContext): OpenPoint[] {
@@ -69,7 +73,7 @@ export function unseenPlaces(fitted: FittedWorkload, context: RuleContext): Open
   if (fitted.refusals.length > 0) return [];
   const mayRun = !fitted.daemon && mayRunUndeclared(fitted, context);
   const reason = 'it fits no declared pool, and the other nodes are not known';
-  if (mayRun) return [{ code: UNDECLARED_NODES_CODE, reason }];
+  if (mayRun) return [openPoint(UNDECLARED_NODES_CODE, reason)];
   return unseenLabels(fitted, context)?.doubts.map(pointOf) ?? [];
 }
 
@@ -102,16 +106,16 @@ function openRoom(group: WorkloadGroup, app: AppFit): OpenPoint[] {
     doubts.some(({ kind }) => kind === 'unseen-node');
   if (pending === 0 || group.fitted.reachable.every(isGuess)) return [];
   const unseen = unseenNodeFor(group, app.packing.snapshot);
-  const hope = unseen ? `but ${describeDoubt(unseen)}` : 'and may run on others';
+  const hope = unseen ? `but ${describeOpenDoubt(unseen)}` : 'and may run on others';
   const reason = `${count(pending, 'pod')} found no room on the nodes that are known, ${hope}`;
-  return [{ code: unseen?.kind ?? UNDECLARED_NODES_CODE, reason }];
+  return [unseen ? { code: unseen.kind, reason } : openPoint(UNDECLARED_NODES_CODE, reason)];
 }
 
 /** Its controller makes a pod for each node, whatever the pod's rules say of the others. */
 function openAgentRules({ pod }: FittedWorkload): OpenPoint[] {
   const isWide = topologyKeysOf(pod).length > 0;
   const reason = 'its rules about pods on other nodes are not judged for a DaemonSet';
-  return isWide ? [{ code: 'pod-affinity', reason }] : [];
+  return isWide ? [openPoint('pod-affinity', reason)] : [];
 }
 
 export function describeUnread({ path, reason }: Unread): UnjudgedWorkload {

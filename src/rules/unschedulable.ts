@@ -2,11 +2,13 @@ import { Rule, RuleContext, Violation } from './rule';
 import { mayRunUndeclared } from './support/undeclared';
 import { unseenLabels } from './support/unseen-label';
 import { meantLabel } from '../advice/near-miss';
+import { isInCode } from '../advice/phrases';
 import { remedy } from '../advice/remedy';
 import { maxOf, minBy, uniqueBy } from '../model/collections';
 import { isServerless } from '../model/host';
 import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
+import { Workload } from '../model/workload';
 import { isTargeted } from '../scheduling/daemon-set';
 import { missRank } from '../scheduling/distance';
 import { guardingTaints, isHeldToDeclaredPools } from '../scheduling/intent';
@@ -18,10 +20,6 @@ import { nearestPools } from '../simulation/nearest-pools';
 /** A few pools are all listed. Of many, only the nearest tell anything. */
 const FEW_POOLS = 6;
 const NEAREST_POOLS = 3;
-
-const UNDECLARED =
-  'If it runs on nodes that are made elsewhere, describe them with NodePool.fromAttributes, ' +
-  'or set hasUndeclaredNodes on the Cluster';
 
 export const unschedulable: Rule = {
   id: 'unschedulable',
@@ -44,8 +42,9 @@ function* pendingAgent(
   fitted: FittedWorkload,
   { inventory, settings }: RuleContext,
 ): Iterable<Violation> {
+  // The pod cannot tell the hosts of a class apart, but only some of them may be serverless.
   const isStuck = ({ verdict, on }: HostsFit): boolean =>
-    verdict === 'no' && !isServerless(on.sample) && isTargeted(fitted.daemon!, on.sample);
+    verdict === 'no' && isTargeted(fitted.daemon!, on.sample) && !on.hosts.every(isServerless);
   for (const { pool, classes } of fitted.fits()) {
     const stuck = classes.find(isStuck);
     if (!stuck) continue;
@@ -69,7 +68,7 @@ function fitsNowhere(fitted: FittedWorkload, context: RuleContext): Violation {
     return {
       workload,
       message: 'would stay Pending: no pool is declared',
-      fix: `declare a NodePool. ${UNDECLARED}`,
+      fix: `declare a NodePool. ${howToShowOtherNodes(workload)}`,
     };
   }
 
@@ -114,5 +113,12 @@ function fixFor(fitted: FittedWorkload, nearest: PoolFit, context: RuleContext):
   const isDedicated = ({ declared, hosts }: Pool): boolean =>
     declared !== undefined && guardingTaints(hosts[0]).length > 0;
   if (!pools.every(isDedicated) || isHeldToDeclaredPools(fitted.pod, pools)) return fix;
-  return `${fix}${fix.endsWith('?') ? '' : '.'} ${UNDECLARED}`;
+  return `${fix}${fix.endsWith('?') ? '' : '.'} ${howToShowOtherNodes(fitted.workload)}`;
+}
+
+function howToShowOtherNodes(workload: Workload): string {
+  const how = isInCode(workload)
+    ? 'describe them with NodePool.fromAttributes, or set hasUndeclaredNodes on the Cluster'
+    : 'add them to the input with -f or --live';
+  return `If it runs on nodes that are made elsewhere, ${how}`;
 }

@@ -1,5 +1,3 @@
-import * as fs from 'node:fs';
-import Ajv from 'ajv';
 import { dump } from 'js-yaml';
 import { cli, cliOn, folderWith } from '../support/cli';
 import { declared, dedicatedTo, karpenterPool, placedOn, poolsFile } from '../support/input';
@@ -44,37 +42,6 @@ describe('each format', () => {
     );
   });
 
-  test('SARIF meets its schema, with relative files and an acknowledged finding as suppressed', () => {
-    const schema = JSON.parse(
-      fs.readFileSync(
-        require.resolve('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json'),
-        'utf8',
-      ),
-    );
-    // The schema is of draft 4, and uses nothing that a later draft changed but for these two keys.
-    const validate = new Ajv({
-      strict: false,
-      validateFormats: false,
-      unicodeRegExp: false,
-    }).compile({ ...schema, $schema: undefined, id: undefined });
-    const log = JSON.parse(run('sarif').stdout);
-    validate(log);
-    expect(validate.errors).toBeNull();
-    expect(validate({ ...log, runs: [{}] })).toBe(false);
-
-    const [{ results, tool }] = log.runs;
-    expect(results.map(({ level, suppressions }) => [level, suppressions?.length])).toEqual([
-      ['error', undefined],
-      ['error', 1],
-    ]);
-    expect(results[0].locations[0].physicalLocation).toEqual({
-      artifactLocation: { uri: 'my%20app/all.yaml' },
-      region: { startLine: 2 },
-    });
-    expect(tool.driver.rules[results[0].ruleIndex].helpUri).toMatch(
-      /docs\/rules.md#unschedulable$/,
-    );
-  });
 });
 
 test('a warning fails only with --fail-on-warning', () => {

@@ -18,7 +18,7 @@ export function ruleExamples() {
     .map((section) => {
       const id = section.slice(0, section.indexOf('\n'));
       const method = CAPACITY_RULES.some((rule) => rule.id === id) ? 'capacity' : 'check';
-      const reportWithout = (sign) => {
+      const runWithout = (sign, result) => {
         const lines = block(section, 'diff')
           .split('\n')
           .filter((line) => line[0] !== sign)
@@ -31,14 +31,15 @@ export function ruleExamples() {
         };
         return new Function(
           ...Object.keys(scope),
-          [block(page, 'ts'), ...lines, `return cluster.${method}();`].join('\n'),
+          [block(page, 'ts'), ...lines, `return ${result};`].join('\n'),
         )(...Object.values(scope));
       };
       return {
         id,
         shown: block(section, 'text'),
-        bad: () => reportWithout('+'),
-        fixed: () => reportWithout('-'),
+        bad: () => runWithout('+', `cluster.${method}()`),
+        fixed: () => runWithout('-', `cluster.${method}()`),
+        badApp: () => runWithout('+', '{ chart, cluster }'),
       };
     });
 }

@@ -29,7 +29,7 @@ interface Flags extends InputFlags {
   readonly failOnWarning?: boolean;
 }
 
-const FORMATS: Record<string, (output: CapacityOutput) => string | string[]> = {
+const FORMATS: Record<string, (output: CapacityOutput) => Iterable<string>> = {
   text: (output) => formatCapacityText(output, stdoutPaint()),
   json: formatCapacityJson,
   markdown: formatCapacityMarkdown,

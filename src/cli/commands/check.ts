@@ -3,8 +3,8 @@ import { Gap } from '../../model/view';
 import { formatCheckMarkdown } from '../../report/check-markdown';
 import { formatCheckSarif } from '../../report/check-sarif';
 import { formatCheckText } from '../../report/check-terminal';
+import { formatJson } from '../../report/json';
 import { partialJson } from '../../report/partial';
-import { formatJson } from '../../report/plain-text';
 import { CheckReport } from '../../rules/finding';
 import { checkChange, checkView, fails, unreadInScope } from '../check-view';
 import { requireDeclaredPools, requireNodes, requireWorkloads } from '../empty-view';
@@ -24,7 +24,7 @@ interface Flags extends InputFlags {
   readonly failOnWarning?: boolean;
 }
 
-type Format = (report: CheckReport, missing: readonly Gap[]) => string | string[];
+type Format = (report: CheckReport, missing: readonly Gap[]) => Iterable<string>;
 
 const FORMATS: Record<string, Format> = {
   text: (report, missing) => formatCheckText(report, missing, stdoutPaint()),

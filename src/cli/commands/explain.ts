@@ -7,8 +7,8 @@ import { decodeMessages } from '../../operations/explain/message';
 import { parseTarget } from '../../operations/explain/target';
 import { canExplainWithoutNodes } from '../../operations/explain/without-nodes';
 import { explainText, messageText } from '../../report/explain-text';
+import { formatJson } from '../../report/json';
 import { partialJson, partialText } from '../../report/partial';
-import { formatJson } from '../../report/plain-text';
 import { requireNodes, requirePods, requireScope } from '../empty-view';
 import { addInputFlags, addOutputFlag, InputFlags, viewFor } from '../options';
 import { EXIT, print, stdoutPaint } from '../terminal';
@@ -32,7 +32,7 @@ export function define(command: Command): void {
   command
     .argument('[pod]', 'a pod, or a workload such as deployment/web (default: every Pending pod)')
     .argument('[name]', 'the name, after a kind alone, as in "deploy web"')
-    .addOption(message.conflicts(['filename', 'live']))
+    .addOption(message.conflicts(['filename', 'kustomize', 'live']))
     .action(async (first: string | undefined, name: string | undefined, flags: Flags) => {
       if (flags.message === undefined) await explainPods(command, targetOf(first, name), flags);
       else explainMessage(first, flags);

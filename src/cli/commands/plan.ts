@@ -4,7 +4,7 @@ import { Severity } from '../../model/settings';
 import { Change, ChangeFlags, parseChange } from '../../operations/plan/change';
 import { planChange } from '../../operations/plan/plan';
 import { Verb, VERBS } from '../../operations/plan/types';
-import { formatJson } from '../../report/plain-text';
+import { formatJson } from '../../report/json';
 import { formatPlanMarkdown } from '../../report/plan-markdown';
 import { formatPlanText } from '../../report/plan-text';
 import { requireNodes } from '../empty-view';
@@ -20,7 +20,7 @@ Write what you would have written after "kubectl". Nothing is changed.
 
 Exit status: 1 when something would be lost or may stay Pending, 2 for what kubectl would refuse.`;
 
-type Format = (plan: ReturnType<typeof planChange>) => string | string[];
+type Format = (plan: ReturnType<typeof planChange>) => Iterable<string>;
 
 const FORMATS: Record<string, Format> = {
   text: (plan) => formatPlanText(plan, false, stdoutPaint()),

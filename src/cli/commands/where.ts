@@ -25,7 +25,7 @@ interface Flags extends InputFlags {
   readonly output: string;
 }
 
-const FORMATS: Record<string, (report: WhereReport, view: View) => string | string[]> = {
+const FORMATS: Record<string, (report: WhereReport, view: View) => Iterable<string>> = {
   text: (report) => formatWhereText(report, stdoutPaint()),
   json: formatWhereJson,
   markdown: formatWhereMarkdown,

@@ -192,7 +192,7 @@ export const nodesWithoutPool: AuditRule = {
           'is not in pools.json, so synth does not know of ' +
           `its ${count(names.length, 'node')} (${someOf(names)})`,
         fix:
-          'declare it with NodePool.fromAttributes, as "import" writes it, ' +
+          'declare it in the app that writes pools.json, as "import" shows, ' +
           'or set hasUndeclaredNodes on the Cluster',
       };
     }

@@ -49,3 +49,42 @@ test("Kustomize's base fails, and the overlay that places it passes", () => {
     ),
   ).toEqual([1, 0]);
 });
+
+describe('a kustomize folder is built by kubectl', () => {
+  const patch = dump([{ op: 'add', path: '/spec/template/spec/nodeSelector', value: { a: 'b' } }]);
+  const cwd = folderWith({
+    'base/api.yaml': dump(workloadObject('Deployment', 'api', placedOn('db'))),
+    'base/kustomization.yaml': dump({ resources: ['api.yaml'] }),
+    '-prod/kustomization.yaml': dump({
+      resources: ['../base'],
+      patches: [{ target: { kind: 'Deployment' }, patch }],
+    }),
+    'broken/kustomization.yaml': dump({ resources: ['missing.yaml'] }),
+    'none/kustomization.yaml': dump({ resources: [], namespace: 'shop' }),
+  });
+  const env = { PATH: path.dirname(tool('k8s-1.34', 'kubectl')), HOME: scratch() };
+  const run = (...args) => cli([...args, '-f', NODES], { cwd, env });
+
+  test.each(['-k', '-f'])('%s judges what the patches make, and names the kustomization', (flag) => {
+    expect(run('check', flag, 'base')).toMatchObject({ status: 0, stderr: '' });
+    expect(run('check', `${flag}=-prod`)).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/lacks the label a=b[^]*in -prod\/kustomization.yaml\n/),
+    });
+  });
+
+  test('--base is built too', () => {
+    expect(run('where', '-k=-prod', '--base', 'base').stdout).toContain('1 placement changed');
+  });
+
+  test.each([
+    ['broken', /"kubectl kustomize" failed: .*missing.yaml/],
+    ['none', /builds no objects|is empty/],
+  ])('the build of %s is refused', (folder, message) => {
+    expect(run('check', '-k', folder)).toEqual({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringMatching(message),
+    });
+  });
+});

@@ -1,5 +1,5 @@
 import { findSites } from './sites';
-import { findUnreached, podFieldsFor, schemaField, Unreached } from './unreached';
+import { findUnreached, podFieldPaths, podFieldsFor, schemaField, Unreached } from './unreached';
 import { ANNOTATION } from '../../annotations';
 import { formatPath, Json } from '../../json';
 import { children } from '../path-pattern';
@@ -51,17 +51,19 @@ export class CustomResources<T> {
   }
 }
 
-/** Why an object was not judged, and how to have it judged. */
-export function describeUnreached(sign: Unreached): string {
+/**
+ * Why an object was not judged, and how to have it judged.
+ * @param isInCode a construct made it, so that the advice may name methods
+ */
+export function describeUnreached(sign: Unreached, isInCode: boolean): string {
   const field = formatPath(sign.field);
-  const call = `Placement.addPodFields(${podFieldsFor(sign)})`;
-  const name = `name its fields with ${call}, or in the annotation ${ANNOTATION.podFields}`;
+  const name = `name its fields ${howToNameFields(sign, isInCode)}`;
   switch (sign.kind) {
-    case 'pod-spec':
-      return (
-        `it seems to hold a pod at ${field}; name that path with Placement.addPodTemplatePath, ` +
-        `or in the annotation ${ANNOTATION.podTemplates}`
-      );
+    case 'pod-spec': {
+      const call = isInCode ? 'with Placement.addPodTemplatePath, or ' : '';
+      const annotation = `in the annotation ${ANNOTATION.podTemplates}`;
+      return `it seems to hold a pod at ${field}; name that path ${call}${annotation}`;
+    }
     case 'field':
       return `it has ${field}, so it may run pods; ${name}`;
     case 'schema':
@@ -71,4 +73,10 @@ export function describeUnreached(sign: Unreached): string {
     case 'elsewhere':
       return `its pods are defined by ${sign.where}; ${sign.fix}`;
   }
+}
+
+function howToNameFields(sign: Unreached, isInCode: boolean): string {
+  const annotation = `in the annotation ${ANNOTATION.podFields}`;
+  if (isInCode) return `with Placement.addPodFields(${podFieldsFor(sign)}), or ${annotation}`;
+  return `${annotation}, as ${JSON.stringify([podFieldPaths(sign)])}`;
 }

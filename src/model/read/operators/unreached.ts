@@ -136,12 +136,18 @@ function fieldInSchema(schema: unknown, path: FieldPath): FieldPath | undefined 
   return undefined;
 }
 
-/** The argument of the `addPodFields` call that would reach a field. */
-export function podFieldsFor({ kind, field }: Unreached): string {
-  if (kind === 'values') return `{ path: ${quote(field.join('.'))} }`;
-  const path = `path: ${quote(pathPattern(field.slice(0, -1)) || 'spec')}`;
+/** What `addPodFields`, or its annotation, must be given to reach a field. */
+export function podFieldPaths({ kind, field }: Unreached): Record<string, string> {
+  if (kind === 'values') return { path: field.join('.') };
+  const path = pathPattern(field.slice(0, -1)) || 'spec';
   const isBare = field.at(-1) === 'nodeAffinity';
-  return isBare ? `{ ${path}, nodeAffinity: ${quote(pathPattern(field))} }` : `{ ${path} }`;
+  return isBare ? { path, nodeAffinity: pathPattern(field) } : { path };
+}
+
+/** The same, as TypeScript. */
+export function podFieldsFor(sign: Unreached): string {
+  const fields = Object.entries(podFieldPaths(sign)).map(([key, path]) => `${key}: ${quote(path)}`);
+  return `{ ${fields.join(', ')} }`;
 }
 
 function search(
