@@ -20,8 +20,7 @@ import {
 import { asking, requiring } from '../support/objects';
 import { evenly } from '../support/plan';
 
-// Where each rule starts and stops. docs/reference/rules.md holds the plain case of each, and test/docs runs
-// those.
+// Where each rule starts and stops. The folder examples holds the plain case of each.
 
 function world(props = {}) {
   const { chart, cluster } = newApp(props);
