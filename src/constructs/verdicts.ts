@@ -33,8 +33,19 @@ export interface PoolVerdict {
   readonly reasons: string[];
 
   /**
-   * The kinds of what could not be judged, such as `resource`. Unlike the sentences of `reasons`, a
-   * code never changes.
+   * The kinds of what could not be judged.
+   *
+   * Unlike the sentences of `reasons`, a code never changes, though new ones may be added:
+   *
+   * - `resource`, `label`, `limits`: a node's size, a label, or the room under the pool's limits
+   * - `undeclared-nodes`, `unseen-node`: nodes that are not declared, or do not exist yet
+   * - `node-name`: the pool of a named node
+   * - `runtime-class`, `volume-claim`, `resource-claim`: an object that the pod refers to
+   * - `scheduler`, `gate`: what another scheduler or a scheduling gate will do
+   * - `devices`, `feature`, `gang`: DRA's devices, a node's declared features, or the pod's gang
+   * - `pod-affinity`, `agent`: where other pods run
+   * - `token`: a value that the AWS CDK fills in at deployment
+   * - `unread`, `operator`: the pods of a custom resource, or what its operator decides of them
    * @default - the verdict is not unknown
    */
   readonly codes?: string[];

@@ -1,5 +1,7 @@
 // What each platform keeps from pods. A range spans the rules of its versions and node images,
-// since a pool does not say which it has. docs/reference/machines.md gives the rules and their sources.
+// since a pool does not say which it has. The reservations are the platforms' own. The shares in
+// `leastMemory` allow for hypervisors and kernels, and are fitted to measured machines. With no pod
+// limit, each bound takes the one that widens the range.
 
 import { Cloud, MachineType, MIB_PER_GIB } from './machine-type';
 import { NodeSettings, Range } from './node-settings';

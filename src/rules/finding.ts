@@ -59,7 +59,8 @@ export interface UnjudgedWorkload {
   readonly reasons: string[];
 
   /**
-   * The kinds of those reasons, such as `resource`. Unlike the sentences, a code never changes.
+   * The kinds of those reasons, as listed under `PoolVerdict.codes`. Unlike the sentences, a code
+   * never changes.
    * @default - the check always gives them
    */
   readonly codes?: string[];

@@ -106,7 +106,7 @@ export class Field {
     return labels;
   }
 
-  /** A null amount is left out. */
+  /** A null amount is left out, where Kubernetes reads it as zero. */
   public resources(): Resources {
     if (!this.isSet) return NO_RESOURCES;
     const resources = new Map<string, Quantity>();

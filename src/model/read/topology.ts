@@ -114,6 +114,7 @@ function readPodSelector(field: Field, podLabels: Labels): Selector | undefined 
   }
 
   // In a pod that was read from a cluster, the API server has already appended these expressions.
+  // It would refuse a manifest that had both, but we take that for a stored pod too.
   const matchLabels = field.get('labelSelector').get('matchLabels');
   const expressions = selector.slice(matchLabels.keys().length);
   const unmerged = same.filter((key) => !requiresOneValue(expressions, key));

@@ -6,7 +6,8 @@ import { containerRequests, containerTotal } from '../requests';
 
 /**
  * Fills in `spec.resources` as the API server does when it decodes a pod, which is before a
- * LimitRange applies, and again when it stores it.
+ * LimitRange applies, and again when it stores it. With container amounts finer than `1m`, the API
+ * server may refuse its own default request, which we accept.
  */
 export function withPodLevelDefaults(pod: Pod): Pod {
   const { podResources: given, containers } = pod;

@@ -25,6 +25,7 @@ export function withRuntimeClass(pod: Pod, runtimeClass: RuntimeClass): Pod {
  * @param runtimeClass absent when the pod names none
  */
 export function* runtimeClassFaults(pod: Pod, runtimeClass?: RuntimeClass): Iterable<Fault> {
+  // We read `overhead: {}` as absent, although the API server refuses it on a bare Pod.
   if (pod.overhead.size > 0 && !sameAmounts(pod.overhead, runtimeClass?.overhead)) {
     yield {
       message: 'the pod sets an overhead that is not that of its RuntimeClass',
