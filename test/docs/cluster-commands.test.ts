@@ -6,20 +6,29 @@ import { AUDIT_RULES } from '../../src/operations/audit/audit';
 import { cli } from '../support/cli';
 import { ROOT } from '../support/scratch';
 
-const read = (page) => fs.readFileSync(path.join(ROOT, 'docs', `${page}.md`), 'utf8');
+const EXAMPLE = /(```console\n\$ cdk8s-placement (.*)\n)[^]*?(?=```\n)/g;
+
+const fileOf = (page) => path.join(ROOT, 'docs', `${page}.md`);
+const read = (page) => fs.readFileSync(fileOf(page), 'utf8');
 const run = (line) =>
   cli(
     line.match(/"[^"]*"|\S+/g).map((word) => word.replace(/^"|"$/g, '')),
     { cwd: path.join(ROOT, 'test/fixtures/shop') },
   ).stdout;
 
-test.each(['pending-pods', 'explain', 'audit'])('%s.md shows what the commands print', (page) => {
-  const examples = [...read(page).matchAll(/```console\n\$ cdk8s-placement (.*)\n([^]*?)```/g)];
-  expect(examples.length).toBeGreaterThan(0);
-  for (const [, line, output] of examples) expect(output).toBe(run(line));
-});
+// With UPDATE_DOCS=1, the pages are rewritten to show what the commands print now.
+test.each(['guides/pending-pods', 'cli/check', 'cli/where', 'cli/audit'])(
+  '%s.md shows what the commands print',
+  (name) => {
+    const page = read(name);
+    const fresh = page.replace(EXAMPLE, (_, start, line) => start + run(line));
+    if (process.env.UPDATE_DOCS) fs.writeFileSync(fileOf(name), fresh);
+    else expect(page).toBe(fresh);
+    expect(page).toMatch(EXAMPLE);
+  },
+);
 
-test('the dump in pending-pods.md holds every kind that a command reads', () => {
+test('the command that saves a cluster asks for every kind that a command reads', () => {
   const pattern = new RegExp(
     `^(${dumpCommand()
       .match(/(?<=kinds=(?:'|"\$kinds\|))[^'"]+/g)
@@ -29,12 +38,13 @@ test('the dump in pending-pods.md holds every kind that a command reads', () => 
   expect(left).toEqual(['configmaps']);
 });
 
-test('import.md shows the program that is written', () => {
-  expect(/```ts\n([^]*?)```/.exec(read('import'))[1]).toBe(run('import -f cluster.yaml'));
+test('import.md shows a part of the program that is written', () => {
+  const [, shown] = /```ts\n([^]+?)```/.exec(read('cli/import'));
+  expect(run('import -f cluster.yaml')).toContain(shown);
 });
 
 test('audit.md lists every rule, with its severity', () => {
-  const rows = [...read('audit').matchAll(/^\| `([a-z-]+)` \| (error|warning|info) \|/gm)];
+  const rows = [...read('cli/audit').matchAll(/^\| `([a-z-]+)` \| (error|warning|info) \|/gm)];
   expect(rows.map(([, id, severity]) => [id, severity])).toEqual(
     AUDIT_RULES.map(({ id, severity }) => [id, severity]),
   );

@@ -4,6 +4,6 @@ import { ROOT } from '../support/scratch';
 
 /** The shell lines with which the docs save a cluster as `cluster.yaml`. */
 export function dumpCommand() {
-  const page = fs.readFileSync(path.join(ROOT, 'docs/guides/pending-pods.md'), 'utf8');
+  const page = fs.readFileSync(path.join(ROOT, 'docs/cli/README.md'), 'utf8');
   return /```sh\n(kinds=[^]*?)```/.exec(page)[1];
 }

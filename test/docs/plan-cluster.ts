@@ -1,5 +1,5 @@
 import { asking, nodeObject } from '../support/objects';
-import { budgetObject, running, runningPod } from '../support/plan';
+import { budgetObject, running } from '../support/plan';
 
 const CONTROL_PLANE = 'node-role.kubernetes.io/control-plane';
 const WORKERS = ['worker-1', 'worker-2', 'worker-3'];
@@ -10,10 +10,7 @@ const controlPlane = nodeObject('control-1', {
   taints: [{ key: CONTROL_PLANE, effect: 'NoSchedule' }],
   allocatable: { cpu: '4' },
 });
-const workers = (cordoned = []) =>
-  WORKERS.map((name) =>
-    nodeObject(name, { allocatable: { cpu: '4' }, unschedulable: cordoned.includes(name) }),
-  );
+const workers = WORKERS.map((name) => nodeObject(name, { allocatable: { cpu: '4' } }));
 const patient = {
   tolerations: [
     { key: 'evacuate', operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 60 },
@@ -52,17 +49,9 @@ function underReplicaSet(object) {
 
 const usual = [
   controlPlane,
-  ...workers(),
+  ...workers,
   ...shop(['worker-1', 'worker-1', 'worker-3'], ['worker-1']),
 ];
 
-/** The cluster of the docs on `plan`, at each moment that they show. */
-export const CLUSTERS = {
-  usual,
-  drained: [
-    controlPlane,
-    ...workers(['worker-1']),
-    ...shop(['worker-2', 'worker-3', 'worker-3'], ['worker-3']),
-  ],
-  debugged: [...usual, runningPod('debug', 'worker-1', {}, { namespace: 'shop' })],
-};
+/** The cluster of the guide to maintenance. */
+export const CLUSTERS = { usual };

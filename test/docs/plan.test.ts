@@ -6,35 +6,32 @@ import { ruleIds } from '../compatibility/surface';
 import { cliOn } from '../support/cli';
 import { ROOT } from '../support/scratch';
 
-const EXAMPLE = /(<!-- cluster: (\w+) -->\n```console\n\$ cdk8s-placement (.*)\n)[^]*?(?=```\n)/g;
+const GUIDE = path.join(ROOT, 'docs/guides/maintenance.md');
+const REFERENCE = path.join(ROOT, 'docs/cli/plan.md');
+const EXAMPLE = /(```console\n\$ cdk8s-placement (.*)\n)[^]*?(?=```\n)/g;
 
-const read = (file) => fs.readFileSync(path.join(ROOT, file), 'utf8');
+function run(line) {
+  const words = execFileSync('sh', ['-c', `printf '%s\\n' ${line}`], { encoding: 'utf8' });
+  return cliOn(CLUSTERS.usual, words.trimEnd().split('\n'));
+}
 
-// With UPDATE_DOCS=1, the pages are rewritten to show what the command prints now.
-test.each(['docs/cli/plan.md', 'docs/guides/maintenance.md'])(
-  '%s shows what the command prints',
-  (file) => {
-    const page = read(file);
-    let examples = 0;
-    const fresh = page.replace(EXAMPLE, (_, start, cluster, line) => {
-      examples++;
-      const args = execFileSync('sh', ['-c', `printf '%s\\n' ${line}`], { encoding: 'utf8' })
-        .trimEnd()
-        .split('\n');
-      const { stdout, stderr } = cliOn(CLUSTERS[cluster], args);
-      return start + stdout + stderr;
-    });
-    if (process.env.UPDATE_DOCS) fs.writeFileSync(path.join(ROOT, file), fresh);
-    else expect(page).toBe(fresh);
-    expect(examples).toBe(page.match(/^\$ cdk8s-placement/gm).length);
-  },
-  120_000,
-);
+// With UPDATE_DOCS=1, the guide is rewritten to show what the command prints now.
+test('the guide shows what the command prints', () => {
+  const page = fs.readFileSync(GUIDE, 'utf8');
+  const fresh = page.replace(EXAMPLE, (_, start, line) => start + run(line).stdout);
+  if (process.env.UPDATE_DOCS) fs.writeFileSync(GUIDE, fresh);
+  else expect(page).toBe(fresh);
+  expect(page).toMatch(EXAMPLE);
+});
+
+test('the commands that it shows with no output give a plan too', () => {
+  const lines = fs.readFileSync(GUIDE, 'utf8').match(/(?<=^cdk8s-placement ).*/gm);
+  expect(lines.length).toBeGreaterThan(0);
+  for (const line of lines) expect(run(line).stdout).toContain('To undo it:');
+});
 
 test('the reference lists exactly the findings that there are', () => {
-  const listed = Array.from(
-    read('docs/cli/plan.md').matchAll(/^\| `([a-z-]+)` \| (?:error|warning|info)/gm),
-    ([, rule]) => rule,
-  );
+  const lists = fs.readFileSync(REFERENCE, 'utf8').match(/^- \*\*(Errors|Warnings|Info).*/gm);
+  const listed = lists.flatMap((list) => list.match(/(?<=`)[a-z-]+(?=`)/g));
   expect(new Set(listed)).toEqual(new Set(ruleIds().plan));
 });

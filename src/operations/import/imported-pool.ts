@@ -30,8 +30,10 @@ export interface ImportedPool {
   /** What a reader of the program should know about it. */
   readonly remarks: readonly string[];
   readonly selector: readonly Label[];
+  /** Those that people chose, and that all its nodes share. */
   readonly labels: readonly Label[];
   readonly taints: readonly Taint[];
+  /** Those that a Karpenter NodePool lists, or that are well known. */
   readonly startupTaints: readonly Taint[];
   readonly allocatable: Resources;
   readonly instanceTypes: readonly string[];
