@@ -10,10 +10,10 @@ export function formatPlanMarkdown(plan: Plan): string[] {
   const outline = outlineOf(plan, false);
   const shortened = outline.shortened ? ` ${markdownText(outline.shortened)}` : '';
   return [
-    ...partialMarkdown(plan.partial ?? []),
-    `## ${markdownText(outline.headline)}`,
+    `## ${markdownText(outline.verdict)}`,
     '',
-    `**${outline.verdict}**${shortened}`,
+    ...partialMarkdown(plan.partial ?? []),
+    `${markdownText(outline.headline)}.${shortened}`,
     ...titled('Findings', outline.findings.flatMap(findingLines)),
     ...outline.sections.flatMap(sectionLines),
     ...outline.scripts.flatMap(({ title, lines }) => titled(title, markdownBlock(lines, 'sh'))),
@@ -21,8 +21,17 @@ export function formatPlanMarkdown(plan: Plan): string[] {
   ];
 }
 
-function findingLines({ severity, rule, message, subjects, fix, fixes }: OutlineFinding): string[] {
+function findingLines({
+  severity,
+  rule,
+  message,
+  causes,
+  subjects,
+  fix,
+  fixes,
+}: OutlineFinding): string[] {
   const lines = [`- **${severity}** \`${rule}\`: ${markdownText(message)}`];
+  lines.push(...causes.map((cause) => `  ${listItem(cause)}`));
   if (subjects) lines.push(`  ${listItem(subjects)}`);
   if (fixes) lines.push(...fixes.flatMap(fixItem));
   else if (fix) lines.push(`  ${listItem(`Fix: ${fix}`)}`);

@@ -1,13 +1,15 @@
 import { countSeverity } from './findings';
 import { Section, sectionsOf } from './plan-sections';
 import { Shortener } from './shortener';
-import { groupBy } from '../model/collections';
+import { groupBy, sortBy } from '../model/collections';
 import { Severity } from '../model/settings';
 import { count } from '../model/text';
 import { Plan, PlanFinding, PlannedPod } from '../operations/plan/types';
 
-export interface OutlineFinding extends Omit<PlanFinding, 'subjects'> {
-  /** As one phrase. */
+export interface OutlineFinding extends Omit<PlanFinding, 'subjects' | 'causes'> {
+  /** Each with the workloads that it holds for. */
+  readonly causes: readonly string[];
+  /** As one phrase. Empty where the causes name them. */
   readonly subjects: string;
 }
 
@@ -29,6 +31,7 @@ export interface Outline {
 }
 
 const MOST_FINDINGS_OF_A_KIND = 5;
+const MOST_CAUSES = 3;
 const MOST_NODES_IN_COMMANDS = 100;
 
 /** @param wide list every pod, name and command, where the default groups and shortens */
@@ -82,7 +85,22 @@ function describePods({ command, pods }: Plan): string {
 function findingsOf({ findings }: Plan, shortener: Shortener): OutlineFinding[] {
   return [...groupBy(findings, ({ rule }) => rule).values()]
     .flatMap((ofKind) => shortener.first(ofKind, MOST_FINDINGS_OF_A_KIND))
-    .map((finding) => ({ ...finding, subjects: shortener.names(finding.subjects) }));
+    .map((finding) => outlineFinding(finding, shortener));
+}
+
+function outlineFinding(finding: PlanFinding, shortener: Shortener): OutlineFinding {
+  const { causes = [], subjects } = finding;
+  const shown = shortener.first(
+    sortBy(causes, (cause) => -cause.subjects.length),
+    MOST_CAUSES,
+  );
+  const lines = shown.map((cause) => `${shortener.names(cause.subjects)}: ${cause.reason}`);
+  const rest = causes.length - shown.length;
+  return {
+    ...finding,
+    causes: rest > 0 ? [...lines, `and ${count(rest, 'other cause')}`] : lines,
+    subjects: causes.length === 0 || shortener.wide ? shortener.names(subjects) : '',
+  };
 }
 
 function verdictOf({ findings, commands, partial }: Plan): string {

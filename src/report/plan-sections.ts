@@ -13,7 +13,7 @@ import {
 
 export interface Row {
   readonly cells: readonly string[];
-  /** Reasons, which are too long for a column. */
+  /** Reasons, which are too long for a column. Unless wide, only those that no finding gives. */
   readonly notes: readonly string[];
 }
 
@@ -80,21 +80,20 @@ function countAlike({ title, heading, rows }: Section, shortener: Shortener): Se
   return { title, heading: [subject, 'PODS', ...columns], rows: merged };
 }
 
-/** When nothing happens to any pod, only wide output lists those that stay. */
+/** The findings name the pods that are blocked, so a cancelled timer is the only other news. */
 function stayingPods({ pods }: Plan, wide: boolean): PlannedPod[] {
-  const isAffected = (pod: PlannedPod): boolean =>
-    isLeaving(pod) || pod.fate === 'blocked' || pod.timerCancelled === true;
-  if (!wide && !pods.some(isAffected)) return [];
-  return pods.filter((pod) => !isLeaving(pod));
+  return pods.filter((pod) => (wide ? !isLeaving(pod) : pod.timerCancelled));
 }
 
 function leavingRow(pod: PlannedPod, wide: boolean): Row {
   const { replacement } = pod;
   const outcome = replacement ? OUTCOMES[replacement.outcome] : 'none';
-  const whyItLeaves = wide || pod.fate === 'maybe-evicted' ? pod.reason : undefined;
+  const notes = wide
+    ? [pod.reason, pod.comesBackReason, replacement?.reason]
+    : [pod.comesBackReason];
   return {
     cells: [subjectOf(pod, wide), whenEvicted(pod), outcome],
-    notes: definedNotes(whyItLeaves, pod.comesBackReason, replacement?.reason),
+    notes: definedNotes(...notes),
   };
 }
 
@@ -107,7 +106,10 @@ function startingRow(pod: StartingPod, wide: boolean): Row {
   const which = pod.name ?? `on ${pod.node}`;
   const subject = wide ? `${workloadId(pod)} ${which}` : workloadId(pod);
   const what = pod.node ? 'new pod' : 'Pending now';
-  return { cells: [subject, what, OUTCOMES[pod.outcome]], notes: definedNotes(pod.reason) };
+  return {
+    cells: [subject, what, OUTCOMES[pod.outcome]],
+    notes: wide || !pod.node ? definedNotes(pod.reason) : [],
+  };
 }
 
 function subjectOf(pod: PlannedPod, wide: boolean): string {

@@ -6,20 +6,22 @@ import { OutlineFinding, outlineOf } from './plan-outline';
 import { Section } from './plan-sections';
 import { Plan } from '../operations/plan/types';
 
-/** The pods, the findings, and last the commands, so that they are what stays on the screen. */
+/** The verdict, then causes and fixes, then the evidence, and last the commands. */
 export function formatPlanText(plan: Plan, wide: boolean, paint: Paint = NO_PAINT): string[] {
   const outline = outlineOf(plan, wide);
-  const verdict = [paint('bold', outline.verdict)];
-  if (outline.shortened) verdict.push(outline.shortened);
-  const body = joinParagraphs([
-    [paint('bold', safeLine(outline.headline))],
-    ...outline.sections.map((section) => sectionLines(section, paint)),
+  const [partial] = partialText(plan.partial ?? [], paint);
+  return joinParagraphs([
+    [
+      paint('bold', safeLine(outline.verdict)),
+      safeLine(outline.headline),
+      ...(partial ? [partial] : []),
+    ],
     ...outline.findings.map((finding) => findingLines(finding, paint)),
-    verdict,
+    ...outline.sections.map((section) => sectionLines(section, paint)),
+    outline.shortened ? [outline.shortened] : [],
     ...outline.scripts.map(({ title, lines }) => titled(title, lines.map(safeLine))),
     titled('The undo does not bring back', outline.notUndone),
   ]);
-  return [...partialText(plan.partial ?? [], paint), ...body];
 }
 
 function sectionLines({ title, heading, rows }: Section, paint: Paint): string[] {
@@ -32,9 +34,9 @@ function sectionLines({ title, heading, rows }: Section, paint: Paint): string[]
 }
 
 function findingLines(finding: OutlineFinding, paint: Paint): string[] {
-  const { severity, rule, message, subjects, fix, fixes } = finding;
+  const { severity, rule, message, causes, subjects, fix, fixes } = finding;
   const label = paint(SEVERITY_STYLES[severity], `${severity} ${rule}`);
-  const details = subjects ? [safeLine(subjects)] : [];
+  const details = [...causes, ...(subjects ? [subjects] : [])].map(safeLine);
   if (fixes) details.push(...fixLines(fixes, paint));
   else if (fix) details.push(safeLine(`fix: ${fix}`));
   return [`${label}: ${safeLine(message)}`, ...indent(details)];

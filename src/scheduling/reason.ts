@@ -219,5 +219,9 @@ export function isAboutLaunch(reason: Reason): boolean {
 
 /** The codes of what leaves a verdict unknown. */
 export function unknownCodes({ verdict, doubts }: Fit): string[] {
-  return verdict === 'unknown' ? unique(doubts.map(({ kind }) => kind)) : [];
+  return verdict === 'unknown' ? codesOfDoubts(doubts) : [];
+}
+
+export function codesOfDoubts(doubts: readonly Doubt[]): string[] {
+  return unique(doubts.map(({ kind }) => kind));
 }

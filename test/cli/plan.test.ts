@@ -44,8 +44,10 @@ test.each([
     plan(without(kind), `drain worker-1 --ignore-daemonsets -o ${format}`),
   );
   expect([text.status, markdown.status, json.status]).toEqual([1, 1, 1]);
-  expect(text.stdout).toMatch(new RegExp(`^partial view: could not read ${resource} [^]*Not safe`));
-  expect(markdown.stdout).toMatch(/^> \*\*Partial view:\*\*/);
+  expect(text.stdout).toMatch(
+    new RegExp(`^Not safe.*\\n.*\\npartial view: could not read ${resource} `),
+  );
+  expect(markdown.stdout).toMatch(/^## Not safe.*\n\n> \*\*Partial view:\*\*/);
   expect(JSON.parse(json.stdout).partial).toEqual([{ resource, reason: 'not in the input' }]);
 });
 

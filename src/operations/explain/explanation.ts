@@ -27,6 +27,8 @@ export interface Answer {
   /** Reads as a sentence after the pod's name. */
   readonly summary: string;
   readonly notes?: readonly string[];
+  /** For `unknown`: one for each kind of doubt. */
+  readonly codes?: readonly string[];
 }
 
 /** Nodes of one pool that refuse a pod for the same reasons. */

@@ -2,10 +2,17 @@ import { Answer } from './explanation';
 import { ReasonKind } from './known-reasons';
 import { decodeMessages } from './message';
 import { FixRequest, NOT_ALL_SEEN, unseenPods } from '../../advice/fix';
+import { compareText, unique } from '../../model/collections';
 import { list, MOST_NAMED, someOf } from '../../model/text';
 import { describeDoubt } from '../../scheduling/wording';
 import { firstNames, nodeCount } from '../../simulation/misses';
 import { ClassFit } from '../../simulation/snapshot';
+
+/** A point on which we cannot judge. */
+interface OpenPoint {
+  readonly code: string;
+  readonly text: string;
+}
 
 const UNMODELLED: readonly ReasonKind[] = ['other', 'storage', 'device', 'gang'];
 
@@ -18,13 +25,14 @@ export function explainFitting(reachable: readonly ClassFit[], request: FixReque
   const wasRefused = message !== undefined;
   const doubts = [
     ...engineDoubts(reachable),
-    ...unmodelledReasons(message),
-    ...roomDoubts(wasRefused, request),
+    ...unmodelledReasons(message).map((text) => ({ code: 'scheduler-message', text })),
+    ...roomDoubts(wasRefused, request).map((text) => ({ code: 'unseen-pods', text })),
   ];
   if (doubts.length > 0) {
     const summary = `may fit ${nodes}, but that cannot be judged`;
-    const notes = [`What is open: ${list(doubts)}.`];
-    return { state: 'unknown', stuck: wasRefused, summary, notes };
+    const notes = [`What is open: ${list(doubts.map(({ text }) => text))}.`];
+    const codes = unique(doubts.map(({ code }) => code)).sort(compareText);
+    return { state: 'unknown', stuck: wasRefused, summary, notes, codes };
   }
   if (!actual) {
     const notes = ['If it should have pods, its events tell why they are not made.'];
@@ -39,9 +47,9 @@ export function explainFitting(reachable: readonly ClassFit[], request: FixReque
   return { state: 'fits', stuck: false, summary: `now fits ${nodes}`, notes };
 }
 
-function engineDoubts(reachable: readonly ClassFit[]): string[] {
+function engineDoubts(reachable: readonly ClassFit[]): OpenPoint[] {
   if (reachable.some(({ verdict }) => verdict === 'yes')) return [];
-  return reachable[0].doubts.map(describeDoubt);
+  return reachable[0].doubts.map((doubt) => ({ code: doubt.kind, text: describeDoubt(doubt) }));
 }
 
 /** What the scheduler holds against the pod, and the engine has no filter for. */

@@ -28,7 +28,13 @@ export function neverMadeAnswer(request: FixRequest): NeverMade | undefined {
   }
   if (!missing) return undefined;
   const notes = [whyNotMade(missing, workload!, view), ...quoted];
-  return { state: 'unknown', stuck: true, summary: notMadeSummary(missing, workload!), notes };
+  return {
+    state: 'unknown',
+    stuck: true,
+    summary: notMadeSummary(missing, workload!),
+    notes,
+    codes: ['not-made'],
+  };
 }
 
 /** Whether pods are missing only for now, or behind a Pending pod that has its own answer. */

@@ -16,7 +16,12 @@ export function canExplainWithoutNodes({ inventory }: View): boolean {
 export function explainWithoutNodes({ actual }: Subject): Answer {
   if (actual?.schedulerMessage === undefined) {
     const silence = actual ? 'has no word from the scheduler yet' : 'has no pod';
-    return { state: 'unknown', stuck: false, summary: `${silence}, and ${NO_NODES}` };
+    return {
+      state: 'unknown',
+      stuck: false,
+      summary: `${silence}, and ${NO_NODES}`,
+      codes: ['unseen-nodes'],
+    };
   }
   const [message] = decodeMessages(actual.schedulerMessage);
   const notes = message ? [...message.reasons.map(describe), ...message.notes] : [];

@@ -1,5 +1,6 @@
 /** What lets a drain past its budgets. A fix is offered only if the drain, planned again, ends. */
 import { Consequences, consequencesAfter, isReplaced } from './consequences';
+import { cautionsAboutRoom } from './room-fix';
 import { Impact, isLeaving, PlanFinding, podId } from './types';
 import {
   addReplicas,
@@ -14,7 +15,7 @@ import { cheapestThatWork } from '../../advice/proposal';
 import { COST } from '../../advice/step';
 import { Budget, healthyPodsWanted } from '../../model/budget';
 import { unique } from '../../model/collections';
-import { count, someOf } from '../../model/text';
+import { someOf } from '../../model/text';
 import { isServiceKind } from '../../model/workload';
 import { QuotaUsage } from '../../scheduling/admission/quota';
 import { Snapshot } from '../../simulation/snapshot';
@@ -136,14 +137,10 @@ function isHeldUp({ fate, by }: Impact): boolean {
 }
 
 function fixOf(edits: readonly BudgetEdit[], after: Consequences): CommandFix {
-  const waiting = [...after.landings.replacements.values()].filter(({ outcome }) =>
-    ['pending', 'may-stay-pending'].includes(outcome),
-  );
-  const stillPending = `the drain then ends, but ${count(waiting.length, 'new pod')} may stay Pending`;
   const cautions = unique(edits.map(({ caution }) => caution));
   return {
     summary: someOf(edits.map(({ summary }) => summary)),
     commands: edits.map(({ command }) => command(after.context.change.flags)),
-    cautions: waiting.length > 0 ? [stillPending, ...cautions] : cautions,
+    cautions: [...cautionsAboutRoom('the drain then ends', after), ...cautions],
   };
 }

@@ -27,6 +27,7 @@ export interface Preparation {
   /** In place of all the cluster's own. */
   readonly budgets?: readonly Budget[];
   readonly pools?: readonly Pool[];
+  readonly quotas?: Inventory['quotas'];
   readonly newNodes?: readonly Node[];
   readonly newPods?: readonly ClusterPod[];
 }
@@ -56,11 +57,17 @@ export function isReplaced(pod: ClusterPod, { context, landings }: Consequences)
 export function consequencesAfter(fix: Preparation, context: PlanContext): Consequences {
   const { view, change, targetNames } = context;
   const { budgets = view.inventory.budgets, pools = view.pools, newNodes = [], newPods = [] } = fix;
+  const { quotas = view.inventory.quotas } = fix;
   const nodes = new Map(view.inventory.nodes);
   for (const node of newNodes) nodes.set(node.name, node);
   const pods = new Map(view.inventory.pods);
   for (const pod of newPods) pods.set(podId(pod), pod);
-  const inventory = Object.assign(new Inventory(), view.inventory, { budgets, nodes, pods });
+  const inventory = Object.assign(new Inventory(), view.inventory, {
+    budgets,
+    quotas,
+    nodes,
+    pods,
+  });
   // A selector would match a new node too.
   const byName = { ...change, selector: undefined, names: [...targetNames] };
   return consequencesOf(new PlanContext({ ...view, inventory, pools }, byName));

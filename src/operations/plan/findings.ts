@@ -1,6 +1,15 @@
 import { hasUnknownController } from './comeback';
 import { isDaemonPod, PlanContext } from './context';
-import { about, Impact, isLeaving, PlanFinding, PlannedPod, podId, StartingPod } from './types';
+import {
+  about,
+  causesOf,
+  Impact,
+  isLeaving,
+  PlanFinding,
+  PlannedPod,
+  podId,
+  StartingPod,
+} from './types';
 import { OUT_OF_SERVICE } from '../../advice/removal';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { unique } from '../../model/collections';
@@ -52,22 +61,26 @@ function dataLost(leaving: readonly Row[]): PlanFinding[] {
 }
 
 function drainBlocked(rows: readonly Row[]): PlanFinding[] {
-  const blocked = podIds(rows, ({ fate }) => fate === 'blocked');
-  return about(blocked, (n) => ({
+  const blocked = rows.map(({ planned }) => planned).filter(({ fate }) => fate === 'blocked');
+  return about(blocked.map(podId), (n) => ({
     rule: 'drain-blocked',
     severity: Severity.ERROR,
     message: `the drain cannot evict ${count(n, 'pod')}, and does not finish`,
+    causes: causesOf(blocked),
     fix: 'let only one budget cover each pod, and mend what else its reason names',
   }));
 }
 
 function drainMayStall(rows: readonly Row[]): PlanFinding[] {
-  const stalled = podIds(rows, ({ fate, by }) => fate === 'maybe-evicted' && by === 'eviction');
+  const stalled = rows
+    .filter(({ impact }) => impact.fate === 'maybe-evicted' && impact.by === 'eviction')
+    .map(({ planned }) => planned);
   const thesePods = stalled.length === 1 ? 'this pod' : `these ${stalled.length} pods`;
-  return about(stalled, () => ({
+  return about(stalled.map(podId), () => ({
     rule: 'drain-may-stall',
     severity: Severity.ERROR,
     message: `a budget may stop the drain before it has evicted ${thesePods}`,
+    causes: causesOf(stalled),
     fix: 'make room for the replacements first',
   }));
 }

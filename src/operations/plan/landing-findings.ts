@@ -1,7 +1,9 @@
 import { Consequences } from './consequences';
+import { quotaFix } from './quota-fix';
 import { roomFix, WITHOUT_ROOM } from './room-fix';
 import {
   about,
+  causesOf,
   Landing,
   Outcome,
   Owned,
@@ -10,7 +12,7 @@ import {
   StartingPod,
   workloadId,
 } from './types';
-import { unique } from '../../model/collections';
+import { compareText, unique } from '../../model/collections';
 import { Severity } from '../../model/settings';
 import { count, someOf } from '../../model/text';
 
@@ -26,7 +28,8 @@ interface Wording {
   readonly fix: string;
 }
 
-const LET_IN = 'first raise the quota, or mend the template';
+const LET_IN = 'first free some of the quota, or ask its owner for more';
+const NOT_MADE = ['never-made', 'may-never-be-made'];
 
 /** The outcomes, besides `may-stay-pending`, of a pod that `leastPending` may have counted. */
 const MAYBE_WITHOUT_ROOM: readonly Outcome[] = [
@@ -53,9 +56,25 @@ export function landingFindings(
   const isDrain = consequences.context.change.verb === 'drain';
   const lacksRoom = newPods.some(({ outcome }) => WITHOUT_ROOM.includes(outcome));
   const makeRoom = lacksRoom ? roomFix(consequences) : '';
-  return wordings(certainlyPending, isDrain, makeRoom).flatMap((wording) =>
+  const findings = wordings(certainlyPending, isDrain, makeRoom).flatMap((wording) =>
     findingOf(wording, newPods),
   );
+  return withQuotaFix(findings, consequences);
+}
+
+/** The first finding that a quota causes gets the commands. */
+function withQuotaFix(findings: PlanFinding[], consequences: Consequences): PlanFinding[] {
+  const raise = quotaFix(consequences);
+  if (!raise) return findings;
+  const overQuota = findings.filter(
+    ({ rule, fix }) => NOT_MADE.includes(rule) && fix!.includes(LET_IN),
+  );
+  return findings.map((finding) => {
+    if (!overQuota.includes(finding)) return finding;
+    const summary = finding.fix!.replace(LET_IN, raise.summary);
+    const fixes = finding === overQuota[0] ? [{ ...raise, summary }] : undefined;
+    return { ...finding, fix: summary, fixes };
+  });
 }
 
 /** The replacements, and DaemonSets' new pods. A pod that is Pending now is not new. */
@@ -71,8 +90,16 @@ function findingOf(wording: Wording, newPods: readonly NewPod[]): PlanFinding[] 
   const { outcome, rule, severity } = wording;
   const matching = newPods.filter((pod) => pod.outcome === outcome);
   const message = wording.message(count(matching.length, 'new pod')) + doubtsOf(matching);
+  const codes = unique(matching.flatMap((pod) => pod.codes ?? [])).sort(compareText);
   const fix = unique(matching.map((pod) => pod.fix ?? wording.fix)).join('; and ');
-  return about(unique(matching.map(workloadId)), () => ({ rule, severity, message, fix }));
+  return about(unique(matching.map(workloadId)), () => ({
+    rule,
+    severity,
+    message,
+    causes: causesOf(matching),
+    codes: codes.length > 0 ? codes : undefined,
+    fix,
+  }));
 }
 
 /** Whoever reads only the findings must learn of these too. */
@@ -150,7 +177,7 @@ function wordings(certainlyPending: number, isDrain: boolean, makeRoom: string):
       rule: 'not-judged',
       severity: Severity.WARNING,
       message: (pods) => `the fit of ${pods} could not be judged`,
-      fix: 'read the reason given for each, and check it yourself',
+      fix: 'check that yourself first',
     },
   ];
 }

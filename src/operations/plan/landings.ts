@@ -5,6 +5,7 @@ import { refusalsOf } from './refusals';
 import { Impact, isLeaving, Landing, StartingPod } from './types';
 import { ClusterPod, isFinished, ordinalOf } from '../../model/cluster-pod';
 import { groupBy, minBy } from '../../model/collections';
+import { QuotaExcess } from '../../scheduling/admission/quota';
 import { Scenario } from '../../simulation/scenario';
 import { Snapshot } from '../../simulation/snapshot';
 
@@ -16,17 +17,18 @@ export interface Landings {
   readonly replacements: ReadonlyMap<ClusterPod, Landing>;
   readonly starting: readonly StartingPod[];
   readonly leastPending: number;
+  /** See `Refusals`. */
+  readonly overdrafts: readonly QuotaExcess[];
 }
 
 /** Where the new pods end up, all together, with the leaving pods gone. */
 export function landingsOf(impacts: readonly Impact[], context: PlanContext): Landings {
   const arrivals = arrivalsOf(impacts, context);
-  if (arrivals.length === 0) return { replacements: new Map(), starting: [], leastPending: 0 };
-  const outcomes = new Outcomes(
-    scenarioOf(arrivals, impacts, context),
-    context,
-    refusalsOf(arrivals, impacts, context),
-  );
+  if (arrivals.length === 0) {
+    return { replacements: new Map(), starting: [], leastPending: 0, overdrafts: [] };
+  }
+  const { landings: refused, overdrafts } = refusalsOf(arrivals, impacts, context);
+  const outcomes = new Outcomes(scenarioOf(arrivals, impacts, context), context, refused);
 
   const replacements = new Map<ClusterPod, Landing>();
   for (const arrival of arrivals.filter(({ kind }) => kind === 'replacement')) {
@@ -36,7 +38,7 @@ export function landingsOf(impacts: readonly Impact[], context: PlanContext): La
   }
   holdBackInOrder(replacements, context);
   const starting = arrivals.flatMap((arrival) => startingPods(arrival, outcomes));
-  return { replacements, starting, leastPending: outcomes.today.leastPending };
+  return { replacements, starting, leastPending: outcomes.today.leastPending, overdrafts };
 }
 
 function scenarioOf(
@@ -86,6 +88,8 @@ function holdBackInOrder(replacements: Map<ClusterPod, Landing>, { view }: PlanC
       `it has room, but waits for ${down.name} to be ready ` +
       'unless podManagementPolicy is Parallel';
     const heldBack = pods.filter((pod) => fits(pod) && ordinalOf(pod) > ordinalOf(down));
-    for (const pod of heldBack) replacements.set(pod, { outcome: 'unknown', reason });
+    for (const pod of heldBack) {
+      replacements.set(pod, { outcome: 'unknown', reason, codes: ['pod-order'] });
+    }
   }
 }

@@ -10,6 +10,7 @@ import { Pool } from '../../model/pool';
 import { formatTaint } from '../../model/taint';
 import { evictionOf } from '../../scheduling/eviction';
 import { doubtsOnNode } from '../../scheduling/fit';
+import { codesOfDoubts, Doubt } from '../../scheduling/reason';
 import { describeDoubt } from '../../scheduling/wording';
 import { AnyOrder, inAnyOrder } from '../../simulation/any-order/any-order';
 import { Leftovers, leftoversOf } from '../../simulation/any-order/leftovers';
@@ -67,7 +68,7 @@ export class Outcomes {
     const doubt =
       doubts.find((each) => each.kind === 'scheduler') ??
       this.scenario.snapshot.namespaceDoubt(arrival);
-    if (doubt) return repeat(count, () => ({ outcome: 'unknown', reason: describeDoubt(doubt) }));
+    if (doubt) return repeat(count, () => notJudged([doubt]));
 
     const { most } = this.today.pending.get(arrival)!;
     const bound = repeat(count - most, () => this.whenBound(arrival));
@@ -78,9 +79,7 @@ export class Outcomes {
     const { kind, pod } = arrival;
     const { classes } = this.scenario.feasibleNodes(arrival);
     const doubts = [...arrival.doubts, ...classes.flatMap(([node]) => doubtsOnNode(arrival, node))];
-    if (doubts.length > 0) {
-      return { outcome: 'unknown', reason: unique(doubts.map(describeDoubt)).join('; ') };
-    }
+    if (doubts.length > 0) return notJudged(doubts);
     const isDrain = this.context.change.verb === 'drain';
     const isBeingCleared = (node: Host): boolean =>
       this.isTarget(node) && (isDrain || evictionOf(pod.tolerations, node.taints) !== undefined);
@@ -101,18 +100,18 @@ export class Outcomes {
   private whenLeftOver(arrival: Arrival): Landing[] {
     const { least, most } = this.today.pending.get(arrival)!;
     // The scheduler preempts at once, long before a new node could be ready.
-    if (this.preemption.isPossibleFor(arrival))
+    if (this.preemption.isPossibleFor(arrival)) {
       return repeat(most, () => this.whenPreempting(arrival));
+    }
 
     const leftovers = this.leftovers.get(arrival)!;
-    const { pools, pending } = leftovers;
-    const doubts = unique(leftovers.doubts.map(describeDoubt));
+    const { pools, pending, doubts } = leftovers;
     const mayFitToday = most - least;
     const proved = { today: least, withGrowth: pending };
     const unseen = arrival.pinnedTo ? undefined : unseenNodeFor(arrival, this.scenario.snapshot);
     const whenStuck = (): Landing =>
       unseen
-        ? { outcome: 'may-stay-pending', reason: describeDoubt(unseen) }
+        ? { outcome: 'may-stay-pending', reason: describeDoubt(unseen), codes: [unseen.kind] }
         : pendingLanding(arrival, proved, this.scenario);
     const withCause = (landing: Landing): Landing =>
       withCappedSpread(landing, arrival, this.withoutGrowth);
@@ -142,12 +141,23 @@ export class Outcomes {
   }
 }
 
-function onNewNode({ name }: Pool, mayFitToday: boolean, doubts: readonly string[]): Landing {
+function notJudged(doubts: readonly Doubt[]): Landing {
+  const reason = unique(doubts.map(describeDoubt)).join('; ');
+  return { outcome: 'unknown', reason, codes: codesOfDoubts(doubts) };
+}
+
+function onNewNode({ name }: Pool, mayFitToday: boolean, open: readonly Doubt[]): Landing {
   const condition = mayFitToday ? 'if others take its room, ' : '';
   const reason = `${condition}the pool ${name} has to grow`;
-  if (doubts.length === 0) return { outcome: 'new-node', reason };
+  if (open.length === 0) return { outcome: 'new-node', reason };
+  const doubts = unique(open.map(describeDoubt));
   const caveat = `its new node is not sure to suit: ${doubts.join('; ')}`;
-  return { outcome: 'new-node', reason: `${reason}, and ${caveat}`, doubts };
+  return {
+    outcome: 'new-node',
+    reason: `${reason}, and ${caveat}`,
+    doubts,
+    codes: codesOfDoubts(open),
+  };
 }
 
 function whenUnproved({ isHeldByLimits }: Leftovers): Landing {

@@ -4,9 +4,8 @@ import { PlanContext } from './context';
 import { Impact, isLeaving, Landing, workloadId } from './types';
 import { isFinished } from '../../model/cluster-pod';
 import { missingPodsOf } from '../../model/missing-pods';
-import { list } from '../../model/text';
 import { objectId } from '../../model/workload';
-import { describeExcess, describeRaise, Pods, QuotaUsage } from '../../scheduling/admission/quota';
+import { describeExcess, Pods, QuotaExcess, QuotaUsage } from '../../scheduling/admission/quota';
 import { admitWorkload } from '../../scheduling/eligibility';
 import { describeProblem } from '../../scheduling/wording';
 
@@ -15,19 +14,35 @@ interface Claimant extends Pods {
   readonly id: string;
 }
 
-/** For each arrival, one landing for each of its pods that may never be made, the worst last. */
+export interface Refusals {
+  /** For each arrival, one landing for each of its pods that may never be made, the worst last. */
+  readonly landings: ReadonlyMap<Arrival, readonly Landing[]>;
+  /** The entries of quotas that are in the way. `used` counts every pod that will ask. */
+  readonly overdrafts: readonly QuotaExcess[];
+}
+
+interface OverQuota {
+  readonly arrival: Arrival;
+  readonly landings: readonly Landing[];
+  readonly overdrafts: readonly QuotaExcess[];
+}
+
 export function refusalsOf(
   arrivals: readonly Arrival[],
   impacts: readonly Impact[],
   context: PlanContext,
-): Map<Arrival, Landing[]> {
+): Refusals {
   const made = arrivals.filter(({ kind }) => kind === 'replacement' || kind === 'daemon');
   const valid = made.filter(({ refusals }) => refusals.length === 0);
   const invalid = made.filter(({ refusals }) => refusals.length > 0);
-  return new Map([
-    ...invalid.map((arrival) => [arrival, whenInvalid(arrival)] as const),
-    ...(context.view.inventory.quotas.size > 0 ? overQuota(valid, impacts, context) : []),
-  ]);
+  const over = context.view.inventory.quotas.size > 0 ? overQuota(valid, impacts, context) : [];
+  return {
+    landings: new Map([
+      ...invalid.map((arrival) => [arrival, whenInvalid(arrival)] as const),
+      ...over.map(({ arrival, landings }) => [arrival, landings] as const),
+    ]),
+    overdrafts: over.flatMap(({ overdrafts }) => overdrafts),
+  };
 }
 
 function whenInvalid({ count, refusals }: Arrival): Landing[] {
@@ -40,7 +55,7 @@ function overQuota(
   arrivals: readonly Arrival[],
   impacts: readonly Impact[],
   context: PlanContext,
-): [Arrival, Landing[]][] {
+): OverQuota[] {
   const rivals = alreadyMissing(context);
   const first = usageWithout(impacts, context);
   const last = usageWithout(impacts, context);
@@ -54,22 +69,24 @@ function overQuota(
     whole.add(each.pod, each.count);
   }
 
-  return arrivals.map((arrival) => {
+  return arrivals.flatMap((arrival) => {
     const { pod, count } = arrival;
     const own = [arrival, ...rivals.filter(({ id }) => id === workloadId(arrival.whose))];
     const [atWorst] = last.excessesInPlaceOf(own.map(admitted), pod, count);
-    if (!atWorst) return [arrival, []];
+    if (!atWorst) return [];
 
     const [atBest] = first.excesses(pod, count);
-    const toRaise = whole.excessesInPlaceOf([arrival], pod, count);
-    const fix = `first ${list(toRaise.map((excess) => describeRaise(excess, count)))}`;
+    const overdrafts = whole
+      .excessesInPlaceOf([arrival], pod, count)
+      .map((excess) => ({ ...excess, used: excess.used + excess.each * BigInt(count) }));
     const landingOf = (index: number): Landing => {
       const isCertain = atBest !== undefined && index >= atBest.admits;
-      if (isCertain) return { outcome: 'refused', reason: describeExcess(atBest), fix };
+      if (isCertain) return { outcome: 'refused', reason: describeExcess(atBest) };
       const reason = `if other pods are made first, ${describeExcess(atWorst)}`;
-      return { outcome: 'may-be-refused', reason, fix };
+      return { outcome: 'may-be-refused', reason };
     };
-    return [arrival, Array.from({ length: count }, (_, i) => landingOf(i)).slice(atWorst.admits)];
+    const landings = Array.from({ length: count }, (_, i) => landingOf(i)).slice(atWorst.admits);
+    return { arrival, landings, overdrafts };
   });
 }
 

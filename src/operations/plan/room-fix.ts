@@ -30,6 +30,15 @@ export function roomFix(now: Consequences): string {
   return (fix?.summary ?? 'add nodes that suit them') + orFewer;
 }
 
+/** What a fix of something else leaves undone. */
+export function cautionsAboutRoom(achieved: string, { landings }: Consequences): string[] {
+  const waiting = [...landings.replacements.values()].filter(({ outcome }) =>
+    WITHOUT_ROOM.includes(outcome),
+  );
+  if (waiting.length === 0) return [];
+  return [`${achieved}, but ${count(waiting.length, 'new pod')} may stay Pending`];
+}
+
 function tryNodesLike(names: readonly string[], context: PlanContext): Summarized | undefined {
   const { inventory, pools } = context.view;
   const twinsByPool = new Map<Pool, Node[]>(

@@ -1,5 +1,6 @@
 import { CommandFix } from '../../advice/fix';
 import { ClusterPod } from '../../model/cluster-pod';
+import { groupBy, unique } from '../../model/collections';
 import { Node } from '../../model/host';
 import { Severity } from '../../model/settings';
 import { Gap } from '../../model/view';
@@ -73,6 +74,8 @@ export interface Landing {
   readonly reason?: string;
   /** For `new-node`: what is not known of that node, and could still keep the pod off it. */
   readonly doubts?: readonly string[];
+  /** One for each kind of doubt, where the outcome rests on what cannot be judged. */
+  readonly codes?: readonly string[];
   /** What ends the wait, where that is not more room. */
   readonly fix?: string;
 }
@@ -107,12 +110,22 @@ export interface StartingPod extends Owned, Landing {
   readonly node?: string;
 }
 
+/** One reason, and all the workloads that it holds for. */
+export interface Cause {
+  readonly reason: string;
+  readonly subjects: readonly string[];
+}
+
 export interface PlanFinding {
   readonly rule: string;
   readonly severity: Severity;
   readonly message: string;
   /** The pods, workloads or nodes that it is about. */
   readonly subjects: readonly string[];
+  /** Where the message does not say why. */
+  readonly causes?: readonly Cause[];
+  /** Those of its pods' landings. */
+  readonly codes?: readonly string[];
   readonly fix?: string;
   /** The same with commands, where kubectl can make the change. Any one is enough. */
   readonly fixes?: readonly CommandFix[];
@@ -150,6 +163,14 @@ export function about(
 ): PlanFinding[] {
   if (subjects.length === 0) return [];
   return [{ ...describe(subjects.length), subjects }];
+}
+
+/** Undefined when no pod has a reason. */
+export function causesOf(pods: readonly (Owned & { reason?: string })[]): Cause[] | undefined {
+  const causes = [...groupBy(pods, ({ reason }) => reason)].flatMap(([reason, alike]) =>
+    reason === undefined ? [] : { reason, subjects: unique(alike.map(workloadId)) },
+  );
+  return causes.length > 0 ? causes : undefined;
 }
 
 interface Namespaced {
