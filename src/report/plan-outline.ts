@@ -99,7 +99,7 @@ function outlineFinding(finding: PlanFinding, shortener: Shortener): OutlineFind
   return {
     ...finding,
     causes: rest > 0 ? [...lines, `and ${count(rest, 'other cause')}`] : lines,
-    subjects: causes.length === 0 || shortener.wide ? shortener.names(subjects) : '',
+    subjects: causes.length === 0 ? shortener.names(subjects) : '',
   };
 }
 

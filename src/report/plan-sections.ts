@@ -80,14 +80,17 @@ function countAlike({ title, heading, rows }: Section, shortener: Shortener): Se
   return { title, heading: [subject, 'PODS', ...columns], rows: merged };
 }
 
-/** The findings name the pods that are blocked, so a cancelled timer is the only other news. */
-function stayingPods({ pods }: Plan, wide: boolean): PlannedPod[] {
-  return pods.filter((pod) => (wide ? !isLeaving(pod) : pod.timerCancelled));
+/** Unless wide, only those that outlast a NoExecute taint. The findings name the blocked ones. */
+function stayingPods({ command, pods }: Plan, wide: boolean): PlannedPod[] {
+  const isNews = ({ timerCancelled, toleratesEviction }: PlannedPod): boolean | undefined =>
+    timerCancelled ?? (command === 'taint' && toleratesEviction);
+  return pods.filter((pod) => (wide ? !isLeaving(pod) : isNews(pod)));
 }
 
 function leavingRow(pod: PlannedPod, wide: boolean): Row {
   const { replacement } = pod;
-  const outcome = replacement ? OUTCOMES[replacement.outcome] : 'none';
+  const unplaced = pod.comesBack === 'unknown' ? 'unknown' : 'none';
+  const outcome = replacement ? OUTCOMES[replacement.outcome] : unplaced;
   const notes = wide
     ? [pod.reason, pod.comesBackReason, replacement?.reason]
     : [pod.comesBackReason];

@@ -96,7 +96,10 @@ function staying(pod: ClusterPod, target: Target): Impact {
     return stays('runs on, though the node no longer matches its selector');
   }
   const tolerated = target.after.taints.filter(({ effect }) => effect === 'NoExecute');
-  if (tolerated.length > 0) return stays(`tolerates ${tolerated.map(formatTaint).join(', ')}`);
+  if (tolerated.length > 0) {
+    const reason = `tolerates ${tolerated.map(formatTaint).join(', ')}`;
+    return { ...stays(reason), toleratesEviction: true };
+  }
   return stays('is not evicted by this change');
 }
 

@@ -79,6 +79,7 @@ function rowOf(impact: Impact, { replacements }: Landings, context: PlanContext)
     afterSeconds,
     timerRunning,
     timerCancelled,
+    toleratesEviction: impact.toleratesEviction,
     reason,
   };
   return {

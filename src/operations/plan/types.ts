@@ -40,6 +40,8 @@ export interface Impact {
   readonly timerRunning?: boolean;
   /** It was on a timer, and now stays. */
   readonly timerCancelled?: boolean;
+  /** It stays on a node with a NoExecute taint. */
+  readonly toleratesEviction?: boolean;
   /** It is Terminating already, and the drain waits until it has gone. */
   readonly isAwaited?: boolean;
 }
