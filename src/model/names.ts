@@ -12,11 +12,6 @@ export function isLabelValue(value: string): boolean {
   return value === '' || NAME.test(value);
 }
 
-/** Whether cdk8s writes this text without quotes, so that Kubernetes reads it as a number. */
-export function isWrittenAsNumber(text: string): boolean {
-  return /^0([oO][0-7_]+|X[0-9a-fA-F_]+|B[01_]+)$/.test(text);
-}
-
 /** The form of a namespace's name. */
 export function isDnsLabel(text: string): boolean {
   return text.length <= 63 && DNS_LABEL.test(text);

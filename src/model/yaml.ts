@@ -12,11 +12,17 @@ const WORDS = new Map<string, boolean | null>([
 
 const NUMERIC = /^[-+.\d][-+.\d_a-fox]*$/i;
 const INTEGER = /^([-+]?)(0x[\da-f]+|0b[01]+|0o?[0-7]+)$/i;
+const SIGN_AFTER_BASE = /^0b(?<sign>[-+])(?=[01]+$)/;
+const STRAY_UNDERSCORE = /(?<!\d)_|_(?!\d)/;
+const MOST_IN_64_BITS = 2n ** 64n - 1n;
 const DECIMAL = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 
 /** What kubectl makes of a scalar without quotes. Undefined when it stays a string. */
 export function plainValue(text: string): boolean | number | null | undefined {
-  return NUMERIC.test(text) ? numberOf(text.replaceAll('_', '')) : WORDS.get(text);
+  if (!NUMERIC.test(text)) return WORDS.get(text);
+  // Go drops every underscore, but in a number that starts with a dot only those between digits.
+  if (text.startsWith('.') && STRAY_UNDERSCORE.test(text)) return undefined;
+  return numberOf(text.replaceAll('_', '').replace(SIGN_AFTER_BASE, '$<sign>0b'));
 }
 
 function numberOf(text: string): number | undefined {
@@ -24,11 +30,19 @@ function numberOf(text: string): number | undefined {
   if (integer) {
     const [, sign, digits] = integer;
     // A leading zero means octal.
-    const size = Number(digits.replace(/^0(?=\d)/, '0o'));
-    return sign === '-' ? -size : size;
+    const size = BigInt(digits.replace(/^0(?=\d)/, '0o'));
+    if (size <= MOST_IN_64_BITS) return Number(sign === '-' ? -size : size);
   }
   const number = Number(text);
   return DECIMAL.test(text) && Number.isFinite(number) ? number : undefined;
+}
+
+/** The forms that YAML 1.1 takes for numbers. cdk8s quotes those, and Go knows a few more. */
+const QUOTED_BY_CDK8S = /^[-+]?(0b[01_]+|0x[\da-fA-F_]+|(\d[\d_]*)?(\.[\d_]*)?([eE][-+]?\d+)?)$/;
+
+/** Whether cdk8s writes this text without quotes, so that Kubernetes reads it as a number. */
+export function isWrittenAsNumber(text: string): boolean {
+  return typeof plainValue(text) === 'number' && !QUOTED_BY_CDK8S.test(text);
 }
 
 /** js-yaml quotes a string that any type of its schema would claim. */

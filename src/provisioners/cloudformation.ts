@@ -1,4 +1,4 @@
-import { Draft, Format, unlessEmpty, yamlFile } from './format';
+import { Draft, Format, unlessEmpty } from './format';
 import { checked, MANAGED_POOL, TEXT, TEXT_MAP, TEXTS } from './option-checks';
 import { ClusterNameOptions, ManagedPoolOptions } from './options';
 import {
@@ -15,6 +15,7 @@ import { sized, SizedPool } from './sizing';
 import { registeredTaints, upperCaseEffect } from './spelling';
 import { Json } from '../model/json';
 import { Taint } from '../model/taint';
+import { formatYaml } from '../model/yaml';
 
 /** Options of CloudFormation. `overrides` merge into the node group's `Properties`. */
 export interface CloudFormationOptions extends ManagedPoolOptions, ClusterNameOptions {
@@ -89,7 +90,7 @@ export function nodegroupDraft(pool: SizedPool, subnetIds: string[], nodeRoleArn
       ...(pool.zones.length > 0 && { Subnets: 'zones' }),
     },
     output: (properties) => ({
-      files: { [`${pool.name}.cloudformation.yaml`]: yamlFile(template(properties)) },
+      files: { [`${pool.name}.cloudformation.yaml`]: formatYaml(template(properties)) },
       unsupported: eksUnsupported(pool),
       maxNodes: pool.maxNodes,
     }),

@@ -1,4 +1,4 @@
-import { Draft, Format, unlessEmpty, yamlFile } from './format';
+import { Draft, Format, unlessEmpty } from './format';
 import { checked, MANAGED_POOL, required, TEXT, textMatching } from './option-checks';
 import { ClusterNameOptions, ManagedPoolOptions } from './options';
 import { autoscalerTags, eksFaults, eksUnsupported } from './platforms/eks';
@@ -11,6 +11,7 @@ import { Json } from '../model/json';
 import { Fault } from '../model/problem';
 import { quote } from '../model/text';
 import { isToken } from '../model/tokens';
+import { formatYaml } from '../model/yaml';
 
 /** Options of eksctl. `overrides` merge into the entry of `managedNodeGroups`. */
 export interface EksctlOptions extends ManagedPoolOptions, ClusterNameOptions {
@@ -81,7 +82,7 @@ function draft(pool: SizedPool, region: string): Draft {
       maxSize: 'maxNodes',
     },
     output: (group) => ({
-      files: { [`${pool.name}.eksctl.yaml`]: yamlFile(clusterConfig(pool, region, group)) },
+      files: { [`${pool.name}.eksctl.yaml`]: formatYaml(clusterConfig(pool, region, group)) },
       unsupported: eksUnsupported(pool),
       maxNodes: pool.maxNodes,
     }),

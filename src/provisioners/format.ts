@@ -9,7 +9,6 @@ import { hasReference } from './reference';
 import { NOT_KARPENTER, Reasons, withSettings } from './settings';
 import { Json } from '../model/json';
 import { Fault } from '../model/problem';
-import { formatYaml } from '../model/yaml';
 
 /** One pool in one format, before the overrides. */
 export interface Draft {
@@ -106,10 +105,6 @@ function withUnsupported(output: PoolOutput, sentences: readonly string[]): Pool
 /** A list or map, or undefined when it is empty, so that the field is left out. */
 export function unlessEmpty<T extends object>(items: T): T | undefined {
   return Object.keys(items).length > 0 ? items : undefined;
-}
-
-export function yamlFile(content: Json): string {
-  return formatYaml(content);
 }
 
 export function jsonFile(content: unknown): string {

@@ -1,4 +1,4 @@
-import { Draft, Format, unlessEmpty, yamlFile } from './format';
+import { Draft, Format, unlessEmpty } from './format';
 import { checked, MAP, TEXT, textLike } from './option-checks';
 import { ProvisionerOptions } from './options';
 import { SizePaths } from './overridden-size';
@@ -10,6 +10,7 @@ import { NOT_KARPENTER } from './settings';
 import { labelWords, registeredTaints } from './spelling';
 import { MACHINE_SETTINGS, notWritten } from './unsupported';
 import { Json } from '../model/json';
+import { formatYaml } from '../model/yaml';
 
 /** A version of kubeadm's configuration format. */
 export enum KubeadmApiVersion {
@@ -89,7 +90,7 @@ function draft(pool: PoolSpec, options: KubeadmOptions): Draft {
     sizePaths,
     sharedList,
     output: (join) => ({
-      files: { [`${pool.name}.kubeadm.yaml`]: yamlFile(withDiscovery(join, discoveryFile)) },
+      files: { [`${pool.name}.kubeadm.yaml`]: formatYaml(withDiscovery(join, discoveryFile)) },
       unsupported: notWritten(pool, MACHINE_SETTINGS, ONE_MACHINE),
     }),
   };

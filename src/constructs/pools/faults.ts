@@ -1,16 +1,11 @@
 import { isJson } from '../../model/json';
-import {
-  isDnsLabel,
-  isLabelValue,
-  isWrittenAsNumber,
-  keyFault,
-  valueFault,
-} from '../../model/names';
+import { isDnsLabel, isLabelValue, keyFault, valueFault } from '../../model/names';
 import { Fault } from '../../model/problem';
 import { isExtendedResource } from '../../model/resources';
 import { formatTaint, Taint, taintSlot } from '../../model/taint';
 import { quote } from '../../model/text';
 import { isToken, tokenFault, withStandIns } from '../../model/tokens';
+import { isWrittenAsNumber } from '../../model/yaml';
 import { CONDITION_KEYS, isTransientTaint, NVIDIA_GPU, TAINT_KEY } from '../../model/well-known';
 import { IProvisioner } from '../../provisioners/contract';
 

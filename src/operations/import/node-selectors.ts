@@ -1,10 +1,11 @@
 /** Choosing the labels that select some nodes and no others. */
 import { compareText } from '../../model/collections';
 import { Host } from '../../model/host';
-import { isKey, isLabelValue, isWrittenAsNumber } from '../../model/names';
+import { isKey, isLabelValue } from '../../model/names';
 import { POOL_LABELS } from '../../model/node-groups';
 import { Pool } from '../../model/pool';
 import { LABEL } from '../../model/well-known';
+import { isWrittenAsNumber } from '../../model/yaml';
 import { commonLabels, Label } from '../node-labels';
 
 /** Whether people chose a label for a pool, as `poolLabelTest` decides it. */

@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { Yaml } from 'cdk8s';
 import { dump } from 'js-yaml';
-import { formatYaml } from '../../../src/model/yaml';
+import { isLabelValue } from '../../../src/model/names';
+import { formatYaml, isWrittenAsNumber } from '../../../src/model/yaml';
 import { Dice, times } from '../../support/dice';
 import { sampleSize } from '../../support/sample';
 import { scratch } from '../../support/scratch';
@@ -39,10 +41,10 @@ test('quotes are added only where js-yaml by itself is misread', () => {
   expect(VALUES.filter((value) => formatYaml(value) !== dump(value))).toEqual(misread);
 });
 
-test('TMP cdk8s', () => {
-  const { Yaml } = require('cdk8s');
-  const vs = VALUES.filter((v) => /^[a-z0-9]([-\w.]*[a-z0-9])?$/i.test(v));
-  const read = readByKubectl(Yaml.stringify({ values: vs }));
-  const bad = vs.filter((value, index) => read[index] !== value);
-  expect([vs.length, bad.length, bad.slice(0, 60).join(' ')]).toEqual([]);
+test('we refuse exactly the values that cdk8s would write as numbers', () => {
+  const values = VALUES.filter(isLabelValue);
+  const read = readByKubectl(Yaml.stringify({ values }));
+  const misread = values.filter((value, index) => read[index] !== value);
+  expect(misread).toContain('0o7');
+  expect(values.filter(isWrittenAsNumber)).toEqual(misread);
 });
