@@ -1,4 +1,5 @@
 /** Ways to give a pod a larger node. A machine is named only if it surely holds the pod. */
+import { fieldFor, hasProps } from './pool-fields';
 import { Situation } from './step';
 import { minBy, unique } from '../model/collections';
 import { Host } from '../model/host';
@@ -54,16 +55,16 @@ export function largerNodes(
   if (found.length > 0) return found;
   if (allocatable > 0n) return [`give ${pool.name} larger nodes`];
   const move = `run it on a pool that has ${resource}`;
-  return isKarpenterPool(pool) ? [move] : [move, `declare it in allocatable on ${pool.path}`];
+  const canDeclare = hasProps(pool) && !isKarpenterPool(pool);
+  return canDeclare ? [move, `declare it in allocatable on ${pool.path}`] : [move];
 }
 
-function raiseSetting(resource: string, { declared, path }: Pool): string[] {
+function raiseSetting(resource: string, pool: Pool): string[] {
   if (!Object.hasOwn(POOL_PROPS, resource)) return [];
-  const { kind = '', name } = declared?.nodeClass ?? {};
+  const { kind = '', name } = pool.declared?.nodeClass ?? {};
   const field = Object.hasOwn(NODE_CLASS_FIELDS, kind) && NODE_CLASS_FIELDS[kind][resource];
-  return [
-    field ? `raise ${field} of the ${kind} ${name}` : `raise ${POOL_PROPS[resource]} on ${path}`,
-  ];
+  if (field) return [`raise ${field} of the ${kind} ${name}`];
+  return [`raise ${fieldFor(POOL_PROPS[resource], pool)} on ${pool.path}`];
 }
 
 function otherMachine({ family, load }: LackingMachine, situation: Situation): string[] {

@@ -42,12 +42,6 @@ export function isInCode({ path, kind, namespace, name }: Workload): boolean {
   return !path.startsWith(objectId(kind, namespace, name));
 }
 
-/** Whether a construct declared a pool, in this app or in the one that wrote `pools.json`. */
-export function isConstruct({ declared, path, name }: Pool): boolean {
-  const manifestPaths = [`NodePool/${name}`, `NodeGroup/${name}`];
-  return declared !== undefined && !manifestPaths.includes(path);
-}
-
 /** `its limit of 100 cpu`, or with no resource `its limit of 6 nodes`. */
 export function limitOf(pool: Pool, resource?: string): string {
   if (resource) {

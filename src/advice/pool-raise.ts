@@ -1,4 +1,5 @@
 /** How far one pool's limits must rise to end a shortage. Each figure has been packed with. */
+import { fieldFor } from './pool-fields';
 import { nodesOf, Pool } from '../model/pool';
 import { formatEstimate, ONE, Quantity } from '../model/quantity';
 import { isExtendedResource, Resources } from '../model/resources';
@@ -18,8 +19,8 @@ export interface Raise {
 
 const GIBIBYTE = 2n ** 30n * ONE;
 
-export function nodesProp({ isStatic }: Pool): string {
-  return isStatic ? 'replicas' : 'maxNodes';
+export function nodesProp(pool: Pool): string {
+  return pool.isStatic ? 'replicas' : fieldFor('maxNodes', pool);
 }
 
 /** Empty when more of this pool does not end the shortage. */

@@ -1,5 +1,6 @@
 import { declareInOverlay, largerNodes, roundDown } from './machine-steps';
 import { isInCode } from './phrases';
+import { hasProps } from './pool-fields';
 import { COST, Edit, Situation, Step } from './step';
 import { minBy } from '../model/collections';
 import { Container, Pod } from '../model/pod';
@@ -40,9 +41,9 @@ export function resourceSteps(lack: Lack, situation: Situation): Step[] {
   if (allocatable === 0n) {
     const move = { inSource: `run it on a pool that has ${resource}` };
     if (lack.byDeviceClass) return [move, { inSource: `run its DRA driver on ${pool.name}` }];
-    return pool.declared ? [move, { inSource: `declare ${prop}` }] : [move];
+    return hasProps(pool) ? [move, { inSource: `declare ${prop}` }] : [move];
   }
-  const enlarge = { inSource: pool.declared ? `raise ${prop}` : `give ${pool.name} larger nodes` };
+  const enlarge = { inSource: hasProps(pool) ? `raise ${prop}` : `give ${pool.name} larger nodes` };
   if (free === 0n) {
     return [{ inSource: `lower the ${resource} that its DaemonSets ask for` }, enlarge];
   }

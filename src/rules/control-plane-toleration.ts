@@ -16,9 +16,9 @@ import {
 } from '../scheduling/intent';
 import { FittedWorkload } from '../simulation/fit-workloads';
 
-/** The taints that a pod meets on a control plane that it can reach. */
+/** A taint that a pod meets on a control plane that it can reach. */
 interface Entrance {
-  readonly taints: readonly Taint[];
+  readonly taint: Taint;
   /** Absent for a control plane that is not in the input. */
   readonly pool?: Pool;
 }
@@ -42,19 +42,20 @@ export const controlPlaneToleration: Rule = {
         prefersHost(pod, pool.hosts.find(isControlPlane)!, pools);
       if (controlPlanes.some(isMeantFor)) continue;
 
-      const entrances = controlPlanes.length > 0 ? seenEntrances(fitted, controlPlanes) : unseenEntrances(fitted, context);
-      for (const { taints, pool } of entrances) {
-        const passed = taints.find((taint) => isTolerated(tolerations, taint));
-        if (!passed) continue;
-        yield {
-          workload,
-          message:
-            `tolerates ${passed.key}, ` +
-            'so it can compete with etcd and the API server for their nodes',
-          fix: `remove the toleration; if it belongs there, ${howToStay(workload, pool)}`,
-        };
-        break;
-      }
+      const entrances =
+        controlPlanes.length > 0
+          ? seenEntrances(fitted, controlPlanes)
+          : unseenEntrances(fitted, context);
+      const entrance = entrances.find(({ taint }) => isTolerated(tolerations, taint));
+      if (!entrance) continue;
+
+      yield {
+        workload,
+        message:
+          `tolerates ${entrance.taint.key}, ` +
+          'so it can compete with etcd and the API server for their nodes',
+        fix: `remove the toleration; if it belongs there, ${howToStay(workload, entrance.pool)}`,
+      };
     }
   },
 };
@@ -69,14 +70,15 @@ function seenEntrances({ reachable }: FittedWorkload, controlPlanes: readonly Po
     classes
       .filter(({ reasons }) => reasons.length === 0)
       .flatMap(({ on }) => on.hosts.filter(isControlPlane))
-      .map((host) => ({ pool, taints: guardingTaints(host) })),
+      .flatMap((host) => guardingTaints(host))
+      .map((taint) => ({ pool, taint })),
   );
 }
 
-/** Few declare their control plane. But where the nodes are in sight and none is one, it is hosted. */
+/** Few declare their control plane. But if the nodes are in sight and none is one, it is hosted. */
 function unseenEntrances({ pod }: FittedWorkload, { inventory, pools }: RuleContext): Entrance[] {
   if (inventory.seesNodes || isHeldToDeclaredPools(pod, pools)) return [];
-  return [{ taints: [CONTROL_PLANE_TAINT] }];
+  return [{ taint: CONTROL_PLANE_TAINT }];
 }
 
 function howToStay(workload: Workload, pool?: Pool): string {

@@ -1,5 +1,5 @@
 import { Rule } from './rule';
-import { isConstruct } from '../advice/phrases';
+import { hasProps } from '../advice/pool-fields';
 import { gpuResources } from '../model/host';
 import { Severity } from '../model/settings';
 import { guardingTaints } from '../scheduling/intent';
@@ -16,7 +16,7 @@ export const gpuPoolUntainted: Rule = {
       if (!resource) continue;
 
       const taint = `${resource}=present:NoSchedule`;
-      const isMadeHere = isConstruct(pool) && !pool.declared?.external;
+      const isMadeHere = hasProps(pool) && !pool.declared?.external;
       // A DedicatedNodePool has that taint only if it declares its GPUs.
       const construct = pool.declared?.allocatable[resource] ? 'DedicatedNodePool' : 'GpuNodePool';
       yield {

@@ -1,5 +1,6 @@
 /** What a scenario leaves open. With any of it, the scenario is not said to fit. */
 import { withoutPool } from './unplaced';
+import { SETTLED_BY, withSettling } from '../../advice/settling';
 import { unique } from '../../model/collections';
 import { Pool } from '../../model/pool';
 import { RuleContext } from '../../rules/rule';
@@ -16,15 +17,15 @@ type Entry = readonly [path: string, point: OpenPoint];
 
 const NO_ROOM: OpenPoint = {
   code: UNDECLARED_NODES_CODE,
-  reason: 'some pods found no room on the nodes that are known, and may run on others',
+  reason: withSettling('some pods found no room on the nodes that are known, and may run on others', SETTLED_BY[UNDECLARED_NODES_CODE]),
 };
 const NO_ZONES: OpenPoint = {
   code: 'label',
-  reason: "its zones are not known, so a zone's loss was not judged",
+  reason: withSettling("its zones are not known, so a zone's loss was not judged", "declare the pool's zones, or label its nodes with them"),
 };
 const NO_AGENT: OpenPoint = {
   code: 'agent',
-  reason: 'it finds no room on some nodes, and is not counted there',
+  reason: withSettling('it finds no room on some nodes, and is not counted there', 'make it fit on them, or keep it off them'),
 };
 
 export function openPointsOf(outcome: Outcome, context: RuleContext): Entry[] {
