@@ -58,7 +58,7 @@ function fail(error: unknown): void {
   }
 }
 
-// A reader such as `head` may leave before we have finished.
+// A reader of both streams, such as `head`, may leave before we have finished.
 process.stderr.on('error', () => process.exit());
 
 createProgram().parseAsync().catch(fail);

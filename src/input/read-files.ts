@@ -3,11 +3,21 @@ import * as path from 'node:path';
 import { utf8Chunks } from './bytes';
 import { Take } from './found';
 import { kustomizationIn, readKustomization, refuseUnbuilt } from './kustomize';
-import { readFile } from './read-file';
+import { Content, readFile } from './read-file';
 import { compareText } from '../model/collections';
 import { Fault, STANDARD_INPUT, UserError } from '../model/problem';
 
 const EXTENSIONS = /\.(json|ya?ml)$/i;
+
+const NO_FILES: Fault = {
+  message: 'holds no .yaml, .yml or .json file',
+  fix: 'synthesize or render into it first',
+};
+
+const ONLY_STRAY_FILES: Fault = {
+  message: 'holds YAML or JSON files, but no Kubernetes object',
+  fix: 'name the folder of the manifests, or synthesize or render into this one first',
+};
 
 export type Progress = (status: string) => void;
 
@@ -31,36 +41,37 @@ export function readFiles(
     take(found);
   };
 
-  function visit(name: string, named: boolean): void {
+  function visit(name: string, named: boolean): Content {
     const { isFolder, identity } = inspect(name);
-    if (seen.has(identity)) return;
+    if (seen.has(identity)) return 'objects';
     seen.add(identity);
-    if (isFolder) {
-      visitFolder(name, named);
-      return;
-    }
-    refuseUnbuilt(name);
-    const content = readFile(name, named, takeAndCount);
+    const content = isFolder ? visitFolder(name, named) : visitFile(name, named);
     // It is still to be refused if it is named later.
     if (content !== 'objects') seen.delete(identity);
-    if (content === 'stray' && !isPoolConfig(name)) strayFiles.set(identity, name);
+    if (content === 'stray' && !isFolder && !isPoolConfig(name)) strayFiles.set(identity, name);
+    return content;
   }
 
-  function visitFolder(folder: string, named: boolean): void {
+  function visitFile(file: string, named: boolean): Content {
+    refuseUnbuilt(file);
+    return readFile(file, named, takeAndCount);
+  }
+
+  function visitFolder(folder: string, named: boolean): Content {
     const kustomization = kustomizationIn(folder);
     if (kustomization) {
       if (!named) refuseUnbuilt(kustomization);
       readKustomization(kustomization, takeAndCount);
-      return;
+      return 'objects';
     }
     const entries = entriesOf(folder);
-    if (named && entries.length === 0) {
-      throw UserError.at(folder, {
-        message: 'holds no .yaml, .yml or .json file',
-        fix: 'synthesize or render into it first',
-      });
-    }
-    for (const entry of entries) explainFailure(entry, () => visit(entry, false));
+    const contents = entries.map((entry) => explainFailure(entry, () => visit(entry, false)));
+    if (contents.includes('objects')) return 'objects';
+
+    const content = contents.includes('stray') ? 'stray' : 'nothing';
+    if (named && entries.length === 0) throw UserError.at(folder, NO_FILES);
+    if (named && content === 'stray') throw UserError.at(folder, ONLY_STRAY_FILES);
+    return content;
   }
 
   for (const name of names) explainFailure(name, () => visit(name, true));

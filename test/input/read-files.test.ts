@@ -67,6 +67,11 @@ describe('other files in a folder', () => {
     expect(() => viewOfFolder({ 'broken.yaml': content })).toThrow(/broken.yaml:\d/);
   });
 
+  test('a folder that holds nothing else is refused, whatever is named with it', () => {
+    const files = [folderWith(APP), folderWith({ 'a/values.yaml': 'a: 1', 'blank.yaml': '' })];
+    expect(() => loadFileView({ files })).toThrow('files, but no Kubernetes object');
+  });
+
   test('the configs beside a pools.json are not counted', () => {
     const files = { 'pools/pools.json': poolsFile([]), 'pools/gpu.tf.json': { resource: {} } };
     expect(viewOfFolder(files).strayFiles).toEqual([]);
