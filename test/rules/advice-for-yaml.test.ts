@@ -3,9 +3,9 @@ import { checkView } from '../../src/cli/check-view';
 import { capacity } from '../../src/operations/capacity/capacity';
 import { subjectOfView } from '../../src/operations/capacity/subject';
 import { RULES } from '../../src/rules/registry';
-import { ruleExamples } from '../docs/rule-examples';
 import { karpenterPool, viewOf } from '../support/input';
 import { asking, nodeObject, workloadObject } from '../support/objects';
+import { ruleExamples } from '../support/rule-examples';
 
 const NAMES_CODE = /\w\(|Placement\.|NodePool\.|ClusterWideDaemonSet|GpuWorkload|evictAfter/;
 
