@@ -4,11 +4,13 @@ import { cheapestThatWork, Proposal, Summarized } from './proposal';
 import { COST } from './step';
 import { memoized } from '../model/collections';
 import { Pool } from '../model/pool';
-import { count, list, someOf } from '../model/text';
+import { list, someOf } from '../model/text';
 import { LABEL } from '../model/well-known';
 import { poolsOf } from '../simulation/bounds/shortage';
 import { Limit } from '../simulation/limit';
+import { isCutShort } from '../simulation/packer';
 import { Packing } from '../simulation/packing';
+import { isCertain } from '../simulation/pod-group';
 
 /** Each fix that is tried costs a packing for each pool, so only the first few are. */
 const MOST_FIXES_TRIED = 10;
@@ -40,12 +42,20 @@ export function growthAdvisor(): (shortfall: Shortfall) => string[] {
   });
 }
 
-/** What has to change for a pool to have the nodes of a packing. Undefined if nothing does. */
-export function growthTo(grown: Packing, pool: Pool, shortfall: Shortfall): string | undefined {
-  const raises = raisesTo(grown, pool, shortfall);
-  if (raises.length === 0) return undefined;
-  if (isLimited(pool) || pool.isStatic) return describeRaises(pool, raises);
-  return `add ${count(grown.sizeOf(pool) - pool.maxNodes!, 'node')} to ${pool.name}`;
+/**
+ * The limits to raise, so that the pools may have the nodes of a larger packing.
+ * @param grown `packing`, with its Pending pods on as many more nodes as they take
+ */
+export function limitsToRaise(packing: Packing, grown: Packing): string[] {
+  if (isCutShort(grown)) return [];
+  const groups = packing.pendingGroups.filter(isCertain);
+  const limited = poolsOf(packing.scenario, groups).filter(
+    (pool) => isLimited(pool) || pool.isStatic,
+  );
+  return limited.flatMap((pool) => {
+    const raises = raisesTo(grown, pool, { groups, limit: { kind: 'nodes' }, packing });
+    return raises.length > 0 ? describeRaises(pool, raises) : [];
+  });
 }
 
 function raiseOne(pool: Pool, shortfall: Shortfall): Proposal<Summarized> {

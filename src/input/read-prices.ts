@@ -9,8 +9,11 @@ const MOST_BYTES = 20 * 1024 * 1024;
 const DELIMITERS = [';', '\t', '|', ','];
 const EXAMPLE = 'write rows such as "m6i.large,0.096", under the heading "type,price"';
 
-/** With any currency around it. No machine costs 1,000 an hour, so a comma is a decimal mark. */
-const PRICE = /^(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3})?\s*(\d*[.,]?\d+(?:e-\d+)?)\s*(?:\p{Sc}|[A-Z]{3})?$/iu;
+/** With any currency around it, and a point or a comma as its decimal mark. */
+const PRICE =
+  /^(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3})?\s*(\d*[.,]?\d+(?:e[-+]\d\d?)?)\s*(?:\p{Sc}|[A-Z]{3})?$/iu;
+/** A few euros, or some thousands of yen. */
+const MAY_BE_THOUSANDS = /(?<![\d.,])[1-9]\d{0,2},\d{3}(?![\de])/i;
 /** What a list has in place of the price of a type that is not on offer. */
 const NO_PRICE = /^(|-|n\/?a|#n\/a|unavailable)$/i;
 
@@ -53,6 +56,7 @@ export function readPrices(file: string): Prices {
     const fault = addPrice(cells, columns, heading ? rows[start].cells.length : 3, prices);
     if (fault) throw UserError.at(`${file}:${line}`, fault);
   }
+  refuseThousands(listed, columns, file);
   if (listed.length === 0) throw UserError.at(file, { message: 'holds no price', fix: EXAMPLE });
   return prices;
 }
@@ -109,6 +113,18 @@ function refuseOtherPrices({ cells, line }: Row, file: string): void {
   });
 }
 
+/** A comma before three digits is a decimal mark only if another price shows that it is. */
+function refuseThousands(rows: readonly Row[], { price }: Columns, file: string): void {
+  const withComma = rows.filter(({ cells }) => cells[price].includes(','));
+  const isUnclear = ({ cells }: Row): boolean => MAY_BE_THOUSANDS.test(cells[price]);
+  if (withComma.length === 0 || !withComma.every(isUnclear)) return;
+  const [{ cells, line }] = withComma;
+  throw UserError.at(`${file}:${line}`, {
+    message: `the comma in ${quote(cells[price])} may mark decimals or thousands`,
+    fix: 'write decimals with a point, and thousands with no mark',
+  });
+}
+
 function addPrice(
   cells: readonly string[],
   columns: Columns,
@@ -147,7 +163,7 @@ function addPrice(
   if (earlier !== hourly) {
     return {
       message: `${quote(type)} costs ${hourly} here, and ${earlier} above`,
-      fix: 'keep the prices of one region and one system',
+      fix: 'keep the prices of one region and one system, and give a spot price its capacity type',
     };
   }
   prices.set(type, capacityType, hourly);

@@ -96,15 +96,11 @@ function summarizeChange({ fits, nodes, monthlyCost }: ScenarioChange): string {
 
 function remarksOn({ unplaced, fixes, nodesToAdd, notes }: CapacityScenario): string[] {
   const hidden = unplaced.length - MOST_UNPLACED;
-  const additions = nodesToAdd.map((each) => `add ${describeNodesToAdd(each)}`);
   return [
     ...unplaced.slice(0, MOST_UNPLACED).map(describeUnplaced),
     ...(hidden > 0 ? [`and pods of ${count(hidden, 'more workload')}`] : []),
-    ...additions,
-    // Where only adding nodes helps, the lines above have said so, with the zones.
-    ...fixes
-      .filter((fix) => additions.length === 0 || !fix.startsWith('add '))
-      .map((fix) => `fix: ${fix}`),
+    ...nodesToAdd.map((each) => `add ${describeNodesToAdd(each)}`),
+    ...fixes.map((fix) => `fix: ${fix}`),
     ...notes.map((note) => `note: ${note}`),
   ];
 }

@@ -7,7 +7,7 @@ const LONGEST_COMMENT = 65_000;
 const MARKUP_STARTS = [
   /[\\`*_[\]<>|~&$#]/,
   /^[-+=]/, // a list, or a heading's underline
-  /(?<=^\d+)[.)]/, // a numbered list
+  /(?<=^\d+)[.)](?!\d)/, // a numbered list
   /(?<=www)\./, // a bare link
   /:(?=\/\/|[\w+-]+:)/, // a URL or an emoji
 ];

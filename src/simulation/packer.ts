@@ -16,6 +16,11 @@ import { allocatableOf } from '../scheduling/load';
 const MOST_NEW_NODES = 50_000;
 const MOST_BINDINGS = 150_000;
 
+/** Whether a packing grew so large that pods were left out for that alone. */
+export function isCutShort({ newNodes, bindings }: Packing): boolean {
+  return newNodes.size >= MOST_NEW_NODES || bindings.length >= MOST_BINDINGS;
+}
+
 /** What makes a packing small or cheap, where any packing would show that the pods fit. */
 export interface Thrift {
   /** Whether the scheduler would sooner put a group's pods on this pool than on any other. */

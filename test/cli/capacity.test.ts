@@ -37,6 +37,6 @@ test.each([
 test('a pull request comment has the change in nodes and cost, and what no longer fits', () => {
   const { stdout } = run('-f large.json --base small.json --prices prices.csv -o markdown');
   expect(stdout).toContain('**steady**: does not fit (the base fits), nodes 1 to 4 (+3)');
-  expect(stdout).toContain('| general | 1 to 4 (+3) | 365\\.00 to 1,460.00 (+1,095.00) |');
+  expect(stdout).toContain('| general | 1 to 4 (+3) | 365.00 to 1,460.00 (+1,095.00) |');
   expect(stdout).toContain('- fix: raise maxNodes on shop/general to 4');
 });

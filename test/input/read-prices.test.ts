@@ -20,6 +20,13 @@ test.each([
   expect(read(content).of('m6i.large', ['on-demand'])).toBe(0.096);
 });
 
+test.each([
+  ['an exponent', 'p4d.24xlarge,3.2773E+01\n'],
+  ['a comma that another row shows to be decimal', 'p4d.24xlarge;32,773\nm6i.large;0,096\n'],
+])('reads a large price with %s', (_, content) => {
+  expect(read(content).of('p4d.24xlarge', ['on-demand'])).toBe(32.773);
+});
+
 test('a capacity type has its own price, and a row without one is for the others', () => {
   const prices = read('m6i.large,0.096\nm6i.large,0.03,spot\n');
   const choices = [['spot'], ['on-demand'], ['on-demand', 'spot']];
@@ -31,6 +38,7 @@ test.each([
   ['type,price\nm6i.large,cheap\n', /:2: "cheap" is not an hourly price/],
   ['type,price\nm6i.large,-1\n', /:2: "-1" is not an hourly price/],
   ['type,price\nm6i.large,0,096\n', /:2: has more cells than there are columns/],
+  ['m6i.large,¥15\np4d.24xlarge,"¥4,900"\n', /:2: the comma in "¥4,900" may mark decimals or/],
   ['m6i.large,0.096,sport\n', /:1: "sport" is not a capacity type/],
   ['m6i.large,0.096\nm6i.large,0.1\n', /:2: "m6i.large" costs 0.1 here, and 0.096 above/],
   ['type,monthly price\nm6i.large,70\n', /:1: has "monthly price" where one column of hourly/],

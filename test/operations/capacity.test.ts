@@ -96,6 +96,19 @@ describe('the scenarios', () => {
     expect(capacityOf([api], [general()]).rollout.nodes).toBe(nodes);
   });
 
+  test('a surge that lacks room says so if the update can do without it', () => {
+    const notesWith = (maxUnavailable) => {
+      const strategy = { rollingUpdate: { maxUnavailable } };
+      const api = workloadObject('Deployment', 'api', asking({ cpu: '4' }), {
+        replicas: 2,
+        strategy,
+      });
+      return capacityOf([api], [general({ maxNodes: 2 })]).rollout.notes;
+    };
+    expect(notesWith(0)).toEqual([]);
+    expect(notesWith(1)).toEqual([expect.stringMatching(/^maxUnavailable lets .*api roll out/)]);
+  });
+
   test('zone-loss finds the worst zone', () => {
     const pools = ['a', 'b'].map((zone, index) =>
       sharedPool(zone, { ...inZones(zone), maxNodes: 1 + 2 * index }),
@@ -286,12 +299,12 @@ describe('the findings stay silent', () => {
 });
 
 describe('on real nodes', () => {
-  const nodes = ['a', 'b'].map((zone) =>
+  const nodeIn = (zone) =>
     nodeObject(`node-${zone}`, {
       labels: { [ZONE]: zone, 'eks.amazonaws.com/nodegroup': 'general' },
       allocatable,
-    }),
-  );
+    });
+  const nodes = ['a', 'b'].map(nodeIn);
   const reportOn = (objects, files = {}) => {
     const list = { apiVersion: 'v1', kind: 'List', items: [...nodes, ...objects] };
     return capacity(subjectOfView(viewOf({ 'dump.json': list, ...files })));
@@ -351,6 +364,24 @@ describe('on real nodes', () => {
     expect(together.findings[0].message).toBe(
       'would lose all its 2 replicas with the zone a: its volumes are there',
     );
+  });
+
+  test('a cordoned node counts, and is named', () => {
+    const cordoned = { ...nodeIn('c'), spec: { unschedulable: true } };
+    expect(reportOn([cordoned, replicated('web', 3, { cpu: '3' })]).scenarios[0]).toMatchObject({
+      fits: 'yes',
+      notes: ['this counts on nodes that take no pods now: node-c'],
+    });
+  });
+
+  test('a static pod needs no room once its zone is lost', () => {
+    const annotations = { 'kubernetes.io/config.mirror': 'x' };
+    const proxies = ['a', 'b'].map((zone) => ({
+      ...podObject(`proxy-${zone}`, { nodeName: `node-${zone}` }, { annotations, uid: zone }),
+      status: { phase: 'Running' },
+    }));
+    const { scenarios, unjudged } = reportOn([...proxies, web]);
+    expect([scenarios[3].fits, unjudged]).toEqual(['yes', []]);
   });
 
   test('every pod of an owner that was not read counts', () => {

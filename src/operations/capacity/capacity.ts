@@ -1,12 +1,12 @@
 /** Asks the simulation for its forecast, and turns that into plain data. */
+import { notesOn } from './notes';
 import { openPointsOf } from './open-points';
 import { nodesToAdd, poolCapacity, totalCost } from './pools';
 import { CapacityReport, CapacityScenario, CapacityVerdict } from './types';
 import { fixesFor, homelessIn, isAccepted, unplacedIn } from './unplaced';
-import { compareText, groupBy, unique } from '../../model/collections';
+import { compareText, groupBy } from '../../model/collections';
 import { Prices } from '../../model/prices';
 import { poolAtRest, withShapes } from '../../model/shapes';
-import { someOf } from '../../model/text';
 import { autoscalerExceedsPools } from '../../rules/autoscaler-exceeds-pools';
 import { CapacityContext } from '../../rules/capacity/context';
 import { AcknowledgedFinding } from '../../rules/finding';
@@ -17,7 +17,6 @@ import { describeUnread, unjudgedEntry } from '../../rules/unjudged';
 import { FittedWorkload } from '../../simulation/fit-workloads';
 import { forecast, Outcome } from '../../simulation/sizing/forecast';
 import { MachineChoice } from '../../simulation/sizing/machine-choice';
-import { spreadKeysOf } from '../../simulation/sizing/spread-domains';
 
 export interface CapacityRequest {
   readonly prices?: Prices;
@@ -101,28 +100,9 @@ function scenarioOf(
     ),
     unplaced: [...homeless, ...unplacedIn(outcome)],
     fixes: fixesFor(sizing),
-    nodesToAdd: context.inventory.seesNodes ? nodesToAdd(layout) : [],
-    notes: [...spreadNotes(outcome), ...(prices ? priceNotes(outcome) : [])],
+    nodesToAdd: context.inventory.seesNodes ? nodesToAdd(layout.packing) : [],
+    notes: notesOn(outcome, context),
     acknowledged: (homeless.length === 0 && isAccepted(outcome, acknowledged)) || undefined,
     monthlyCost: prices && totalCost(layout.nodes),
   };
-}
-
-function spreadNotes({ zone, groups }: Outcome): string[] {
-  const waiting = groups.filter((group) =>
-    group.pod.spread.some(
-      ({ topologyKey, honorsTaints }) => !honorsTaints && spreadKeysOf(group).includes(topologyKey),
-    ),
-  );
-  if (zone === undefined || waiting.length === 0) return [];
-  const names = someOf(unique(waiting.map(({ name }) => name)));
-  return [
-    `the spread of ${names} counts the lost zone until its Nodes are deleted, unless it sets nodeTaintsPolicy: Honor`,
-  ];
-}
-
-function priceNotes({ sizing }: Outcome): string[] {
-  const unpriced = sizing.layout.nodes.filter(({ price }) => price === undefined);
-  const types = unique(unpriced.map(({ type, pool }) => type ?? `the pool ${pool.name}`));
-  return types.length > 0 ? [`there is no price for ${someOf(types)}`] : [];
 }

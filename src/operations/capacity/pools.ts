@@ -1,9 +1,13 @@
 import { NodesToAdd, PoolCapacity } from './types';
-import { compareText, groupBy, sumBy } from '../../model/collections';
+import { compareText, groupBy, sumBy, unique } from '../../model/collections';
 import { nodesOf, Pool } from '../../model/pool';
 import { HOURS_IN_MONTH, Prices } from '../../model/prices';
 import { count } from '../../model/text';
-import { Layout, machineCounts, PackedNode } from '../../simulation/sizing/layout';
+import { LABEL } from '../../model/well-known';
+import { NewNode } from '../../simulation/new-node';
+import { Packing } from '../../simulation/packing';
+import { machineCounts, PackedNode } from '../../simulation/sizing/layout';
+import { onlyValueOf } from '../../simulation/sizing/machine-choice';
 import { Sizing } from '../../simulation/sizing/size';
 import { scarcest, usageOf } from '../../simulation/sizing/usage';
 
@@ -36,19 +40,25 @@ export function totalCost(nodes: readonly PackedNode[]): number | undefined {
 }
 
 /** By pool, and by zone where the pods need one. */
-export function nodesToAdd({ nodes }: Layout): NodesToAdd[] {
-  const added = groupBy(
-    nodes.filter(({ isNew }) => isNew),
-    ({ pool, zone = '' }) => `${pool.name} ${zone}`,
-  );
-  return [...added]
+export function nodesToAdd({ newNodes }: Packing): NodesToAdd[] {
+  const places = [...newNodes.values()].map((newNode) => ({
+    pool: newNode.template.headroom.pool.name,
+    zone: zoneOf(newNode),
+  }));
+  return [...groupBy(places, ({ pool, zone = '' }) => `${pool} ${zone}`)]
     .sort(([a], [b]) => compareText(a, b))
-    .map(([, alike]) => ({ pool: alike[0].pool.name, nodes: alike.length, zone: alike[0].zone }));
+    .map(([, alike]) => ({ ...alike[0], nodes: alike.length }));
 }
 
-/** `3 nodes to gpu in zone-a`. */
+/** Undefined when any of its pool's zones would do. */
+function zoneOf({ shapes }: NewNode): string | undefined {
+  const zones = unique(shapes.map((shape) => onlyValueOf(LABEL.zone, shape)));
+  return zones.length === 1 ? zones[0] : undefined;
+}
+
+/** `3 nodes to gpu in zone eu-west-1a`. */
 export function describeNodesToAdd({ pool, nodes, zone }: NodesToAdd): string {
-  return `${count(nodes, 'node')} to ${pool} in ${zone ?? 'any zone'}`;
+  return `${count(nodes, 'node')} to ${pool} in ${zone ? `zone ${zone}` : 'any zone'}`;
 }
 
 function rounded(amount: number, decimals: number): number {

@@ -1,6 +1,6 @@
 /** What does not fit in a scenario, and what would make room for it. */
 import { UnplacedPods } from './types';
-import { growthAdvisor, growthTo } from '../../advice/capacity';
+import { growthAdvisor, limitsToRaise } from '../../advice/capacity';
 import { groupBy, sumBy, unique } from '../../model/collections';
 import { autoscalerExceedsPools } from '../../rules/autoscaler-exceeds-pools';
 import { zoneLossOutage } from '../../rules/capacity/zone-loss-outage';
@@ -8,10 +8,10 @@ import { AcknowledgedFinding } from '../../rules/finding';
 import { describeLimit } from '../../rules/replicas-do-not-fit';
 import { RuleContext } from '../../rules/rule';
 import { unseenPlaces } from '../../rules/unjudged';
-import { poolsOf } from '../../simulation/bounds/shortage';
 import { capacityOf } from '../../simulation/capacity';
 import { FittedWorkload } from '../../simulation/fit-workloads';
 import { Limit } from '../../simulation/limit';
+import { isCutShort } from '../../simulation/packer';
 import { Packing } from '../../simulation/packing';
 import { isCertain, PodGroup, podCount } from '../../simulation/pod-group';
 import { JointGroup, pendingByWorkload } from '../../simulation/sizing/demand';
@@ -37,7 +37,7 @@ export function homelessIn(outcome: Outcome, context: RuleContext): UnplacedPods
   return homeless.map(({ workload, refusals }) => {
     const pods = outcome.replicasOf(workload, context.inventory);
     const cause = refusals.length > 0 ? 'the API server would refuse it' : 'no pool takes it';
-    return { path: workload.path, pods, wanted: pods, reason: `${cause}, and the check says why` };
+    return { path: workload.path, pods, wanted: pods, reason: `${cause}, and "check" says why` };
   });
 }
 
@@ -58,19 +58,14 @@ export function unplacedIn({ groups, sizing: { packing, layout } }: Outcome): Un
 }
 
 export function fixesFor({ packing, layout }: Sizing): string[] {
-  const groups = packing.pendingGroups.filter(isCertain);
-  if (groups.length === 0) return [];
   const grown = layout.packing;
-  const raises = poolsOf(packing.scenario, groups).flatMap(
-    (pool) => growthTo(grown, pool, { groups, limit: { kind: 'nodes' }, packing }) ?? [],
-  );
   const growthFix = growthAdvisor();
   const otherwise = beyondHelp(grown).flatMap((group) => {
     const limit = limitOn(group, grown);
     const isAboutDomains = limit.kind === 'anti-affinity' || limit.kind === 'spread';
     return isAboutDomains ? growthFix({ groups: [group], limit, packing: grown }) : [];
   });
-  return unique([...raises, ...otherwise]);
+  return unique([...limitsToRaise(packing, grown), ...otherwise]);
 }
 
 /** Whether each proof that it cannot fit is about a workload whose finding was acknowledged. */
@@ -100,6 +95,7 @@ function limitOn(group: PodGroup, { scenario }: Packing): Limit {
 }
 
 function reasonFor(group: JointGroup, grown: Packing): string {
+  if (isCutShort(grown)) return 'they are far more than any cluster holds, and were not all packed';
   const limit = limitOn(group, grown);
   if (limit.kind === 'arrangement') return 'no place was found beside the other pods';
   const isCutOff = limit.kind === 'nodes' && group.volumes.length > 0;

@@ -1,9 +1,8 @@
-import { bulkOfSize, MachineChoice, onlyValueOf, typeOf } from './machine-choice';
-import { compareText, groupBy, sortBy, sumBy, unique } from '../../model/collections';
+import { bulkOfSize, MachineChoice, typeOf } from './machine-choice';
+import { compareText, groupBy, sortBy, sumBy } from '../../model/collections';
 import { Host } from '../../model/host';
 import { minNodesOf, nodesOf, Pool } from '../../model/pool';
 import { someOf } from '../../model/text';
-import { LABEL } from '../../model/well-known';
 import { AT_LEAST, Load, Sized } from '../../scheduling/load';
 import { NewNode } from '../new-node';
 import { Binding, Packing } from '../packing';
@@ -21,8 +20,6 @@ export interface PackedNode {
   readonly reserved: Load;
   readonly agents: Load;
   readonly type?: string;
-  /** Absent when any of its pool's zones would do. */
-  readonly zone?: string;
   /** For an hour. */
   readonly price?: number;
 }
@@ -100,7 +97,6 @@ export class Layout {
       isNew: false,
       reserved: snapshot.loadOf(node),
       agents: scenario.snapshot.loadOf(node),
-      zone: node.labels.get(LABEL.zone),
     }));
   }
 
@@ -108,13 +104,11 @@ export class Layout {
     const { node, template } = newNode;
     const { shapes, load } = newNode.withDoubtfulAgents() ?? newNode;
     const allowance = this.packing.spending.allowanceFor(newNode, 'lower');
-    const zones = unique(shapes.map((shape) => onlyValueOf(LABEL.zone, shape)));
     return {
       ...this.describe(node, template.headroom.pool, this.choice.sizeFor(shapes, load, allowance)),
       isNew: true,
       reserved: load,
       agents: template.agents.load,
-      zone: zones.length === 1 ? zones[0] : undefined,
     };
   }
 

@@ -42,10 +42,15 @@ export function zoneLosses({ base }: Snapshot, groups: readonly WorkloadGroup[])
       group.fitted.possible.some(({ pool }) => movers.has(pool))
         ? { ...group, mayRunElsewhere: true }
         : group;
+    const snapshot = Snapshot.empty(base.inventory, left, base.daemonSets);
+    const survivors = new Set(snapshot.nodes.map(({ name }) => name));
+    // A static pod belongs to its kubelet, and needs no room once that is gone.
+    const goesWithItsNode = ({ fitted, pod: { nodeName } }: WorkloadGroup): boolean =>
+      fitted.workload.admitted && nodeName !== undefined && !survivors.has(nodeName);
     return {
       zone,
-      snapshot: Snapshot.empty(base.inventory, left, base.daemonSets),
-      groups: groups.map(inDoubt),
+      snapshot,
+      groups: groups.filter((group) => !goesWithItsNode(group)).map(inDoubt),
     };
   });
 }
