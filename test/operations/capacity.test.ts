@@ -155,7 +155,7 @@ describe('the scenarios', () => {
     const report = capacityOf([web], [sharedPool('general')]);
     expect(report.scenarios.map(({ fits }) => fits)).toEqual(times(4, () => 'unproved'));
     expect(report.unjudged.flatMap(({ reasons }) => reasons)).toEqual([
-      'the pool does not declare its cpu',
+      expect.stringMatching(/^the pool does not declare its cpu/),
       "its zones are not known, so a zone's loss was not judged",
     ]);
     expect(capacityOf([web], [general()], { isPartial: true }).steady.fits).toBe('unproved');

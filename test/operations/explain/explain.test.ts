@@ -317,7 +317,10 @@ describe('the nodes', () => {
       expect.stringContaining('2 nodes have 5 free, at most 3 each'),
       holders,
     ]);
-    expect(one([...full, pending('p', asking({ cpu: 6 }))]).notes).toEqual([holders]);
+    expect(one([...full, pending('p', asking({ cpu: 6 }))]).notes).toEqual([
+      holders,
+      'Adding 1 node to general in any zone would make room for it.',
+    ]);
   });
 
   test('say whose taint is in the way', () => {

@@ -160,7 +160,9 @@ test.each([
   const nodes = ['n1', 'n2'];
   const pods = web([...nodes, ...Array(pending).fill(undefined)], asking({ cpu: '5' }));
   const [{ notes }] = explained([...nodes.map((name) => nodeObject(name)), ...pods]);
-  expect(notes).toEqual([expect.stringContaining(note)]);
+  expect(notes.filter((each) => each.startsWith('There is'))).toEqual([
+    expect.stringContaining(note),
+  ]);
 });
 
 test.each([
