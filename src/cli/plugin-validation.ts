@@ -7,6 +7,7 @@ import { Problem, refuse, UserError } from '../model/problem';
 import { Field } from '../model/read/field';
 import { Severity } from '../model/settings';
 import { didYouMean } from '../model/spelling';
+import { groupByCause } from '../report/causes';
 import { summarizeCheck } from '../report/check-text';
 import { describeStrayFiles } from '../report/partial';
 import { safeLine, safeText } from '../report/plain-text';
@@ -54,28 +55,26 @@ export function validateManifests({ manifests, report }: Context, properties: un
 
   const result = checkView(view);
   const names = new Map(view.workloads.map(({ path, name }) => [path, name]));
-  for (const finding of result.findings) {
-    if (finding.severity === Severity.INFO) continue;
-    report.addViolation(violationOf(finding, names.get(finding.path) ?? finding.path));
-  }
+  const findings = result.findings.filter(({ severity }) => severity !== Severity.INFO);
+  for (const alike of groupByCause(findings)) report.addViolation(violationOf(alike, names));
   const status = fails(result, failOnWarning) ? 'failure' : 'success';
   const { strayFiles } = view;
   const note = strayFiles.length > 0 && { Note: safeLine(describeStrayFiles(strayFiles)) };
   report.submit(status, { Result: summarizeCheck(result), ...note });
 }
 
-function violationOf(finding: Finding, name: string): Violation {
-  const { rule, severity, path, message, fix, file, line } = finding;
-  const resource = {
-    resourceName: safeLine(name),
-    manifestPath: file,
-    locations: line === undefined ? [] : [`line ${line}`],
-  };
+function violationOf(alike: readonly Finding[], names: ReadonlyMap<string, string>): Violation {
+  const { rule, severity, path, message, fix } = alike[0];
+  const resources = alike.map((finding) => ({
+    resourceName: safeLine(names.get(finding.path) ?? finding.path),
+    manifestPath: finding.file,
+    locations: finding.line === undefined ? [] : [`line ${finding.line}`],
+  }));
   return {
     ruleName: `${rule} (${severity})`,
     recommendation: `${safeLine(path)} ${safeText(message).replaceAll('\n', '\n    ')}`,
     fix: safeText(fix),
-    violatingResources: [resource],
+    violatingResources: resources,
   };
 }
 

@@ -1,5 +1,5 @@
 import { writeOut } from './standard-output';
-import { NO_PAINT, Paint, safeLine, Style } from '../report/plain-text';
+import { NO_PAINT, Paint, safeLine, Style, TextStyle } from '../report/plain-text';
 
 export const EXIT = { findings: 1, badInput: 2, crash: 3 } as const;
 
@@ -13,6 +13,11 @@ const REDRAW_MILLISECONDS = 100;
 export function stdoutPaint(): Paint {
   if (!isTerminal(process.stdout) || process.env.NO_COLOR) return NO_PAINT;
   return (style, text) => `\u001b[${CODES[style]}m${text}\u001b[0m`;
+}
+
+/** For `-o text`, or with `wide` for `-o wide`. */
+export function stdoutStyle(wide: boolean): TextStyle {
+  return { paint: stdoutPaint(), wide, wholeIn: '-o wide' };
 }
 
 /** Writes a command's answer, given as one text or as lines, and ends it with a line break. */

@@ -1,5 +1,6 @@
-import { findingTotals, SEVERITY_STYLES } from './findings';
-import { indent, joinParagraphs, Paint, safeLine, table } from './plain-text';
+import { findingBlocks } from './check-text';
+import { findingTotals } from './findings';
+import { indent, joinParagraphs, namesIn, safeLine, table, TextStyle } from './plain-text';
 import { groupBy, unique } from '../model/collections';
 import { count, someOf } from '../model/text';
 import { AgentCoverage, AgentMiss } from '../operations/audit/agents';
@@ -7,68 +8,68 @@ import { AuditReport } from '../operations/audit/audit';
 import { PoolSummary } from '../operations/audit/pool-summary';
 import { TaintAccess, TolerantWorkload } from '../operations/audit/taint-access';
 import { describeOrigin } from '../operations/taint-origin';
-import { Finding } from '../rules/finding';
 
-export interface AuditTextOptions {
+export interface AuditStyle extends TextStyle {
   /** Name every workload that gets past a taint, and not just the first few. */
   readonly listAll: boolean;
-  readonly paint: Paint;
 }
 
 /** So that the report of the largest cluster is still a few screens. */
-const MOST = { pools: 40, taints: 40, agents: 40, linesOfOne: 6, findingsOfRule: 10 };
+const MOST_ENTRIES = 40;
+const MOST_LINES_OF_ENTRY = 6;
 
 /** Nearly every node has these, so they would only hide the others. */
 const USUAL_LABELS = ['kubernetes.io/os=linux', 'kubernetes.io/arch=amd64'];
 
-export function auditText(report: AuditReport, { listAll, paint }: AuditTextOptions): string[] {
+export function auditText(report: AuditReport, style: AuditStyle): string[] {
   const section = (heading: string, lines: readonly string[]): string[] =>
-    lines.length === 0 ? [] : [paint('bold', heading), ...indent(lines)];
+    lines.length === 0 ? [] : [style.paint('bold', heading), ...indent(lines)];
   return joinParagraphs([
-    section('Pools', poolSection(report.pools)),
-    section('Taints', taintSection(report, listAll)),
-    section('Agents', agentSection(report)),
-    ...findingParagraphs(report.findings, paint),
-    closingLines(report, listAll),
+    ...findingBlocks(report.findings, style).map((block) => block.split('\n')),
+    section('Pools', poolSection(report.pools, style)),
+    section('Taints', taintSection(report, style)),
+    section('Agents', agentSection(report, style)),
+    closingLines(report, style.listAll),
   ]);
 }
 
-function poolSection(pools: readonly PoolSummary[]): string[] {
+function poolSection(pools: readonly PoolSummary[], style: AuditStyle): string[] {
   if (pools.length === 0) return ['no node matches'];
   const heading = ['POOL', 'NODES', 'TAINTS', 'LABELS'];
-  const rows = pools.slice(0, MOST.pools).flatMap(poolRows);
-  return [...table([heading, ...rows]), ...leftOutNote(pools, MOST.pools, 'pool')];
+  const rows = firstEntries(pools, style).flatMap((pool) => poolRows(pool, style));
+  return [...table([heading, ...rows]), ...leftOutNote(pools, 'pool', style)];
 }
 
 /** A pool's taints and labels are listed side by side, one of each to a row. */
-function poolRows({ name, nodes, taints, labels }: PoolSummary): string[][] {
+function poolRows({ name, nodes, taints, labels }: PoolSummary, style: AuditStyle): string[][] {
   const allTaints = taints.map(({ taint, nodeCount }) =>
     nodeCount < nodes.length ? `${taint} (on ${nodeCount})` : taint,
   );
   const allLabels = Object.entries(labels)
     .map((label) => label.join('='))
     .filter((label) => !USUAL_LABELS.includes(label));
-  const taintCells = allTaints.length > 0 ? capped(allTaints) : ['none'];
-  const labelCells = capped(allLabels);
+  const taintCells = allTaints.length > 0 ? capped(allTaints, style) : ['none'];
+  const labelCells = capped(allLabels, style);
   return Array.from({ length: Math.max(taintCells.length, labelCells.length) }, (_, row) => {
     const poolCells = row === 0 ? [name, String(nodes.length)] : ['', ''];
     return [...poolCells, taintCells[row] ?? '', labelCells[row] ?? ''];
   });
 }
 
-function taintSection({ taints, workloadCount }: AuditReport, listAll: boolean): string[] {
-  const knowsWorkloads = workloadCount > 0 || listAll;
-  const lines = taints.slice(0, MOST.taints).flatMap((access) => {
-    const origin = capped(describeOrigin(access));
+function taintSection({ taints, workloadCount }: AuditReport, style: AuditStyle): string[] {
+  const knowsWorkloads = workloadCount > 0 || style.listAll;
+  const listAll = style.listAll || style.wide;
+  const lines = firstEntries(taints, style).flatMap((access) => {
+    const origin = capped(describeOrigin(access), style);
     const tolerant = knowsWorkloads ? tolerantLines(access.toleratedBy, listAll) : [];
-    return [taintHeadline(access), ...indent([...origin, ...tolerant])];
+    return [taintHeadline(access, style), ...indent([...origin, ...tolerant])];
   });
-  return [...lines.map(safeLine), ...leftOutNote(taints, MOST.taints, 'taint')];
+  return [...lines.map(safeLine), ...leftOutNote(taints, 'taint', style)];
 }
 
-function taintHeadline({ taint, nodeCount, pools }: TaintAccess): string {
+function taintHeadline({ taint, nodeCount, pools }: TaintAccess, style: AuditStyle): string {
   if (nodeCount === 0) return `${taint}, on no node`;
-  return `${taint}, on ${count(nodeCount, 'node')} of ${someOf(pools)}`;
+  return `${taint}, on ${count(nodeCount, 'node')} of ${namesIn(pools, style)}`;
 }
 
 function tolerantLines(workloads: readonly TolerantWorkload[], listAll: boolean): string[] {
@@ -85,46 +86,34 @@ function describeTolerant({ path, seconds }: TolerantWorkload): string {
   return seconds === undefined ? path : `${path} (for ${seconds} s)`;
 }
 
-function agentSection({ agents, nodeCount }: AuditReport): string[] {
+function agentSection({ agents, nodeCount }: AuditReport, style: AuditStyle): string[] {
   const withMisses = agents.filter(({ misses }) => misses.length > 0);
   const everywhere = agents.filter(({ misses }) => misses.length === 0).map(({ path }) => path);
   const lines = [
-    ...withMisses.slice(0, MOST.agents).flatMap((agent) => agentLines(agent, nodeCount)),
-    ...leftOutNote(withMisses, MOST.agents, 'agent'),
+    ...firstEntries(withMisses, style).flatMap((agent) => agentLines(agent, nodeCount, style)),
+    ...leftOutNote(withMisses, 'agent', style),
   ];
-  if (everywhere.length > 0 && nodeCount > 0) lines.push(`on every node: ${someOf(everywhere)}`);
+  if (everywhere.length > 0 && nodeCount > 0) {
+    lines.push(`on every node: ${namesIn(everywhere, style)}`);
+  }
   return lines.map(safeLine);
 }
 
-function agentLines({ path, nodeCount, misses }: AgentCoverage, total: number): string[] {
+function agentLines({ path, nodeCount, misses }: AgentCoverage, total: number, style: AuditStyle): string[] {
   const byTaints = misses.filter(({ bySelector }) => !bySelector);
   const unselected = misses.filter(({ bySelector }) => bySelector);
-  const details = [...capped(byTaints.map(describeMiss))];
+  const details = [...capped(byTaints.map((miss) => describeMiss(miss, style)), style)];
   if (unselected.length > 0) {
     const nodes = unselected.reduce((sum, miss) => sum + miss.nodes.length, 0);
     const pools = unique(unselected.map(({ pool }) => pool));
-    details.push(`does not select ${count(nodes, 'node')} of ${someOf(pools)}`);
+    details.push(`does not select ${count(nodes, 'node')} of ${namesIn(pools, style)}`);
   }
   return [`${path}, on ${nodeCount} of ${count(total, 'node')}`, ...indent(details)];
 }
 
-function describeMiss({ nodes, pool, reasons }: AgentMiss): string {
-  return `misses ${someOf(nodes)} of ${pool}: ${reasons.slice(0, 2).join('; ')}`;
-}
-
-function findingParagraphs(findings: readonly Finding[], paint: Paint): string[][] {
-  const byKind = groupBy(findings, ({ severity, rule }) => `${severity} ${rule}`);
-  return [...byKind.values()].flatMap((ofKind) => [
-    ...ofKind.slice(0, MOST.findingsOfRule).map((finding) => findingLines(finding, paint)),
-    leftOutNote(ofKind, MOST.findingsOfRule, `${ofKind[0].rule} finding`),
-  ]);
-}
-
-function findingLines({ severity, rule, path, message, fix }: Finding, paint: Paint): string[] {
-  const [headline, ...details] = `${path} ${message}`.split('\n');
-  const label = paint(SEVERITY_STYLES[severity], `${severity} ${rule}`);
-  const body = [...details, `fix: ${fix}`].map(safeLine);
-  return [`${label}: ${safeLine(headline)}`, ...indent(body)];
+function describeMiss({ nodes, pool, reasons }: AgentMiss, style: AuditStyle): string {
+  const shown = style.wide ? reasons : reasons.slice(0, 2);
+  return `misses ${namesIn(nodes, style)} of ${pool}: ${shown.join('; ')}`;
 }
 
 function closingLines(report: AuditReport, listAll: boolean): string[] {
@@ -137,14 +126,18 @@ function closingLines(report: AuditReport, listAll: boolean): string[] {
 }
 
 /** The lines of one entry. If they are too many, the last counts those left out. */
-function capped(lines: readonly string[]): readonly string[] {
-  if (lines.length <= MOST.linesOfOne) return lines;
-  const shown = lines.slice(0, MOST.linesOfOne - 1);
+function capped(lines: readonly string[], { wide }: AuditStyle): readonly string[] {
+  if (wide || lines.length <= MOST_LINES_OF_ENTRY) return lines;
+  const shown = lines.slice(0, MOST_LINES_OF_ENTRY - 1);
   return [...shown, `and ${lines.length - shown.length} more`];
 }
 
-function leftOutNote(all: readonly unknown[], shown: number, what: string): string[] {
-  if (all.length <= shown) return [];
-  const rest = count(all.length - shown, `more ${what}`);
-  return [`and ${rest}: narrow with -l or --taint, or see -o json`];
+function firstEntries<T>(all: readonly T[], { wide }: AuditStyle): readonly T[] {
+  return wide ? all : all.slice(0, MOST_ENTRIES);
+}
+
+function leftOutNote(all: readonly unknown[], what: string, style: AuditStyle): string[] {
+  const rest = all.length - firstEntries(all, style).length;
+  if (rest === 0) return [];
+  return [`and ${count(rest, `more ${what}`)}: narrow with -l or --taint, or see ${style.wholeIn}`];
 }

@@ -1,11 +1,9 @@
 import { ALLOWANCE, outlineCapacity, Section } from './capacity-outline';
 import { findingEntries } from './check-markdown';
-import { findingBlocks } from './check-text';
-import { SEVERITY_STYLES } from './findings';
+import { reportBlocks } from './check-text';
 import { fitComment, markdownTable, markdownText } from './markdown';
-import { formatJson } from './json';
 import { partialJson, partialMarkdown, partialText } from './partial';
-import { indent, joinParagraphs, Paint, safeLine, Style, table } from './plain-text';
+import { indent, joinParagraphs, safeLine, Style, table, TextStyle } from './plain-text';
 import { Gap } from '../model/view';
 import { ScenarioChange } from '../operations/capacity/changes';
 import { CapacityReport } from '../operations/capacity/types';
@@ -25,17 +23,16 @@ const VERDICT_STYLES: Record<Section['fits'], Style> = {
 
 export function formatCapacityText(
   { report, changes, missing }: CapacityOutput,
-  paint: Paint,
+  style: TextStyle,
 ): string[] {
+  const { paint } = style;
   const sections = outlineCapacity(report, changes).map(
     ({ title, fits, summary, rows, remarks }) => [
       `${paint('bold', safeLine(title))}: ${paint(VERDICT_STYLES[fits], summary)}`,
       ...indent([...table(rows), ...remarks.map(safeLine)]),
     ],
   );
-  const findings = findingBlocks(report, (severity, text) =>
-    paint(SEVERITY_STYLES[severity], text),
-  );
+  const findings = reportBlocks(report, style);
   return [
     ...partialText(missing, paint),
     ...joinParagraphs([...sections, ...findings.map((block) => [block]), [ALLOWANCE]]),
@@ -56,6 +53,6 @@ export function formatCapacityMarkdown({ report, changes, missing }: CapacityOut
   ]);
 }
 
-export function formatCapacityJson({ report, changes, missing }: CapacityOutput): Iterable<string> {
-  return formatJson({ ...report, changes, ...partialJson(missing) });
+export function capacityData({ report, changes, missing }: CapacityOutput): object {
+  return { ...report, changes, ...partialJson(missing) };
 }

@@ -1,3 +1,4 @@
+import { describeOthers, groupByCause, messageParts } from './causes';
 import { summarizeCheck } from './check-text';
 import { acknowledgementDetails, Findings, sourceOf } from './findings';
 import { fitComment, markdownBlock, markdownCode, markdownText } from './markdown';
@@ -16,21 +17,26 @@ export function formatCheckMarkdown(report: CheckReport, missing: readonly Gap[]
 /** For `fitComment`: the findings, those that were acknowledged, and what was not judged. */
 export function findingEntries(report: Findings): string[][] {
   return [
-    ...report.findings.map(findingLines),
+    ...groupByCause(report.findings).map(causeLines),
     ...listEntries('Acknowledged', report.acknowledged.map(acknowledgedItem)),
     ...listEntries('Not fully judged', report.unjudged.map(unjudgedItem)),
   ];
 }
 
-function findingLines(finding: Finding): string[] {
-  const { severity, rule, path, message, fix } = finding;
-  const [headline, ...details] = message.split('\n');
+function causeLines([finding, ...others]: readonly Finding[]): string[] {
+  const { severity, rule, path, fix } = finding;
+  const { headline, cause, evidence } = messageParts(finding, false);
   const source = sourceOf(finding);
   const place = source === undefined ? '' : ` (${markdownCode(source)})`;
   const label = `**${severity}** ${markdownCode(rule)}`;
   const lines = ['', `${label}: ${markdownCode(path)} ${markdownText(headline)}${place}`];
-  if (details.length > 0) lines.push('', ...markdownBlock(details));
-  return [...lines, '', `> Fix: ${markdownText(fix)}`];
+  const paths = others.map((other) => other.path);
+  const rest = paths.length > 0 ? [...evidence, describeOthers(paths)] : evidence;
+  return [...lines, ...blockOf(cause), '', `> Fix: ${markdownText(fix)}`, ...blockOf(rest)];
+}
+
+function blockOf(lines: readonly string[]): string[] {
+  return lines.length > 0 ? ['', ...markdownBlock(lines)] : [];
 }
 
 function acknowledgedItem(finding: AcknowledgedFinding): string {

@@ -1,7 +1,6 @@
 import { formatCheckReport } from './check-text';
-import { SEVERITY_STYLES } from './findings';
 import { partialText } from './partial';
-import { Paint } from './plain-text';
+import { TextStyle } from './plain-text';
 import { Gap } from '../model/view';
 import { CheckReport } from '../rules/finding';
 
@@ -9,10 +8,7 @@ import { CheckReport } from '../rules/finding';
 export function formatCheckText(
   report: CheckReport,
   missing: readonly Gap[],
-  paint: Paint,
+  style: TextStyle,
 ): string[] {
-  return [
-    ...partialText(missing, paint),
-    formatCheckReport(report, (severity, text) => paint(SEVERITY_STYLES[severity], text)),
-  ];
+  return [...partialText(missing, style.paint), formatCheckReport(report, style)];
 }

@@ -1,11 +1,16 @@
+import { describeOthers } from './causes';
 import { fixLines } from './fixes';
-import { indent, joinParagraphs, Paint, safeLine, table } from './plain-text';
-import { sumBy } from '../model/collections';
-import { count, someOf } from '../model/text';
+import { indent, joinParagraphs, namesIn, Paint, safeLine, table, TextStyle } from './plain-text';
+import { groupBy, sumBy, unique } from '../model/collections';
+import { count, MOST_NAMED, someOf } from '../model/text';
+import { objectId } from '../model/workload';
 import { Explanation, NodeGroup } from '../operations/explain/explanation';
 import { DecodedMessage } from '../operations/explain/message';
 import { describeOrigin } from '../operations/taint-origin';
 
+type KnownTaint = Explanation['taints'][number];
+
+const MOST_ANSWERS = 20;
 const MOST_GROUPS = 8;
 
 const AFTER_MESSAGES =
@@ -16,11 +21,16 @@ const AFTER_MESSAGES =
 export function explainText(
   explanations: readonly Explanation[],
   namespace: string | undefined,
-  paint: Paint,
+  style: TextStyle,
 ): string[] {
   if (explanations.length === 0) return [nothingPending(namespace)];
-  const paragraphs = explanations.map((explanation) => explanationLines(explanation, paint));
-  return joinParagraphs([...paragraphs, totalLines(explanations)]);
+  const answers = style.wide ? explanations.map((each) => [each]) : sharedAnswers(explanations);
+  const shown = style.wide ? answers : answers.slice(0, MOST_ANSWERS);
+  return joinParagraphs([
+    ...shown.map((alike) => answerLines(alike, style)),
+    leftOutLines(answers.slice(shown.length).flat(), style),
+    totalLines(explanations),
+  ]);
 }
 
 /** What `explain --message` makes of messages that were pasted in. */
@@ -52,33 +62,66 @@ function totalLines(explanations: readonly Explanation[]): string[] {
   return totals.filter((line) => line !== false);
 }
 
-function explanationLines(explanation: Explanation, paint: Paint): string[] {
-  const { namespace, workload, state, stuck, summary, notes, groups, fixes } = explanation;
-  const label = paint(stuck ? 'red' : 'yellow', state);
-  const name = paint('bold', safeLine(`${workload.kind}/${namespace}/${workload.name}`));
-  const remarks = [...notes, ...taintOrigins(explanation), ...schedulerRemark(explanation)];
+/** Puts together the workloads with one cause. A few stay apart, as each has its own commands. */
+function sharedAnswers(explanations: readonly Explanation[]): Explanation[][] {
+  const causeOf = ({ state, stuck, summary, groups, notes, fixes }: Explanation): string => {
+    const cause = groups[0]?.reasons ?? notes;
+    return JSON.stringify([state, stuck, summary, cause, fixes.map((fix) => fix.summary)]);
+  };
+  return [...groupBy(explanations, causeOf).values()].flatMap((alike) =>
+    alike.length > MOST_NAMED ? [alike] : alike.map((each) => [each]),
+  );
+}
+
+function leftOutLines(explanations: readonly Explanation[], { wholeIn }: TextStyle): string[] {
+  if (explanations.length === 0) return [];
+  const more = count(explanations.length, 'more answer');
+  return [safeLine(`${more}, for ${someOf(unique(explanations.map(nameOf)))}: see ${wholeIn}`)];
+}
+
+/** The cause, which is the nearest miss and the notes, then the fixes, then the evidence. */
+function answerLines([first, ...others]: readonly Explanation[], style: TextStyle): string[] {
+  const { state, stuck, summary, notes, fixes } = first;
+  const { paint } = style;
+  const nearest = first.groups.slice(0, 1);
+  const farther = first.groups.slice(1);
+  const listed = style.wide ? farther : farther.filter(isSelected).slice(0, MOST_GROUPS - 1);
+  const rows = table([...nearest, ...listed].flatMap(groupRows));
+  const causeRowCount = nearest[0]?.reasons.length ?? 0;
+  const nearTaints = taintsOn(nearest, first);
+  // An owner is someone to ask for room. Who sets a taint matters only on the nearest miss.
+  const farTaints = taintsOn(listed, first).filter(
+    (origin) => origin.owners && !nearTaints.includes(origin),
+  );
+
   const details = [
-    ...podLines(explanation),
-    ...groupLines(groups),
-    ...remarks.map(safeLine),
+    ...podLines(first, style),
+    ...rows.slice(0, causeRowCount),
+    ...[...notes, ...nearTaints.flatMap(originLines)].map(safeLine),
     ...fixLines(fixes, paint),
+    ...rows.slice(causeRowCount),
+    ...foldedLines(farther.filter((group) => !listed.includes(group)), style),
+    ...[...farTaints.flatMap(originLines), ...schedulerRemark(first)].map(safeLine),
+    ...otherWorkloadLines(others, style),
   ];
+  const label = paint(stuck ? 'red' : 'yellow', state);
+  const name = paint('bold', safeLine(nameOf(first)));
   return [`${label}: ${name} ${safeLine(summary)}`, ...indent(details)];
 }
 
-function podLines({ workload, pods }: Explanation): string[] {
+function nameOf({ namespace, workload }: Explanation): string {
+  return objectId(workload.kind, namespace, workload.name);
+}
+
+function isSelected({ selected }: NodeGroup): boolean {
+  return selected;
+}
+
+function podLines({ workload, pods }: Explanation, style: TextStyle): string[] {
   const isNamedInHeadline = workload.kind === 'Pod' && pods.length === 1;
   if (pods.length === 0 || isNamedInHeadline) return [];
   const label = pods.length === 1 ? 'pod' : `${pods.length} pods alike`;
-  return [safeLine(`${label}: ${someOf(pods)}`)];
-}
-
-function groupLines(groups: readonly NodeGroup[]): string[] {
-  const lines = table(groups.slice(0, MOST_GROUPS).flatMap(groupRows));
-  const rest = groups.slice(MOST_GROUPS).reduce((sum, { nodeCount }) => sum + nodeCount, 0);
-  if (rest === 0) return lines;
-  const miss = rest > 1 ? 'miss' : 'misses';
-  return [...lines, `and ${count(rest, 'node')} that ${miss} by more: see -o json`];
+  return [safeLine(`${label}: ${namesIn(pods, style)}`)];
 }
 
 function groupRows({ pool, nodeCount, nodes, reasons }: NodeGroup): string[][] {
@@ -86,15 +129,34 @@ function groupRows({ pool, nodeCount, nodes, reasons }: NodeGroup): string[][] {
   return reasons.map((reason, row) => (row === 0 ? [pool, which, reason] : ['', '', reason]));
 }
 
-function* taintOrigins({ taints, groups }: Explanation): Iterable<string> {
-  for (const origin of taints) {
-    // An owner is someone to ask for room. Who sets a well-known taint matters only on the
-    // nearest miss.
-    const relevant = groups.slice(0, origin.owners ? MOST_GROUPS : 1);
-    const reasons = relevant.flatMap((group) => group.reasons);
-    if (!reasons.some((reason) => reason.endsWith(` ${origin.taint}`))) continue;
-    yield* describeOrigin(origin).map((clause) => `${origin.taint} ${clause}`);
-  }
+function foldedLines(groups: readonly NodeGroup[], { wholeIn }: TextStyle): string[] {
+  const describe = (some: readonly NodeGroup[]): string => {
+    const nodes = count(sumBy(some, ({ nodeCount }) => nodeCount), 'node');
+    return safeLine(`${nodes} of ${someOf(unique(some.map(({ pool }) => pool)))}`);
+  };
+  const selected = groups.filter(isSelected);
+  const unselected = groups.filter((group) => !isSelected(group));
+  const lines = [
+    selected.length > 0 && `it is further from fitting ${describe(selected)}: see ${wholeIn}`,
+    unselected.length > 0 && `it does not select ${describe(unselected)}: see ${wholeIn}`,
+  ];
+  return lines.filter((line) => line !== false);
+}
+
+function otherWorkloadLines(others: readonly Explanation[], { wholeIn }: TextStyle): string[] {
+  if (others.length === 0) return [];
+  const hasCommands = others[0].fixes.some(({ commands }) => commands.length > 0);
+  const pointer = hasCommands ? `; ${wholeIn} gives each its own commands` : '';
+  return [safeLine(describeOthers(others.map(nameOf)) + pointer)];
+}
+
+function taintsOn(groups: readonly NodeGroup[], { taints }: Explanation): KnownTaint[] {
+  const reasons = groups.flatMap((group) => group.reasons);
+  return taints.filter(({ taint }) => reasons.some((reason) => reason.endsWith(` ${taint}`)));
+}
+
+function originLines(origin: KnownTaint): string[] {
+  return describeOrigin(origin).map((clause) => `${origin.taint} ${clause}`);
 }
 
 /** The scheduler's last message, unless it only repeats what we have said. */

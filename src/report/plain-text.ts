@@ -3,6 +3,7 @@
  * decide nothing. Names and messages come from users, so each format has one place that escapes
  * them: this file for a terminal, and `markdown.ts` for Markdown.
  */
+import { list, someOf } from '../model/text';
 
 /** Control characters, and those that reorder a line or start a new one. */
 const UNSAFE = /[\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
@@ -14,6 +15,20 @@ export type Style = 'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan';
 export type Paint = (style: Style, text: string) => string;
 
 export const NO_PAINT: Paint = (_, text) => text;
+
+/** How a report is written for a terminal. */
+export interface TextStyle {
+  readonly paint: Paint;
+  /** Nothing is folded or cut. */
+  readonly wide: boolean;
+  /** Where to send the reader for what is left out, such as `-o wide`. */
+  readonly wholeIn: string;
+}
+
+/** The first few of the names, or all when wide. */
+export function namesIn(names: readonly string[], { wide }: Pick<TextStyle, 'wide'>): string {
+  return wide ? list(names) : someOf(names);
+}
 
 /**
  * One line in which control characters and escapes show as text, so that a name cannot drive the

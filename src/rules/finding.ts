@@ -29,6 +29,12 @@ export interface Finding {
   readonly pool?: string;
 
   /**
+   * The pools in `message` that the pod's selector or affinity rules out. Text folds their lines.
+   * @default - there are none
+   */
+  readonly unselectedPools?: string[];
+
+  /**
    * The file that holds the object.
    * @default - it was not read from a file
    */

@@ -22,6 +22,8 @@ interface Wording {
   /** Reads as a sentence after the path of the workload or pool. */
   readonly message: string;
   readonly fix: string;
+  /** Those of the pools in the message that the pod does not select. */
+  readonly unselectedPools?: string[];
   /** Replaces the rule's own for this one finding. The user's overrides still win. */
   readonly severity?: Severity;
 }

@@ -120,7 +120,7 @@ export function bySeverity(findings: readonly Finding[]): Finding[] {
 }
 
 function scoped(violation: Violation, rule: Pick<Rule, 'id' | 'severity'>): Scoped {
-  const { workload, pool, severity = rule.severity, message, fix } = violation;
+  const { workload, pool, severity = rule.severity, message, fix, unselectedPools } = violation;
   const { path, source } = workload ?? pool;
   // What was not seen of a pod may let it run, but cannot make what was seen valid.
   const isDoubtful =
@@ -132,6 +132,7 @@ function scoped(violation: Violation, rule: Pick<Rule, 'id' | 'severity'>): Scop
     message,
     fix,
     ...(pool && { pool: pool.name }),
+    ...(unselectedPools?.length && { unselectedPools }),
     ...source,
   };
   return [finding, (workload ?? pool.declared)?.acknowledgements ?? []];

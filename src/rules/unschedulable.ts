@@ -12,7 +12,7 @@ import { Workload } from '../model/workload';
 import { isTargeted } from '../scheduling/daemon-set';
 import { missRank } from '../scheduling/distance';
 import { guardingTaints, isHeldToDeclaredPools } from '../scheduling/intent';
-import { reasonsOfKind } from '../scheduling/reason';
+import { isSelection, reasonsOfKind } from '../scheduling/reason';
 import { describeFit } from '../scheduling/wording';
 import { FittedWorkload, HostsFit, PoolFit } from '../simulation/fit-workloads';
 import { nearestPools } from '../simulation/nearest-pools';
@@ -82,11 +82,13 @@ function fitsNowhere(fitted: FittedWorkload, context: RuleContext): Violation {
     ...shown.map((fit) => `${fit.pool.name.padEnd(width)}  ${describeFit(fit).join('; ')}`),
     ...(hidden > 0 ? [`and ${hidden} more pools, none of them nearer`] : []),
   ];
+  const unselected = shown.filter(({ reasons }) => reasons.some(isSelection));
   return {
     workload,
     pool: shown[0].pool,
     message: lines.join('\n'),
     fix: fixFor(fitted, shown[0], context),
+    unselectedPools: unselected.map(({ pool }) => pool.name),
   };
 }
 

@@ -56,7 +56,7 @@ describe('--message -', () => {
 test.each([
   [[], 'Usage:'],
   [['chek'], 'Did you mean check?'],
-  [['check', '-o', 'xml'], 'Allowed choices are text, json, sarif, markdown'],
+  [['check', '-o', 'xml'], 'Allowed choices are text, wide, json, yaml, sarif, markdown'],
   [['check', '-f', 'x', '--context', 'prod'], 'add --live'],
   [['check', '-f', 'x', '-l', 'a in b'], '-l: the selector'],
   [['check', '-f', 'x', '-n', '../a'], 'is not a namespace'],

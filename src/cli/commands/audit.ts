@@ -3,15 +3,16 @@ import { keyFault, valueFault } from '../../model/names';
 import { refuse, UserError } from '../../model/problem';
 import { effectFault, parseTaint, Taint } from '../../model/taint';
 import { Toleration } from '../../model/toleration';
-import { audit } from '../../operations/audit/audit';
+import { Gap } from '../../model/view';
+import { audit, AuditReport } from '../../operations/audit/audit';
 import { refuseUnmatched } from '../../operations/audit/unmatched';
 import { auditText } from '../../report/audit-text';
-import { formatJson } from '../../report/json';
 import { partialJson, partialText } from '../../report/partial';
 import { fails } from '../check-view';
 import { requireNodes } from '../empty-view';
+import { Formats, usualFormats } from '../formats';
 import { addInputFlags, addOutputFlag, InputFlags, repeated, viewFor } from '../options';
-import { EXIT, print, stdoutPaint } from '../terminal';
+import { EXIT, print } from '../terminal';
 
 interface Flags extends InputFlags {
   readonly output: string;
@@ -20,11 +21,26 @@ interface Flags extends InputFlags {
   readonly failOnWarning?: boolean;
 }
 
+interface Answer {
+  readonly report: AuditReport;
+  readonly missing: readonly Gap[];
+  /** The question was about certain taints. */
+  readonly listAll: boolean;
+}
+
+const FORMATS: Formats<Answer> = usualFormats(
+  ({ report, missing, listAll }, style) => [
+    ...partialText(missing, style.paint),
+    ...auditText(report, { ...style, listAll }),
+  ],
+  ({ report, missing }) => ({ ...report, ...partialJson(missing) }),
+);
+
 export const summary = 'Which taints exist, who gets past them, and what has drifted?';
 
 export function define(command: Command): void {
   addInputFlags(command, { omit: ['namespace'], selects: 'nodes' });
-  addOutputFlag(command, ['text', 'json']);
+  addOutputFlag(command, Object.keys(FORMATS));
   command
     .option('-n, --namespace <name>', 'only the workloads of this namespace')
     .option('-A, --all-namespaces', 'the workloads of every namespace (the default)')
@@ -59,13 +75,8 @@ async function run(command: Command, flags: Flags): Promise<void> {
 
   const report = audit(view, { taints, tolerating, context, kubeconfig, now: Date.now() });
   if (fails(report, failOnWarning)) process.exitCode = EXIT.findings;
-  if (flags.output === 'json') {
-    print(formatJson({ ...report, ...partialJson(view.missing) }));
-    return;
-  }
-  const paint = stdoutPaint();
   const listAll = taints.length > 0 || tolerating !== undefined;
-  print([...partialText(view.missing, paint), ...auditText(report, { listAll, paint })]);
+  print(FORMATS[flags.output]({ report, missing: view.missing, listAll }));
 }
 
 /** A part that is left out matches anything, as in a toleration. */

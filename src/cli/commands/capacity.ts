@@ -5,13 +5,14 @@ import { capacityChanges } from '../../operations/capacity/changes';
 import { subjectOfBase, subjectOfView } from '../../operations/capacity/subject';
 import { CapacityReport, CapacityVerdict } from '../../operations/capacity/types';
 import {
+  capacityData,
   CapacityOutput,
-  formatCapacityJson,
   formatCapacityMarkdown,
   formatCapacityText,
 } from '../../report/capacity';
 import { fails } from '../check-view';
 import { requireNodes, requireWorkloads } from '../empty-view';
+import { Formats, usualFormats } from '../formats';
 import {
   addInputFlags,
   addOutputFlag,
@@ -20,7 +21,7 @@ import {
   repeated,
   viewFor,
 } from '../options';
-import { EXIT, print, stdoutPaint } from '../terminal';
+import { EXIT, print } from '../terminal';
 
 interface Flags extends InputFlags {
   readonly output: string;
@@ -29,9 +30,8 @@ interface Flags extends InputFlags {
   readonly failOnWarning?: boolean;
 }
 
-const FORMATS: Record<string, (output: CapacityOutput) => Iterable<string>> = {
-  text: (output) => formatCapacityText(output, stdoutPaint()),
-  json: formatCapacityJson,
+const FORMATS: Formats<CapacityOutput> = {
+  ...usualFormats(formatCapacityText, capacityData),
   markdown: formatCapacityMarkdown,
 };
 

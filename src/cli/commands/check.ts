@@ -3,11 +3,11 @@ import { Gap } from '../../model/view';
 import { formatCheckMarkdown } from '../../report/check-markdown';
 import { formatCheckSarif } from '../../report/check-sarif';
 import { formatCheckText } from '../../report/check-terminal';
-import { formatJson } from '../../report/json';
 import { partialJson } from '../../report/partial';
 import { CheckReport } from '../../rules/finding';
 import { checkChange, checkView, fails, unreadInScope } from '../check-view';
 import { requireDeclaredPools, requireNodes, requireWorkloads } from '../empty-view';
+import { Formats, usualFormats } from '../formats';
 import {
   addInputFlags,
   addOutputFlag,
@@ -17,21 +17,26 @@ import {
   viewFor,
 } from '../options';
 import { packageInfo } from '../package-info';
-import { EXIT, print, stdoutPaint } from '../terminal';
+import { EXIT, print } from '../terminal';
 
 interface Flags extends InputFlags {
   readonly output: string;
   readonly failOnWarning?: boolean;
 }
 
-type Format = (report: CheckReport, missing: readonly Gap[]) => Iterable<string>;
+interface Answer {
+  readonly report: CheckReport;
+  readonly missing: readonly Gap[];
+}
 
-const FORMATS: Record<string, Format> = {
-  text: (report, missing) => formatCheckText(report, missing, stdoutPaint()),
-  json: (report, missing) => formatJson({ ...report, ...partialJson(missing) }),
-  sarif: (report, missing) =>
+const FORMATS: Formats<Answer> = {
+  ...usualFormats<Answer>(
+    ({ report, missing }, style) => formatCheckText(report, missing, style),
+    ({ report, missing }) => ({ ...report, ...partialJson(missing) }),
+  ),
+  sarif: ({ report, missing }) =>
     formatCheckSarif(report, { ...packageInfo(), root: process.cwd(), missing }),
-  markdown: formatCheckMarkdown,
+  markdown: ({ report, missing }) => formatCheckMarkdown(report, missing),
 };
 
 export const summary = 'What is wrong with these workloads on these nodes?';
@@ -61,5 +66,5 @@ async function run(command: Command, flags: Flags): Promise<void> {
   if (base) requireDeclaredPools(base, view);
   const report = base ? checkChange(view, base) : checkView(view);
   if (fails(report, failOnWarning)) process.exitCode = EXIT.findings;
-  print(FORMATS[output](report, view.missing));
+  print(FORMATS[output]({ report, missing: view.missing }));
 }

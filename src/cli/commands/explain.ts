@@ -2,16 +2,18 @@ import { Command, Option } from 'commander';
 import { readStandardInput } from '../../input/read-files';
 import { UserError } from '../../model/problem';
 import { quote } from '../../model/text';
+import { View } from '../../model/view';
 import { explain } from '../../operations/explain/explain';
-import { decodeMessages } from '../../operations/explain/message';
+import { Explanation } from '../../operations/explain/explanation';
+import { DecodedMessage, decodeMessages } from '../../operations/explain/message';
 import { parseTarget } from '../../operations/explain/target';
 import { canExplainWithoutNodes } from '../../operations/explain/without-nodes';
 import { explainText, messageText } from '../../report/explain-text';
-import { formatJson } from '../../report/json';
 import { partialJson, partialText } from '../../report/partial';
 import { requireNodes, requirePods, requireScope } from '../empty-view';
+import { Formats, usualFormats } from '../formats';
 import { addInputFlags, addOutputFlag, InputFlags, viewFor } from '../options';
-import { EXIT, print, stdoutPaint } from '../terminal';
+import { EXIT, print } from '../terminal';
 
 interface Flags extends InputFlags {
   readonly output: string;
@@ -20,11 +22,29 @@ interface Flags extends InputFlags {
 
 const LONGEST_MESSAGE = 1024 * 1024;
 
+interface Answer {
+  readonly explanations: readonly Explanation[];
+  readonly view: View;
+}
+
+const FORMATS: Formats<Answer> = usualFormats(
+  ({ explanations, view }, style) => [
+    ...partialText(view.missing, style.paint),
+    ...explainText(explanations, view.scope.namespace, style),
+  ],
+  ({ explanations, view }) => ({ explanations, ...partialJson(view.missing) }),
+);
+
+const MESSAGE_FORMATS: Formats<DecodedMessage[]> = usualFormats(
+  (messages, { paint }) => messageText(messages, paint),
+  (messages) => ({ messages }),
+);
+
 export const summary = 'Why is this pod Pending, now?';
 
 export function define(command: Command): void {
   addInputFlags(command, { selects: 'pods' });
-  addOutputFlag(command, ['text', 'json']);
+  addOutputFlag(command, Object.keys(FORMATS));
   const message = new Option(
     '--message <text>',
     'decode a pasted event instead, with no cluster; - reads standard input',
@@ -70,13 +90,7 @@ async function explainPods(
     requireScope(view);
   }
   if (explanations.some(({ stuck }) => stuck)) process.exitCode = EXIT.findings;
-  if (output === 'json') {
-    print(formatJson({ explanations, ...partialJson(view.missing) }));
-    return;
-  }
-  const paint = stdoutPaint();
-  const lines = explainText(explanations, view.scope.namespace, paint);
-  print([...partialText(view.missing, paint), ...lines]);
+  print(FORMATS[output]({ explanations, view }));
 }
 
 function explainMessage(target: string | undefined, { message, output }: Flags): void {
@@ -104,5 +118,5 @@ function explainMessage(target: string | undefined, { message, output }: Flags):
         'such as "0/3 nodes are available: 3 Insufficient cpu."',
     });
   }
-  print(output === 'json' ? formatJson({ messages }) : messageText(messages, stdoutPaint()));
+  print(MESSAGE_FORMATS[output](messages));
 }

@@ -4,12 +4,12 @@ import { Severity } from '../../model/settings';
 import { Change, ChangeFlags, parseChange } from '../../operations/plan/change';
 import { planChange } from '../../operations/plan/plan';
 import { Verb, VERBS } from '../../operations/plan/types';
-import { formatJson } from '../../report/json';
 import { formatPlanMarkdown } from '../../report/plan-markdown';
 import { formatPlanText } from '../../report/plan-text';
 import { requireNodes } from '../empty-view';
+import { Formats, usualFormats } from '../formats';
 import { addInputFlags, addOutputFlag, viewFor } from '../options';
-import { EXIT, print, stdoutPaint } from '../terminal';
+import { EXIT, print } from '../terminal';
 
 const EXAMPLES = `
 Write what you would have written after "kubectl". Nothing is changed.
@@ -20,12 +20,13 @@ Write what you would have written after "kubectl". Nothing is changed.
 
 Exit status: 1 when something would be lost or may stay Pending, 2 for what kubectl would refuse.`;
 
-type Format = (plan: ReturnType<typeof planChange>) => Iterable<string>;
+type Plan = ReturnType<typeof planChange>;
 
-const FORMATS: Record<string, Format> = {
-  text: (plan) => formatPlanText(plan, false, stdoutPaint()),
-  wide: (plan) => formatPlanText(plan, true, stdoutPaint()),
-  json: (plan) => formatJson(plan),
+const FORMATS: Formats<Plan> = {
+  ...usualFormats<Plan>(
+    (plan, { wide, paint }) => formatPlanText(plan, wide, paint),
+    (plan) => plan,
+  ),
   markdown: (plan) => formatPlanMarkdown(plan),
 };
 

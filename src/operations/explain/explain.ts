@@ -70,7 +70,7 @@ function explainAlike(request: FixRequest, now: number): Explanation {
     pods: alike.flatMap((each) => each.actual?.name ?? []),
     missingPods: subject.missing?.count,
     ...answer,
-    notes: [...otherNodesNote(alike), ...notes],
+    notes: [...notes, ...otherNodesNote(alike)],
     groups,
     taints,
     fixes,

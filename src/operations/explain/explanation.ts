@@ -35,6 +35,8 @@ export interface Answer {
 export interface NodeGroup {
   readonly pool: string;
   readonly nodeCount: number;
+  /** Whether the pod's selector and affinity allow these nodes. */
+  readonly selected: boolean;
   /** The first few, nearest miss first. */
   readonly nodes: readonly string[];
   /** Those of the first node. */

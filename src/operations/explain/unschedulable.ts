@@ -10,7 +10,7 @@ import { groupBy, unique } from '../../model/collections';
 import { formatTaint } from '../../model/taint';
 import { count, someOf } from '../../model/text';
 import { View } from '../../model/view';
-import { taintsIn } from '../../scheduling/reason';
+import { isSelection, taintsIn } from '../../scheduling/reason';
 import { schedulerSentence } from '../../scheduling/scheduler-message';
 import { describeDoubt, describeReason } from '../../scheduling/wording';
 import { canAddNode, growthFor } from '../../simulation/growth';
@@ -98,6 +98,7 @@ function nodeGroupOf({ pool, classes, reasons }: MissedNodes): NodeGroup {
   return {
     pool: pool.name,
     nodeCount: nodeCount(classes),
+    selected: !reasons.some(isSelection),
     nodes: firstNames(classes, MOST_NODES_LISTED),
     reasons: unique(reasons.map(describeReason)),
   };

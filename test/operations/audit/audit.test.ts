@@ -275,6 +275,8 @@ test('the text for 5,000 nodes that all drift is a few screens', () => {
   const lines = auditText(report([declared(), ...nodes, workloadObject('DaemonSet', 'logs')]), {
     listAll: false,
     paint: NO_PAINT,
+    wide: false,
+    wholeIn: '-o wide',
   });
   expect(lines.length).toBeLessThan(120);
   expect(Math.max(...lines.map(({ length }) => length))).toBeLessThan(200);
