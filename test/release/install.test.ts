@@ -1,19 +1,46 @@
+import { execFile } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { CLEAN_ENV, pack, packInstalled, run } from './npm';
-import { cdk8sSynth, synthExample } from '../support/examples';
+import { promisify } from 'node:util';
+import { serveLockFile } from './locked-registry';
+import { pack, run } from './npm';
+import { filesIn, synthExample } from '../support/examples';
 import { ROOT, scratch } from '../support/scratch';
 
+const readme = fs.readFileSync(path.join(ROOT, 'README.md'), 'utf8');
+const blocksIn = (text) =>
+  Array.from(text.matchAll(/^```\w+\n([^]*?)^```/gm), ([, code]) => code as string);
+const [program] = blocksIn(readme.slice(readme.indexOf('```ts')));
+const [install, config, synthesize, ...moreSteps] = blocksIn(
+  /^## In your own app\n([^]*?)^## /m.exec(readme)[1],
+);
+
+let tarball;
+let registry;
+let expected;
+beforeAll(async () => {
+  tarball = pack(ROOT);
+  expected = synthExample('quick-start');
+  registry = await serveLockFile();
+});
+afterAll(() => registry?.stop());
+
 test('the tarball holds only what users need', () => {
-  const files = run(ROOT, 'tar', ['tf', pack(ROOT)])
+  const files = run(ROOT, 'tar', ['tf', tarball])
     .trim()
     .split('\n')
     .map((file) => file.replace(/^package\//, ''));
   const bundled = new Set(
     files.filter((file) => file.startsWith('node_modules/')).map((file) => file.split('/')[1]),
   );
-  expect([...bundled].sort()).toEqual(['argparse', 'commander', 'js-yaml', 'jsonc-parser']);
+  expect([...bundled].sort()).toEqual([
+    'argparse',
+    'commander',
+    'csv-parse',
+    'js-yaml',
+    'jsonc-parser',
+  ]);
   expect(
     files.filter((file) => !/^node_modules\/|^lib\/.*\.(js|d\.ts)$/.test(file)).sort(),
   ).toEqual([
@@ -29,52 +56,49 @@ test('the tarball holds only what users need', () => {
   ]);
 });
 
-test.each([
-  ['the packed tarball', () => pack(ROOT)],
-  // npm builds the last commit, from the packages that `npm ci` has left in its cache.
+describe.each([
+  ['the packed tarball', () => tarball],
+  // npm builds the last commit.
   ['a git URL', () => `git+${pathToFileURL(ROOT)}`],
-])(
-  'installed from %s, the library synthesizes, and both commands and the plugin run',
-  (_, source) => {
-    const app = scratch();
-    fs.writeFileSync(path.join(app, 'package.json'), '{ "private": true }');
-    run(
-      app,
-      'npm',
-      ['install', source(), ...packInstalled('constructs', 'cdk8s', 'cdk8s-plus-28')],
-      { ...CLEAN_ENV, npm_config_offline: 'true' },
-    );
+])('from %s', (_, source) => {
+  const app = scratch();
+  const save = (name, text) => fs.writeFileSync(path.join(app, name), text);
+  // It must not block, as the registry answers from this process.
+  const shell = async (script) => {
+    const options = { cwd: app, env: registry.env };
+    return (await promisify(execFile)('sh', ['-ec', script], options)).stdout;
+  };
 
-    fs.copyFileSync(path.join(ROOT, 'examples/quick-start/main.ts'), path.join(app, 'main.ts'));
+  let output;
+  beforeAll(async () => {
+    await shell(install.replace('PACKAGE', `'${source()}'`));
+    save('main.ts', program);
+    save('cdk8s.yaml', config);
+    output = await shell(synthesize);
+  });
+
+  test('the README\'s "In your own app" leads from an empty folder to the quick start', () => {
+    expect(moreSteps).toEqual([]);
+    expect(Object.keys(expected.manifests)).toEqual(['shop.k8s.yaml']);
+    expect(filesIn(path.join(app, 'dist'))).toEqual(expected.manifests);
+    expect(filesIn(path.join(app, 'dist-pools'))).toEqual(expected.poolFiles);
+    expect(output).toMatch(/^WORKLOAD .*billing/m);
+  });
+
+  test('the kubectl plugin runs', async () => {
+    const json = await shell('node_modules/.bin/kubectl-placement where -f dist -f dist-pools -o json');
+    expect(JSON.parse(json).workloads).toHaveLength(3);
+  });
+
+  test('the validation plugin runs', async () => {
     const validation = {
       package: './node_modules/cdk8s-placement',
       class: 'PlacementValidation',
       version: '0.1.0',
     };
-    fs.writeFileSync(
-      path.join(app, 'cdk8s.yaml'),
-      JSON.stringify({ language: 'typescript', app: 'tsx main.ts', validations: [validation] }),
+    save('cdk8s.yaml', `${config}validations: ${JSON.stringify([validation])}\n`);
+    expect(await shell('npx cdk8s synth --no-check-upgrade')).toContain(
+      'Validations ended succesfully',
     );
-    const { status, stdout, manifests, poolFiles } = cdk8sSynth(app);
-    const expected = synthExample('quick-start');
-    expect({ status, manifests, poolFiles }).toMatchObject({
-      status: 0,
-      manifests: expected.manifests,
-      poolFiles: expected.poolFiles,
-    });
-    expect(stdout).toContain('Validations ended succesfully');
-
-    for (const command of ['cdk8s-placement', 'kubectl-placement']) {
-      const output = run(app, path.join(app, 'node_modules', '.bin', command), [
-        'where',
-        '-f',
-        'dist',
-        '-f',
-        'dist-pools',
-        '-o',
-        'json',
-      ]);
-      expect(JSON.parse(output).workloads).toHaveLength(3);
-    }
-  },
-);
+  });
+});

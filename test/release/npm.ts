@@ -23,6 +23,14 @@ export const CLEAN_ENV = {
   npm_config_update_notifier: 'false',
 };
 
+/** An environment in which npm reaches this registry directly. */
+export function envWithRegistry(url) {
+  const others = Object.entries(CLEAN_ENV).filter(
+    ([name]) => !/proxy|^npm_config_(registry|userconfig|cache)$/i.test(name),
+  );
+  return { ...Object.fromEntries(others), npm_config_registry: url };
+}
+
 /** Runs a program and gives its output. A failure throws. */
 export function run(cwd, command, args, env = CLEAN_ENV) {
   const { status, stdout, stderr, error } = spawnSync(command, args, {
@@ -83,12 +91,7 @@ export async function startRegistry() {
     ),
   );
   const env = {
-    ...Object.fromEntries(
-      Object.entries(CLEAN_ENV).filter(
-        ([name]) => !/proxy|^npm_config_(registry|userconfig|cache)$/i.test(name),
-      ),
-    ),
-    npm_config_registry: url,
+    ...envWithRegistry(url),
     npm_config_userconfig: path.join(folder, 'npmrc'),
     npm_config_cache: path.join(folder, 'cache'),
   };

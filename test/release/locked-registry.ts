@@ -1,0 +1,49 @@
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import * as http from 'node:http';
+import { AddressInfo } from 'node:net';
+import * as path from 'node:path';
+import { envWithRegistry, run } from './npm';
+import { ROOT, scratch } from '../support/scratch';
+
+/** The published packages of our lock file. A bundled one has no tarball, and so no digest. */
+function lockedPackages() {
+  const { packages } = JSON.parse(fs.readFileSync(path.join(ROOT, 'package-lock.json'), 'utf8'));
+  return Object.entries<any>(packages)
+    .filter(([, { integrity }]) => integrity)
+    .map(([folder, entry]) => ({ name: folder.split('node_modules/').at(-1), ...entry }));
+}
+
+/**
+ * Starts a registry on loopback that offers the versions in our lock file, and gives the
+ * environment of a user who has Node and none of our tools.
+ *
+ * It serves no tarball. npm finds each by its digest, in the cache that `npm ci` has filled, so the
+ * real cdk8s-cli installs without its many dependencies being packed and published first.
+ */
+export async function serveLockFile() {
+  const packages = lockedPackages();
+  const server = http.createServer((request, response) => {
+    const name = decodeURIComponent(request.url.slice(1));
+    const versions = packages
+      .filter((locked) => locked.name === name)
+      .map(({ integrity, ...manifest }) => {
+        const tarball = `http://${request.headers.host}/${name}/-/${manifest.version}.tgz`;
+        return [manifest.version, { ...manifest, dist: { integrity, tarball } }];
+      });
+    response.writeHead(versions.length > 0 ? 200 : 404, { 'cache-control': 'no-store' });
+    response.end(JSON.stringify({ name, versions: Object.fromEntries(versions) }));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  const { port } = server.address() as AddressInfo;
+  const env = {
+    ...envWithRegistry(`http://127.0.0.1:${port}/`),
+    npm_config_userconfig: path.join(scratch(), 'npmrc'),
+    npm_config_cache: run(ROOT, 'npm', ['config', 'get', 'cache']).trim(),
+    PATH: process.env.PATH.split(path.delimiter)
+      .filter((folder) => path.basename(folder) !== '.bin')
+      .join(path.delimiter),
+  };
+  return { env, stop: () => once(server.close(), 'close') };
+}
