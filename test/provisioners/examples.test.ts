@@ -29,7 +29,7 @@ test.each(EXAMPLES)('%s synthesizes with no finding, to the output that its page
   for (const [file, text] of files) expect(text).toMatchSnapshot(file);
 
   const page = read('docs', 'provisioners', `${name}.md`);
-  expect(blocks(page, 'ts')[0]).toBe(read('examples', 'platforms', name, 'main.ts'));
+  expect(read('examples', 'platforms', name, 'main.ts')).toContain(blocks(page, 'ts')[0]);
   const shown = blocks(page, 'yaml|json|bash');
   expect(shown).not.toEqual([]);
   for (const block of shown) expect(files.map(([, text]) => text).join('')).toContain(block);

@@ -18,7 +18,8 @@ export interface Owner {
 /**
  * An app does not say where its `outdir` came from. One that differs from what cdk8s would choose
  * was set in code. One that does not may have been too, so it still matches the same path set in
- * code, and it matches any other that `--output` could have given.
+ * code, and it matches any other that `--output` could have given. A script that builds several
+ * apps that way needs a `poolsOutdir` for each.
  */
 export function isSameApp(a: Owner, b: Owner): boolean {
   if (a.test !== b.test || compiledName(a.script) !== compiledName(b.script)) return false;

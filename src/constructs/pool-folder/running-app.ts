@@ -18,7 +18,10 @@ export function runningApp(outdir: string, folder: string): Owner {
   return { script: pathFrom(folder, sourceOf(script)), ...manifests };
 }
 
-/** `Testing.app()` leaves no mark but the name of its temporary folder. */
+/**
+ * `Testing.app()` leaves no mark but the name of its temporary folder. So `Testing.app({ outdir })`
+ * cannot be told from `new App({ outdir })`, and may remove a file that it wrote itself.
+ */
 function isMadeByTesting(outdir: string): boolean {
   return outdir.startsWith(path.join(os.tmpdir(), 'cdk8s.outdir.'));
 }

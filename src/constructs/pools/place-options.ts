@@ -16,8 +16,8 @@ export interface GpuOptions {
 
   /**
    * The name of the container that gets them.
-   * @default - the one that the annotation `kubectl.kubernetes.io/default-container` names, or else
-   * the first
+   * @default - the one that already asks for them, the one that the annotation
+   * `kubectl.kubernetes.io/default-container` names, or else the first
    */
   readonly container?: string;
 }

@@ -11,19 +11,19 @@ import { Taint } from '../taint';
 export interface Allocatable {
   /**
    * In cores.
-   * @default - unknown, so CPU requests are not judged
+   * @default - that of the pool's machines, or else unknown
    */
   readonly cpu?: number;
 
   /**
    * Memory.
-   * @default - unknown, so memory requests are not judged
+   * @default - that of the pool's machines, or else unknown
    */
   readonly memory?: Size;
 
   /**
    * The number of GPUs.
-   * @default 0
+   * @default - that of the pool's machines, or else none
    */
   readonly gpus?: number;
 
@@ -88,7 +88,7 @@ export interface NodePoolOptions {
 
   /**
    * What one node offers to pods. With several instance types, give the largest.
-   * @default - unknown CPU and memory, and no GPUs
+   * @default - what its machines offer, or else unknown CPU and memory, and no GPUs
    */
   readonly allocatable?: Allocatable;
 
