@@ -19,7 +19,7 @@ test('its commands for the clone are scripts that exist, and read what the examp
   const { tasks } = JSON.parse(fs.readFileSync(path.join(ROOT, '.projen/tasks.json'), 'utf8'));
   const [, script, line] = /^npm run (\S+).*\nnode lib\/cli\/main.js (.*)/m.exec(first('sh'));
   const args = line.split(' ').map((word) => word.replace(tasks[script].cwd, quickStart.folder));
-  expect(cli(args).stdout).toMatch(/^WORKLOAD .*billing/m);
+  expect(cli(args).stdout).toMatch(/Deployment\/shop-api\S* +billing /);
 });
 
 test('its YAML is part of what that program writes', () => {

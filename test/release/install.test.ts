@@ -82,7 +82,7 @@ describe.each([
     expect(Object.keys(expected.manifests)).toEqual(['shop.k8s.yaml']);
     expect(filesIn(path.join(app, 'dist'))).toEqual(expected.manifests);
     expect(filesIn(path.join(app, 'dist-pools'))).toEqual(expected.poolFiles);
-    expect(output).toMatch(/^WORKLOAD .*billing/m);
+    expect(output).toMatch(/Deployment\/shop-api\S* +billing /);
   });
 
   test('the kubectl plugin runs', async () => {

@@ -14,6 +14,22 @@ function lockedPackages() {
     .map(([folder, entry]) => ({ name: folder.split('node_modules/').at(-1), ...entry }));
 }
 
+/** What a registry answers for a package's name. */
+function listingOf(name, packages, origin) {
+  const locked = packages.filter((each) => each.name === name);
+  if (locked.length === 0) return undefined;
+  const versions = locked.map(({ integrity, ...manifest }) => {
+    const tarball = `${origin}/${name}/-/${manifest.version}.tgz`;
+    return [manifest.version, { ...manifest, dist: { integrity, tarball } }];
+  });
+  // A package may ask for a tag in place of a range, as Verdaccio does with node-fetch@cjs.
+  const tags = packages
+    .map(({ dependencies }) => dependencies?.[name] ?? '')
+    .filter((wanted) => /^[a-z]+$/.test(wanted))
+    .map((tag) => [tag, locked[0].version]);
+  return { name, versions: Object.fromEntries(versions), 'dist-tags': Object.fromEntries(tags) };
+}
+
 /**
  * Starts a registry on loopback that offers the versions in our lock file, and gives the
  * environment of a user who has Node and none of our tools.
@@ -25,14 +41,9 @@ export async function serveLockFile() {
   const packages = lockedPackages();
   const server = http.createServer((request, response) => {
     const name = decodeURIComponent(request.url.slice(1));
-    const versions = packages
-      .filter((locked) => locked.name === name)
-      .map(({ integrity, ...manifest }) => {
-        const tarball = `http://${request.headers.host}/${name}/-/${manifest.version}.tgz`;
-        return [manifest.version, { ...manifest, dist: { integrity, tarball } }];
-      });
-    response.writeHead(versions.length > 0 ? 200 : 404, { 'cache-control': 'no-store' });
-    response.end(JSON.stringify({ name, versions: Object.fromEntries(versions) }));
+    const listing = listingOf(name, packages, `http://${request.headers.host}`);
+    response.writeHead(listing ? 200 : 404, { 'cache-control': 'no-store' });
+    response.end(JSON.stringify(listing ?? {}));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
