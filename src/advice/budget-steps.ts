@@ -2,7 +2,7 @@
 import { isPatchable, patchObject, targetOf } from './delivery';
 import { ClusterFlags, kubectlCommand } from './kubectl-command';
 import { Budget } from '../model/budget';
-import { ClusterPod } from '../model/cluster-pod';
+import { ClusterPod, READY } from '../model/cluster-pod';
 import { unique } from '../model/collections';
 import { Json } from '../model/json';
 import { count } from '../model/text';
@@ -30,8 +30,6 @@ export interface ReplicaRoom {
   readonly fork: Snapshot;
   readonly quotas: QuotaUsage;
 }
-
-const READY = { phase: 'Running', ready: true, terminating: false, mirror: false };
 
 /** Without the part of its status that a change makes stale. */
 function recounted(budget: Budget): Budget {

@@ -47,6 +47,9 @@ export interface Trouble {
   readonly container?: string;
 }
 
+/** The state of a pod that we suppose to have started. */
+export const READY = { phase: 'Running', ready: true, terminating: false, mirror: false };
+
 /** Whether it has ended, and so holds no resources. */
 export function isFinished({ phase }: ClusterPod): boolean {
   return phase === 'Succeeded' || phase === 'Failed';

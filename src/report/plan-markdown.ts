@@ -16,6 +16,7 @@ export function formatPlanMarkdown(plan: Plan): string[] {
     `${markdownText(outline.headline)}.${shortened}`,
     ...titled('Findings', outline.findings.flatMap(findingLines)),
     ...outline.sections.flatMap(sectionLines),
+    ...titled('This assumes that', outline.assumptions.map(listItem)),
     ...outline.scripts.flatMap(({ title, lines }) => titled(title, markdownBlock(lines, 'sh'))),
     ...titled('The undo does not bring back', outline.notUndone.map(listItem)),
   ];

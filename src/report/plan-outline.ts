@@ -1,9 +1,11 @@
 import { countSeverity } from './findings';
 import { Section, sectionsOf } from './plan-sections';
+import { describeFailure, stepsSection } from './plan-steps';
 import { Shortener } from './shortener';
 import { groupBy, sortBy } from '../model/collections';
 import { Severity } from '../model/settings';
 import { count } from '../model/text';
+import { describePace } from '../operations/plan/pace';
 import { Plan, PlanFinding, PlannedPod } from '../operations/plan/types';
 
 export interface OutlineFinding extends Omit<PlanFinding, 'subjects' | 'causes'> {
@@ -25,6 +27,7 @@ export interface Outline {
   readonly findings: readonly OutlineFinding[];
   readonly verdict: string;
   readonly scripts: readonly Script[];
+  readonly assumptions: readonly string[];
   readonly notUndone: readonly string[];
   /** Says what was left out, if anything was. */
   readonly shortened?: string;
@@ -37,11 +40,17 @@ const MOST_NODES_IN_COMMANDS = 100;
 /** @param wide list every pod, name and command, where the default groups and shortens */
 export function outlineOf(plan: Plan, wide: boolean): Outline {
   const shortener = new Shortener(wide);
+  const { rolling } = plan;
+  const pace = rolling
+    ? ` in ${count(rolling.steps.length, 'step')}, with ${describePace(rolling)}`
+    : '';
+  const steps = rolling?.steps.length ? [stepsSection(rolling, shortener)] : [];
   const outline: Outline = {
-    headline: `${plan.command} ${describeNodes(plan, shortener)}: ${describePods(plan)}`,
-    sections: sectionsOf(plan, shortener),
+    headline: `${plan.command} ${describeNodes(plan, shortener)}${pace}: ${describePods(plan)}`,
+    sections: [...steps, ...sectionsOf(plan, shortener)],
+    assumptions: rolling?.assumptions ?? [],
     findings: findingsOf(plan, shortener),
-    verdict: verdictOf(plan),
+    verdict: verdictOf(plan, shortener),
     scripts: scriptsOf(plan),
     notUndone: plan.commands.notUndone,
   };
@@ -103,14 +112,17 @@ function outlineFinding(finding: PlanFinding, shortener: Shortener): OutlineFind
   };
 }
 
-function verdictOf({ findings, commands, partial }: Plan): string {
+function verdictOf({ findings, commands, partial, rolling }: Plan, shortener: Shortener): string {
+  const failure = rolling && describeFailure(rolling, shortener);
+  if (failure) return `Not safe as it is: ${failure}.`;
   const errorCount = countSeverity(findings, Severity.ERROR);
   const warningCount = countSeverity(findings, Severity.WARNING);
   const warnings = count(warningCount, 'warning');
   if (errorCount > 0) return `Not safe as it is: ${count(errorCount, 'error')}, ${warnings}.`;
-  if (commands.do.length === 0) return 'Nothing would change.';
+  if ((rolling?.steps ?? commands.do).length === 0) return 'Nothing would change.';
   if (partial) return `No errors in what was seen, but the view is partial: ${warnings}.`;
   if (warningCount > 0) return `No errors, ${warnings}.`;
+  if (rolling) return 'Every step passes: nothing is lost, and nothing stays Pending.';
   return 'Nothing is lost, and nothing stays Pending.';
 }
 

@@ -44,11 +44,20 @@ const WORST_FIRST = Object.keys(OUTCOMES);
 export function sectionsOf(plan: Plan, shortener: Shortener): Section[] {
   const { wide } = shortener;
   const subject = wide ? 'POD' : 'WORKLOAD';
+  const stepOf = new Map(
+    plan.rolling?.steps.flatMap(({ nodes }, index) => nodes.map((node) => [node, index + 1])),
+  );
+  const when = (pod: PlannedPod): string => {
+    if (!plan.rolling || pod.fate !== 'evicted') return whenEvicted(pod);
+    return wide ? `step ${stepOf.get(pod.node)}` : 'in turn';
+  };
   const sections: Section[] = [
     {
       title: 'Leaving',
       heading: [subject, 'WHEN', 'REPLACEMENT'],
-      rows: ranked(plan.pods.filter(isLeaving), leavingRank).map((pod) => leavingRow(pod, wide)),
+      rows: ranked(plan.pods.filter(isLeaving), leavingRank).map((pod) =>
+        leavingRow(pod, when(pod), wide),
+      ),
     },
     {
       title: 'Staying',
@@ -87,7 +96,7 @@ function stayingPods({ command, pods }: Plan, wide: boolean): PlannedPod[] {
   return pods.filter((pod) => (wide ? !isLeaving(pod) : isNews(pod)));
 }
 
-function leavingRow(pod: PlannedPod, wide: boolean): Row {
+function leavingRow(pod: PlannedPod, when: string, wide: boolean): Row {
   const { replacement } = pod;
   const unplaced = pod.comesBack === 'unknown' ? 'unknown' : 'none';
   const outcome = replacement ? OUTCOMES[replacement.outcome] : unplaced;
@@ -95,7 +104,7 @@ function leavingRow(pod: PlannedPod, wide: boolean): Row {
     ? [pod.reason, pod.comesBackReason, replacement?.reason]
     : [pod.comesBackReason];
   return {
-    cells: [subjectOf(pod, wide), whenEvicted(pod), outcome],
+    cells: [subjectOf(pod, wide), when, outcome],
     notes: definedNotes(...notes),
   };
 }

@@ -18,6 +18,7 @@ export function formatPlanText(plan: Plan, wide: boolean, paint: Paint = NO_PAIN
     ],
     ...outline.findings.map((finding) => findingLines(finding, paint)),
     ...outline.sections.map((section) => sectionLines(section, paint)),
+    titled('This assumes that', outline.assumptions),
     outline.shortened ? [outline.shortened] : [],
     ...outline.scripts.map(({ title, lines }) => titled(title, lines.map(safeLine))),
     titled('The undo does not bring back', outline.notUndone),

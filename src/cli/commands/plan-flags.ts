@@ -17,9 +17,10 @@ const DURATION = {
   pattern: /^[+-]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h))+)$/,
   name: 'a duration with a unit, such as 90s or 5m',
 };
+const NODE_COUNT = { pattern: /^\d{1,9}$/, name: 'a whole number of nodes, such as 1' };
 const EDITS: readonly Verb[] = ['taint', 'label'];
 
-/** kubectl's flags, and the commands that have each. */
+/** kubectl's flags and our two for a rolling upgrade, and the commands that have each. */
 const FLAGS: readonly Flag[] = [
   { syntax: '--all', verbs: EDITS, help: 'every node' },
   { syntax: '--overwrite', verbs: EDITS, help: 'replace a taint or label that a node has' },
@@ -37,6 +38,18 @@ const FLAGS: readonly Flag[] = [
     verbs: ['drain'],
     help: 'give a node up after this long',
     form: DURATION,
+  },
+  {
+    syntax: '--max-unavailable <nodes>',
+    verbs: ['drain'],
+    help: 'plan a rolling upgrade, with so many nodes down at a time',
+    form: NODE_COUNT,
+  },
+  {
+    syntax: '--surge <nodes>',
+    verbs: ['drain'],
+    help: 'plan a rolling upgrade, with so many new nodes added first',
+    form: NODE_COUNT,
   },
   { syntax: '--grace-period <seconds>', verbs: ['drain'], form: INTEGER },
   { syntax: '--skip-wait-for-delete-timeout <seconds>', verbs: ['drain'], form: INTEGER },

@@ -17,6 +17,7 @@ Write what you would have written after "kubectl". Nothing is changed.
   plan taint nodes -l '!node-role.kubernetes.io/control-plane' dedicated-
   plan label nodes worker-1 team=billing --overwrite
   plan drain worker-1 worker-2 --ignore-daemonsets
+  plan drain -l pool=general --ignore-daemonsets --surge 1
 
 Exit status: 1 when something would be lost or may stay Pending, 2 for what kubectl would refuse.`;
 

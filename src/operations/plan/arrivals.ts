@@ -4,13 +4,15 @@ import { Impact, isLeaving, Owned, podId } from './types';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { groupBy } from '../../model/collections';
 import { demandsOf } from '../../model/demands';
-import { Node } from '../../model/host';
+import { Host, Node } from '../../model/host';
 import { isDaemonSet, objectId, Workload } from '../../model/workload';
 import { admit, AdmittedPod, asAdmitted } from '../../scheduling/admission/admit';
 import { missingClassFaults } from '../../scheduling/admission/priority';
 import { checkTargeting, daemonPod } from '../../scheduling/daemon-set';
 import { admitWorkload } from '../../scheduling/eligibility';
 import { evictionOf } from '../../scheduling/eviction';
+import { checkHost, decide } from '../../scheduling/fit';
+import { footprintOf, Load, NO_LOAD, withPods } from '../../scheduling/load';
 import { PodGroup } from '../../simulation/pod-group';
 
 /**
@@ -18,8 +20,16 @@ import { PodGroup } from '../../simulation/pod-group';
  * are marked `mayRunElsewhere`: they compete for room, and do not count in `leastPending`.
  */
 export interface Arrival extends PodGroup {
-  /** `bystander`: it would come without the change, and only competes for room. */
-  readonly kind: 'replacement' | 'daemon' | 'waiting' | 'bystander';
+  readonly kind:
+    | 'replacement'
+    | 'daemon'
+    | 'waiting'
+    /** It would come without the change, and only competes for room. */
+    | 'bystander'
+    /** An earlier step has moved it, perhaps to a node that is drained now. */
+    | 'moved'
+    /** An earlier step has moved it to some other node, where it takes room. */
+    | 'settled';
   readonly whose: Owned;
   /** The pods that it replaces, or that wait. */
   readonly pods: readonly ClusterPod[];
@@ -37,7 +47,41 @@ export function arrivalsOf(impacts: readonly Impact[], context: PlanContext): Ar
     ...daemonSets.flatMap((workload) => newDaemonPods(workload, context)),
     ...waitingPods(context),
     ...bystanders(impacts, context),
+    ...movedEarlier(context),
   ];
+}
+
+/** Whether its pods come, if at all, from the nodes that are drained. */
+export function isDrainedPod({ kind }: Arrival): boolean {
+  return kind === 'replacement' || kind === 'moved';
+}
+
+/** What the pods that will not leave by themselves hold of a node. */
+export function loadOn({ name }: Host, context: PlanContext): Load {
+  return context
+    .podsOn(name)
+    .filter((pod) => !pod.terminating && !isFinished(pod))
+    .reduce((load, { pod }) => withPods(load, footprintOf(pod)), NO_LOAD);
+}
+
+function movedEarlier(context: PlanContext): Arrival[] {
+  if (context.past.moved.length === 0) return [];
+  const drained = context.targets.map(({ before }) => ({
+    node: before,
+    load: loadOn(before, context),
+  }));
+  return alike(context.past.moved, context).map((pods) => {
+    const group = replacing(pods, context);
+    const mayBeDrained = drained.some(
+      ({ node, load }) => decide(checkHost(group, node, load)).verdict !== 'no',
+    );
+    return {
+      ...group,
+      kind: mayBeDrained ? 'moved' : 'settled',
+      optional: true,
+      mayRunElsewhere: true,
+    };
+  });
 }
 
 function replacements(impacts: readonly Impact[], context: PlanContext): Arrival[] {

@@ -1,5 +1,6 @@
 /** What lets a drain past its budgets. A fix is offered only if the drain, planned again, ends. */
-import { Consequences, consequencesAfter, isReplaced } from './consequences';
+import { Consequences, isReplaced } from './consequences';
+import { consequencesAfter } from './replan';
 import { cautionsAboutRoom } from './room-fix';
 import { Impact, isLeaving, PlanFinding, podId } from './types';
 import {
@@ -107,12 +108,17 @@ function scaleFor(
   { budgets }: Consequences,
   room: ReplicaRoom,
 ): BudgetEdit | undefined {
-  const workload = scalableOwner(budgets.statusOf(budget).pods, room.view);
+  const { pods } = budgets.statusOf(budget);
+  const workload = scalableOwner(pods, room.view);
   if (!workload) return undefined;
   for (let extra = 1; extra <= MOST_EXTRA_REPLICAS; extra++) {
     const replicas = workload.replicas + extra;
     const allowed = replicas - healthyPodsWanted(budget, replicas);
-    if (allowed >= disruptions) return addReplicas(budget, workload, extra, room);
+    if (allowed < disruptions) continue;
+    const edit = addReplicas(budget, workload, extra, room);
+    // A later step may evict a new replica, which then comes back as its siblings do.
+    const { owner } = pods[0];
+    return edit && { ...edit, newPods: edit.newPods!.map((pod) => ({ ...pod, owner })) };
   }
   return undefined;
 }
@@ -128,7 +134,9 @@ function loosenFor(budget: Budget, disruptions: number, { budgets }: Consequence
   return loosenBudget(budget, 'maxUnavailable', expectedPods - minAvailable);
 }
 
-function replicaRoom({ context: { view, pools } }: Consequences): ReplicaRoom {
+function replicaRoom({ context, steps }: Consequences): ReplicaRoom {
+  const { view } = context;
+  const pools = steps ? view.pools : context.pools;
   return { view, fork: Snapshot.of(view, { pools }), quotas: QuotaUsage.of(view.inventory) };
 }
 
@@ -141,6 +149,12 @@ function fixOf(edits: readonly BudgetEdit[], after: Consequences): CommandFix {
   return {
     summary: someOf(edits.map(({ summary }) => summary)),
     commands: edits.map(({ command }) => command(after.context.change.flags)),
-    cautions: [...cautionsAboutRoom('the drain then ends', after), ...cautions],
+    cautions: [
+      ...cautionsAboutRoom(
+        after.steps ? 'no budget is then in the way' : 'the drain then ends',
+        after,
+      ),
+      ...cautions,
+    ],
   };
 }

@@ -1,12 +1,13 @@
 import { cordonEdit, Edit, labelEdit, taintEdit } from './edits';
-import { Verb } from './types';
+import { PaceFlags, paceOf } from './pace';
+import { Pace, Verb } from './types';
 import { parseLabelSelector } from '../../model/label-selector-syntax';
 import { UserError } from '../../model/problem';
 import { Selector } from '../../model/selector';
 import { quote } from '../../model/text';
 
 /** The flags of kubectl that bear on a change, or that the printed commands carry. */
-export interface ChangeFlags {
+export interface ChangeFlags extends PaceFlags {
   readonly all?: boolean;
   readonly selector?: string;
   readonly overwrite?: boolean;
@@ -14,7 +15,6 @@ export interface ChangeFlags {
   readonly force?: boolean;
   readonly deleteEmptydirData?: boolean;
   readonly disableEviction?: boolean;
-  readonly podSelector?: string;
   readonly gracePeriod?: string;
   readonly timeout?: string;
   readonly skipWaitForDeleteTimeout?: string;
@@ -37,6 +37,8 @@ export interface Change extends NodeChoice {
   readonly verb: Verb;
   readonly edit: Edit;
   readonly podSelector: Selector;
+  /** Present for a rolling upgrade. */
+  readonly pace?: Pace;
   readonly flags: ChangeFlags;
 }
 
@@ -59,7 +61,7 @@ export function parseChange(verb: Verb, words: readonly string[], flags: ChangeF
   const selector = nodeSelectorOf(verb, flags);
   const podSelector = selectorOf('--pod-selector', flags.podSelector ?? '');
   const { all = false, overwrite = false } = flags;
-  const common = { verb, flags, podSelector };
+  const common = { verb, flags, podSelector, pace: paceOf(flags) };
 
   if (verb === 'taint') {
     const { resources, specs } = splitWords(verb, words);

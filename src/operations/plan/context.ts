@@ -9,6 +9,14 @@ import { View } from '../../model/view';
 import { Workload } from '../../model/workload';
 import { Admission } from '../../scheduling/admission/admit';
 
+/** What the earlier steps of a rolling upgrade have left. */
+export interface Past {
+  /** The pods that they evicted, whose replacements may be anywhere. */
+  readonly moved: readonly ClusterPod[];
+  /** The nodes that have joined since the last of those was bound. */
+  readonly emptyNodes: readonly Node[];
+}
+
 /** A cluster and a change to it, indexed for the questions that a plan asks. */
 export class PlanContext {
   public readonly targets: readonly Target[];
@@ -27,6 +35,7 @@ export class PlanContext {
   constructor(
     public readonly view: View,
     public readonly change: Change,
+    public readonly past: Past = { moved: [], emptyNodes: [] },
   ) {
     const { inventory, settings } = view;
     this.targets = targetsOf(change, inventory.nodes);

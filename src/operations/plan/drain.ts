@@ -181,7 +181,7 @@ function isLiveDaemonPod(pod: ClusterPod, context: PlanContext): boolean {
 }
 
 /** Throws if kubectl would refuse the drain for want of a flag. */
-function requireFlags(context: PlanContext): void {
+export function requireFlags(context: PlanContext): void {
   const pods = context.targets.flatMap(({ after }) => context.podsOn(after.name));
   const podsByMissingFlag = new Map<ConsentFlag, ClusterPod[]>();
   for (const pod of pods) {

@@ -1,5 +1,7 @@
-import { hasUnknownController } from './comeback';
+import { comebackOf, hasUnknownController } from './comeback';
+import { Consequences } from './consequences';
 import { isDaemonPod, PlanContext } from './context';
+import { Landings } from './landings';
 import {
   about,
   causesOf,
@@ -21,6 +23,35 @@ import { count, someOf } from '../../model/text';
 export interface Row {
   readonly impact: Impact;
   readonly planned: PlannedPod;
+}
+
+export function rowsOf({ impacts, landings, context }: Consequences): Row[] {
+  return impacts.map((impact) => rowOf(impact, landings, context));
+}
+
+function rowOf(impact: Impact, { replacements }: Landings, context: PlanContext): Row {
+  const { pod, fate, reason, afterSeconds, timerRunning, timerCancelled } = impact;
+  const { namespace, workload } = context.whose(pod);
+  const finished = isFinished(pod) || undefined;
+  const planned = {
+    namespace,
+    workload,
+    name: pod.name,
+    node: pod.node!,
+    finished,
+    fate,
+    afterSeconds,
+    timerRunning,
+    timerCancelled,
+    toleratesEviction: impact.toleratesEviction,
+    reason,
+  };
+  return {
+    impact,
+    planned: isLeaving(impact)
+      ? Object.assign(planned, comebackOf(pod, context), { replacement: replacements.get(pod) })
+      : planned,
+  };
 }
 
 /** What the evictions themselves cost. */

@@ -15,6 +15,8 @@ export interface Landings {
    * name.
    */
   readonly replacements: ReadonlyMap<ClusterPod, Landing>;
+  /** The pods of earlier steps that this one may evict again, and that may then have to wait. */
+  readonly movedAgain: ReadonlyMap<ClusterPod, Landing>;
   readonly starting: readonly StartingPod[];
   readonly leastPending: number;
   /** See `Refusals`. */
@@ -25,10 +27,16 @@ export interface Landings {
 export function landingsOf(impacts: readonly Impact[], context: PlanContext): Landings {
   const arrivals = arrivalsOf(impacts, context);
   if (arrivals.length === 0) {
-    return { replacements: new Map(), starting: [], leastPending: 0, overdrafts: [] };
+    return {
+      replacements: new Map(),
+      movedAgain: new Map(),
+      starting: [],
+      leastPending: 0,
+      overdrafts: [],
+    };
   }
   const { landings: refused, overdrafts } = refusalsOf(arrivals, impacts, context);
-  const outcomes = new Outcomes(scenarioOf(arrivals, impacts, context), context, refused);
+  const outcomes = new Outcomes(arrivals, scenarioOf(arrivals, impacts, context), context, refused);
 
   const replacements = new Map<ClusterPod, Landing>();
   for (const arrival of arrivals.filter(({ kind }) => kind === 'replacement')) {
@@ -38,19 +46,30 @@ export function landingsOf(impacts: readonly Impact[], context: PlanContext): La
   }
   holdBackInOrder(replacements, context);
   const starting = arrivals.flatMap((arrival) => startingPods(arrival, outcomes));
-  return { replacements, starting, leastPending: outcomes.today.leastPending, overdrafts };
+  const moved = arrivals.filter(({ kind }) => kind === 'moved');
+  const movedAgain = new Map(moved.flatMap((arrival) => waitsIfMovedAgain(arrival, outcomes)));
+  return {
+    replacements,
+    movedAgain,
+    starting,
+    leastPending: outcomes.today.leastPending,
+    overdrafts,
+  };
 }
 
 function scenarioOf(
   arrivals: readonly Arrival[],
   impacts: readonly Impact[],
-  { view, pools }: PlanContext,
+  { view, pools, past }: PlanContext,
 ): Scenario {
   const evicted = new Set(impacts.filter(isLeaving).map(({ pod }) => pod));
   const pods = [...view.inventory.pods.values()].filter(
     (pod) => !evicted.has(pod) && !pod.terminating,
   );
-  const leaving = [...evicted].filter((pod) => !isFinished(pod)).map(({ pod }) => pod);
+  // A pod of an earlier step may leave twice. Its spread may have let it land anywhere at that time.
+  const leaving = [...evicted, ...past.moved, ...past.moved]
+    .filter((pod) => !isFinished(pod))
+    .map(({ pod }) => pod);
   return Scenario.of(Snapshot.of(view, { pools, pods }), arrivals, { leaving });
 }
 
@@ -63,6 +82,15 @@ function startingPods(arrival: Arrival, outcomes: Outcomes): StartingPod[] {
   if (mayStart === 0 || !outcomes.mayLandOnTarget(arrival)) return [];
   const landings = outcomes.of(arrival).slice(0, mayStart);
   return landings.map((landing, index) => ({ ...whose, name: pods[index].name, ...landing }));
+}
+
+function waitsIfMovedAgain(arrival: Arrival, outcomes: Outcomes): [ClusterPod, Landing][] {
+  return outcomes.of(arrival).flatMap((landing, index): [ClusterPod, Landing][] => {
+    if (landing.outcome === 'fits' || landing.outcome === 'unknown') return [];
+    const outcome = landing.outcome === 'pending' ? 'may-stay-pending' : landing.outcome;
+    const reason = `an earlier step may move it to a node that is drained later, and then ${landing.reason}`;
+    return [[arrival.pods[index], { ...landing, outcome, reason }]];
+  });
 }
 
 function ifEvicted(landing: Landing): Landing {

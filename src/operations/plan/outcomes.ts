@@ -1,6 +1,7 @@
 import { Arrival } from './arrivals';
 import { withCappedSpread } from './capped-spread';
 import { PlanContext } from './context';
+import { withRefuge } from './refuge';
 import { Landing } from './types';
 import { pendingLanding } from './why-pending';
 import { describeVictims } from '../../advice/priority-steps';
@@ -36,12 +37,15 @@ export class Outcomes {
   );
 
   constructor(
+    arrivals: readonly Arrival[],
     private readonly scenario: Scenario,
     private readonly context: PlanContext,
     private readonly refusals: ReadonlyMap<Arrival, readonly Landing[]>,
   ) {
     this.withoutGrowth = scenario.withoutGrowth();
-    this.today = inAnyOrder(this.withoutGrowth);
+    const settled = arrivals.filter(({ kind }) => kind === 'settled');
+    const proved = new Set([...settled, ...withRefuge(arrivals, scenario, context)]);
+    this.today = inAnyOrder(this.withoutGrowth, proved);
     this.leftovers = leftoversOf(scenario, this.today);
     this.preemption = new Preemption(this.withoutGrowth);
   }

@@ -6,16 +6,15 @@ import { accessFindings } from './access';
 import { withBudgetFixes } from './budget-fixes';
 import { budgetFindings } from './budgets';
 import { Change } from './change';
-import { comebackOf } from './comeback';
 import { doCommands, drainCommands, undoCommands } from './commands';
-import { consequencesOf } from './consequences';
 import { isDaemonPod, PlanContext } from './context';
-import { evictionFindings, notUndone, Row } from './findings';
+import { evictionFindings, notUndone, rowsOf } from './findings';
 import { gapsOf, partialFindings } from './gaps';
 import { landingFindings } from './landing-findings';
-import { Landings } from './landings';
+import { consequencesOf } from './replan';
 import { revertFindings } from './reverts';
-import { about, Impact, isLeaving, Plan, PlanFinding } from './types';
+import { rollingOf, stepFindings } from './steps';
+import { about, Impact, Plan, PlanFinding } from './types';
 import { isFinished } from '../../model/cluster-pod';
 import { Severity } from '../../model/settings';
 import { View } from '../../model/view';
@@ -27,17 +26,19 @@ export function planChange(view: View, change: Change): Plan {
   const context = new PlanContext(view, change);
   const consequences = consequencesOf(context);
   const { budgets, impacts, landings } = consequences;
-  const rows = impacts.map((impact) => rowOf(impact, landings, context));
+  const rows = rowsOf(consequences);
+  const { pace } = change;
   const pods = rows.map(({ planned }) => planned);
   const { starting, leastPending } = landings;
   const partial = gapsOf(impacts, context);
   const findings = [
     ...partialFindings(partial, impacts, context),
     ...targetFindings(context),
-    ...budgetFindings(impacts, budgets),
+    ...(pace ? stepFindings(consequences, pace) : budgetFindings(impacts, budgets)),
     ...withBudgetFixes(evictionFindings(rows, context), consequences),
     ...landingFindings(pods, starting, leastPending, consequences),
-    ...accessFindings(impacts, context),
+    // A replaced node shuts nobody out.
+    ...(pace ? [] : accessFindings(impacts, context)),
     ...revertFindings(context),
   ].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   const has = (rule: string): boolean => findings.some((finding) => finding.rule === rule);
@@ -48,6 +49,7 @@ export function planChange(view: View, change: Change): Plan {
       name: after.name,
       changed: before !== after,
     })),
+    rolling: pace && rollingOf(consequences, pace),
     pods,
     starting,
     leastPending,
@@ -57,36 +59,12 @@ export function planChange(view: View, change: Change): Plan {
         change.verb === 'taint' && has('budget-broken')
           ? drainInstead(impacts, context)
           : undefined,
-      do: doCommands(context),
-      undo: undoCommands(context),
-      notUndone: notUndone(rows, starting, has('lets-in')),
+      // Pasted together, the drains of all the steps would leave no node.
+      do: pace ? [] : doCommands(context),
+      undo: pace ? [] : undoCommands(context),
+      notUndone: pace ? [] : notUndone(rows, starting, has('lets-in')),
     },
     partial: partial.length > 0 ? partial : undefined,
-  };
-}
-
-function rowOf(impact: Impact, { replacements }: Landings, context: PlanContext): Row {
-  const { pod, fate, reason, afterSeconds, timerRunning, timerCancelled } = impact;
-  const { namespace, workload } = context.whose(pod);
-  const finished = isFinished(pod) || undefined;
-  const planned = {
-    namespace,
-    workload,
-    name: pod.name,
-    node: pod.node!,
-    finished,
-    fate,
-    afterSeconds,
-    timerRunning,
-    timerCancelled,
-    toleratesEviction: impact.toleratesEviction,
-    reason,
-  };
-  return {
-    impact,
-    planned: isLeaving(impact)
-      ? Object.assign(planned, comebackOf(pod, context), { replacement: replacements.get(pod) })
-      : planned,
   };
 }
 

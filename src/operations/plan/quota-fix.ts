@@ -1,5 +1,6 @@
 /** How far the quotas must rise for a change's new pods. */
-import { Consequences, consequencesAfter } from './consequences';
+import { Consequences } from './consequences';
+import { consequencesAfter } from './replan';
 import { cautionsAboutRoom } from './room-fix';
 import { podId } from './types';
 import { CommandFix } from '../../advice/fix';

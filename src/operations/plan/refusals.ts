@@ -35,7 +35,8 @@ export function refusalsOf(
   const made = arrivals.filter(({ kind }) => kind === 'replacement' || kind === 'daemon');
   const valid = made.filter(({ refusals }) => refusals.length === 0);
   const invalid = made.filter(({ refusals }) => refusals.length > 0);
-  const over = context.view.inventory.quotas.size > 0 ? overQuota(valid, impacts, context) : [];
+  const usage = (): QuotaUsage => usageWithout(impacts, arrivals, context);
+  const over = context.view.inventory.quotas.size > 0 ? overQuota(valid, usage, context) : [];
   return {
     landings: new Map([
       ...invalid.map((arrival) => [arrival, whenInvalid(arrival)] as const),
@@ -53,13 +54,13 @@ function whenInvalid({ count, refusals }: Arrival): Landing[] {
 /** A workload's pods fare best if they ask first, and worst if all the others have asked before. */
 function overQuota(
   arrivals: readonly Arrival[],
-  impacts: readonly Impact[],
+  usage: () => QuotaUsage,
   context: PlanContext,
 ): OverQuota[] {
   const rivals = alreadyMissing(context);
-  const first = usageWithout(impacts, context);
-  const last = usageWithout(impacts, context);
-  const whole = usageWithout(impacts, context);
+  const first = usage();
+  const last = usage();
+  const whole = usage();
   const admitted = ({ pod, count }: Pods): Pods => ({
     pod,
     count: first.excesses(pod, count)[0]?.admits ?? count,
@@ -90,10 +91,19 @@ function overQuota(
   });
 }
 
-function usageWithout(impacts: readonly Impact[], { view }: PlanContext): QuotaUsage {
+function usageWithout(
+  impacts: readonly Impact[],
+  arrivals: readonly Arrival[],
+  { view }: PlanContext,
+): QuotaUsage {
   const usage = QuotaUsage.of(view.inventory);
   for (const { pod } of impacts.filter(isLeaving)) {
     if (!isFinished(pod)) usage.remove(pod.pod);
+  }
+  // The pods that earlier steps made may ask for more than the old ones did.
+  for (const moved of arrivals.filter(({ kind }) => kind === 'moved' || kind === 'settled')) {
+    usage.add(moved.pod, moved.count);
+    for (const { pod } of moved.pods) usage.remove(pod);
   }
   return usage;
 }

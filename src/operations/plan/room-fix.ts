@@ -1,25 +1,31 @@
-/** How many more nodes end the wait of a change's new pods. */
-import { Consequences, consequencesAfter } from './consequences';
-import { isDaemonPod, PlanContext } from './context';
-import { Outcome } from './types';
+/** How many more nodes, or which slower pace, would end the wait of a change's new pods. */
+import { Consequences } from './consequences';
+import { PlanContext } from './context';
+import { describePace } from './pace';
+import { consequencesAfter } from './replan';
+import { twinOf } from './twins';
+import { Outcome, Pace } from './types';
 import { cheapestThatWork, Summarized } from '../../advice/proposal';
 import { COST } from '../../advice/step';
 import { groupBy, sortBy } from '../../model/collections';
-import { Node } from '../../model/host';
-import { Pool } from '../../model/pool';
-import { atRest } from '../../model/shapes';
 import { count, someOf } from '../../model/text';
-import { LABEL } from '../../model/well-known';
 
 /** Each number of nodes that is tried costs a whole plan. */
 const MOST_NODES_TRIED = 4;
+
+/** Each step goes over all the pods of the cluster. Past this, a pace is not tried unasked. */
+const MOST_PODS_OVER_STEPS = 100_000;
+
+const ONE_AT_A_TIME: readonly Pace[] = [
+  { maxUnavailable: 1, surge: 0 },
+  { maxUnavailable: 0, surge: 1 },
+];
 
 export const WITHOUT_ROOM: readonly Outcome[] = ['pending', 'may-stay-pending', 'may-preempt'];
 
 /** It names a number of nodes only if the change has been planned again with them. */
 export function roomFix(now: Consequences): string {
   const { context, landings } = now;
-  const orFewer = context.targets.length > 1 ? ', or change fewer nodes at a time' : '';
   const byNode = groupBy(landings.replacements.keys(), ({ node }) => node!);
   const fullestFirst = sortBy(byNode, ([, pods]) => -pods.length).map(([name]) => name);
   const proposals = fullestFirst.slice(0, MOST_NODES_TRIED).map((_, index) => ({
@@ -27,7 +33,12 @@ export function roomFix(now: Consequences): string {
     tryOut: () => tryNodesLike(fullestFirst.slice(0, index + 1), context),
   }));
   const [fix] = cheapestThatWork(proposals, 1);
-  return (fix?.summary ?? 'add nodes that suit them') + orFewer;
+  return (fix?.summary ?? 'add nodes that suit them') + orSlower(context);
+}
+
+function orSlower(context: PlanContext): string {
+  if (context.change.verb === 'drain') return paceFix(context, ONE_AT_A_TIME);
+  return context.targets.length > 1 ? ', or change fewer nodes at a time' : '';
 }
 
 /** What a fix of something else leaves undone. */
@@ -40,33 +51,24 @@ export function cautionsAboutRoom(achieved: string, { landings }: Consequences):
 }
 
 function tryNodesLike(names: readonly string[], context: PlanContext): Summarized | undefined {
-  const { inventory, pools } = context.view;
-  const twinsByPool = new Map<Pool, Node[]>(
-    pools.map((pool) => {
-      const originals = pool.hosts.filter(({ name, open }) => !open && names.includes(name));
-      return [pool, originals.map(({ name }) => twinOf(inventory.nodes.get(name)!, pool))];
-    }),
-  );
-  const agents = names.flatMap((name) => context.podsOn(name)).filter(isDaemonPod);
-  const preparation = {
-    pools: [...twinsByPool].map(([pool, twins]) => ({ ...pool, hosts: [...pool.hosts, ...twins] })),
-    newNodes: [...twinsByPool.values()].flat(),
-    newPods: agents.map((pod) => ({ ...pod, name: twinName(pod.name), node: twinName(pod.node!) })),
-  };
-  const { replacements } = consequencesAfter(preparation, context).landings;
+  const newNodes = names.map((name) => twinOf(name, 'new', context));
+  const { replacements } = consequencesAfter({ newNodes }, context).landings;
   if ([...replacements.values()].some(({ outcome }) => WITHOUT_ROOM.includes(outcome))) {
     return undefined;
   }
   return { summary: `first add ${count(names.length, 'node')} like ${someOf(names)}` };
 }
 
-function twinOf(node: Node, pool: Pool): Node {
-  const name = twinName(node.name);
-  const labels = new Map(node.labels).set(LABEL.hostname, name);
-  return { ...node, ...atRest(node, pool), name, labels, conditions: new Map() };
-}
-
-/** No object can have such a name. */
-function twinName(name: string): string {
-  return `${name} (new)`;
+/** The first pace at which no step fails, as a clause to follow another fix. Empty if none. */
+export function paceFix(context: PlanContext, paces: readonly Pace[]): string {
+  const { change, targets, view } = context;
+  if (change.flags.podSelector || (targets.length === 1 && !change.pace)) return '';
+  const orPlan = change.pace ? ', or' : ', or, if each node is replaced before the next goes,';
+  if (targets.length * view.inventory.pods.size > MOST_PODS_OVER_STEPS) {
+    return `${orPlan} see what a plan with ${describePace(paces.at(-1)!)} says`;
+  }
+  const passes = (pace: Pace): boolean =>
+    consequencesAfter({}, context, pace).steps!.every(({ setback }) => !setback);
+  const pace = paces.find(passes);
+  return pace ? `${orPlan} use ${describePace(pace)}, with which no step fails` : '';
 }

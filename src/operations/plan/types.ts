@@ -142,11 +142,47 @@ export interface PlanCommands {
   readonly notUndone: readonly string[];
 }
 
+/** How many nodes a rolling upgrade replaces in one step: the sum of these. */
+export interface Pace {
+  /** Those whose replacement joins only after they are drained. */
+  readonly maxUnavailable: number;
+  /** Those whose replacement joins first. */
+  readonly surge: number;
+}
+
+/** A pod is not evicted, or its replacement does not run. */
+export type Setback = 'fails' | 'may-fail';
+
+export type StepOutcome =
+  | 'passes'
+  /** Nothing is known against it, but a warning tells of a pod that is not sure to fit. */
+  | 'unproved'
+  /** It ends, but a pod or its data is lost, or a budget is broken. */
+  | 'loses'
+  | Setback
+  /** It comes after a setback. */
+  | 'not-planned';
+
+export interface PlannedStep {
+  readonly nodes: readonly string[];
+  readonly outcome: StepOutcome;
+  readonly commands: readonly string[];
+}
+
+export interface Rolling extends Pace {
+  /** The first that loses something, fails or may fail, counted from 1. */
+  readonly failedStep?: number;
+  readonly steps: readonly PlannedStep[];
+  readonly assumptions: readonly string[];
+}
+
 /** What a kubectl command would do. This is also the JSON output. */
 export interface Plan {
   readonly command: Verb;
   readonly nodes: readonly { readonly name: string; readonly changed: boolean }[];
-  /** Every pod on those nodes. */
+  /** For a drain in steps. Its commands are those of the steps. */
+  readonly rolling?: Rolling;
+  /** Every pod on those nodes, as far as their steps were planned. */
   readonly pods: readonly PlannedPod[];
   readonly starting: readonly StartingPod[];
   /**

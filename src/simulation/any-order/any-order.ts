@@ -27,8 +27,9 @@ export interface AnyOrder {
   readonly leastPending: number;
 }
 
-export function inAnyOrder(scenario: Scenario): AnyOrder {
-  const pending = pendingBounds(scenario);
+/** @param proved groups of which the caller knows that no pod stays Pending */
+export function inAnyOrder(scenario: Scenario, proved?: ReadonlySet<PodGroup>): AnyOrder {
+  const pending = pendingBounds(scenario, proved);
   const sumOfLeast = (groups: readonly PodGroup[]): number =>
     sumBy(groups, (group) => (group.mayRunElsewhere ? 0 : pending.get(group)!.least));
   if ([...pending.values()].every(({ least, most }) => least === most)) {
@@ -49,13 +50,17 @@ export function inAnyOrder(scenario: Scenario): AnyOrder {
 }
 
 /** The ranges that can be proved without a search. Their ends need not be reached. */
-export function pendingBounds(scenario: Scenario): Map<PodGroup, PendingRange> {
+export function pendingBounds(
+  scenario: Scenario,
+  proved?: ReadonlySet<PodGroup>,
+): Map<PodGroup, PendingRange> {
   const hasNodes = (group: PodGroup): boolean => scenario.feasibleNodes(group).nodes.length > 0;
   const today = scenario.withoutGrowth().withGroups(scenario.groups.filter(hasNodes));
   const contention = new Contention(today);
 
   const rangeOf = (group: PodGroup): PendingRange => {
     const { count } = group;
+    if (proved?.has(group)) return { least: 0, most: 0 };
     if (!hasNodes(group)) return { least: count, most: count };
     const bound = surelyBound(group, contention);
     if (bound >= count) return { least: 0, most: 0 };

@@ -47,7 +47,7 @@ it.each([
   ['Job', { active: 1, succeeded: 7 }, { parallelism: 5, completions: 10 }],
 ])('reports a %s that lacks some pods, and quotes its event', (kind, status, spec) => {
   const workload = stored(kind, status, spec);
-  expect(explained([workload])).toMatchObject([{ state: 'unknown', stuck: true, missingPods: 2 }]);
+  expect(explained([workload])).toMatchObject([{ state: 'unknown', stuck: true, missingPods: 2, codes: ['not-made'] }]);
 
   const [answer] = explained([workload, event(kind)], `${kind}/app`);
   expect(answer).toMatchObject({ state: 'refused', stuck: true });

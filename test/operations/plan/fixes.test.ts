@@ -110,7 +110,7 @@ describe('replacements with no room', () => {
 
   test('get as many nodes as the plan then needs', () => {
     expect(fixOf([full], 'drain a')).toBe('first add 1 node like a');
-    expect(fixOf([full], 'drain a b')).toMatch(/^first add 2 nodes like a and b, or change fewer/);
+    expect(fixOf([full], 'drain a b')).toMatch(/^first add 2 nodes like a and b, or.* --surge 1/);
   });
 
   test('get no node when one like the drained node would not take them', () => {

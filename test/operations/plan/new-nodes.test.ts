@@ -110,16 +110,15 @@ describe("a new node counts against its pool's limit", () => {
 });
 
 test.each([
-  ['its size', cpu(3), { allocatable: {} }, 'the pool does not declare its cpu'],
-  ['its zone', apart('api', ZONE), {}, `the pool does not declare the label ${ZONE}`],
-])('the pod and the finding both say when %s is not known', (what, spec, pool, doubt) => {
-  const code = what === 'its size' ? 'resource' : 'label';
+  ['its size', cpu(3), { allocatable: {} }, 'the pool does not declare its cpu', 'resource'],
+  ['its zone', apart('api', ZONE), {}, `the pool does not declare the label ${ZONE}`, 'label'],
+])('the pod and the finding both say when %s is not known', (_, spec, pool, doubt, code) => {
   const { landings, findings } = drain([node('b', 'y', 4), app('api', ['a', 'b'], spec)], pool);
   expect(landings).toEqual([
     { outcome: 'new-node', reason: expect.stringContaining(doubt), doubts: [doubt], codes: [code] },
   ]);
   expect(findings).toMatchObject([
-    { rule: 'needs-new-node', message: expect.stringContaining(doubt) },
+    { rule: 'needs-new-node', message: expect.stringContaining(doubt), codes: [code] },
   ]);
 });
 

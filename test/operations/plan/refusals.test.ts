@@ -37,6 +37,18 @@ it('says how far to raise the quota', () => {
   ]);
 });
 
+it('proves the raise by planning again, and says what it leaves undone', () => {
+  const [{ fixes }] = drain(WEB, quotaObject({ cpu: '2', pods: '1' })).findings;
+  expect(fixes).toMatchObject([
+    { commands: [expect.stringContaining('{"hard":{"pods":"3","cpu":"3"}}')], cautions: [] },
+  ]);
+  const small = nodeObject('b', { allocatable: { cpu: '1' } });
+  const { findings } = planOn([nodeObject('a'), small, WEB, quotaObject({ cpu: '1' })], 'drain a');
+  expect(findings[0].fixes![0].cautions).toEqual([
+    'the quotas then admit them, but 2 new pods may stay Pending',
+  ]);
+});
+
 it('knows that a pod which is missing already may take the freed share', () => {
   const starved = workloadObject('ReplicaSet', 'starved', ONE_CPU);
   const stored = {
