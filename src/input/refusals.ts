@@ -5,10 +5,11 @@ import { RESOURCES } from './resources';
 import { formatPath, Json } from '../model/json';
 import { POOLS_FILE_KIND } from '../model/pools-file';
 import { Fault, Problem, UserError } from '../model/problem';
+import { EKSCTL_KIND } from '../model/read/eksctl';
 import { builtInKind } from '../model/read/workload-shape';
 import { quote } from '../model/text';
 
-const KINDS = new Set([POOLS_FILE_KIND, ...RESOURCES.map(({ kind }) => kind)]);
+const KINDS = new Set([POOLS_FILE_KIND, EKSCTL_KIND, ...RESOURCES.map(({ kind }) => kind)]);
 const MOST_PROBLEMS_SHOWN = 10;
 
 /** A workload's other problems become findings, and do not stop the run. */

@@ -75,6 +75,9 @@ Nowhere to run:
 Unknown:
   Deployment/default/gated: the scheduling gate quota holds the pod until it is removed
 
+To settle what is unknown:
+  check the pod without its gate, as its controller would release it
+
 4 workloads on 2 pools, 1 with nowhere to run.
 `);
 });

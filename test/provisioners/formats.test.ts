@@ -286,3 +286,8 @@ describe('Terraform', () => {
     expect(() => TerraformReference.to(expression)).toThrow(/is not an expression/);
   });
 });
+
+test.each(['eksctl', 'cloudFormation'])('%s quotes a label that Go would read as a number', (target) => {
+  const { files } = render(target, { labels: { release: '2024_01' } });
+  expect(Object.values(files).join()).toContain("release: '2024_01'");
+});

@@ -17,6 +17,8 @@ const RESOURCE_TAG = 'k8s.io/cluster-autoscaler/node-template/resources/';
 const DEFAULT_INSTANCE_TYPE = 'm5.large';
 const DEFAULT_NODE_COUNT = 2;
 
+export const EKSCTL_KIND = 'ClusterConfig';
+
 const GROUP_LISTS = ['managedNodeGroups', 'nodeGroups'];
 /** Those that, misspelt and so passed over, would give other nodes than were meant. */
 const GROUP_FIELDS = [
@@ -39,7 +41,7 @@ export interface EksctlConfig {
 }
 
 export function isEksctlConfig(object: Json): boolean {
-  return object.kind === 'ClusterConfig' && apiGroup(object) === 'eksctl.io';
+  return object.kind === EKSCTL_KIND && apiGroup(object) === 'eksctl.io';
 }
 
 export function readEksctlConfig(root: Field): EksctlConfig {
