@@ -1,3 +1,4 @@
+import { compareText } from '../model/collections';
 import { isDeepStrictEqual } from 'node:util';
 import { EksctlGroups } from './eksctl-groups';
 import { errorAt, formatSource, Found } from './found';
@@ -60,7 +61,9 @@ export class Collector {
   constructor(private readonly namespace: string) {}
 
   public get declaredPools(): Pool[] {
-    return mergePools(this.ownPools, this.karpenterPools, this.eksctl.pools);
+    // By name, as a cluster lists them, so that the order of the files breaks no tie.
+    const ofKarpenter = [...this.karpenterPools].sort((a, b) => compareText(a.name, b.name));
+    return mergePools(this.ownPools, ofKarpenter, this.eksctl.pools);
   }
 
   /** Whether what was read holds NodePools that a cluster has stored. */

@@ -1,10 +1,11 @@
 import { Distinctions } from './distinctions';
 import { hostClassifier } from './host-classes';
 import { splitShape } from './split-shape';
-import { groupBy, memoized, unique } from '../model/collections';
+import { compareText, groupBy, memoized, unique } from '../model/collections';
 import { Host, isServerless } from '../model/host';
 import { Inventory } from '../model/inventory';
 import { nodesOf, Pool } from '../model/pool';
+import { priorityOf } from '../scheduling/admission/priority';
 import { isTargeted } from '../scheduling/daemon-set';
 import { AdmittedWorkload, eligibility } from '../scheduling/eligibility';
 import { allocatableOf, Load, NO_LOAD, withPods } from '../scheduling/load';
@@ -60,7 +61,9 @@ export class DaemonSets {
     workloads: readonly AdmittedWorkload[],
     private readonly inventory: Inventory,
   ) {
-    this.all = workloads.filter(({ daemon, refusals }) => daemon && refusals.length === 0);
+    this.all = workloads
+      .filter(({ daemon, refusals }) => daemon && refusals.length === 0)
+      .sort(byClaimToRoom);
     this.distinctions = Distinctions.of(this.all);
   }
 
@@ -105,6 +108,12 @@ export class DaemonSets {
     const names = this.seenOn.get(`${workload.namespace}/${workload.name}`);
     return nodes.some(({ name }) => names?.has(name));
   }
+}
+
+/** A higher priority preempts a lower. Among equals the name decides, never the input's order. */
+function byClaimToRoom(a: AdmittedWorkload, b: AdmittedWorkload): number {
+  const byPriority = priorityOf(b) - priorityOf(a);
+  return byPriority || compareText(a.workload.path, b.workload.path);
 }
 
 /** Equal for hosts on which the agents fare alike. */

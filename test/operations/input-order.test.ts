@@ -1,5 +1,7 @@
 import { checkView } from '../../src/cli/check-view';
 import { audit } from '../../src/operations/audit/audit';
+import { capacity } from '../../src/operations/capacity/capacity';
+import { subjectOfView } from '../../src/operations/capacity/subject';
 import { hostNames, placementMap } from '../../src/operations/where';
 import { Dice } from '../support/dice';
 import { declared, karpenterPool, poolsFile, viewOf } from '../support/input';
@@ -64,15 +66,19 @@ function answersFor(objects) {
     cells: row.cells.map(({ pool, standing }) => `${pool.name} ${standing}`).sort(),
   }));
   const audited = audit(view, { taints: [], now: 0 });
+  const sized = capacity(subjectOfView(view), {});
   return {
+    capacity: inAnyOrder([
+...sized.findings, ...sized.unjudged,
+ ...sized.scenarios.map(({ name, fits, pools }) => ({ name, fits, pools: inAnyOrder(pools) }))]),
     check: inAnyOrder([...findings, ...unjudged]),
     where: inAnyOrder(rows),
     audit: inAnyOrder([...audited.findings, ...audited.pools, ...audited.taints, ...audited.agents]),
   };
 }
 
-test('check, where and audit answer alike for any order of the input', () => {
-  for (let seed = 0; seed < sampleSize(150, 3000); seed++) {
+test('check, where, audit and capacity answer alike for any order of the input', () => {
+  for (let seed = 0; seed < sampleSize(160, 3000); seed++) {
     const dice = new Dice(seed);
     const objects = randomCluster(dice);
     expect({ seed, ...answersFor(shuffled(dice, objects)) }).toEqual({

@@ -1,4 +1,5 @@
 /** The pods that an app's workloads want, as groups for a scenario. */
+import { compareText } from '../../model/collections';
 import { Inventory } from '../../model/inventory';
 import { Pod } from '../../model/pod';
 import { inRevision } from '../../model/revision';
@@ -51,7 +52,8 @@ export function autoscalerOf(
 }
 
 /**
- * One group for each workload that wants a pod and has a pool for it, DaemonSets aside.
+ * One group for each workload that wants a pod and has a pool for it, DaemonSets aside. They are
+ * sorted by name, since a packing breaks ties by their order, and that of the input must not count.
  * @param mayRunUndeclared whether nodes that nobody declared could take a workload too
  */
 export function workloadGroups(
@@ -92,7 +94,7 @@ export function workloadGroups(
     };
   };
   const groups = placeable.filter(({ daemon }) => !daemon).map(groupOf);
-  return groups.filter(({ count }) => count > 0);
+  return groups.filter(({ count }) => count > 0).sort((a, b) => compareText(a.name, b.name));
 }
 
 /** The first pod of a rolling update, which runs beside all the old ones. */
