@@ -17,12 +17,7 @@ export function addTolerations(taints: readonly Taint[]): string {
 }
 
 /** Advice for manifests, after the call that does the same where both are declared in code. */
-export function withCall(
-  workload: Workload,
-  pool: Pool,
-  call: string,
-  byHand: string,
-): string {
+export function withCall(workload: Workload, pool: Pool, call: string, byHand: string): string {
   return areInCode(workload, pool) ? `call ${call} on ${pool.path}, or ${byHand}` : byHand;
 }
 

@@ -49,5 +49,7 @@ function tolerateAll(taints: readonly Taint[], workload: Workload, pool: Pool): 
   // A hint is about what the author wrote, and not what admission has added.
   const { tolerations } = workload.pod;
   const hints = taints.flatMap((taint) => tolerationHint(tolerations, taint) ?? []);
-  return [...hints, withCall(workload, pool, 'place()', addTolerations(taints))].join(' To get in, ');
+  return [...hints, withCall(workload, pool, 'place()', addTolerations(taints))].join(
+    ' To get in, ',
+  );
 }

@@ -48,7 +48,11 @@ export function addInputFlags(
       'a file, a folder, or - for standard input; repeatable',
       repeated,
     )
-    .option('-k, --kustomize <folder>', 'a kustomize folder, built by kubectl; repeatable', repeated)
+    .option(
+      '-k, --kustomize <folder>',
+      'a kustomize folder, built by kubectl; repeatable',
+      repeated,
+    )
     .option(
       '--live',
       'read the cluster through kubectl as well as the files (with no -f or -k, it always is)',

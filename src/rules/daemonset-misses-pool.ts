@@ -33,7 +33,9 @@ export const daemonsetMissesPool: Rule = {
         // Most agents are kept off the control plane on purpose.
         const isUsual = !isWanted && missed.every(({ hosts }) => hosts.every(isControlPlane));
         const taints = blockingTaints(missed);
-        const inCode = areInCode(workload, pool) ? 'use ClusterWideDaemonSet or its cover(), or ' : '';
+        const inCode = areInCode(workload, pool)
+          ? 'use ClusterWideDaemonSet or its cover(), or '
+          : '';
         yield {
           workload,
           pool,
@@ -51,7 +53,11 @@ function isDevicePluginOf(pool: Pool, workload: Workload): boolean {
 }
 
 /** A GPU agent belongs where its vendor's GPUs are, and any other wherever it can run. */
-function isNeededOn(host: Host, { pool, doubts }: PoolFit, { workload, pod }: FittedWorkload): boolean {
+function isNeededOn(
+  host: Host,
+  { pool, doubts }: PoolFit,
+  { workload, pod }: FittedWorkload,
+): boolean {
   const vendor = gpuVendorOf(workload);
   if (vendor !== undefined) return hasGpus(pool, vendor);
   if (isWindows(host) && pod.os !== 'windows') return false;

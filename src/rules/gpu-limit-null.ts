@@ -17,7 +17,9 @@ export const gpuLimitNull: Rule = {
         yield {
           workload,
           message: `would run with no ${resource}: the amount in container ${name} is null`,
-          fix: isInCode(workload) ? 'use pool.place(workload, { gpus }) or GpuWorkload, not a JsonPatch' : 'write the number, or remove the resource',
+          fix: isInCode(workload)
+            ? 'use pool.place(workload, { gpus }) or GpuWorkload, not a JsonPatch'
+            : 'write the number, or remove the resource',
         };
       }
     }

@@ -26,8 +26,8 @@ export const nodeNameBypassesTaint: Rule = {
           ? `it runs in ${pool.name}`
           : `if that node is in ${pool.name}, it runs there`;
         const byHand = `tolerate the taint and ${selectPool(pool)}`;
- const place = withCall(workload, pool, 'place()', byHand);
- const field = isInCode(workload) ? 'assign() (nodeName)' : 'nodeName';
+        const place = withCall(workload, pool, 'place()', byHand);
+        const field = isInCode(workload) ? 'assign() (nodeName)' : 'nodeName';
         yield {
           workload,
           pool,

@@ -31,7 +31,7 @@ export const shortFailover: Rule = {
           'so a kubelet restart or a short network fault moves it',
         fix:
           `tolerate that taint, with the operator Exists, for ${SHORTEST_SECONDS} s or more` +
- inCode,
+          inCode,
       };
     }
   },

@@ -41,7 +41,6 @@ describe('each format', () => {
       /\*\*error\*\* `unschedulable`: `Deployment\/default\/stuck`[^]*```text\n[^]*> Fix: [^]*#### Acknowledged/,
     );
   });
-
 });
 
 test('a warning fails only with --fail-on-warning', () => {

@@ -101,7 +101,11 @@ test.each([
   ['a missing ---', DEPLOYMENT + DEPLOYMENT, /^in:14: a second object/],
   ['no kind', DEPLOYMENT.replace('kind: Deployment\n', ''), /^in:1: this object has no kind/],
   ['a kind that is nearly Node', 'apiVersion: v1\nkind: node\n', /^in:2: .*\n.*spell it Node/],
-  ['a kind that is nearly eksctl\'s', 'apiVersion: eksctl.io/v1alpha5\nkind: Clusterconfig\n', /^in:2: .*\n.*spell it ClusterConfig/],
+  [
+    "a kind that is nearly eksctl's",
+    'apiVersion: eksctl.io/v1alpha5\nkind: Clusterconfig\n',
+    /^in:2: .*\n.*spell it ClusterConfig/,
+  ],
   ['a Markdown fence', `\`\`\`yaml\n${DEPLOYMENT}\`\`\`\n`, /^in:1: .*Markdown/],
   ['a no-break space', DEPLOYMENT.replace('kind: ', 'kind:\u00a0'), /^in:3: .*no-break space/],
   [

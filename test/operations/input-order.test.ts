@@ -69,11 +69,18 @@ function answersFor(objects) {
   const sized = capacity(subjectOfView(view), {});
   return {
     capacity: inAnyOrder([
-...sized.findings, ...sized.unjudged,
- ...sized.scenarios.map(({ name, fits, pools }) => ({ name, fits, pools: inAnyOrder(pools) }))]),
+      ...sized.findings,
+      ...sized.unjudged,
+      ...sized.scenarios.map(({ name, fits, pools }) => ({ name, fits, pools: inAnyOrder(pools) })),
+    ]),
     check: inAnyOrder([...findings, ...unjudged]),
     where: inAnyOrder(rows),
-    audit: inAnyOrder([...audited.findings, ...audited.pools, ...audited.taints, ...audited.agents]),
+    audit: inAnyOrder([
+      ...audited.findings,
+      ...audited.pools,
+      ...audited.taints,
+      ...audited.agents,
+    ]),
   };
 }
 

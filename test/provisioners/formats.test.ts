@@ -287,7 +287,10 @@ describe('Terraform', () => {
   });
 });
 
-test.each(['eksctl', 'cloudFormation'])('%s quotes a label that Go would read as a number', (target) => {
-  const { files } = render(target, { labels: { release: '2024_01' } });
-  expect(Object.values(files).join()).toContain("release: '2024_01'");
-});
+test.each(['eksctl', 'cloudFormation'])(
+  '%s quotes a label that Go would read as a number',
+  (target) => {
+    const { files } = render(target, { labels: { release: '2024_01' } });
+    expect(Object.values(files).join()).toContain("release: '2024_01'");
+  },
+);

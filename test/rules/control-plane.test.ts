@@ -24,9 +24,9 @@ test('a DaemonSet that misses the control plane is an info, and any other pool a
 });
 
 test('a DaemonSet that selects the control plane and misses it is a warning', () => {
-  expect(findings([controlPlane(NEW)], 'DaemonSet', { nodeSelector: { [NEW]: '' } })).toMatchObject([
-    { rule: 'daemonset-misses-pool', severity: 'warning' },
-  ]);
+  expect(findings([controlPlane(NEW)], 'DaemonSet', { nodeSelector: { [NEW]: '' } })).toMatchObject(
+    [{ rule: 'daemonset-misses-pool', severity: 'warning' }],
+  );
 });
 
 test.each([NEW, OLD])('the warning names the key that lets the pod in: %s', (key) => {

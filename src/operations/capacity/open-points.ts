@@ -17,15 +17,24 @@ type Entry = readonly [path: string, point: OpenPoint];
 
 const NO_ROOM: OpenPoint = {
   code: UNDECLARED_NODES_CODE,
-  reason: withSettling('some pods found no room on the nodes that are known, and may run on others', SETTLED_BY[UNDECLARED_NODES_CODE]),
+  reason: withSettling(
+    'some pods found no room on the nodes that are known, and may run on others',
+    SETTLED_BY[UNDECLARED_NODES_CODE],
+  ),
 };
 const NO_ZONES: OpenPoint = {
   code: 'label',
-  reason: withSettling("its zones are not known, so a zone's loss was not judged", "declare the pool's zones, or label its nodes with them"),
+  reason: withSettling(
+    "its zones are not known, so a zone's loss was not judged",
+    "declare the pool's zones, or label its nodes with them",
+  ),
 };
 const NO_AGENT: OpenPoint = {
   code: 'agent',
-  reason: withSettling('it finds no room on some nodes, and is not counted there', 'make it fit on them, or keep it off them'),
+  reason: withSettling(
+    'it finds no room on some nodes, and is not counted there',
+    'make it fit on them, or keep it off them',
+  ),
 };
 
 export function openPointsOf(outcome: Outcome, context: RuleContext): Entry[] {

@@ -24,5 +24,8 @@ export function blockedHosts({ classes }: PoolFit): Blocked[] {
 
 /** Every taint that keeps it off some of those nodes. */
 export function blockingTaints(blocked: readonly Blocked[]): Taint[] {
-  return uniqueBy(blocked.flatMap(({ taints }) => taints), formatTaint);
+  return uniqueBy(
+    blocked.flatMap(({ taints }) => taints),
+    formatTaint,
+  );
 }

@@ -65,13 +65,16 @@ describe('a kustomize folder is built by kubectl', () => {
   const env = { PATH: path.dirname(tool('k8s-1.34', 'kubectl')), HOME: scratch() };
   const run = (...args) => cli([...args, '-f', NODES], { cwd, env });
 
-  test.each(['-k', '-f'])('%s judges what the patches make, and names the kustomization', (flag) => {
-    expect(run('check', flag, 'base')).toMatchObject({ status: 0, stderr: '' });
-    expect(run('check', `${flag}=-prod`)).toMatchObject({
-      status: 1,
-      stdout: expect.stringMatching(/lacks the label a=b[^]*in -prod\/kustomization.yaml\n/),
-    });
-  });
+  test.each(['-k', '-f'])(
+    '%s judges what the patches make, and names the kustomization',
+    (flag) => {
+      expect(run('check', flag, 'base')).toMatchObject({ status: 0, stderr: '' });
+      expect(run('check', `${flag}=-prod`)).toMatchObject({
+        status: 1,
+        stdout: expect.stringMatching(/lacks the label a=b[^]*in -prod\/kustomization.yaml\n/),
+      });
+    },
+  );
 
   test('--base is built too', () => {
     expect(run('where', '-k=-prod', '--base', 'base').stdout).toContain('1 placement changed');
