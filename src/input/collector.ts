@@ -1,4 +1,3 @@
-import { compareText } from '../model/collections';
 import { isDeepStrictEqual } from 'node:util';
 import { EksctlGroups } from './eksctl-groups';
 import { errorAt, formatSource, Found } from './found';
@@ -7,6 +6,7 @@ import { kindFault, onlyMalformed, refusal, refuseTemplatedName } from './refusa
 import { RESOURCES } from './resources';
 import { DumpContents } from './unseen-kinds';
 import { readStoredType } from '../machines';
+import { compareText } from '../model/collections';
 import { isNodePool } from '../model/emitted-pool';
 import { Node } from '../model/host';
 import { Inventory } from '../model/inventory';

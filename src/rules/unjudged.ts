@@ -59,8 +59,9 @@ function openPoint(code: keyof typeof SETTLED_BY, reason: string): OpenPoint {
 }
 
 function openPoints(fitted: FittedWorkload, context: RuleContext): OpenPoint[] {
-  if (fitted.possible.length === 0 || fitted.refusals.length > 0)
+  if (fitted.possible.length === 0 || fitted.refusals.length > 0) {
     return unseenPlaces(fitted, context);
+  }
   const app = context.app();
   const group = app.groupOf(fitted);
   const doubts = doubtsAbout(fitted, app).map(pointOf);

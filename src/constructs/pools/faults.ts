@@ -5,8 +5,8 @@ import { isExtendedResource } from '../../model/resources';
 import { formatTaint, Taint, taintSlot } from '../../model/taint';
 import { quote } from '../../model/text';
 import { isToken, tokenFault, withStandIns } from '../../model/tokens';
-import { isWrittenAsNumber } from '../../model/yaml';
 import { CONDITION_KEYS, isTransientTaint, NVIDIA_GPU, TAINT_KEY } from '../../model/well-known';
+import { isWrittenAsNumber } from '../../model/yaml';
 import { IProvisioner } from '../../provisioners/contract';
 
 /** For `refuse`, which skips the checks that passed. */
