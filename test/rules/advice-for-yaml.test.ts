@@ -1,4 +1,4 @@
-import { Yaml } from 'cdk8s';
+import { ApiObject, Yaml } from 'cdk8s';
 import { checkView } from '../../src/cli/check-view';
 import { capacity } from '../../src/operations/capacity/capacity';
 import { subjectOfView } from '../../src/operations/capacity/subject';
@@ -14,9 +14,12 @@ const examples = ruleExamples().filter(({ id }) => RULES.some((rule) => rule.id 
 test.each(examples)('$id: given what synth wrote, the fix names no method', ({ id, badApp }) => {
   const { chart, cluster } = badApp();
   // Unlike the chart's own `toJson`, this does not stop at the mistake.
-  const objects = chart.apiObjects.map((object) => object.toJson());
+  const objects = chart.node
+    .findAll()
+    .filter(ApiObject.isApiObject)
+    .map((object) => object.toJson());
   const view = viewOf({
-    'app.yaml': Yaml.stringify(...objects, { kind: 'List', items: [] }),
+    'app.yaml': Yaml.stringify(...objects),
     'pools.json': cluster.renderFiles()['pools.json'],
   });
   const findings = checkView(view).findings.filter(({ rule }) => rule === id);
