@@ -7,10 +7,11 @@ import { isJson } from '../model/json';
 import { POOLS_FILE_KIND } from '../model/pools-file';
 
 const MANIFEST_MARK = /apiVersion|\bkind\W*:/i;
+const BODY_MARKS = [/\bmetadata\W*:/, /\bspec\W*:/];
 
 /** Whether a text that could not be read was meant to hold objects. */
 export function isMeantAsManifest(text: string): boolean {
-  if (MANIFEST_MARK.test(text)) return true;
+  if (MANIFEST_MARK.test(text) || BODY_MARKS.every((mark) => mark.test(text))) return true;
   const lookalike = findLookalike(text, 0, text.length);
   return lookalike !== undefined && lookalike.fault.message !== STRAY_COMMENT.message;
 }

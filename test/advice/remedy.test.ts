@@ -41,7 +41,7 @@ test('a typo gets only its correction', () => {
 
 test('all the tolerations come first, in one clause', () => {
   expect(remedyFor(asking({ cpu: 6 }), { taints: [taint('a'), taint('b')] })).toMatch(
-    /^call place\(\) on shop\/data, or add the tolerations .*"a".*"b".*; and ask for 4 cpu/,
+    /^add the tolerations .*"a".*"b".*; and ask for 4 cpu/,
   );
 });
 

@@ -232,8 +232,8 @@ describe('a token in a manifest', () => {
     });
     expect(findingsOf(cluster)).toEqual([]);
     expect(cluster.check().unjudged.map(({ reasons }) => reasons)).toEqual([
-      ['only deployment will tell spec.replicas'],
-      ['only deployment will tell spec.minReplicas'],
+      [expect.stringContaining('only deployment will tell spec.replicas (to settle it')],
+      [expect.stringContaining('only deployment will tell spec.minReplicas (to settle it')],
     ]);
   });
 

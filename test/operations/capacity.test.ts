@@ -156,7 +156,7 @@ describe('the scenarios', () => {
     expect(report.scenarios.map(({ fits }) => fits)).toEqual(times(4, () => 'unproved'));
     expect(report.unjudged.flatMap(({ reasons }) => reasons)).toEqual([
       expect.stringMatching(/^the pool does not declare its cpu/),
-      "its zones are not known, so a zone's loss was not judged",
+      expect.stringMatching(/^its zones are not known, .*declare the pool's zones/),
     ]);
     expect(capacityOf([web], [general()], { isPartial: true }).steady.fits).toBe('unproved');
   });

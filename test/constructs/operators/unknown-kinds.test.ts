@@ -57,8 +57,10 @@ describe('what cannot be reached is never passed over', () => {
     expect(cluster.check().findings).toMatchObject([
       { rule: 'unplaced-custom-resource', path: 'shop/x0', fix: expect.stringContaining(call) },
     ]);
+    // An annotation takes as JSON what the call takes as an object.
+    const inAnnotation = call.replace(/^\{ path: (.*) \}$/, '[{"path":$1}]');
     expect(checkFiles(...objects).unjudged).toMatchObject([
-      { codes: ['unread'], reasons: [expect.stringContaining(call)] },
+      { codes: ['unread'], reasons: [expect.stringContaining(inAnnotation)] },
     ]);
   });
 
