@@ -95,7 +95,7 @@ function waitsIfMovedAgain(arrival: Arrival, outcomes: Outcomes): [ClusterPod, L
 
 function ifEvicted(landing: Landing): Landing {
   if (landing.outcome !== 'pending') return landing;
-  const reason = `it will, if the pods are evicted (${landing.reason})`;
+  const reason = `once the pods are evicted, it finds no node (${landing.reason})`;
   return { outcome: 'may-stay-pending', reason };
 }
 

@@ -40,7 +40,7 @@ export function planChange(view: View, change: Change): Plan {
     // A replaced node shuts nobody out.
     ...(pace ? [] : accessFindings(impacts, context)),
     ...revertFindings(context),
-  ].sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  ].sort((a, b) => rankOf(a) - rankOf(b));
   const has = (rule: string): boolean => findings.some((finding) => finding.rule === rule);
 
   return {
@@ -66,6 +66,11 @@ export function planChange(view: View, change: Change): Plan {
     },
     partial: partial.length > 0 ? partial : undefined,
   };
+}
+
+/** A stall comes after the other errors, since one of them is its cause and has the better fix. */
+function rankOf({ severity, rule }: PlanFinding): number {
+  return 2 * SEVERITIES.indexOf(severity) + Number(rule === 'drain-may-stall');
 }
 
 function targetFindings({ targets, change }: PlanContext): PlanFinding[] {

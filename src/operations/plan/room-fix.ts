@@ -8,7 +8,7 @@ import { Outcome, Pace } from './types';
 import { cheapestThatWork, Summarized } from '../../advice/proposal';
 import { COST } from '../../advice/step';
 import { groupBy, sortBy } from '../../model/collections';
-import { count, someOf } from '../../model/text';
+import { count, list, someOf } from '../../model/text';
 
 /** Each number of nodes that is tried costs a whole plan. */
 const MOST_NODES_TRIED = 4;
@@ -63,12 +63,15 @@ function tryNodesLike(names: readonly string[], context: PlanContext): Summarize
 export function paceFix(context: PlanContext, paces: readonly Pace[]): string {
   const { change, targets, view } = context;
   if (change.flags.podSelector || (targets.length === 1 && !change.pace)) return '';
-  const orPlan = change.pace ? ', or' : ', or, if each node is replaced before the next goes,';
+  const others = paces.filter(
+    (pace) => !change.pace || describePace(pace) !== describePace(change.pace),
+  );
+  const or = change.pace ? ', or' : ', or, if each node is replaced before the next goes,';
   if (targets.length * view.inventory.pods.size > MOST_PODS_OVER_STEPS) {
-    return `${orPlan} see what a plan with ${describePace(paces.at(-1)!)} says`;
+    return `${or} see what a plan with ${list(others.map(describePace), 'or')} says`;
   }
   const passes = (pace: Pace): boolean =>
     consequencesAfter({}, context, pace).steps!.every(({ setback }) => !setback);
-  const pace = paces.find(passes);
-  return pace ? `${orPlan} use ${describePace(pace)}, with which no step fails` : '';
+  const pace = others.find(passes);
+  return pace ? `${or} go by the plan with ${describePace(pace)}, in which no step fails` : '';
 }

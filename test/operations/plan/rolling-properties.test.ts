@@ -1,7 +1,7 @@
 /** Small upgrades, played out in every way that the scheduler could, with no help from the engine. */
 import { Dice, times } from '../../support/dice';
 import { asking, nodeObject } from '../../support/objects';
-import { apart, planOn, running } from '../../support/plan';
+import { apart, evenly, planOn, running } from '../../support/plan';
 import { sampleSize } from '../../support/sample';
 
 const CASES = sampleSize(100, 3000);
@@ -9,7 +9,17 @@ const HOSTNAME = 'kubernetes.io/hostname';
 
 const domainOf = (node, key) => (key === 'zone' ? node.zone : node.name);
 
-function fits(app, node, placed) {
+/** A cordoned node counts as a domain too, so `all` holds those that are being drained. */
+function isSkewed(app, node, placed, all) {
+  const isBeside = (pod, other) => domainOf(pod.node, app.spread) === domainOf(other, app.spread);
+  const podsBeside = (other) =>
+    placed.filter((pod) => pod.app === app && isBeside(pod, other)).length;
+  const counted = all.filter(({ zone }) => (app.zone ?? zone) === zone);
+  return podsBeside(node) > Math.min(...counted.map(podsBeside));
+}
+
+function fits(app, node, placed, all) {
+  if (app.spread && isSkewed(app, node, placed, all)) return false;
   const used = placed.filter((pod) => pod.node === node).reduce((sum, pod) => sum + pod.app.cpu, 0);
   const isRepelled = (pod) =>
     pod.app === app && domainOf(pod.node, app.apart) === domainOf(node, app.apart);
@@ -30,9 +40,10 @@ function randomUpgrade(dice) {
     cpu: dice.between(1, 3),
     zone: dice.maybe(0.2, () => dice.pick(['x', 'y'])),
     apart: dice.maybe(0.3, () => dice.pick(['zone', HOSTNAME])),
+    spread: dice.maybe(0.25, () => dice.pick(['zone', 'zone', HOSTNAME])),
   }));
   for (const app of apps.flatMap((each) => times(dice.between(1, 2), () => each))) {
-    const open = nodes.filter((node) => fits(app, node, pods));
+    const open = nodes.filter((node) => fits(app, node, pods, nodes));
     if (open.length > 0) pods.push({ app, node: dice.pick(open) });
   }
   const [maxUnavailable, surge] = dice.pick([
@@ -57,6 +68,7 @@ function planOf({ nodes, apps, pods, maxUnavailable, surge }) {
       return running('ReplicaSet', app.name, hosts, {
         ...asking({ cpu: String(app.cpu) }),
         ...(app.zone && { nodeSelector: { zone: app.zone } }),
+        ...(app.spread && evenly(app.name, app.spread)),
         ...(app.apart && apart(app.name, app.apart)),
       });
     }),
@@ -66,13 +78,13 @@ function planOf({ nodes, apps, pods, maxUnavailable, surge }) {
 }
 
 /** Every placement that the waiting pods can end in, and undefined where one stays Pending. */
-function* endings(waiting, placed, nodes) {
+function* endings(waiting, placed, nodes, all) {
   if (waiting.length === 0) yield placed;
   for (const app of new Set(waiting)) {
-    const open = nodes.filter((node) => fits(app, node, placed));
+    const open = nodes.filter((node) => fits(app, node, placed, all));
     if (open.length === 0) yield undefined;
     const rest = waiting.filter((_, index) => index !== waiting.indexOf(app));
-    for (const node of open) yield* endings(rest, [...placed, { app, node }], nodes);
+    for (const node of open) yield* endings(rest, [...placed, { app, node }], nodes, all);
   }
 }
 
@@ -94,6 +106,7 @@ function playOut({ nodes, pods, maxUnavailable, surge }) {
           evicted.map(({ app }) => app),
           kept,
           open,
+          [...open, ...drained],
         ),
       ];
     });

@@ -144,7 +144,7 @@ test('it warns when only this order passes', () => {
   ];
   objects.push(node('c', 1));
   expect(roll(objects, '--max-unavailable 1', 'a b').findings).toMatchObject([
-    { rule: 'order-matters', subjects: ['b'], fix: expect.stringContaining('use --surge 1') },
+    { rule: 'order-matters', subjects: ['b'], fix: expect.stringContaining('with --surge 1') },
   ]);
 });
 
@@ -154,7 +154,27 @@ test.each([
   ['--surge 1', FULL, '--max-unavailable 1'],
 ])('a drain without room points to %s', (flag, objects, flags) => {
   const plan = planOn(objects, `drain a b c ${flags}`.trim());
-  expect(finding(plan, 'stays-pending').fix).toContain(`use ${flag}, with which no step fails`);
+  expect(finding(plan, 'stays-pending').fix).toContain(`with ${flag}, in which no step fails`);
+});
+
+test('the lack of room comes before the stall that it causes', () => {
+  const { findings } = planOn(
+    [...HALF_FULL, budgetObject('web', { maxUnavailable: 1 })],
+    'drain a b',
+  );
+  expect(findings.map(({ rule }) => rule)).toEqual(['may-stay-pending', 'drain-may-stall']);
+});
+
+test('workloads with one cause share a line, which comes before the fix and the tables', () => {
+  const apps = [...'vwxyz'].map((name) => app(name, 'a', cpu('100m')));
+  expect(formatPlanText(planOn([node('a'), ...apps], 'drain a'), false).slice(0, 6)).toEqual([
+    expect.stringMatching(/^Not safe as it is/),
+    'drain 1 node (a): 5 pods, 5 evicted',
+    '',
+    'error stays-pending: 5 new pods will stay Pending',
+    expect.stringMatching(/^ {2}ReplicaSet\/default\/v, .* and 1 more: a: is cordoned$/),
+    '  fix: first add 1 node like a',
+  ]);
 });
 
 test('no pace is offered where none helps', () => {
