@@ -1,6 +1,7 @@
 /** Ways to make a PodDisruptionBudget let more pods go. */
 import { isPatchable, patchObject, targetOf } from './delivery';
-import { ClusterFlags, kubectlCommand } from './kubectl-command';
+import { kubectlCommand } from './kubectl-command';
+import { ClusterFlags } from '../model/cluster-flags';
 import { Budget } from '../model/budget';
 import { ClusterPod, READY } from '../model/cluster-pod';
 import { unique } from '../model/collections';

@@ -1,10 +1,14 @@
 /** How a change to a pod spec reaches the cluster, for each kind of workload. */
 import { FixRequest, waitingPods } from './fix';
-import { ClusterFlags, kubectlCommand } from './kubectl-command';
+import { kubectlCommand } from './kubectl-command';
+import { ClusterFlags } from '../model/cluster-flags';
 import { isEmptyPatch } from './patch';
 import { Turnover } from './turnover';
+import { ClusterPod } from '../model/cluster-pod';
 import { Json } from '../model/json';
 import { Workload } from '../model/workload';
+
+const MOST_PODS_NAMED = 10;
 
 export interface Delivery {
   readonly commands: readonly string[];
@@ -23,7 +27,7 @@ export function deliverByTurnover(
   const spec = { ...template, ...turnover.spec };
   const change = isEmptyPatch(spec) ? [] : [patchSpec(workload, spec, flags)];
   const remake = turnover.needsDelete
-    ? [kubectlCommand(flags, ['-n', workload.namespace, 'delete', ...podTargets(request)])]
+    ? [kubectlCommand(flags, ['-n', workload.namespace, 'delete', ...podsToDelete(request)])]
     : [];
   return {
     commands: [...change, ...remake, ...resume(workload, flags)],
@@ -108,6 +112,26 @@ function patchPods({ tolerations = [], ...others }: Json, request: FixRequest): 
   const spec = { tolerations: withOwn(pod.tolerations, tolerations) };
   const words = ['patch', ...podTargets(request), '-p', JSON.stringify({ spec })];
   return [kubectlCommand(request.flags, ['-n', namespace, ...words])];
+}
+
+/** Many pods are picked by what they share, if that picks no other pod. */
+function podsToDelete(request: FixRequest): string[] {
+  const pods = waitingPods(request);
+  if (pods.length <= MOST_PODS_NAMED) return podTargets(request);
+  const shared = [...pods[0].pod.labels].filter((label) => pods.every((pod) => has(pod, label)));
+  const isPicked = (pod: ClusterPod): boolean =>
+    pod.namespace === pods[0].namespace &&
+    pod.node === undefined &&
+    shared.every((label) => has(pod, label));
+  const picked = [...request.view.inventory.pods.values()].filter(isPicked);
+  const isExact = picked.length === pods.length && pods.every(isPicked);
+  if (shared.length === 0 || !isExact) return podTargets(request);
+  const selector = shared.map((label) => label.join('=')).join(',');
+  return ['pods', '-l', selector, '--field-selector', 'spec.nodeName='];
+}
+
+function has({ pod }: ClusterPod, [key, value]: readonly [string, string]): boolean {
+  return pod.labels.get(key) === value;
 }
 
 function podTargets(request: FixRequest): string[] {

@@ -1,4 +1,4 @@
-import { ClusterFlags } from './kubectl-command';
+import { ClusterFlags } from '../model/cluster-flags';
 import { ClusterPod } from '../model/cluster-pod';
 import { groupBy, memoized } from '../model/collections';
 import { Host } from '../model/host';

@@ -1,7 +1,7 @@
 /** A changed template is of no use while a quota refuses the pod that is made from it. */
 import { Delivery, patchObject } from './delivery';
 import { FixRequest, waitingPods } from './fix';
-import { ClusterFlags } from './kubectl-command';
+import { ClusterFlags } from '../model/cluster-flags';
 import { Turnover, withoutSurge } from './turnover';
 import { ClusterPod } from '../model/cluster-pod';
 import { groupBy } from '../model/collections';

@@ -1,6 +1,7 @@
 /** The ways to be rid of a Terminating pod that does not go by itself. */
 import { Fix } from './fix';
-import { ClusterFlags, kubectlCommand } from './kubectl-command';
+import { kubectlCommand } from './kubectl-command';
+import { ClusterFlags } from '../model/cluster-flags';
 import { ClusterPod } from '../model/cluster-pod';
 import { Node } from '../model/host';
 import { list } from '../model/text';

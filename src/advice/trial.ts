@@ -1,6 +1,7 @@
 /** Tries some edits on the engine, and makes a fix of those after which the pod fits. */
 import { Fix, FixRequest, pinnedAmong, Subject, unseenPods } from './fix';
-import { ClusterFlags, kubectlCommand } from './kubectl-command';
+import { kubectlCommand } from './kubectl-command';
+import { ClusterFlags } from '../model/cluster-flags';
 import { freesOnly } from './reach';
 import { Edit, editedPod } from './step';
 import { withTemplateChange } from './template-change';

@@ -8,7 +8,7 @@ import { basename } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { COMMANDS } from './commands';
 import { packageInfo } from './package-info';
-import { acceptShortEquals, refuseArguments } from './spelling';
+import { acceptKubectlSpelling, commandFirst, refuseArguments } from './spelling';
 import { writeOut } from './standard-output';
 import { EXIT } from './terminal';
 import { UserError } from '../model/problem';
@@ -31,7 +31,7 @@ function createProgram(): Command {
   for (const [name, { summary, define }] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
     define(command);
-    acceptShortEquals(command);
+    acceptKubectlSpelling(command);
     if (command.registeredArguments.length === 0) refuseArguments(command);
   }
   return program.configureHelp({ subcommandTerm: (command) => command.name() });
@@ -61,4 +61,5 @@ function fail(error: unknown): void {
 // A reader of both streams, such as `head`, may leave before we have finished.
 process.stderr.on('error', () => process.exit());
 
-createProgram().parseAsync().catch(fail);
+const root = createProgram();
+root.parseAsync(commandFirst(process.argv.slice(2), root), { from: 'user' }).catch(fail);

@@ -1,8 +1,11 @@
 import { Command, Option } from 'commander';
 import { withProgress } from './terminal';
 import { requireKustomization } from '../input/kustomize';
+import { ClusterTarget } from '../input/kubectl';
 import { loadBaseView, loadView, ViewRequest } from '../input/load-view';
 import { Need } from '../input/resources';
+import { ClusterFlags, clusterFlagWords } from '../model/cluster-flags';
+import { timeoutSeconds } from '../model/duration';
 import { parseLabelSelector } from '../model/label-selector-syntax';
 import { isDnsLabel } from '../model/names';
 import { UserError } from '../model/problem';
@@ -24,14 +27,15 @@ export interface InputFlagOptions {
 }
 
 /** The values of the flags that `addInputFlags` adds. */
-export interface InputFlags {
+export interface InputFlags extends ClusterFlags {
   readonly filename?: readonly string[];
   readonly kustomize?: readonly string[];
   /** Only `check` and `where` have it. */
   readonly base?: readonly string[];
   readonly live?: boolean;
-  readonly context?: string;
-  readonly kubeconfig?: string;
+  readonly recursive?: boolean;
+  /** In kubectl's spelling, such as `30s`. */
+  readonly requestTimeout?: string;
   readonly namespace?: string;
   readonly allNamespaces?: boolean;
   readonly selector?: string;
@@ -48,6 +52,7 @@ export function addInputFlags(
       'a file, a folder, or - for standard input; repeatable',
       repeated,
     )
+    .option('-R, --recursive', 'accepted as in kubectl: a folder is always read whole')
     .option(
       '-k, --kustomize <folder>',
       'a kustomize folder, built by kubectl; repeatable',
@@ -58,7 +63,10 @@ export function addInputFlags(
       'read the cluster through kubectl as well as the files (with no -f or -k, it always is)',
     )
     .option('--context <name>', 'the kubeconfig context of the cluster')
-    .option('--kubeconfig <path>', 'the kubeconfig file');
+    .option('--kubeconfig <path>', 'the kubeconfig file')
+    .option('--as <user>', 'read the cluster as this user')
+    .option('--as-group <group>', 'and as a member of this group; repeatable', repeated)
+    .option('--request-timeout <duration>', 'the limit for each read, or 0 (default: 2m)', checkedTimeout);
   if (!omit.includes('namespace')) {
     command
       .option(
@@ -106,6 +114,15 @@ export async function viewFor(
   const files = [...kustomize, ...filename];
   const live = flags.live === true || files.length === 0;
   if (!live) refuseClusterFlags(flags);
+  if (flags.asGroup && flags.as === undefined) {
+    throw UserError.at('--as-group', { message: 'needs a user', fix: 'add --as' });
+  }
+  if (flags.recursive === false) {
+    throw UserError.at('-R', {
+      message: 'cannot be false, as a folder is always read whole',
+      fix: 'give each file with -f',
+    });
+  }
   if (flags.namespace !== undefined && !isDnsLabel(flags.namespace)) {
     throw UserError.at('-n', {
       message: `${quote(flags.namespace)} is not a namespace's name`,
@@ -117,7 +134,7 @@ export async function viewFor(
 
   const request: ViewRequest = {
     files,
-    cluster: live ? { context: flags.context, kubeconfig: flags.kubeconfig } : undefined,
+    cluster: live ? clusterTarget(flags) : undefined,
     needs,
     namespace: flags.namespace,
     allNamespaces: flags.allNamespaces === true || !takesNamespace(command),
@@ -146,14 +163,27 @@ function noteStrayFiles(view: View): View {
   return view;
 }
 
+function checkedTimeout(text: string): string {
+  if (timeoutSeconds(text) !== undefined) return text;
+  throw UserError.at('--request-timeout', {
+    message: `${quote(text)} is not allowed`,
+    fix: 'give a duration with a unit, such as 90s or 5m',
+  });
+}
+
+function clusterTarget(flags: InputFlags): ClusterTarget {
+  const { requestTimeout } = flags;
+  if (requestTimeout === undefined) return flags;
+  return { ...flags, timeoutSeconds: timeoutSeconds(requestTimeout) };
+}
+
 function refuseClusterFlags(flags: InputFlags): void {
-  for (const flag of ['context', 'kubeconfig'] as const) {
-    if (flags[flag] === undefined) continue;
-    throw UserError.at(`--${flag}`, {
-      message: 'names a cluster, but with -f only files are read',
-      fix: 'add --live to read both',
-    });
-  }
+  const [word] = clusterFlagWords(flags);
+  if (word === undefined) return;
+  throw UserError.at(word.split('=')[0], {
+    message: 'is for a cluster, but with -f only files are read',
+    fix: 'add --live to read both',
+  });
 }
 
 function takesNamespace(command: Command): boolean {

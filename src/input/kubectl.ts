@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { Readable } from 'node:stream';
+import { LOG_LINE, LoginPrompt } from './login-prompt';
+import { ClusterFlags, clusterFlagWords } from '../model/cluster-flags';
 import { Json } from '../model/json';
 import { Fault, UserError } from '../model/problem';
-import { quote } from '../model/text';
+import { count, quote } from '../model/text';
 
 /** Long enough for a credential plugin to take the user through a login. */
 const TIMEOUT_SECONDS = 120;
@@ -15,10 +17,16 @@ const NAMESPACE_OF_CONTEXT = [
   '--output=jsonpath={.contexts[0].context.namespace}',
 ];
 
-/** Which cluster to read. What is absent, kubectl chooses as it always does. */
-export interface ClusterTarget {
-  readonly context?: string;
-  readonly kubeconfig?: string;
+/** The longest that a timer can wait. */
+const MOST_MILLISECONDS = 2 ** 31 - 1;
+
+/** kubectl asks this on its standard output, and again for each read. */
+const ASKS_FOR_USER = 'Please enter Username';
+
+/** Which cluster to read, and how long to wait for it. */
+export interface ClusterTarget extends ClusterFlags {
+  /** For each read. Zero waits for ever. */
+  readonly timeoutSeconds?: number;
 }
 
 /** The API server's answer: a body, or the refusal of one collection. */
@@ -31,18 +39,13 @@ interface Outcome {
   readonly complaint: string;
 }
 
-const TIMED_OUT: Outcome = {
-  ok: false,
-  stdout: '',
-  complaint: `the server gave no answer before the timeout of ${TIMEOUT_SECONDS} seconds`,
-};
-
 /**
  * The user's own kubectl, which brings their contexts, proxies and credential plugins. It is only
  * asked to read.
  */
 export class Kubectl {
   private readonly running = new AbortController();
+  private readonly prompt = new LoginPrompt((text) => process.stderr.write(text));
 
   constructor(private readonly target: ClusterTarget) {}
 
@@ -79,8 +82,11 @@ export class Kubectl {
   }
 
   public async get(path: string): Promise<Answer> {
-    const { ok, stdout, complaint } = await this.run(['get', `--raw=${path}`]);
+    const { ok, stdout, complaint } = await this.run(['get', `--raw=${path}`], this.target.timeoutSeconds);
     if (ok) return parseBody(stdout, path);
+    if (complaint.includes('cannot impersonate')) {
+      throw UserError.at('--as', { message: complaint, fix: 'leave it out, or ask for that right' });
+    }
     if (complaint.includes('(Forbidden)')) return 'forbidden';
     if (complaint.includes('(NotFound)')) return 'not-found';
     throw UserError.at('kubectl', { message: complaint, fix: fixFor(complaint) });
@@ -91,23 +97,29 @@ export class Kubectl {
     this.running.abort();
   }
 
-  private run(args: readonly string[]): Promise<Outcome> {
-    const flags = Object.entries(this.target)
-      .filter(([, value]) => value !== undefined)
-      .map(([flag, value]) => `--${flag}=${value}`);
-    const child = spawn('kubectl', [...args, ...flags], {
+  /** We keep the time ourselves: in a pod, kubectl's own flag makes it forget the pod's account. */
+  private run(args: readonly string[], seconds: number = TIMEOUT_SECONDS): Promise<Outcome> {
+    const child = spawn('kubectl', [...args, ...clusterFlagWords(this.target)], {
       // A credential plugin may ask the user to log in.
       stdio: [process.stdin.isTTY ? 'inherit' : 'ignore', 'pipe', 'pipe'],
       signal: this.running.signal,
     });
     const stdout = gather(child.stdout);
     const stderr = gather(child.stderr);
+    child.stderr.on('data', this.prompt.listener());
     return new Promise((resolve, reject) => {
-      const giveUp = (): void => {
+      const giveUp = (complaint: string): void => {
         child.kill();
-        resolve(TIMED_OUT);
+        // A credential plugin that outlives kubectl holds this open.
+        child.stderr.destroy();
+        resolve({ ok: false, stdout: '', complaint });
       };
-      const timer = setTimeout(giveUp, TIMEOUT_SECONDS * 1000).unref();
+      const timedOut = `the server gave no answer before the timeout of ${count(seconds, 'second')}`;
+      const delay = seconds > 0 ? Math.min(seconds * 1000, MOST_MILLISECONDS) : MOST_MILLISECONDS;
+      const timer = setTimeout(giveUp, delay, timedOut).unref();
+      child.stdout.once('data', (text: string) => {
+        if (text.startsWith(ASKS_FOR_USER)) giveUp('the context has no credentials');
+      });
       child.on('error', (error) => reject(UserError.at('kubectl', spawnFault(error))));
       child.on('close', (status) => {
         clearTimeout(timer);
@@ -120,9 +132,9 @@ export class Kubectl {
 
 /** Returns a function that gives what the stream has written so far. */
 function gather(stream: Readable): () => string {
-  const chunks: Buffer[] = [];
-  stream.on('data', (chunk) => chunks.push(chunk));
-  return () => Buffer.concat(chunks).toString();
+  const chunks: string[] = [];
+  stream.setEncoding('utf8').on('data', (chunk) => chunks.push(chunk));
+  return () => chunks.join('');
 }
 
 function spawnFault(error: NodeJS.ErrnoException): Fault {
@@ -135,9 +147,8 @@ function spawnFault(error: NodeJS.ErrnoException): Fault {
 
 /** kubectl's last word, without its log lines and warnings. */
 export function complaintIn(stderr: string): string {
-  const logLine = /^([EWI]\d{4} |(# )?Warning:)/;
   const lines = stderr.split('\n').map((line) => line.trim());
-  const said = lines.filter((line) => line !== '' && !logLine.test(line));
+  const said = lines.filter((line) => line !== '' && !LOG_LINE.test(line));
   return said.join(' ').replace(/^error: /, '');
 }
 
@@ -156,6 +167,9 @@ function fixFor(complaint: string): string {
   if (/Unauthorized|logged in|credentials/.test(complaint)) return 'log in to the cluster again';
   if (/\((Expired|Gone)\)/.test(complaint)) {
     return 'try again: the list expired before its last page was read';
+  }
+  if (/gave no answer/.test(complaint)) {
+    return 'check that the cluster is up and in reach, or raise --request-timeout';
   }
   if (/refused|Unable to connect|timeout/.test(complaint)) {
     return 'check that the cluster is up and in reach, and that --context names the right one';

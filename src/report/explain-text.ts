@@ -102,7 +102,7 @@ function answerLines([first, ...others]: readonly Explanation[], style: TextStyl
     ...rows.slice(causeRowCount),
     ...foldedLines(farther.filter((group) => !listed.includes(group)), style),
     ...[...farTaints.flatMap(originLines), ...schedulerRemark(first)].map(safeLine),
-    ...otherWorkloadLines(others, style),
+    ...otherLines(first, others, style),
   ];
   const label = paint(stuck ? 'red' : 'yellow', state);
   const name = paint('bold', safeLine(nameOf(first)));
@@ -143,11 +143,14 @@ function foldedLines(groups: readonly NodeGroup[], { wholeIn }: TextStyle): stri
   return lines.filter((line) => line !== false);
 }
 
-function otherWorkloadLines(others: readonly Explanation[], { wholeIn }: TextStyle): string[] {
+function otherLines(first: Explanation, others: readonly Explanation[], { wholeIn }: TextStyle): string[] {
   if (others.length === 0) return [];
   const hasCommands = others[0].fixes.some(({ commands }) => commands.length > 0);
   const pointer = hasCommands ? `; ${wholeIn} gives each its own commands` : '';
-  return [safeLine(describeOthers(others.map(nameOf)) + pointer)];
+  const names = others.flatMap((other) =>
+    nameOf(other) === nameOf(first) && other.pods.length > 0 ? other.pods : nameOf(other),
+  );
+  return [safeLine(describeOthers(unique(names)) + pointer)];
 }
 
 function taintsOn(groups: readonly NodeGroup[], { taints }: Explanation): KnownTaint[] {

@@ -1,7 +1,6 @@
-import { formatJson } from './json';
 import { fitComment, markdownTable, markdownText } from './markdown';
 import { partialJson, partialMarkdown, partialText } from './partial';
-import { Paint, safeLine, table } from './plain-text';
+import { safeLine, table, TextStyle } from './plain-text';
 import { SETTLED_BY, settlingOf } from '../advice/settling';
 import { compareText, groupBy, minBy, unique } from '../model/collections';
 import { Unread } from '../model/inventory';
@@ -20,6 +19,7 @@ import {
   Standing,
 } from '../operations/where';
 import { PlacementChange } from '../operations/where-changes';
+import { QuotaRefusal } from '../operations/where-quotas';
 import { distance } from '../scheduling/distance';
 
 const SHOWN: readonly Standing[] = ['required', 'allowed', 'unknown'];
@@ -30,6 +30,7 @@ export interface WhereReport {
   readonly map: PlacementMap;
   /** With `--base`, these are shown in place of every row. */
   readonly changes?: readonly PlacementChange[];
+  readonly quotas?: ReadonlyMap<Workload, QuotaRefusal>;
   readonly unread: readonly Unread[];
   readonly missing: readonly Gap[];
 }
@@ -44,8 +45,11 @@ interface Layout {
   readonly summary: string;
 }
 
-export function formatWhereText(report: WhereReport, paint: Paint): string[] {
-  const { rows, notes, summary } = layOut(report);
+/** What a note says of a workload. Each text follows its name. */
+type Remarks = (row: PlacementRow) => string[];
+
+export function formatWhereText(report: WhereReport, { paint, wide }: TextStyle): string[] {
+  const { rows, notes, summary } = layOut(report, wide);
   const [heading, ...body] = rows;
   const decorate = (cell: string, row: number): string => (row === 0 ? paint('bold', cell) : cell);
   const lines = table([heading.map((cell) => cell.toUpperCase()), ...body], decorate);
@@ -63,7 +67,7 @@ export function formatWhereText(report: WhereReport, paint: Paint): string[] {
 }
 
 export function formatWhereMarkdown(report: WhereReport): string[] {
-  const { rows, notes, summary } = layOut(report);
+  const { rows, notes, summary } = layOut(report, false);
   const [heading, rule, ...body] = markdownTable(rows);
   return fitComment([
     ['### Placement', '', ...partialMarkdown(report.missing), summary],
@@ -77,7 +81,7 @@ export function formatWhereMarkdown(report: WhereReport): string[] {
   ]);
 }
 
-export function formatWhereJson({ map, changes, unread, missing }: WhereReport): Iterable<string> {
+export function whereData({ map, changes, quotas, unread, missing }: WhereReport): object {
   const identity = ({ kind, namespace, name, template }: Workload): object => ({
     kind,
     namespace,
@@ -88,6 +92,7 @@ export function formatWhereJson({ map, changes, unread, missing }: WhereReport):
     eligible: row ? hostNames(row, 'yes') : [],
     unknown: row ? hostNames(row, 'unknown') : [],
     ...(row && codesJson(row)),
+    quota: row && quotas?.get(row.workload),
     pools: Object.fromEntries(row?.cells.map(({ pool, standing }) => [pool.name, standing]) ?? []),
   });
   const workloads = changes
@@ -98,11 +103,11 @@ export function formatWhereJson({ map, changes, unread, missing }: WhereReport):
         before: before && hosts(before),
       }))
     : map.rows.map((row) => ({ ...identity(row.workload), ...hosts(row) }));
-  return formatJson({
+  return {
     workloads,
     ...(unread.length > 0 && { unread: unread.map(({ path, field }) => ({ path, field })) }),
     ...partialJson(missing),
-  });
+  };
 }
 
 function codesJson(row: PlacementRow): object {
@@ -116,18 +121,21 @@ export function workloadName({ kind, name, template }: Workload): string {
 }
 
 /** `required: gpu; unknown: spot`. */
-export function describePlacement(row: PlacementRow): string {
+export function describePlacement(row: PlacementRow, wide: boolean = false): string {
   const parts = SHOWN.flatMap((standing) => {
-    const pools = poolsOf(row, standing, ' (size not judged)');
+    const pools = poolsOf(row, standing, ' (size not judged)', wide);
     return pools ? `${standing}: ${pools}` : [];
   });
   return parts.join('; ') || 'nowhere';
 }
 
-export function summarizeWhere({ map, changes }: WhereReport): string {
+export function summarizeWhere({ map, changes, quotas }: WhereReport): string {
   const nowhere = map.rows.filter(runsNowhere).length;
   const stuck = nowhere > 0 ? `, ${nowhere} with nowhere to run` : '';
-  const all = `${count(map.rows.length, 'workload')} on ${count(map.pools.length, 'pool')}${stuck}.`;
+  const refused = map.rows.filter(({ workload }) => quotas?.has(workload)).length;
+  const overQuota = refused > 0 ? `, ${refused} over a quota` : '';
+  const counted = `${count(map.rows.length, 'workload')} on ${count(map.pools.length, 'pool')}`;
+  const all = `${counted}${stuck}${overQuota}.`;
   if (!changes) return all;
   const changed = changes.length === 0 ? 'No placement' : count(changes.length, 'placement');
   return `${changed} changed. ${all}`;
@@ -137,35 +145,47 @@ export function describeUnread({ path, field }: Unread): string {
   return `${path} seems to hold a pod at ${field}, which was not judged`;
 }
 
-function layOut(report: WhereReport): Layout {
+function layOut(report: WhereReport, wide: boolean): Layout {
   const { map, changes, unread } = report;
   const shown = changes ? changes.flatMap(({ after }) => after ?? []) : map.rows;
+  const remarks = (remarksOn: Remarks): string[] => remarkLines(shown, remarksOn, wide);
   const notes: Layout['notes'] = [
-    ['Nowhere to run', shown.filter(runsNowhere).map(nearestMiss)],
+    ['Nowhere to run', remarks(nearestMiss)],
+    ['Refused by a quota', remarks((row) => refusedPods(row, report))],
     ['* Size not judged', changes ? [] : undeclaredSizes(shown)],
-    ['Unknown', [...shown.flatMap(doubts), ...unread.map(describeUnread)]],
+    ['Unknown', [...remarks(doubts), ...unread.map(describeUnread)]],
     ['To settle what is unknown', changes ? [] : settlings(shown)],
+    ['Blocked', wide ? remarks(blockedPools) : []],
   ];
   return {
-    rows: changes ? changesTable(changes) : standingsTable(shown),
+    rows: changes ? changesTable(changes, wide) : standingsTable(shown, wide),
     notes: notes.filter(([, lines]) => lines.length > 0),
     summary: summarizeWhere(report),
   };
 }
 
-function changesTable(changes: readonly PlacementChange[]): string[][] {
+/** Unless wide, the workloads of which the same is said share a line. */
+function remarkLines(rows: readonly PlacementRow[], remarksOn: Remarks, wide: boolean): string[] {
+  const said = rows.flatMap((row) => remarksOn(row).map((text) => ({ ...row, text })));
+  const groups = groupBy(said, (each) => (wide ? each : each.text));
+  return [...groups.values()].map(
+    (alike) => someOf(alike.map(({ workload }) => workload.path)) + alike[0].text,
+  );
+}
+
+function changesTable(changes: readonly PlacementChange[], wide: boolean): string[][] {
   const body = changes.map(({ before, after }) => [
     ...nameColumns(after ?? before!),
-    before ? describePlacement(before) : '(added)',
-    after ? describePlacement(after) : '(removed)',
+    before ? describePlacement(before, wide) : '(added)',
+    after ? describePlacement(after, wide) : '(removed)',
   ]);
   return [['Namespace', 'Workload', 'Before', 'After'], ...body];
 }
 
-function standingsTable(rows: readonly PlacementRow[]): string[][] {
+function standingsTable(rows: readonly PlacementRow[], wide: boolean): string[][] {
   const body = rows.map((row) => [
     ...nameColumns(row),
-    ...SHOWN.map((standing) => poolsOf(row, standing, '*') || '-'),
+    ...SHOWN.map((standing) => poolsOf(row, standing, '*', wide) || '-'),
   ]);
   return [['Namespace', 'Workload', 'Required', 'Allowed', 'Unknown'], ...body];
 }
@@ -174,29 +194,40 @@ function nameColumns({ workload }: PlacementRow): string[] {
   return [workload.namespace, workloadName(workload)];
 }
 
-function poolsOf({ cells }: PlacementRow, standing: Standing, sizeMark: string): string {
+function poolsOf({ cells }: PlacementRow, standing: Standing, sizeMark: string, wide: boolean): string {
   const label = (cell: Cell): string => {
     const name = `${cell.pool.name}${cell.sizeNotJudged ? sizeMark : ''}`;
     const share = nodeShare(cell);
     return share ? `${name} (${share})` : name;
   };
   const names = cells.filter((cell) => cell.standing === standing).map(label);
-  if (names.length <= MOST_POOLS_NAMED + 1) return names.join(', ');
+  if (wide || names.length <= MOST_POOLS_NAMED + 1) return names.join(', ');
   const named = names.slice(0, MOST_POOLS_NAMED);
   return `${named.join(', ')} and ${names.length - named.length} more`;
 }
 
-function nearestMiss({ workload, cells }: PlacementRow): string {
-  const nearest = minBy(cells, ({ fit }) => distance(fit))!;
+function nearestMiss(row: PlacementRow): string[] {
+  if (!runsNowhere(row)) return [];
+  const nearest = minBy(row.cells, ({ fit }) => distance(fit))!;
   const isInvalid = nearest.fit.reasons[0].kind === 'invalid';
   const where = isInvalid ? '' : `, nearest is ${nearest.pool.name}`;
-  return `${workload.path}${where}: ${reasonsOf(nearest).join('; ')}`;
+  return [`${where}: ${reasonsOf(nearest).join('; ')}`];
+}
+
+function refusedPods({ workload }: PlacementRow, { quotas }: WhereReport): string[] {
+  const refusal = quotas?.get(workload);
+  return refusal ? [`, ${count(refusal.refusedPods, 'pod')}: ${refusal.reason}`] : [];
+}
+
+function blockedPools({ cells }: PlacementRow): string[] {
+  const blocked = cells.filter(({ standing }) => standing === 'blocked');
+  return blocked.map((cell) => ` on ${cell.pool.name}: ${reasonsOf(cell).join('; ')}`);
 }
 
 function doubts({ workload, cells }: PlacementRow): string[] {
   const onPools = cells.filter(({ standing }) => standing === 'unknown').flatMap(reasonsOf);
   const reasons = unique([...onPools, ...(workload.unknowns ?? [])]);
-  return reasons.length === 0 ? [] : [`${workload.path}: ${reasons.join('; ')}`];
+  return reasons.length === 0 ? [] : [`: ${reasons.join('; ')}`];
 }
 
 function settlings(rows: readonly PlacementRow[]): string[] {

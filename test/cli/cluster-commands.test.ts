@@ -13,7 +13,7 @@ test.each([
   [['explain', 'pod/x'], [node, pending('p')], 'there is no such pod'],
   [['explain', '-n', 'shpo'], [node, pending('p')], 'holds no workloads in the namespace shpo'],
   [['explain', '-l', 'app=wbe'], [node, pending('p')], 'holds no workloads with those labels'],
-  [['explain', 'pod/p', 'pod/q'], [node, pending('p')], 'names more than one thing'],
+  [['explain', 'pod/p', 'pod/q'], [node, pending('p')], '"pod/q": there is no such pod'],
   [['explain', '--message', EVENT], [node], 'cannot be used with'],
   [['audit'], [pending('p')], 'holds no nodes'],
   [['audit', '--taint', 'a:Noschedule'], [node], 'spell it NoSchedule'],

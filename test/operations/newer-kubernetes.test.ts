@@ -1,4 +1,4 @@
-import { member, NOW, pending, poolsFile, running, taint, viewOf } from './support';
+import { askingAbout, member,  pending, poolsFile, running, taint, viewOf } from './support';
 import { checkView } from '../../src/cli/check-view';
 import { explain } from '../../src/operations/explain/explain';
 import { decodeMessages } from '../../src/operations/explain/message';
@@ -39,7 +39,7 @@ const TWO_GPUS = resourceSlice('a', ['gpu', 'mig', 'gpu']);
 
 function answerFor(objects, spec, options = {}) {
   const view = viewOf([...objects, pending('p', spec, options)]);
-  const [{ state, summary, notes, groups }] = explain(view, { target: 'p', now: NOW });
+  const [{ state, summary, notes, groups }] = explain(view, askingAbout('p'));
   const reasons = groups.flatMap((group) => group.reasons);
   return [`${state}:`, summary, ...notes, ...reasons].join(' ');
 }

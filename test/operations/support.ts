@@ -2,6 +2,7 @@ import * as path from 'node:path';
 import { loadFileView } from '../../src/input/load-view';
 import { folderWith } from '../support/cli';
 import { nodeObject, podObject } from '../support/objects';
+import { parseTarget } from '../../src/operations/target';
 
 export const NOW = Date.parse('2026-03-02T12:00:00Z');
 
@@ -10,6 +11,11 @@ export function viewOf(objects, request = {}) {
     'objects.json': objects.map((object) => JSON.stringify(object)).join('\n'),
   });
   return loadFileView({ files: [path.join(folder, 'objects.json')], ...request });
+}
+
+/** The options of `explain` for one pod or workload, or for every Pending pod. */
+export function askingAbout(name = undefined) {
+  return { now: NOW, targets: name === undefined ? [] : [parseTarget(name)] };
 }
 
 export function taint(key, value = undefined, effect = 'NoSchedule') {

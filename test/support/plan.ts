@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { folderWith } from './cli';
 import { podObject, workloadObject } from './objects';
 import { addPlanArguments, changeOf } from '../../src/cli/commands/plan';
+import { acceptKubectlSpelling } from '../../src/cli/spelling';
 import { loadFileView } from '../../src/input/load-view';
 import { View } from '../../src/model/view';
 import { planChange } from '../../src/operations/plan/plan';
@@ -14,7 +15,7 @@ export function changeFrom(args) {
     new Command().exitOverride().configureOutput({ writeErr: () => undefined }),
   );
   return changeOf(
-    command.parse(typeof args === 'string' ? args.split(' ') : args, { from: 'user' }),
+    acceptKubectlSpelling(command).parse(typeof args === 'string' ? args.split(' ') : args, { from: 'user' }),
   );
 }
 

@@ -1,9 +1,11 @@
 import { Command } from 'commander';
 import { keyFault, valueFault } from '../../model/names';
 import { refuse, UserError } from '../../model/problem';
+import { didYouMean } from '../../model/spelling';
 import { effectFault, parseTaint, Taint } from '../../model/taint';
+import { quote } from '../../model/text';
 import { Toleration } from '../../model/toleration';
-import { Gap } from '../../model/view';
+import { Gap, View } from '../../model/view';
 import { audit, AuditReport } from '../../operations/audit/audit';
 import { refuseUnmatched } from '../../operations/audit/unmatched';
 import { auditText } from '../../report/audit-text';
@@ -11,6 +13,7 @@ import { partialJson, partialText } from '../../report/partial';
 import { fails } from '../check-view';
 import { requireNodes } from '../empty-view';
 import { Formats, usualFormats } from '../formats';
+import { refuseFiles } from '../names';
 import { addInputFlags, addOutputFlag, InputFlags, repeated, viewFor } from '../options';
 import { EXIT, print } from '../terminal';
 
@@ -42,6 +45,7 @@ export function define(command: Command): void {
   addInputFlags(command, { omit: ['namespace'], selects: 'nodes' });
   addOutputFlag(command, Object.keys(FORMATS));
   command
+    .argument('[nodes...]', 'only these nodes')
     .option('-n, --namespace <name>', 'only the workloads of this namespace')
     .option('-A, --all-namespaces', 'the workloads of every namespace (the default)')
     .option(
@@ -54,11 +58,12 @@ export function define(command: Command): void {
       'only the workloads that get past key=value:Effect, by a wildcard too',
     )
     .option('--fail-on-warning', 'exit with 1 for a warning too')
-    .action((flags: Flags) => run(command, flags));
+    .action((_, flags: Flags) => run(command, flags));
 }
 
 async function run(command: Command, flags: Flags): Promise<void> {
-  const { context, kubeconfig, failOnWarning = false } = flags;
+  refuseFiles(command);
+  const { failOnWarning = false } = flags;
   const taints = (flags.taint ?? []).map(taintPattern);
   const tolerating = flags.tolerating === undefined ? undefined : wholeTaint(flags.tolerating);
 
@@ -72,11 +77,22 @@ async function run(command: Command, flags: Flags): Promise<void> {
     });
   }
   refuseUnmatched(view, taints);
+  const nodes = command.args.map((word) => nodeNamed(word, view));
 
-  const report = audit(view, { taints, tolerating, context, kubeconfig, now: Date.now() });
+  const report = audit(view, { ...flags, taints, tolerating, nodes, now: Date.now() });
   if (fails(report, failOnWarning)) process.exitCode = EXIT.findings;
   const listAll = taints.length > 0 || tolerating !== undefined;
   print(FORMATS[flags.output]({ report, missing: view.missing, listAll }));
+}
+
+/** @param word `worker-1` or `node/worker-1` */
+function nodeNamed(word: string, { inventory: { nodes } }: View): string {
+  const name = word.replace(/^(no|nodes?)\//i, '');
+  if (nodes.has(name)) return name;
+  throw UserError.at(quote(word), {
+    message: `there is no such node${didYouMean(name, nodes.keys())}`,
+    fix: 'give one from "kubectl get nodes", or no name for all of them',
+  });
 }
 
 /** A part that is left out matches anything, as in a toleration. */

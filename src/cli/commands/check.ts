@@ -8,13 +8,13 @@ import { CheckReport } from '../../rules/finding';
 import { checkChange, checkView, fails, unreadInScope } from '../check-view';
 import { requireDeclaredPools, requireNodes, requireWorkloads } from '../empty-view';
 import { Formats, usualFormats } from '../formats';
+import { viewOfNamed, WORKLOAD_NAMES } from '../names';
 import {
   addInputFlags,
   addOutputFlag,
   baseViewFor,
   InputFlags,
   repeated,
-  viewFor,
 } from '../options';
 import { packageInfo } from '../package-info';
 import { EXIT, print } from '../terminal';
@@ -45,20 +45,21 @@ export function define(command: Command): void {
   addInputFlags(command);
   addOutputFlag(command, Object.keys(FORMATS));
   command
+    .argument('[names...]', WORKLOAD_NAMES)
     .option(
       '--base <path>',
       'the pools as they were, to find what the change would strand; repeatable',
       repeated,
     )
     .option('--fail-on-warning', 'exit with 1 for a warning too')
-    .action((flags: Flags) => run(command, flags));
+    .action((_, flags: Flags) => run(command, flags));
 }
 
 async function run(command: Command, flags: Flags): Promise<void> {
   const { output, failOnWarning = false } = flags;
   // A change of pools reaches every namespace, whichever one the context is in.
   const wholeCluster = flags.base && flags.namespace === undefined ? { allNamespaces: true } : {};
-  const view = await viewFor(command, ['workloads', 'storage'], wholeCluster);
+  const view = await viewOfNamed(command, ['workloads', 'storage'], wholeCluster);
   requireNodes(view, { orPools: true });
   // What cannot be read is listed as not judged.
   if (unreadInScope(view).length === 0) requireWorkloads(view);

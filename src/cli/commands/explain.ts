@@ -1,18 +1,19 @@
 import { Command, Option } from 'commander';
 import { readStandardInput } from '../../input/read-files';
+import { Need } from '../../input/resources';
 import { UserError } from '../../model/problem';
 import { quote } from '../../model/text';
 import { View } from '../../model/view';
 import { explain } from '../../operations/explain/explain';
 import { Explanation } from '../../operations/explain/explanation';
 import { DecodedMessage, decodeMessages } from '../../operations/explain/message';
-import { parseTarget } from '../../operations/explain/target';
 import { canExplainWithoutNodes } from '../../operations/explain/without-nodes';
 import { explainText, messageText } from '../../report/explain-text';
 import { partialJson, partialText } from '../../report/partial';
 import { requireNodes, requirePods, requireScope } from '../empty-view';
 import { Formats, usualFormats } from '../formats';
-import { addInputFlags, addOutputFlag, InputFlags, viewFor } from '../options';
+import { viewAndTargets } from '../names';
+import { addInputFlags, addOutputFlag, InputFlags } from '../options';
 import { EXIT, print } from '../terminal';
 
 interface Flags extends InputFlags {
@@ -20,6 +21,7 @@ interface Flags extends InputFlags {
   readonly message?: string;
 }
 
+const NEEDS: readonly Need[] = ['workloads', 'pods', 'storage', 'budgets', 'events', 'catalog'];
 const LONGEST_MESSAGE = 1024 * 1024;
 
 interface Answer {
@@ -50,47 +52,27 @@ export function define(command: Command): void {
     'decode a pasted event instead, with no cluster; - reads standard input',
   );
   command
-    .argument('[pod]', 'a pod, or a workload such as deployment/web (default: every Pending pod)')
-    .argument('[name]', 'the name, after a kind alone, as in "deploy web"')
+    .argument('[names...]', 'pods, or workloads such as deploy/web (default: every Pending pod)')
     .addOption(message.conflicts(['filename', 'kustomize', 'live']))
-    .action(async (first: string | undefined, name: string | undefined, flags: Flags) => {
-      if (flags.message === undefined) await explainPods(command, targetOf(first, name), flags);
-      else explainMessage(first, flags);
+    .action(async (names: string[], flags: Flags) => {
+      if (flags.message === undefined) await explainPods(command, flags);
+      else explainMessage(names[0], flags);
     });
 }
 
-function targetOf(first: string | undefined, name: string | undefined): string | undefined {
-  if (name === undefined) return first;
-  if (!`${first}${name}`.includes('/')) return `${first}/${name}`;
-  throw UserError.at(quote(`${first} ${name}`), {
-    message: 'names more than one thing',
-    fix: 'give one, as KIND/NAME or KIND NAME',
-  });
-}
-
-async function explainPods(
-  command: Command,
-  target: string | undefined,
-  { output, context, kubeconfig }: Flags,
-): Promise<void> {
-  const namespace = target === undefined ? undefined : parseTarget(target).namespace;
-  const scope = namespace === undefined ? {} : { namespace, allNamespaces: false };
-  const view = await viewFor(
-    command,
-    ['workloads', 'pods', 'storage', 'budgets', 'events', 'catalog'],
-    scope,
-  );
+async function explainPods(command: Command, flags: Flags): Promise<void> {
+  const { view, targets } = await viewAndTargets(command, NEEDS);
   // That a cluster has no node is itself the answer.
   if (!view.inventory.seesNodes && !canExplainWithoutNodes(view)) {
     requireNodes(view, { orPools: false });
   }
-  const explanations = explain(view, { target, context, kubeconfig, now: Date.now() });
+  const explanations = explain(view, { ...flags, targets, now: Date.now() });
   if (explanations.length === 0) {
     requirePods(view);
     requireScope(view);
   }
   if (explanations.some(({ stuck }) => stuck)) process.exitCode = EXIT.findings;
-  print(FORMATS[output]({ explanations, view }));
+  print(FORMATS[flags.output]({ explanations, view }));
 }
 
 function explainMessage(target: string | undefined, { message, output }: Flags): void {

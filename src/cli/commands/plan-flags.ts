@@ -1,22 +1,20 @@
 import { Command, Option } from 'commander';
+import { DURATION } from '../../model/duration';
 import { UserError } from '../../model/problem';
 import { list, quote } from '../../model/text';
 import { Verb, VERBS } from '../../operations/plan/types';
-import { findOption } from '../spelling';
 
 interface Flag {
   readonly syntax: string;
   readonly verbs: readonly Verb[];
   /** Absent for a flag that changes nothing in a plan, which the help leaves out. */
   readonly help?: string;
+  /** Its value when it is given with none. */
+  readonly preset?: string;
   readonly form?: { readonly pattern: RegExp; readonly name: string };
 }
 
 const INTEGER = { pattern: /^[+-]?\d{1,18}$/, name: 'a whole number' };
-const DURATION = {
-  pattern: /^[+-]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h))+)$/,
-  name: 'a duration with a unit, such as 90s or 5m',
-};
 const NODE_COUNT = { pattern: /^\d{1,9}$/, name: 'a whole number of nodes, such as 1' };
 const EDITS: readonly Verb[] = ['taint', 'label'];
 
@@ -37,7 +35,7 @@ const FLAGS: readonly Flag[] = [
     syntax: '--timeout <duration>',
     verbs: ['drain'],
     help: 'give a node up after this long',
-    form: DURATION,
+    form: { pattern: DURATION, name: 'a duration with a unit, such as 90s or 5m' },
   },
   {
     syntax: '--max-unavailable <nodes>',
@@ -58,25 +56,18 @@ const FLAGS: readonly Flag[] = [
   {
     syntax: '--dry-run <mode>',
     verbs: VERBS,
+    preset: 'client',
     form: { pattern: /^(none|client|server|true|false)$/, name: 'none, client or server' },
   },
-  {
-    syntax: '--request-timeout <duration>',
-    verbs: VERBS,
-    form: { pattern: new RegExp(`^\\d+$|${DURATION.pattern.source}`), name: DURATION.name },
-  },
   { syntax: '-n, --namespace <name>', verbs: VERBS },
+  { syntax: '-A, --all-namespaces', verbs: VERBS },
 ];
 
-/** Adds kubectl's flags, and has the command read all its flags as kubectl spells them. */
 export function addKubectlFlags(command: Command): Command {
-  for (const { syntax, verbs, help } of FLAGS) {
+  for (const { syntax, verbs, help, preset } of FLAGS) {
     const option = new Option(syntax, `${verbs.join(', ')}: ${help}`).hideHelp(help === undefined);
-    command.addOption(option);
-    if (option.isBoolean()) command.addOption(new Option(`--no-${option.name()}`).hideHelp());
+    command.addOption(option.preset(preset));
   }
-  const parseOptions = command.parseOptions.bind(command);
-  command.parseOptions = (args) => parseOptions(respell(args, command.options));
   return command;
 }
 
@@ -116,41 +107,4 @@ function refuseControlCharacters(command: Command): void {
       });
     }
   }
-}
-
-// kubectl also takes `--force=false`, `-l=a=b`, and `--dry-run` with no value.
-function respell(args: readonly string[], options: readonly Option[]): string[] {
-  const rest = [...args];
-  const words: string[] = [];
-  while (rest.length > 0 && rest[0] !== '--') {
-    const arg = rest.shift()!;
-    const [, name = '', value] = /^(-[^=]+)(?:=(.*))?$/s.exec(arg) ?? [];
-    const option = findOption(options, name);
-    if (option?.negate) {
-      throw UserError.at(name, {
-        message: 'is not a flag of kubectl',
-        fix: `write --${option.name().slice('no-'.length)}=false`,
-      });
-    }
-    if (arg === '--dry-run') {
-      words.push('--dry-run=client');
-    } else if (option?.required) {
-      const given = value === undefined ? rest.splice(0, 1) : [value];
-      words.push(name, ...given);
-    } else if (option && value !== undefined) {
-      words.push(booleanWord(name, value));
-    } else {
-      words.push(arg);
-    }
-  }
-  return [...words, ...rest];
-}
-
-function booleanWord(flag: string, value: string): string {
-  if (/^(1|t|T|true|True|TRUE)$/.test(value)) return flag;
-  if (/^(0|f|F|false|False|FALSE)$/.test(value)) return flag.replace('--', '--no-');
-  throw UserError.at(flag, {
-    message: `${quote(value)} is not true or false`,
-    fix: `write ${flag}, or ${flag}=false`,
-  });
 }

@@ -1,4 +1,5 @@
-import { ClusterFlags, kubectlCommand } from '../../advice/kubectl-command';
+import { kubectlCommand } from '../../advice/kubectl-command';
+import { ClusterFlags } from '../../model/cluster-flags';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { Host } from '../../model/host';
 import { Pool, statedPool } from '../../model/pool';
@@ -17,6 +18,8 @@ export interface AuditOptions extends ClusterFlags {
   readonly taints: readonly Toleration[];
   /** Only this taint, its nodes, and the workloads that tolerate it. */
   readonly tolerating?: Taint;
+  /** Only the nodes with these names, if there are any. */
+  readonly nodes?: readonly string[];
   /** Milliseconds since 1970. */
   readonly now: number;
 }
@@ -32,13 +35,15 @@ export class AuditSubject {
   public readonly filtersNodes: boolean;
   public readonly isPoolLabel: (label: Label) => boolean;
   private readonly filtersByTaint: boolean;
+  private readonly named: ReadonlySet<string>;
 
   constructor(
     public readonly view: View,
     public readonly options: AuditOptions,
   ) {
     this.filtersByTaint = options.taints.length > 0 || options.tolerating !== undefined;
-    this.filtersNodes = this.filtersByTaint || view.scope.selector.length > 0;
+    this.named = new Set(options.nodes);
+    this.filtersNodes = this.filtersByTaint || this.named.size > 0 || view.scope.selector.length > 0;
     this.pools = view.nodePools
       .map(asStated)
       .map((pool) => ({ ...pool, hosts: pool.hosts.filter((node) => this.showsNode(node)) }))
@@ -70,7 +75,8 @@ export class AuditSubject {
     return kubectlCommand(this.options, [verb, 'node', ...flags], [...names, change]);
   }
 
-  private showsNode({ labels, taints }: Host): boolean {
+  private showsNode({ name, labels, taints }: Host): boolean {
+    if (this.named.size > 0 && !this.named.has(name)) return false;
     if (!selects(this.view.scope.selector, labels)) return false;
     return !this.filtersByTaint || taints.some((taint) => this.showsTaint(taint));
   }

@@ -14,20 +14,24 @@ import { namedSubjects, pendingSubjects } from './subjects';
 import { Details, explainUnschedulable } from './unschedulable';
 import { canExplainWithoutNodes, explainWithoutNodes } from './without-nodes';
 import { FixRequest, pinnedNodeName, Subject } from '../../advice/fix';
-import { ClusterFlags } from '../../advice/kubectl-command';
+import { ClusterFlags } from '../../model/cluster-flags';
 import { groupBy, unique } from '../../model/collections';
 import { modelText } from '../../model/demands';
+import { Inventory } from '../../model/inventory';
 import { Pod } from '../../model/pod';
 import { someOf } from '../../model/text';
 import { View } from '../../model/view';
+import { AdmittedPod } from '../../scheduling/admission/admit';
+import { attachmentsOf } from '../../scheduling/attachments';
 import { isReachable } from '../../scheduling/reason';
 import { reasonsKey } from '../../simulation/misses';
 import { withNominees } from '../../simulation/nominees';
 import { Snapshot } from '../../simulation/snapshot';
+import { Target } from '../target';
 
 export interface ExplainOptions extends ClusterFlags {
-  /** A pod, or `kind/name`. Without one, every Pending pod in scope. */
-  readonly target?: string;
+  /** Pods and workloads. Without any, every Pending pod in scope. */
+  readonly targets?: readonly Target[];
   /** Milliseconds since 1970. */
   readonly now: number;
 }
@@ -41,8 +45,8 @@ const PER_POD_LABELS = [
 
 /** Why each Pending pod is Pending, those that are stuck first. */
 export function explain(view: View, options: ExplainOptions): Explanation[] {
-  const { target, now } = options;
-  const subjects = target === undefined ? pendingSubjects(view) : namedSubjects(target, view);
+  const { targets = [], now } = options;
+  const subjects = targets.length === 0 ? pendingSubjects(view) : namedSubjects(targets, view);
   if (subjects.length === 0) return [];
 
   const snapshotFor = withNominees(Snapshot.of(view));
@@ -70,7 +74,7 @@ function explainAlike(request: FixRequest, now: number): Explanation {
     pods: alike.flatMap((each) => each.actual?.name ?? []),
     missingPods: subject.missing?.count,
     ...answer,
-    notes: [...notes, ...otherNodesNote(alike)],
+    notes: [...notes, ...otherNodesNote(alike), ...otherClaimsNote(answer, alike)],
     groups,
     taints,
     fixes,
@@ -95,9 +99,15 @@ function judge(request: FixRequest, now: number): Answer & Partial<Details> {
 }
 
 function otherNodesNote(alike: readonly Subject[]): string[] {
-  const nodes = unique(alike.flatMap((each) => each.actual?.node ?? pinnedNodeName(each) ?? []));
+  const nodes = unique(alike.flatMap((each) => each.actual?.node ?? each.actual?.nominatedNode ?? pinnedNodeName(each) ?? []));
   if (nodes.length < 2) return [];
   return [`This is the answer for the first pod. The pods' nodes are ${someOf(nodes)}.`];
+}
+
+function otherClaimsNote({ state }: Answer, alike: readonly Subject[]): string[] {
+  const claims = unique(alike.map(({ admitted }) => admitted.pod.volumeClaims.join()));
+  if (state !== 'claim' || claims.length < 2) return [];
+  return ['This is the answer for the first pod. The same holds for the claims of the others.'];
 }
 
 /** Divides the pods of one workload into those that get the same answer. */
@@ -121,14 +131,27 @@ function groupAlike(
   return [...groupBy(siblings, keyOf).values()];
 }
 
-function answerKey({ state, stuck, summary }: Answer, { actual }: Subject): string {
-  const summaryNamesNode = state === 'bound' || state === 'not-pending';
+function answerKey({ state, stuck, summary, notes }: Answer, { actual }: Subject): string {
+  // A pod's own claims are named after it.
+  if (state === 'claim' && actual) return `${summary} ${notes}`.replaceAll(actual.name, '');
+  const summaryNamesNode = ['bound', 'not-pending', 'nominated'].includes(state);
   if (!summaryNamesNode) return summary;
   return `${state} ${stuck} ${actual?.phase} ${actual?.terminating} ${actual?.trouble?.reason}`;
 }
 
+/** What a pod's claims ask of a node, without their names, which differ from pod to pod. */
+function storageDemands({ pod, volumes, doubts }: AdmittedPod, inventory: Inventory): unknown[] {
+  const attachments = [...(attachmentsOf(pod, inventory) ?? [])];
+  return [
+    volumes.map(({ terms }) => terms),
+    attachments.map(([driver, { handles, unnamed }]) => [driver, handles.length + unnamed]),
+    doubts.map(({ kind }) => kind),
+  ];
+}
+
 function demandsKey(subject: Subject, snapshot: Snapshot): string {
-  const { labels, requiredTerms, ...spec } = subject.admitted.pod;
+  const { labels, requiredTerms, volumeClaims, ...rest } = subject.admitted.pod;
+  const spec = [rest, storageDemands(subject.admitted, snapshot.base.inventory)];
   const sharedLabels = [...labels].filter(([key]) => !PER_POD_LABELS.includes(key));
   const node = snapshot.base.nodesByName.get(pinnedNodeName(subject) ?? '');
   if (!node) return modelText([spec, sharedLabels, requiredTerms]);

@@ -48,7 +48,10 @@ export function isExcused({ missing, admitted, workload }: Subject, view: View):
 }
 
 function invalidPod({ admitted }: Subject): Pick<Answer, 'notes'> | undefined {
-  const notes = admitted.refusals.map((each) => `${describeProblem(each)}; ${each.fix}.`);
+  const notes = admitted.refusals.flatMap((each) => [
+    `Refused: ${describeProblem(each)}.`,
+    `To let the pod be made, ${each.fix}.`,
+  ]);
   return notes.length > 0 ? { notes } : undefined;
 }
 

@@ -1,15 +1,18 @@
 /** Finds the pods to explain. */
 import { isStranded } from './dead-node';
 import { isExcused } from './never-made';
-import { isNamedBy, noSuchTarget, parseTarget, podsUnseen, Target } from './target';
 import { Subject } from '../../advice/fix';
 import { ClusterPod, withOwnClaims } from '../../model/cluster-pod';
-import { compareText, unique } from '../../model/collections';
+import { compareText, unique, uniqueBy } from '../../model/collections';
 import { missingPodsOf } from '../../model/missing-pods';
 import { isInScope, View } from '../../model/view';
 import { Workload } from '../../model/workload';
 import { admit, asAdmitted } from '../../scheduling/admission/admit';
 import { admitWorkload } from '../../scheduling/eligibility';
+import { isNamedBy, lineageOf, noSuchTarget, podsUnseen, scopedTo, Target } from '../target';
+
+const WHAT_TO_GIVE =
+  'give a pod, or a workload such as deployment/web; with no name, every Pending pod is explained';
 
 /**
  * The Pending pods in scope. A Pod's manifest counts too, as it has no node yet, and so do the
@@ -24,13 +27,15 @@ export function pendingSubjects(view: View): Subject[] {
   ];
 }
 
-/**
- * The named object's pods that wait. Failing those, its other pods, or the one that it would make.
- * @param text `name`, or `kind/name` in any of kubectl's spellings
- */
-export function namedSubjects(text: string, view: View): Subject[] {
+/** What is named twice, such as a pod and its workload, is explained once. */
+export function namedSubjects(targets: readonly Target[], view: View): Subject[] {
+  const subjects = targets.flatMap((target) => subjectsNamedBy(target, scopedTo(target, view)));
+  return uniqueBy(subjects, (each) => each.actual ?? each.missing?.controller ?? each.workload);
+}
+
+/** The named object's pods that wait. Failing those, its other pods, or the one that it would make. */
+function subjectsNamedBy(target: Target, view: View): Subject[] {
   const { inventory, ownership } = view;
-  const target = parseTarget(text);
   const podsAnywhere = [...inventory.pods.values()].filter((pod) => belongsTo(target, pod, view));
   const workloadsAnywhere = ownership.workloads.filter((each) => isNamedBy(target, each));
   const pods = inScope(podsAnywhere, view);
@@ -50,7 +55,11 @@ export function namedSubjects(text: string, view: View): Subject[] {
 
   const namespaces = [...podsAnywhere, ...workloadsAnywhere].map(({ namespace }) => namespace);
   const pendingPods = [...inventory.pods.values()].filter(isPending);
-  throw noSuchTarget(target, view, { namespaces: unique(namespaces), pendingPods });
+  throw noSuchTarget(target, view, {
+    namespaces: unique(namespaces),
+    pods: pendingPods,
+    otherwise: WHAT_TO_GIVE,
+  });
 }
 
 export function isPending({ phase, terminating }: ClusterPod): boolean {
@@ -65,9 +74,8 @@ function isPodManifest({ kind, admitted }: Workload): boolean {
   return kind === 'Pod' && !admitted;
 }
 
-function belongsTo(target: Target, pod: ClusterPod, { ownership }: View): boolean {
-  const lineage = [{ kind: 'Pod', name: pod.name }, pod.owner, ownership.workloadOf.get(pod)];
-  return lineage.some((object) => object && isNamedBy(target, object));
+function belongsTo(target: Target, pod: ClusterPod, view: View): boolean {
+  return lineageOf(pod, view).some((object) => isNamedBy(target, object));
 }
 
 function inScope<T extends ClusterPod | Workload>(objects: readonly T[], { scope }: View): T[] {

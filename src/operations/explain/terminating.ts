@@ -1,6 +1,6 @@
 import { Answer, Explanation } from './explanation';
 import { Fix, FixRequest } from '../../advice/fix';
-import { ClusterFlags } from '../../advice/kubectl-command';
+import { ClusterFlags } from '../../model/cluster-flags';
 import { freesOnly, podsPlaced, without } from '../../advice/reach';
 import { declareOutOfService, deleteByForce, finalizerNote } from '../../advice/removal';
 import { ClusterPod } from '../../model/cluster-pod';

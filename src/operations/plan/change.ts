@@ -1,13 +1,14 @@
 import { cordonEdit, Edit, labelEdit, taintEdit } from './edits';
 import { PaceFlags, paceOf } from './pace';
 import { Pace, Verb } from './types';
+import { ClusterFlags } from '../../model/cluster-flags';
 import { parseLabelSelector } from '../../model/label-selector-syntax';
 import { UserError } from '../../model/problem';
 import { Selector } from '../../model/selector';
 import { quote } from '../../model/text';
 
 /** The flags of kubectl that bear on a change, or that the printed commands carry. */
-export interface ChangeFlags extends PaceFlags {
+export interface ChangeFlags extends ClusterFlags, PaceFlags {
   readonly all?: boolean;
   readonly selector?: string;
   readonly overwrite?: boolean;
@@ -21,8 +22,6 @@ export interface ChangeFlags extends PaceFlags {
   readonly chunkSize?: string;
   readonly fieldManager?: string;
   readonly requestTimeout?: string;
-  readonly context?: string;
-  readonly kubeconfig?: string;
 }
 
 /** The nodes that a command asks for. */

@@ -2,6 +2,7 @@ import { ChangeFlags } from './change';
 import { PlanContext } from './context';
 import { differenceOf } from './difference';
 import { Target } from './types';
+import { clusterFlagWords } from '../../model/cluster-flags';
 import { groupBy } from '../../model/collections';
 import { formatTaint, taintSlot } from '../../model/taint';
 import { shellWord } from '../../model/text';
@@ -11,7 +12,6 @@ type FlagName = keyof ChangeFlags;
 /** Keeps a line well within every system's limit. */
 const NODES_PER_COMMAND = 100;
 
-const CONNECTION_FLAGS: readonly FlagName[] = ['kubeconfig', 'context', 'requestTimeout'];
 const EDIT_FLAGS: readonly FlagName[] = ['overwrite', 'fieldManager'];
 const DRAIN_FLAGS: readonly FlagName[] = [
   'ignoreDaemonsets',
@@ -74,7 +74,8 @@ function kubectl(
   targets: readonly Target[],
   args: readonly string[] = [],
 ): string[] {
-  const start = ['kubectl', ...flagWords(flags, CONNECTION_FLAGS), ...command];
+  const connection = [...clusterFlagWords(flags), ...flagWords(flags, ['requestTimeout'])];
+  const start = ['kubectl', ...connection, ...command];
   const names = targets.map(({ after }) => after.name);
   const lines: string[] = [];
   while (names.length > 0) {

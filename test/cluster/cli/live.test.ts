@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import * as fs from 'node:fs';
+import * as net from 'node:net';
 import * as path from 'node:path';
 import { dump, load } from 'js-yaml';
 import { readYaml } from '../../../src/input/read-yaml';
@@ -221,6 +223,7 @@ test('what keeps the cluster from being read is named', async () => {
       'refused.*\n  fix: check that the cluster is up',
     ],
     [[kubeconfig({ user: { token: 'expired' } })], 'fix: log in'],
+    [[kubeconfig({ user: { token: undefined } })], 'has no credentials\n  fix: log in'],
     [
       [kubeconfig({ user: { as: 'blind' } })],
       'could not read its nodes \\(forbidden\\)\n.*docs/rbac.yaml',
@@ -235,6 +238,69 @@ test('what keeps the cluster from being read is named', async () => {
       stderr: expect.stringMatching(expected),
     });
   }
+});
+
+test('flags stand before the command, and a name finds its own namespace', () => {
+  const db = json('where', '-n', 'shop');
+  expect(names(db)).toEqual(['Deployment/db']);
+  expect(json('-n', 'shop', `--kubeconfig=${plane.kubeconfig}`, 'where', 'deploy/db')).toEqual(db);
+  expect(json('--as', 'tenant', 'where', 'Deployment/shop/db').workloads).toEqual(db.workloads);
+  expect(names(json('where', 'Deployment/shop/db', 'deploy/stuck'))).toEqual([
+    'Deployment/db',
+    'Deployment/stuck',
+  ]);
+  expect(run('where', 'Deployment/default/stuck', 'deploy/db').stderr).toContain('one in shop');
+});
+
+test('--as and --as-group read as someone else, and the printed commands carry them', () => {
+  expect(run('where', '--as', 'nobody').stderr).toContain('could not read its nodes (forbidden)');
+  const admin = ['--as=nobody', '--as-group=system:masters', '--as-group=ops'];
+  const start = `kubectl ${admin.join(' ')} `;
+  const [{ fixes }] = json('explain', 'deploy/stuck', ...admin).explanations;
+  expect(fixes[0].commands[0]).toContain(start);
+  expect(run('plan', 'cordon', 'w', ...admin).stdout).toContain(`${start}cordon w`);
+});
+
+test('--request-timeout ends a read that gets no answer', async () => {
+  const silent = net.createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+  await once(silent, 'listening');
+  const server = `https://127.0.0.1:${(silent.address() as net.AddressInfo).port}`;
+  // The connection is accepted only once the command has ended and this process goes on.
+  const result = run('audit', '--request-timeout=500ms', kubeconfig({ cluster: { server } }));
+  silent.close();
+  expect(result).toMatchObject({ status: 2, stderr: expect.stringMatching(/timeout of 0.5 seconds/) });
+  expect(run('import', '--request-timeout=1m').status).toBe(0);
+});
+
+test("a credential plugin's prompt is shown, once", () => {
+  const { token } = JSON.parse(fs.readFileSync(plane.kubeconfig, 'utf8')).users[0].user;
+  const apiVersion = 'client.authentication.k8s.io/v1';
+  const credential = JSON.stringify({ apiVersion, kind: 'ExecCredential', status: { token } });
+  const args = ['-c', 'echo "To sign in, enter the code AB12" >&2; echo "$0"', credential];
+  const exec = { apiVersion, command: '/bin/sh', args, interactiveMode: 'Never' };
+  expect(run('where', kubeconfig({ user: { token: undefined, exec } }))).toEqual({
+    ...run('where'),
+    stderr: 'To sign in, enter the code AB12\n',
+  });
+});
+
+test('many pods of a StatefulSet get one answer, whose short commands bind them all', async () => {
+  const set: any = workloadObject('StatefulSet', 'many', STUCK, { namespace: 'shop', replicas: 12 });
+  set.spec.podManagementPolicy = 'Parallel';
+  await plane.api.create(set);
+  const pods = () => plane.api.list('/api/v1/namespaces/shop/pods?labelSelector=app%3Dmany');
+  await until('the pods', async () => (await pods()).length === 12);
+
+  const { explanations } = json('explain', 'StatefulSet/shop/many');
+  expect(explanations).toHaveLength(1);
+  const { commands } = explanations[0].fixes[0];
+  expect(commands[1]).toMatch(/delete pods -l \S+ --field-selector spec.nodeName=$/);
+  execFileSync('/bin/sh', ['-ec', commands.join('\n')], { env: plane.env });
+  plane.api.close();
+  await until('them to be bound', async () => {
+    return (await pods()).filter(({ spec }) => spec.nodeName === 'd').length === 12;
+  });
+  plane.kubectl(['delete', '-n', 'shop', 'sts/many', '--wait=false']);
 });
 
 test('a list of several pages arrives whole', async () => {

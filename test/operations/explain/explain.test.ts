@@ -1,8 +1,9 @@
 import { explain } from '../../../src/operations/explain/explain';
 import { asking, requiring, workloadObject } from '../../support/objects';
-import { karpenterPool, member, NOW, pending, poolsFile, running, taint, viewOf } from '../support';
+import { askingAbout, karpenterPool, member,  pending, poolsFile, running, taint, viewOf } from '../support';
 
-const all = (objects, options = {}) => explain(viewOf(objects), { now: NOW, ...options });
+const all = (objects, { target = undefined, ...options } = {}) =>
+  explain(viewOf(objects), { ...askingAbout(target), ...options });
 const one = (objects, options = {}) => {
   const explanations = all(objects, options);
   expect(explanations).toHaveLength(1);
@@ -289,12 +290,14 @@ describe('the nodes', () => {
       {
         pool: 'billing',
         nodeCount: 1,
+        selected: true,
         nodes: ['billing-1'],
         reasons: ['does not tolerate dedicated=billing:NoSchedule'],
       },
       {
         pool: 'general',
         nodeCount: 2,
+        selected: false,
         nodes: ['general-1', 'general-2'],
         reasons: ['lacks the label dedicated=billing'],
       },
@@ -387,10 +390,7 @@ describe('pods', () => {
     expect(() => all(web, { target: 'web' })).toThrow('fix: write deployment/web');
     expect(() => all(web, { target: 'othre' })).toThrow('did you mean "other"');
     expect(() =>
-      explain(viewOf([general, pending('p', {}, { namespace: 'shop' })], { namespace: 'ml' }), {
-        now: NOW,
-        target: 'p',
-      }),
+      explain(viewOf([general, pending('p', {}, { namespace: 'shop' })], { namespace: 'ml' }), askingAbout('p')),
     ).toThrow('there is one in shop');
   });
 

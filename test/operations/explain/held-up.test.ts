@@ -1,7 +1,8 @@
 import { explain } from '../../../src/operations/explain/explain';
-import { parseTarget } from '../../../src/operations/explain/target';
+import { parseTarget } from '../../../src/operations/target';
 import { asking, nodeObject, workloadObject } from '../../support/objects';
 import { apart, evenly, runningPod, viewOf } from '../../support/plan';
+import { askingAbout } from '../support';
 
 const NOW = Date.parse('2026-01-01T12:00:00Z');
 const SOON = '2026-01-01T12:00:20Z';
@@ -9,7 +10,7 @@ const LONG_AGO = '2026-01-01T11:00:00Z';
 const TAINT = { key: 'dedicated', value: 'reports', effect: 'NoSchedule' };
 
 function explained(objects, target = undefined) {
-  return explain(viewOf(objects), { target, now: NOW });
+  return explain(viewOf(objects), { ...askingAbout(target), now: NOW });
 }
 
 function podOf(kind, name, node, spec, more = {}) {

@@ -1,7 +1,7 @@
 import { explain } from '../../../src/operations/explain/explain';
 import { BUILT_IN_CLASSES, quotaObject } from '../../support/admission';
 import { asking, workloadObject } from '../../support/objects';
-import { member, NOW, pending, running, viewOf } from '../support';
+import { askingAbout, member,  pending, running, viewOf } from '../support';
 
 const FORBIDDEN = 'Error creating: violates PodSecurity "restricted:latest"';
 
@@ -35,7 +35,7 @@ function event(
 }
 
 function explained(objects, target = undefined) {
-  return explain(viewOf([member('node', 'general'), ...objects]), { now: NOW, target });
+  return explain(viewOf([member('node', 'general'), ...objects]), askingAbout(target));
 }
 
 it.each([

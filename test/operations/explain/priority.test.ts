@@ -1,7 +1,7 @@
 import { explain } from '../../../src/operations/explain/explain';
 import { BUILT_IN_CLASSES, priorityClass } from '../../support/admission';
 import { asking, workloadObject } from '../../support/objects';
-import { member, NOW, pending, running, viewOf } from '../support';
+import { askingAbout, member, NOW, pending, running, viewOf } from '../support';
 
 const CLASSES = [
   ...BUILT_IN_CLASSES,
@@ -17,7 +17,7 @@ const FULL_NODE = [
 
 function answerFor(priorityClassName, classes = CLASSES) {
   const app = workloadObject('Deployment', 'app', { ...asking({ cpu: '2' }), priorityClassName });
-  return explain(viewOf([...FULL_NODE, ...classes, app]), { now: NOW, target: 'deploy/app' })[0];
+  return explain(viewOf([...FULL_NODE, ...classes, app]), askingAbout('deploy/app'))[0];
 }
 
 it('names only the victims that have to go', () => {

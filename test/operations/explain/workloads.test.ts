@@ -1,8 +1,8 @@
 import { explain } from '../../../src/operations/explain/explain';
 import { asking, requiring, workloadObject } from '../../support/objects';
-import { member, NOW, pending, running, taint, viewOf } from '../support';
+import { askingAbout, member, NOW, pending, running, taint, viewOf } from '../support';
 
-const all = (objects, target = undefined) => explain(viewOf(objects), { now: NOW, target });
+const all = (objects, target = undefined) => explain(viewOf(objects), askingAbout(target));
 const summaries = ({ fixes }) => fixes.map(({ summary }) => summary);
 const stored = (object, status) => ({
   ...object,
