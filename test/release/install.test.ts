@@ -86,7 +86,9 @@ describe.each([
   });
 
   test('the kubectl plugin runs', async () => {
-    const json = await shell('node_modules/.bin/kubectl-placement where -f dist -f dist-pools -o json');
+    const json = await shell(
+      'node_modules/.bin/kubectl-placement where -f dist -f dist-pools -o json',
+    );
     expect(JSON.parse(json).workloads).toHaveLength(3);
   });
 
