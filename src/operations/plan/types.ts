@@ -21,10 +21,14 @@ export interface Target {
 
 export type Fate =
   | 'evicted'
+  /** A budget may stall the drain first, or a label changes under a DaemonSet that was not seen. */
   | 'maybe-evicted'
-  /** A drain wants the pod gone, and cannot evict it. */
+  /**
+   * A drain wants the pod gone, and cannot evict it. Without `--timeout`, kubectl waits for ever,
+   * and never reaches the later nodes.
+   */
   | 'blocked'
-  /** It was leaving already. */
+  /** It was leaving already, so its room counts as free. */
   | 'terminating'
   | 'stays';
 
@@ -50,7 +54,10 @@ export function isLeaving({ fate }: Pick<Impact, 'fate'>): boolean {
   return fate === 'evicted' || fate === 'maybe-evicted';
 }
 
-/** Where a new pod ends up. `fits` and `pending` hold whatever the scheduler chooses. */
+/**
+ * Where a new pod ends up. `fits` and `pending` hold whatever the scheduler chooses. Among the alike
+ * replacements of one controller the counts hold, and not which pod gets which outcome.
+ */
 export type Outcome =
   | 'fits'
   /** It may land on a node that is being cleared. */
@@ -63,6 +70,10 @@ export type Outcome =
   | 'unknown'
   /** It may evict pods of lower priority to make room. */
   | 'may-preempt'
+  /**
+   * Nothing else could be proved. A pool that may reach its limit first is no proof of `pending`,
+   * since an autoscaler can remove an emptied node and add another.
+   */
   | 'may-stay-pending'
   | 'pending'
   /** A quota admits it only if it asks before other pods do. */
@@ -97,7 +108,10 @@ export interface PlannedPod extends Owned, ReportedImpact {
   readonly node: string;
   /** It has succeeded or failed, and holds no room. */
   readonly finished?: boolean;
-  /** For a pod that leaves: whether a controller makes another. */
+  /**
+   * For a pod that leaves: whether a controller makes another. It is unknown for a Job's pod, an
+   * operator's, and a StatefulSet's on an unreachable node.
+   */
   readonly comesBack?: Verdict;
   /** Why, when that is not a plain yes. */
   readonly comesBackReason?: string;
