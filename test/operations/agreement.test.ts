@@ -102,8 +102,15 @@ test("none of the three takes today's nodes for all that Karpenter can add", () 
   const caveat = 'k might add a node for it: its Karpenter NodePool is not in the input';
 
   const plan = planOn([small, old, running('ReplicaSet', 'x', ['old'], spec)], 'drain old');
-  expect(plan.pods[0].replacement).toEqual({ outcome: 'may-stay-pending', reason: caveat });
+  expect(plan.pods[0].replacement).toEqual({
+    outcome: 'may-stay-pending',
+    reason: caveat,
+    codes: ['unseen-node'],
+  });
   const view = viewOf([small, pending('x', spec)]);
   expect(explain(view, { now: NOW })[0].notes).toContain(`${caveat}.`);
-  expect(checkView(view)).toMatchObject({ findings: [], unjudged: [{ reasons: [caveat] }] });
+  expect(checkView(view)).toMatchObject({
+    findings: [],
+    unjudged: [{ reasons: [`${caveat} (to settle it, add that NodePool to the input)`] }],
+  });
 });
