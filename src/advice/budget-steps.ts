@@ -1,8 +1,8 @@
 /** Ways to make a PodDisruptionBudget let more pods go. */
 import { isPatchable, patchObject, targetOf } from './delivery';
 import { kubectlCommand } from './kubectl-command';
-import { ClusterFlags } from '../model/cluster-flags';
 import { Budget } from '../model/budget';
+import { ClusterFlags } from '../model/cluster-flags';
 import { ClusterPod, READY } from '../model/cluster-pod';
 import { unique } from '../model/collections';
 import { Json } from '../model/json';

@@ -1,9 +1,9 @@
 /** How a change to a pod spec reaches the cluster, for each kind of workload. */
 import { FixRequest, waitingPods } from './fix';
 import { kubectlCommand } from './kubectl-command';
-import { ClusterFlags } from '../model/cluster-flags';
 import { isEmptyPatch } from './patch';
 import { Turnover } from './turnover';
+import { ClusterFlags } from '../model/cluster-flags';
 import { ClusterPod } from '../model/cluster-pod';
 import { Json } from '../model/json';
 import { Workload } from '../model/workload';
@@ -100,8 +100,9 @@ function leftToDo(workload: Workload, podsArePatched: boolean): string[] {
     return kind === 'Pod' ? [] : [`this frees only the pods that exist: ${forGood}`];
   }
   if (atOwner) return [atOwner];
-  if (kind !== 'Pod' && kind !== 'Job')
+  if (kind !== 'Pod' && kind !== 'Job') {
     return [`make this change to the pod template of ${target}`];
+  }
   return [`a ${kind} cannot be changed so: edit its manifest, then delete it and create it again`];
 }
 

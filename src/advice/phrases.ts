@@ -1,19 +1,28 @@
+import { groupBy } from '../model/collections';
 import { Pool } from '../model/pool';
 import { formatResource } from '../model/resources';
 import { formatSelector, selectorOf } from '../model/selector';
-import { formatTaint, Taint } from '../model/taint';
-import { count, list } from '../model/text';
-import { tolerationOf, tolerationYaml } from '../model/toleration';
+import { formatTaint, Taint, taintSlot } from '../model/taint';
+import { count, list, MOST_NAMED, someOf } from '../model/text';
+import { Toleration, tolerationOf, tolerationYaml } from '../model/toleration';
 import { objectId, Workload } from '../model/workload';
 
 export function listTaints(taints: readonly Taint[]): string {
-  return list(taints.map(formatTaint));
+  return someOf(taints.map(formatTaint));
 }
 
 /** `add the toleration {key: ...}`. */
 export function addTolerations(taints: readonly Taint[]): string {
-  const tolerations = taints.map((taint) => tolerationYaml(tolerationOf(taint)));
-  return `add the toleration${taints.length === 1 ? '' : 's'} ${list(tolerations)}`;
+  const bySlot = groupBy(taints, taintSlot);
+  const tolerations = [...bySlot.values()].flatMap(tolerationsOf).map(tolerationYaml);
+  return `add the toleration${tolerations.length === 1 ? '' : 's'} ${list(tolerations)}`;
+}
+
+/** A key with many values, such as one for each node, is tolerated whatever its value. */
+function tolerationsOf(ofOneKey: readonly Taint[]): Toleration[] {
+  if (ofOneKey.length <= MOST_NAMED) return ofOneKey.map(tolerationOf);
+  const [{ key, effect }] = ofOneKey;
+  return [{ key, operator: 'Exists', effect }];
 }
 
 /** Advice for manifests, after the call that does the same where both are declared in code. */

@@ -1,8 +1,8 @@
 /** A changed template is of no use while a quota refuses the pod that is made from it. */
 import { Delivery, patchObject } from './delivery';
 import { FixRequest, waitingPods } from './fix';
-import { ClusterFlags } from '../model/cluster-flags';
 import { Turnover, withoutSurge } from './turnover';
+import { ClusterFlags } from '../model/cluster-flags';
 import { ClusterPod } from '../model/cluster-pod';
 import { groupBy } from '../model/collections';
 import { Pod } from '../model/pod';

@@ -1,10 +1,10 @@
 /** Tries some edits on the engine, and makes a fix of those after which the pod fits. */
 import { Fix, FixRequest, pinnedAmong, Subject, unseenPods } from './fix';
 import { kubectlCommand } from './kubectl-command';
-import { ClusterFlags } from '../model/cluster-flags';
 import { freesOnly } from './reach';
 import { Edit, editedPod } from './step';
 import { withTemplateChange } from './template-change';
+import { ClusterFlags } from '../model/cluster-flags';
 import { unique } from '../model/collections';
 import { Host } from '../model/host';
 import { Pool } from '../model/pool';

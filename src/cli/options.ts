@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { withProgress } from './terminal';
-import { requireKustomization } from '../input/kustomize';
 import { ClusterTarget } from '../input/kubectl';
+import { requireKustomization } from '../input/kustomize';
 import { loadBaseView, loadView, ViewRequest } from '../input/load-view';
 import { Need } from '../input/resources';
 import { ClusterFlags, clusterFlagWords } from '../model/cluster-flags';
@@ -66,7 +66,11 @@ export function addInputFlags(
     .option('--kubeconfig <path>', 'the kubeconfig file')
     .option('--as <user>', 'read the cluster as this user')
     .option('--as-group <group>', 'and as a member of this group; repeatable', repeated)
-    .option('--request-timeout <duration>', 'the limit for each read, or 0 (default: 2m)', checkedTimeout);
+    .option(
+      '--request-timeout <duration>',
+      'the limit for each read, or 0 (default: 2m)',
+      checkedTimeout,
+    );
   if (!omit.includes('namespace')) {
     command
       .option(

@@ -24,6 +24,8 @@ export function commandFirst(args: readonly string[], { commands }: Command): st
     if (!option) break;
     position += word === flag && takesNextWord(option) ? 2 : 1;
   }
+  // With no command, the usage says more than that a flag is unknown.
+  if (position >= args.length) return [];
   const rest = [...args];
   return [...rest.splice(position, 1), ...rest];
 }

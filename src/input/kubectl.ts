@@ -82,10 +82,16 @@ export class Kubectl {
   }
 
   public async get(path: string): Promise<Answer> {
-    const { ok, stdout, complaint } = await this.run(['get', `--raw=${path}`], this.target.timeoutSeconds);
+    const { ok, stdout, complaint } = await this.run(
+      ['get', `--raw=${path}`],
+      this.target.timeoutSeconds,
+    );
     if (ok) return parseBody(stdout, path);
     if (complaint.includes('cannot impersonate')) {
-      throw UserError.at('--as', { message: complaint, fix: 'leave it out, or ask for that right' });
+      throw UserError.at('--as', {
+        message: complaint,
+        fix: 'leave it out, or ask for that right',
+      });
     }
     if (complaint.includes('(Forbidden)')) return 'forbidden';
     if (complaint.includes('(NotFound)')) return 'not-found';

@@ -1,7 +1,8 @@
 /** How kubectl's log lines and warnings start. */
 export const LOG_LINE = /^([EWI]\d{4} |(# )?Warning:)/;
 /** How its last word starts, of which we make an answer or an error of our own. */
-const COMPLAINT = /^(error: |Error from server|Error in configuration|Unable to connect|The connection to)/;
+const COMPLAINT =
+  /^(error: |Error from server|Error in configuration|Unable to connect|The connection to)/;
 
 /**
  * Passes on what a credential plugin writes to kubectl's standard error, such as the address at

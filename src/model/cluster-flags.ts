@@ -10,8 +10,15 @@ export interface ClusterFlags {
 }
 
 /** Those that were given, as kubectl spells them. */
-export function clusterFlagWords({ kubeconfig, context, as, asGroup = [] }: ClusterFlags): string[] {
-  const given = Object.entries({ kubeconfig, context, as }).filter(([, value]) => value !== undefined);
+export function clusterFlagWords({
+  kubeconfig,
+  context,
+  as,
+  asGroup = [],
+}: ClusterFlags): string[] {
+  const given = Object.entries({ kubeconfig, context, as }).filter(
+    ([, value]) => value !== undefined,
+  );
   return [
     ...given.map(([flag, value]) => `--${flag}=${value}`),
     ...asGroup.map((group) => `--as-group=${group}`),

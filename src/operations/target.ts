@@ -49,7 +49,10 @@ export function parseTarget(text: string): Target {
   // A type may name its API group, as in deployments.apps.
   const [type] = text.slice(0, slash).toLowerCase().split('.');
   // We name one of an object's several templates in brackets after it.
-  const parts = text.slice(slash + 1).replace(/ \(.*\)$/, '').split('/');
+  const parts = text
+    .slice(slash + 1)
+    .replace(/ \(.*\)$/, '')
+    .split('/');
   if (parts.length === 2) return { text, type, namespace: parts[0], name: parts[1] };
   return { text, type, name: parts.join('/') };
 }
@@ -98,9 +101,10 @@ function isOfKind({ type }: Target, kind: string): boolean {
 
 export function noSuchTarget(target: Target, view: View, leads: Leads): UserError {
   const { namespace, selector } = view.scope;
-  const ofItsKind = target.isBare || isOfKind(target, 'Pod')
-    ? leads.pods
-    : view.ownership.workloads.filter(({ kind }) => isOfKind(target, kind));
+  const ofItsKind =
+    target.isBare || isOfKind(target, 'Pod')
+      ? leads.pods
+      : view.ownership.workloads.filter(({ kind }) => isOfKind(target, kind));
   const names = ofItsKind.map(({ name }) => name);
   const where = namespace === undefined ? '' : ` in the namespace ${namespace}`;
   const which = selector.length > 0 ? ' with those labels' : '';

@@ -24,7 +24,11 @@ export function quotaRefusals(view: View): Map<Workload, QuotaRefusal> {
   const note = (workload: Workload, wanted: number, [tightest]: readonly QuotaExcess[]): void => {
     if (!tightest) return;
     const refusedPods = wanted - tightest.admits;
-    refusals.set(workload, { name: tightest.quota.name, refusedPods, reason: describeExcess(tightest) });
+    refusals.set(workload, {
+      name: tightest.quota.name,
+      refusedPods,
+      reason: describeExcess(tightest),
+    });
   };
 
   const admission = { inventory, ...settings };

@@ -99,10 +99,19 @@ function agentSection({ agents, nodeCount }: AuditReport, style: AuditStyle): st
   return lines.map(safeLine);
 }
 
-function agentLines({ path, nodeCount, misses }: AgentCoverage, total: number, style: AuditStyle): string[] {
+function agentLines(
+  { path, nodeCount, misses }: AgentCoverage,
+  total: number,
+  style: AuditStyle,
+): string[] {
   const byTaints = misses.filter(({ bySelector }) => !bySelector);
   const unselected = misses.filter(({ bySelector }) => bySelector);
-  const details = [...capped(byTaints.map((miss) => describeMiss(miss, style)), style)];
+  const details = [
+    ...capped(
+      byTaints.map((miss) => describeMiss(miss, style)),
+      style,
+    ),
+  ];
   if (unselected.length > 0) {
     const nodes = unselected.reduce((sum, miss) => sum + miss.nodes.length, 0);
     const pools = unique(unselected.map(({ pool }) => pool));

@@ -100,7 +100,10 @@ function answerLines([first, ...others]: readonly Explanation[], style: TextStyl
     ...[...notes, ...nearTaints.flatMap(originLines)].map(safeLine),
     ...fixLines(fixes, paint),
     ...rows.slice(causeRowCount),
-    ...foldedLines(farther.filter((group) => !listed.includes(group)), style),
+    ...foldedLines(
+      farther.filter((group) => !listed.includes(group)),
+      style,
+    ),
     ...[...farTaints.flatMap(originLines), ...schedulerRemark(first)].map(safeLine),
     ...otherLines(first, others, style),
   ];
@@ -131,7 +134,10 @@ function groupRows({ pool, nodeCount, nodes, reasons }: NodeGroup): string[][] {
 
 function foldedLines(groups: readonly NodeGroup[], { wholeIn }: TextStyle): string[] {
   const describe = (some: readonly NodeGroup[]): string => {
-    const nodes = count(sumBy(some, ({ nodeCount }) => nodeCount), 'node');
+    const nodes = count(
+      sumBy(some, ({ nodeCount }) => nodeCount),
+      'node',
+    );
     return safeLine(`${nodes} of ${someOf(unique(some.map(({ pool }) => pool)))}`);
   };
   const selected = groups.filter(isSelected);
@@ -143,7 +149,11 @@ function foldedLines(groups: readonly NodeGroup[], { wholeIn }: TextStyle): stri
   return lines.filter((line) => line !== false);
 }
 
-function otherLines(first: Explanation, others: readonly Explanation[], { wholeIn }: TextStyle): string[] {
+function otherLines(
+  first: Explanation,
+  others: readonly Explanation[],
+  { wholeIn }: TextStyle,
+): string[] {
   if (others.length === 0) return [];
   const hasCommands = others[0].fixes.some(({ commands }) => commands.length > 0);
   const pointer = hasCommands ? `; ${wholeIn} gives each its own commands` : '';

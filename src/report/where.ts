@@ -194,7 +194,12 @@ function nameColumns({ workload }: PlacementRow): string[] {
   return [workload.namespace, workloadName(workload)];
 }
 
-function poolsOf({ cells }: PlacementRow, standing: Standing, sizeMark: string, wide: boolean): string {
+function poolsOf(
+  { cells }: PlacementRow,
+  standing: Standing,
+  sizeMark: string,
+  wide: boolean,
+): string {
   const label = (cell: Cell): string => {
     const name = `${cell.pool.name}${cell.sizeNotJudged ? sizeMark : ''}`;
     const share = nodeShare(cell);

@@ -24,7 +24,9 @@ test.each(['check', 'where', 'explain', 'audit', 'plan cordon a', 'capacity'])(
   '%s takes flags before it, and its YAML is its JSON',
   (command) => {
     const flags = '-n shop -A=true -R --live=false --request-timeout 5s -oyaml';
-    expect(load(run(`${flags} ${command}`).stdout)).toEqual(json(`${command} -n shop -A --request-timeout=5s`));
+    expect(load(run(`${flags} ${command}`).stdout)).toEqual(
+      json(`${command} -n shop -A --request-timeout=5s`),
+    );
   },
 );
 

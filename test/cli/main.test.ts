@@ -55,6 +55,7 @@ describe('--message -', () => {
 
 test.each([
   [[], 'Usage:'],
+  [['-n', 'shop'], 'Usage:'],
   [['chek'], 'Did you mean check?'],
   [['check', '-o', 'xml'], 'Allowed choices are text, wide, json, yaml, sarif, markdown'],
   [['check', '-f', 'x', '--context', 'prod'], 'add --live'],

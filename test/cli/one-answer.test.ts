@@ -14,7 +14,9 @@ const NODES = [
   member('d', 'db', { labels: { team: 'db' }, taints: [taint('team', 'db')] }),
 ];
 const lines = (objects, ...args) =>
-  cliOn([...NODES, ...objects], args).stdout.trimEnd().split('\n');
+  cliOn([...NODES, ...objects], args)
+    .stdout.trimEnd()
+    .split('\n');
 const json = (objects, ...args) => JSON.parse(lines(objects, ...args, '-o', 'json').join(''));
 
 describe('workloads with one mistake', () => {
@@ -36,7 +38,9 @@ describe('workloads with one mistake', () => {
 
   test('are all kept by -o wide, JSON and SARIF', () => {
     const wide = lines(apps, 'check', '-o', 'wide');
-    expect(wide.filter((line) => line === '  batch    lacks the label team=db')).toHaveLength(count);
+    expect(wide.filter((line) => line === '  batch    lacks the label team=db')).toHaveLength(
+      count,
+    );
     expect(json(apps, 'check').findings).toHaveLength(count);
     const sarif = JSON.parse(lines(apps, 'check', '-o', 'sarif').join(''));
     expect(sarif.runs[0].results).toHaveLength(count);
@@ -44,14 +48,20 @@ describe('workloads with one mistake', () => {
 
   test('get one answer from Markdown, and one note from where', () => {
     expect(lines(apps, 'check', '-o', 'markdown').join().match(/Fix:/g)).toHaveLength(1);
-    expect(lines(apps, 'where').join().match(/nearest is db/g)).toHaveLength(1);
+    expect(
+      lines(apps, 'where')
+        .join()
+        .match(/nearest is db/g),
+    ).toHaveLength(1);
   });
 
   test('get one answer at synth', () => {
     const { app, chart, cluster } = newApp();
     new NodePool(chart, 'general', { cluster });
     new DedicatedNodePool(chart, 'db', { cluster });
-    times(count, (i) => raw(chart, 'Deployment', `app-${i}`, { nodeSelector: { dedicated: 'db' } }));
+    times(count, (i) =>
+      raw(chart, 'Deployment', `app-${i}`, { nodeSelector: { dedicated: 'db' } }),
+    );
     const answer = `failed\n\n(.+\n){4}  the same for ${count - 1} others.*\n\nChecked ${count} `;
     expect(() => app.synthYaml()).toThrow(new RegExp(answer));
     expect(cluster.check().findings).toHaveLength(count);
@@ -78,7 +88,9 @@ describe("a StatefulSet's pods, each with a claim of its own,", () => {
   const bound = times(count, (i) => boundClaim(`data-pg-${i}`)).flat();
 
   test('get one answer, and a short command', () => {
-    expect(lines([set, ...pods, ...bound], 'explain').filter((line) => !/partial|^$/.test(line))).toEqual([
+    expect(
+      lines([set, ...pods, ...bound], 'explain').filter((line) => !/partial|^$/.test(line)),
+    ).toEqual([
       'unschedulable: StatefulSet/default/pg fits none of 3 nodes',
       expect.stringContaining(`${count} pods alike`),
       '  db  d  does not tolerate team=db:NoSchedule',

@@ -1,4 +1,4 @@
-import { askingAbout, member,  pending, poolsFile, running, taint, viewOf } from './support';
+import { askingAbout, member, pending, poolsFile, running, taint, viewOf } from './support';
 import { checkView } from '../../src/cli/check-view';
 import { explain } from '../../src/operations/explain/explain';
 import { decodeMessages } from '../../src/operations/explain/message';

@@ -1,8 +1,8 @@
 import * as path from 'node:path';
 import { loadFileView } from '../../src/input/load-view';
+import { parseTarget } from '../../src/operations/target';
 import { folderWith } from '../support/cli';
 import { nodeObject, podObject } from '../support/objects';
-import { parseTarget } from '../../src/operations/target';
 
 export const NOW = Date.parse('2026-03-02T12:00:00Z');
 

@@ -15,7 +15,9 @@ export function changeFrom(args) {
     new Command().exitOverride().configureOutput({ writeErr: () => undefined }),
   );
   return changeOf(
-    acceptKubectlSpelling(command).parse(typeof args === 'string' ? args.split(' ') : args, { from: 'user' }),
+    acceptKubectlSpelling(command).parse(typeof args === 'string' ? args.split(' ') : args, {
+      from: 'user',
+    }),
   );
 }
 

@@ -9,13 +9,7 @@ import { checkChange, checkView, fails, unreadInScope } from '../check-view';
 import { requireDeclaredPools, requireNodes, requireWorkloads } from '../empty-view';
 import { Formats, usualFormats } from '../formats';
 import { viewOfNamed, WORKLOAD_NAMES } from '../names';
-import {
-  addInputFlags,
-  addOutputFlag,
-  baseViewFor,
-  InputFlags,
-  repeated,
-} from '../options';
+import { addInputFlags, addOutputFlag, baseViewFor, InputFlags, repeated } from '../options';
 import { packageInfo } from '../package-info';
 import { EXIT, print } from '../terminal';
 

@@ -4,23 +4,12 @@ import { placementMap } from '../../operations/where';
 import { placementChanges } from '../../operations/where-changes';
 import { quotaRefusals } from '../../operations/where-quotas';
 import { formatMapPage } from '../../report/map/page';
-import {
-  formatWhereMarkdown,
-  formatWhereText,
-  whereData,
-  WhereReport,
-} from '../../report/where';
+import { formatWhereMarkdown, formatWhereText, whereData, WhereReport } from '../../report/where';
 import { checkView, unreadInScope } from '../check-view';
 import { requireNodes, requireWorkloads } from '../empty-view';
 import { Formats, usualFormats } from '../formats';
 import { viewOfNamed, WORKLOAD_NAMES } from '../names';
-import {
-  addInputFlags,
-  addOutputFlag,
-  baseViewFor,
-  InputFlags,
-  repeated,
-} from '../options';
+import { addInputFlags, addOutputFlag, baseViewFor, InputFlags, repeated } from '../options';
 import { print } from '../terminal';
 
 interface Flags extends InputFlags {
@@ -59,6 +48,12 @@ async function run(command: Command, flags: Flags): Promise<void> {
   const map = placementMap(view);
   const base = await baseViewFor(flags, view);
   const changes = base && placementChanges(placementMap(base), map);
-  const report = { map, changes, unread: unreadInScope(view), missing: view.missing, quotas: quotaRefusals(view) };
+  const report = {
+    map,
+    changes,
+    unread: unreadInScope(view),
+    missing: view.missing,
+    quotas: quotaRefusals(view),
+  };
   print(FORMATS[flags.output]({ report, view }));
 }

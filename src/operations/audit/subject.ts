@@ -43,7 +43,8 @@ export class AuditSubject {
   ) {
     this.filtersByTaint = options.taints.length > 0 || options.tolerating !== undefined;
     this.named = new Set(options.nodes);
-    this.filtersNodes = this.filtersByTaint || this.named.size > 0 || view.scope.selector.length > 0;
+    this.filtersNodes =
+      this.filtersByTaint || this.named.size > 0 || view.scope.selector.length > 0;
     this.pools = view.nodePools
       .map(asStated)
       .map((pool) => ({ ...pool, hosts: pool.hosts.filter((node) => this.showsNode(node)) }))

@@ -99,7 +99,11 @@ function judge(request: FixRequest, now: number): Answer & Partial<Details> {
 }
 
 function otherNodesNote(alike: readonly Subject[]): string[] {
-  const nodes = unique(alike.flatMap((each) => each.actual?.node ?? each.actual?.nominatedNode ?? pinnedNodeName(each) ?? []));
+  const nodes = unique(
+    alike.flatMap(
+      (each) => each.actual?.node ?? each.actual?.nominatedNode ?? pinnedNodeName(each) ?? [],
+    ),
+  );
   if (nodes.length < 2) return [];
   return [`This is the answer for the first pod. The pods' nodes are ${someOf(nodes)}.`];
 }

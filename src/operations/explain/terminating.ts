@@ -1,8 +1,8 @@
 import { Answer, Explanation } from './explanation';
 import { Fix, FixRequest } from '../../advice/fix';
-import { ClusterFlags } from '../../model/cluster-flags';
 import { freesOnly, podsPlaced, without } from '../../advice/reach';
 import { declareOutOfService, deleteByForce, finalizerNote } from '../../advice/removal';
+import { ClusterFlags } from '../../model/cluster-flags';
 import { ClusterPod } from '../../model/cluster-pod';
 import { unique } from '../../model/collections';
 import { isSilent, Node } from '../../model/host';

@@ -1,7 +1,7 @@
 import { Answer, Explanation, NodeGroup } from './explanation';
 import { growthNote, startingNodesAnswer } from './new-nodes';
-import { priorityNotes } from './priority';
 import { nodesToAddNotes } from './nodes-to-add';
+import { priorityNotes } from './priority';
 import { terminatingAnswer } from './terminating';
 import { FixRequest, pinnedNodeName, Subject } from '../../advice/fix';
 import { patterns } from '../../advice/patterns';

@@ -268,7 +268,10 @@ test('--request-timeout ends a read that gets no answer', async () => {
   // The connection is accepted only once the command has ended and this process goes on.
   const result = run('audit', '--request-timeout=500ms', kubeconfig({ cluster: { server } }));
   silent.close();
-  expect(result).toMatchObject({ status: 2, stderr: expect.stringMatching(/timeout of 0.5 seconds/) });
+  expect(result).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/timeout of 0.5 seconds/),
+  });
   expect(run('import', '--request-timeout=1m').status).toBe(0);
 });
 
@@ -285,7 +288,10 @@ test("a credential plugin's prompt is shown, once", () => {
 });
 
 test('many pods of a StatefulSet get one answer, whose short commands bind them all', async () => {
-  const set: any = workloadObject('StatefulSet', 'many', STUCK, { namespace: 'shop', replicas: 12 });
+  const set: any = workloadObject('StatefulSet', 'many', STUCK, {
+    namespace: 'shop',
+    replicas: 12,
+  });
   set.spec.podManagementPolicy = 'Parallel';
   await plane.api.create(set);
   const pods = () => plane.api.list('/api/v1/namespaces/shop/pods?labelSelector=app%3Dmany');

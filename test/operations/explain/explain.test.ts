@@ -1,6 +1,15 @@
 import { explain } from '../../../src/operations/explain/explain';
 import { asking, requiring, workloadObject } from '../../support/objects';
-import { askingAbout, karpenterPool, member,  pending, poolsFile, running, taint, viewOf } from '../support';
+import {
+  askingAbout,
+  karpenterPool,
+  member,
+  pending,
+  poolsFile,
+  running,
+  taint,
+  viewOf,
+} from '../support';
 
 const all = (objects, { target = undefined, ...options } = {}) =>
   explain(viewOf(objects), { ...askingAbout(target), ...options });
@@ -390,7 +399,10 @@ describe('pods', () => {
     expect(() => all(web, { target: 'web' })).toThrow('fix: write deployment/web');
     expect(() => all(web, { target: 'othre' })).toThrow('did you mean "other"');
     expect(() =>
-      explain(viewOf([general, pending('p', {}, { namespace: 'shop' })], { namespace: 'ml' }), askingAbout('p')),
+      explain(
+        viewOf([general, pending('p', {}, { namespace: 'shop' })], { namespace: 'ml' }),
+        askingAbout('p'),
+      ),
     ).toThrow('there is one in shop');
   });
 

@@ -1,7 +1,7 @@
 import { explain } from '../../../src/operations/explain/explain';
 import { BUILT_IN_CLASSES, quotaObject } from '../../support/admission';
 import { asking, workloadObject } from '../../support/objects';
-import { askingAbout, member,  pending, running, viewOf } from '../support';
+import { askingAbout, member, pending, running, viewOf } from '../support';
 
 const FORBIDDEN = 'Error creating: violates PodSecurity "restricted:latest"';
 
@@ -47,7 +47,9 @@ it.each([
   ['Job', { active: 1, succeeded: 7 }, { parallelism: 5, completions: 10 }],
 ])('reports a %s that lacks some pods, and quotes its event', (kind, status, spec) => {
   const workload = stored(kind, status, spec);
-  expect(explained([workload])).toMatchObject([{ state: 'unknown', stuck: true, missingPods: 2, codes: ['not-made'] }]);
+  expect(explained([workload])).toMatchObject([
+    { state: 'unknown', stuck: true, missingPods: 2, codes: ['not-made'] },
+  ]);
 
   const [answer] = explained([workload, event(kind)], `${kind}/app`);
   expect(answer).toMatchObject({ state: 'refused', stuck: true });

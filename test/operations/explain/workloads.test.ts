@@ -61,7 +61,11 @@ describe('a workload that lacks pods', () => {
       'holds none of them',
     );
     expect(all([general, web], 'deploy/web')).toMatchObject([
-      { state: 'unknown', codes: ['unseen-pods'], notes: ['What is open: the input holds no pods.'] },
+      {
+        state: 'unknown',
+        codes: ['unseen-pods'],
+        notes: ['What is open: the input holds no pods.'],
+      },
     ]);
   });
 });
