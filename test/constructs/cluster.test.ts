@@ -48,9 +48,9 @@ describe('the report', () => {
     );
     expect(message.match(/^(error|warning) \S+ \S+/gm)).toEqual([
       'error unschedulable: shop/x',
-      'error unschedulable: shop/y',
       ...Array(2).fill('warning daemonset-misses-pool: shop/agent'),
     ]);
+    expect(message).toContain('the same for 1 other: shop/y');
     expect(message).toContain('Checked 3 workloads on 3 pools: 2 errors, 2 warnings.');
     expect(message).not.toMatch(/^\s+at /m);
     expect([stderr, filesIn(outdir)]).toEqual(['', {}]);

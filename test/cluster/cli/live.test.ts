@@ -261,6 +261,15 @@ test('--as and --as-group read as someone else, and the printed commands carry t
   expect(run('plan', 'cordon', 'w', ...admin).stdout).toContain(`${start}cordon w`);
 });
 
+test('--as without the right to impersonate is an error, and no partial view', () => {
+  plane.kubectl(['create', 'serviceaccount', 'plain']);
+  const token = plane.kubectl(['create', 'token', 'plain']).trim();
+  expect(run('explain', '--as=reader', kubeconfig({ user: { token } }))).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/^error: --as: .*cannot impersonate/),
+  });
+});
+
 test('--request-timeout ends a read that gets no answer', async () => {
   const silent = net.createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
   await once(silent, 'listening');
