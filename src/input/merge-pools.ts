@@ -3,7 +3,7 @@ import { isKarpenterPool, Pool, redeclared } from '../model/pool';
 import { limitDifferences, nodeDifferences } from '../model/pool-differences';
 import { MANAGED_GROUP_LABEL } from '../model/read/eksctl';
 import { sameTaint } from '../model/taint';
-import { KARPENTER_POOL_LABEL } from '../model/well-known';
+import { KARPENTER_POOL_LABEL, LABEL } from '../model/well-known';
 
 /**
  * The pools of `pools.json`, and the Karpenter NodePools and eksctl groups that are none of them. A
@@ -23,6 +23,7 @@ export function mergePools(
       taken.add(nodePool);
       return byNodePool(pool, nodePool);
     }
+    if (nodePool && isPartOf(pool, nodePool)) taken.add(nodePool);
     taken.add(group);
     // The app that wrote a group's config has put all that it says in `pools.json`, and more.
     return group && pool.declared!.external ? byGroup(pool, group) : pool;
@@ -50,6 +51,16 @@ function isMadeBy(pool: Pool, nodePool: Pool): boolean {
     ([key, value]) => nodePool.declared!.labels[key] === value,
   );
   return isSelected && labels[MANAGED_GROUP_LABEL] === undefined;
+}
+
+/** `import` describes a NodePool whose nodes differ as several pools, of which one has its name. */
+function isPartOf({ declared }: Pool, nodePool: Pool): boolean {
+  const { selector, labels } = declared!;
+  const leftOpen: string[] = [LABEL.arch, LABEL.os, LABEL.hostname];
+  const maySelect = Object.entries(selector).every(
+    ([key, value]) => leftOpen.includes(key) || nodePool.declared!.labels[key] === value,
+  );
+  return maySelect && labels[MANAGED_GROUP_LABEL] === undefined;
 }
 
 function byNodePool(pool: Pool, nodePool: Pool): Pool {

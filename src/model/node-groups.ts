@@ -82,9 +82,12 @@ function declarationOf(node: Node, pools: readonly Pool[]): Pool | undefined {
   const isNamed = ({ name, declared }: Pool): boolean =>
     label !== undefined && label[1] === (declared?.labels[label[0]] ?? name);
   const selecting = pools.filter(({ selector }) => selector && hasLabels(node, selector));
-  const narrowest = minBy(selecting, ({ selector }) => -Object.keys(selector!).length);
   // A node that has lost its pool's label still belongs to the pool that its platform names.
-  return selecting.find(isNamed) ?? narrowest ?? pools.find(isNamed);
+  return narrowest(selecting.filter(isNamed)) ?? narrowest(selecting) ?? pools.find(isNamed);
+}
+
+function narrowest(pools: readonly Pool[]): Pool | undefined {
+  return minBy(pools, ({ selector }) => -Object.keys(selector!).length);
 }
 
 function hasLabels({ labels }: Host, wanted: Readonly<Record<string, string>>): boolean {

@@ -187,9 +187,11 @@ describe('what is neither proved nor refuted is said to be so', () => {
     const taints = [{ key: 'dedicated', value: 'gpu', effect: 'NoSchedule' }];
     const pools = (minNodes) => [pool('p', 2), pool('gpu', 2, { taints, minNodes })];
     const items = [service('x', 3, evenly('x', HOSTNAME))];
-    expect(check(pools(0), items)).toEqual([]);
+    const capped = expect.stringMatching(/^spread-counts-tainted-pool: .*only 2 can be placed/);
+    expect(check(pools(0), items)).toEqual([capped]);
     expect(check(pools(1), items)).toEqual([
       expect.stringMatching(/^fit-unproved: .*nodeTaintsPolicy/),
+      capped,
     ]);
   });
 

@@ -14,7 +14,7 @@ const GPU = { 'nvidia.com/gpu': '1' };
 const placed = (name, values = {}) => placedExample(name, example(name, values)).resource.toJson();
 const read = (name, values = {}) => readWorkloads(example(name, values));
 const gpuPool = (pool) =>
-  pool('gpu', { allocatable: { cpu: 8, memory: Size.gibibytes(32), gpus: 1 } });
+  pool('gpu', { allocatable: { cpu: 8, memory: Size.gibibytes(32), gpus: 1 }, maxNodes: 5 });
 
 describe('where the fields go', () => {
   test('CloudNativePG and Zalando have no affinity around the node affinity', () => {
