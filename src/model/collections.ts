@@ -69,6 +69,15 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
+/** Orders names as people count: `pool-2` comes before `pool-10`. */
+export function compareNames(a: string, b: string): number {
+  // No run of digits is longer than the two names, so all get one width.
+  const width = Math.max(a.length, b.length);
+  const padded = (name: string): string =>
+    name.replace(/\d+/g, (digits) => digits.padStart(width, '0'));
+  return compareText(padded(a), padded(b)) || compareText(a, b);
+}
+
 /** A function that works out its answer once for each object. */
 export function memoized<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();

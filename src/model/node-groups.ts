@@ -1,5 +1,5 @@
 /** Which pool each real node belongs to. */
-import { compareText, getOrCreate, groupBy, minBy, unique } from './collections';
+import { compareNames, compareText, getOrCreate, groupBy, minBy, unique } from './collections';
 import { guessesBeyond, karpenterGuess } from './guesses';
 import { Host, isOpenLabel, Node } from './host';
 import { isKarpenterPool, Pool } from './pool';
@@ -49,7 +49,7 @@ export function groupNodes(nodes: Iterable<Node>, declaredPools: readonly Pool[]
     const name = claimName(nameFor(group, everyGroup), takenNames);
     return undeclaredPool(name, group, countCarriers);
   });
-  return [...declared, ...undeclared.sort((a, b) => compareText(a.name, b.name))];
+  return [...declared, ...undeclared.sort((a, b) => compareNames(a.name, b.name))];
 }
 
 /**

@@ -1,18 +1,23 @@
 /** Where one pod of each workload could run, were it alone there. */
-import { compareText, sortBy, sumBy, unique } from '../model/collections';
+import { compareNames, compareText, sortBy, sumBy, unique } from '../model/collections';
 import { Pool } from '../model/pool';
 import { isExtendedResource } from '../model/resources';
 import { View } from '../model/view';
 import { LABEL } from '../model/well-known';
 import { Workload } from '../model/workload';
 import { distance } from '../scheduling/distance';
-import { admitWorkload } from '../scheduling/eligibility';
-import { namesPool } from '../scheduling/intent';
+import { AdmittedWorkload, admitWorkload } from '../scheduling/eligibility';
+import { isUniversalKey, namesPool } from '../scheduling/intent';
 import { Fit, Reason, unknownCodes, Verdict } from '../scheduling/reason';
 import { describeFit } from '../scheduling/wording';
 import { DaemonSets } from '../simulation/daemon-sets';
 import { FittedWorkload, fitWorkload, HostsFit, PoolFit } from '../simulation/fit-workloads';
 import { Snapshot } from '../simulation/snapshot';
+
+const USUAL_PLATFORM = [
+  [LABEL.os, 'linux'],
+  [LABEL.arch, 'amd64'],
+];
 
 /** `required` is `allowed` for a pod that its selector or affinity holds there. */
 export type Standing = 'required' | 'allowed' | 'blocked' | 'unknown';
@@ -29,11 +34,13 @@ export interface Cell {
 
 export interface PlacementRow {
   readonly workload: Workload;
+  readonly admitted: AdmittedWorkload;
   /** In the order of the pools. */
   readonly cells: readonly Cell[];
 }
 
 export interface PlacementMap {
+  /** By name. */
   readonly pools: readonly Pool[];
   readonly rows: readonly PlacementRow[];
 }
@@ -41,11 +48,12 @@ export interface PlacementMap {
 export function placementMap(
   view: Pick<View, 'inventory' | 'workloads' | 'pools' | 'settings'>,
 ): PlacementMap {
-  const { inventory, workloads, pools, settings } = view;
+  const { inventory, workloads, settings } = view;
+  const pools = [...view.pools].sort((a, b) => compareNames(a.name, b.name));
   const snapshot = Snapshot.empty(inventory, pools, new DaemonSets([], inventory));
   const rows = workloads.map((workload) => {
     const admitted = admitWorkload(workload, { inventory, ...settings });
-    return { workload, cells: cellsOf(fitWorkload(admitted, snapshot), pools) };
+    return { workload, admitted, cells: cellsOf(fitWorkload(admitted, snapshot), pools) };
   });
   return { pools, rows };
 }
@@ -83,11 +91,11 @@ export function runsNowhere({ cells }: PlacementRow): boolean {
 
 function cellsOf(fitted: FittedWorkload, pools: readonly Pool[]): Cell[] {
   const fits = fitted.fits();
-  const isHeld = fits.some(({ classes }) => classes.some(({ reasons }) => reasons.some(isChoice)));
+  const held = isHeld(fits);
   const standingOf = ({ verdict, pool }: PoolFit, sizeNotJudged: boolean): Standing => {
     if (verdict === 'no') return 'blocked';
     if (verdict === 'unknown' && !sizeNotJudged) return 'unknown';
-    return isHeld || namesPool(fitted.pod, pool, pools) ? 'required' : 'allowed';
+    return held || namesPool(fitted.pod, pool, pools) ? 'required' : 'allowed';
   };
   return fits.map((fit) => {
     const sizeNotJudged = fit.verdict === 'unknown' && fit.classes.some(doubtsOnlySize);
@@ -103,10 +111,24 @@ function doubtsOnlySize({ reasons, doubts }: Fit): boolean {
   );
 }
 
-// Avoiding some nodes, or asking for Linux as nearly every pod does, is not choosing the others.
+/** Whether its selector or affinity holds it to the pools where it can run. */
+function isHeld(fits: readonly PoolFit[]): boolean {
+  const picksNodes = (reason: Reason): boolean =>
+    isChoice(reason) && !(reason.kind === 'label' && isUniversalKey(reason.requirement.key));
+  if (fits.some(({ classes }) => classes.some(({ reasons }) => reasons.some(picksNodes)))) {
+    return true;
+  }
+  // A zone or an architecture is no choice of a pool, unless it leaves only one.
+  const left = fits.filter(({ classes }) => classes.some(({ reasons }) => !reasons.some(isChoice)));
+  return left.length === 1 && fits.length > 1;
+}
+
+// Avoiding some nodes, or asking for what nearly every pod runs on, is not choosing the others.
 function isChoice(reason: Reason): boolean {
   if (reason.kind !== 'label') return reason.kind === 'node-name';
-  const { key, operator, values } = reason.requirement;
-  const asksForLinux = key.endsWith(LABEL.os) && values?.includes('linux');
-  return operator !== 'NotIn' && operator !== 'DoesNotExist' && !asksForLinux;
+  const { key, operator, values = [] } = reason.requirement;
+  const isUsual = USUAL_PLATFORM.some(
+    ([label, value]) => key.endsWith(label) && values.includes(value),
+  );
+  return operator !== 'NotIn' && operator !== 'DoesNotExist' && !isUsual;
 }

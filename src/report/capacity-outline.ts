@@ -94,7 +94,7 @@ function summarizeChange({ fits, nodes, monthlyCost }: ScenarioChange): string {
   return `${VERDICTS[fits.after]}${before}, ${size}${cost}`;
 }
 
-function remarksOn({ unplaced, fixes, nodesToAdd, notes }: CapacityScenario): string[] {
+export function remarksOn({ unplaced, fixes, nodesToAdd, notes }: CapacityScenario): string[] {
   const hidden = unplaced.length - MOST_UNPLACED;
   return [
     ...unplaced.slice(0, MOST_UNPLACED).map(describeUnplaced),

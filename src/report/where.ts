@@ -1,8 +1,9 @@
 import { fitComment, markdownTable, markdownText } from './markdown';
 import { partialJson, partialMarkdown, partialText } from './partial';
 import { safeLine, table, TextStyle } from './plain-text';
+import { describeSide, poolsOf, SHOWN } from './where-pools';
 import { SETTLED_BY, settlingOf } from '../advice/settling';
-import { compareText, groupBy, minBy, unique } from '../model/collections';
+import { compareNames, compareText, groupBy, minBy, unique } from '../model/collections';
 import { Unread } from '../model/inventory';
 import { count, list, someOf } from '../model/text';
 import { Gap } from '../model/view';
@@ -11,19 +12,14 @@ import {
   Cell,
   codesOf,
   hostNames,
-  nodeShare,
   PlacementMap,
   PlacementRow,
   reasonsOf,
   runsNowhere,
-  Standing,
 } from '../operations/where';
 import { PlacementChange } from '../operations/where-changes';
 import { QuotaRefusal } from '../operations/where-quotas';
 import { distance } from '../scheduling/distance';
-
-const SHOWN: readonly Standing[] = ['required', 'allowed', 'unknown'];
-const MOST_POOLS_NAMED = 6;
 
 /** What `where` has to say. */
 export interface WhereReport {
@@ -96,11 +92,12 @@ export function whereData({ map, changes, quotas, unread, missing }: WhereReport
     pools: Object.fromEntries(row?.cells.map(({ pool, standing }) => [pool.name, standing]) ?? []),
   });
   const workloads = changes
-    ? changes.map(({ change, before, after }) => ({
+    ? changes.map(({ change, before, after, cells }) => ({
         ...identity((after ?? before!).workload),
         ...hosts(after),
         change,
         before: before && hosts(before),
+        changedPools: change === 'changed' ? cells : undefined,
       }))
     : map.rows.map((row) => ({ ...identity(row.workload), ...hosts(row) }));
   return {
@@ -118,15 +115,6 @@ function codesJson(row: PlacementRow): object {
 /** `Deployment/api`, with the template when the object has several. */
 export function workloadName({ kind, name, template }: Workload): string {
   return `${kind}/${name}${template ? ` (${template})` : ''}`;
-}
-
-/** `required: gpu; unknown: spot`. */
-export function describePlacement(row: PlacementRow, wide: boolean = false): string {
-  const parts = SHOWN.flatMap((standing) => {
-    const pools = poolsOf(row, standing, ' (size not judged)', wide);
-    return pools ? `${standing}: ${pools}` : [];
-  });
-  return parts.join('; ') || 'nowhere';
 }
 
 export function summarizeWhere({ map, changes, quotas }: WhereReport): string {
@@ -174,10 +162,10 @@ function remarkLines(rows: readonly PlacementRow[], remarksOn: Remarks, wide: bo
 }
 
 function changesTable(changes: readonly PlacementChange[], wide: boolean): string[][] {
-  const body = changes.map(({ before, after }) => [
+  const body = changes.map(({ before, after, cells }) => [
     ...nameColumns(after ?? before!),
-    before ? describePlacement(before, wide) : '(added)',
-    after ? describePlacement(after, wide) : '(removed)',
+    before ? describeSide(before, cells, 'before', wide) : '(added)',
+    after ? describeSide(after, cells, 'after', wide) : '(removed)',
   ]);
   return [['Namespace', 'Workload', 'Before', 'After'], ...body];
 }
@@ -185,30 +173,13 @@ function changesTable(changes: readonly PlacementChange[], wide: boolean): strin
 function standingsTable(rows: readonly PlacementRow[], wide: boolean): string[][] {
   const body = rows.map((row) => [
     ...nameColumns(row),
-    ...SHOWN.map((standing) => poolsOf(row, standing, '*', wide) || '-'),
+    ...SHOWN.map((standing) => poolsOf(row, standing, wide) || '-'),
   ]);
   return [['Namespace', 'Workload', 'Required', 'Allowed', 'Unknown'], ...body];
 }
 
 function nameColumns({ workload }: PlacementRow): string[] {
   return [workload.namespace, workloadName(workload)];
-}
-
-function poolsOf(
-  { cells }: PlacementRow,
-  standing: Standing,
-  sizeMark: string,
-  wide: boolean,
-): string {
-  const label = (cell: Cell): string => {
-    const name = `${cell.pool.name}${cell.sizeNotJudged ? sizeMark : ''}`;
-    const share = nodeShare(cell);
-    return share ? `${name} (${share})` : name;
-  };
-  const names = cells.filter((cell) => cell.standing === standing).map(label);
-  if (wide || names.length <= MOST_POOLS_NAMED + 1) return names.join(', ');
-  const named = names.slice(0, MOST_POOLS_NAMED);
-  return `${named.join(', ')} and ${names.length - named.length} more`;
 }
 
 function nearestMiss(row: PlacementRow): string[] {
@@ -246,7 +217,7 @@ function settlings(rows: readonly PlacementRow[]): string[] {
 function undeclaredSizes(rows: readonly PlacementRow[]): string[] {
   const open = rows.flatMap(({ cells }) => cells.filter(({ sizeNotJudged }) => sizeNotJudged));
   const byPool = groupBy(open, ({ pool }) => pool.name);
-  const poolNames = [...byPool.keys()].sort(compareText);
+  const poolNames = [...byPool.keys()].sort(compareNames);
   const bySizes = groupBy(poolNames, (name) => list(doubtedResources(byPool.get(name)!), 'or'));
   return [...bySizes].map(
     ([sizes, names]) => `no allocatable ${sizes} is declared for ${someOf(names)}`,

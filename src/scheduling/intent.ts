@@ -5,18 +5,24 @@
 import { matchesTerm } from './filters/node-affinity';
 import { Doubt } from './reason';
 import { memoized } from '../model/collections';
-import { Host, isOpenLabel } from '../model/host';
+import { Host, isOpenLabel, twinKeys } from '../model/host';
 import { nodeRequirements, Pod } from '../model/pod';
 import { Pool } from '../model/pool';
 import { formatRequirement, Requirement, Selector, Term } from '../model/selector';
 import { isHard, Taint } from '../model/taint';
 import { isTransientTaint, LABEL } from '../model/well-known';
 
-/** Every node has these labels, so selecting by one says nothing about which pool is meant. */
-const UNIVERSAL_KEYS: readonly string[] = [LABEL.zone, LABEL.region, LABEL.os, LABEL.arch];
+const UNIVERSAL_KEYS: ReadonlySet<string> = new Set(
+  [LABEL.zone, LABEL.region, LABEL.os, LABEL.arch].flatMap((key) => twinKeys(key)),
+);
 
 /** The values that some labels have, by key. */
 type LabelValues = ReadonlyMap<string, ReadonlySet<string>>;
+
+/** Every node has such a label, so selecting by it says nothing about which pool is meant. */
+export function isUniversalKey(key: string): boolean {
+  return UNIVERSAL_KEYS.has(key);
+}
 
 /** The hard taints that say what a host is for, and not what state it is in. */
 export function guardingTaints(host: Host): Taint[] {
@@ -37,9 +43,7 @@ export function namesPool(pod: Pod, pool: Pool, pools: readonly Pool[]): boolean
 /** A quick test: if it is false, `namesPool` is false for every pool. */
 export function mayNamePool(pod: Pod, pools: readonly Pool[]): boolean {
   const selectorValues = selectorValuesOf(pools);
-  return wantedLabels(pod).some(
-    ({ key }) => selectorValues.has(key) || !UNIVERSAL_KEYS.includes(key),
-  );
+  return wantedLabels(pod).some(({ key }) => selectorValues.has(key) || !isUniversalKey(key));
 }
 
 /**
@@ -67,7 +71,7 @@ export function prefersHost(pod: Pod, host: Host, pools: readonly Pool[]): boole
 export function mayNotSelect(pod: Pod, doubts: readonly Doubt[]): boolean {
   return doubts.some((doubt) => {
     if (doubt.kind !== 'label') return doubt.kind === 'node-name';
-    return !UNIVERSAL_KEYS.includes(doubt.key) && needsLabel(pod, doubt.key);
+    return !isUniversalKey(doubt.key) && needsLabel(pod, doubt.key);
   });
 }
 
@@ -93,7 +97,7 @@ function singlesOut(wanted: Requirement, pool: Pool, pools: readonly Pool[]): bo
   // Without a declared selector, or beside it as a platform's own pool label, any label that sets
   // the pool apart will do.
   if (pool.selector && !isOpenLabel(key)) return false;
-  if (UNIVERSAL_KEYS.includes(key)) return false;
+  if (isUniversalKey(key)) return false;
   return hasLabel(pool, wanted) && !allHaveLabel(pools, wanted);
 }
 

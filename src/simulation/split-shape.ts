@@ -32,8 +32,8 @@ function splitByKey(shape: Host, key: string, { labels, exactKeys }: Distinction
   return [...shapes, { ...shape, open: { ...shape.open!, requirements } }];
 }
 
-// The kubelet sets a label's deprecated twin too.
-function withLabel(shape: Host, key: string, value: string): Host {
+/** The kubelet sets a label's deprecated twin too. */
+export function withLabel(shape: Host, key: string, value: string): Host {
   const labels = new Map(shape.labels);
   for (const twin of twinKeys(key, shape.open)) labels.set(twin, value);
   return { ...shape, labels };

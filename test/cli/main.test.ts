@@ -27,10 +27,11 @@ test('--help names every command as kubectl would call it', () => {
 
 test('the compiled command line writes a map that holds the script and style', () => {
   const { stdout } = cliOn([nodeObject('a'), API], ['where', '-o', 'html']);
-  for (const name of ['map.js', 'map.css']) {
-    expect(stdout).toContain(
-      fs.readFileSync(path.join(ROOT, 'src/report/map/browser', name), 'utf8'),
-    );
+  const folder = path.join(ROOT, 'src/report/map/browser');
+  const names = fs.readdirSync(folder).filter((name) => /\.(js|css)$/.test(name));
+  expect(names).toEqual(expect.arrayContaining(['map.js', 'map.css']));
+  for (const name of names) {
+    expect(stdout).toContain(fs.readFileSync(path.join(folder, name), 'utf8'));
   }
 });
 

@@ -6,6 +6,7 @@ import { asking, nodeObject, workloadObject } from '../support/objects';
 import { ROOT } from '../support/scratch';
 
 const CASES = path.join(ROOT, 'test/fixtures/cases');
+const ZONE = 'topology.kubernetes.io/zone';
 const NODES = [
   nodeObject('w1'),
   nodeObject('w2', { unschedulable: true }),
@@ -80,6 +81,44 @@ To settle what is unknown:
 
 4 workloads on 2 pools, 1 with nowhere to run.
 `);
+});
+
+test.each([
+  ['kubernetes.io/arch', 'amd64', 'arm64'],
+  ['beta.kubernetes.io/arch', 'amd64', 'arm64'],
+  ['kubernetes.io/arch', 'arm64', 'amd64'],
+  [ZONE, 'a', 'b'],
+])('a pod that selects only %s=%s is merely allowed where it strays', (key, value, other) => {
+  const node = (name, own, { labels = {}, taints = undefined }: any = {}) =>
+    nodeObject(name, { labels: { ...labels, agentpool: name, [key]: own }, taints });
+  const { tolerations } = placedOn('db');
+  const objects = [
+    node('db', value, dedicatedTo('db')),
+    node('general', value),
+    node('other', other),
+    deployment('stray', { nodeSelector: { [key]: value }, tolerations }),
+  ];
+  expect(JSON.parse(cliOn(objects, ['where', '-o', 'json']).stdout).workloads[0].pools).toEqual({
+    db: 'allowed',
+    general: 'allowed',
+    other: 'blocked',
+  });
+});
+
+test('an unusual architecture that leaves one pool holds the pod there', () => {
+  const objects = ['amd64', 'arm64'].flatMap((arch) => [
+    nodeObject(arch, { labels: { agentpool: arch, 'kubernetes.io/arch': arch } }),
+    deployment(arch, { nodeSelector: { 'kubernetes.io/arch': arch } }),
+  ]);
+  expect(cliOn(objects, ['where']).stdout).toMatch(/amd64 +- +amd64 +-\n.*arm64 +arm64 +- +-\n/);
+});
+
+test('pools are in the order in which people count', () => {
+  const pools = ['pool-10', 'pool-2', 'pool-1'].map((name) => declared(name, { taints: [] }));
+  const objects = [poolsFile(pools), deployment('api')];
+  expect(cliOn(objects, ['where']).stdout).toContain('pool-1, pool-2, pool-10');
+  expect(cliOn(objects, ['where', '-o', 'json']).stdout).toMatch(/"pool-2": [^]*"pool-10": /);
+  expect(cliOn(objects, ['capacity', '-o', 'json']).stdout).toMatch(/^(?:(?!pool-10)[^])*"pool-2"/);
 });
 
 test('a pool that leaves only its size open stands as required or allowed, and is marked', () => {
@@ -186,6 +225,41 @@ describe('--base', () => {
         before: { eligible: ['w1'], pools: { db: 'blocked', default: 'allowed' } },
       },
     ]);
+  });
+
+  test('names a lost tenth pool', () => {
+    const pools = Array.from({ length: 10 }, (_, i) => declared(`p${i + 1}`, { taints: [] }));
+    const objects = [poolsFile(pools.slice(0, 9)), deployment('api')];
+    expect(changes(objects, poolsFile(pools), 'text')).toMatch(
+      /allowed: p10, 9 unchanged pools +allowed: 9 unchanged pools/,
+    );
+  });
+
+  const offering = [{ key: ZONE, operator: 'In', values: ['a', 'b'] }];
+  test.each([
+    ['nodes', ['a', 'b'].map((zone) => nodeObject(zone, { labels: { [ZONE]: zone } }))],
+    ['a pool', [poolsFile([declared('default', { taints: [], requirements: offering })])]],
+    ['a pool that lists no zones', [poolsFile([declared('default', { taints: [] })])]],
+  ])('shows a move between zones, on %s', (_, hosts) => {
+    const [before, after] = ['a', 'b'].map((zone) => [
+      ...hosts,
+      deployment('moved', { nodeSelector: { [ZONE]: zone } }),
+      deployment('same', { nodeSelector: { [ZONE]: 'a' } }),
+    ]);
+    expect(changes(after, before, 'text')).toMatch(
+      /moved .* in a .* in b\n[^]*1 placement changed/,
+    );
+    expect(JSON.parse(changes(after, before)).workloads[0].changedPools).toMatchObject([
+      { pool: 'default', before: { zones: ['a'] }, after: { zones: ['b'] } },
+    ]);
+  });
+
+  test('names the nodes of a move within a zone', () => {
+    const on = (name) => [
+      ...['x', 'y'].map((each) => nodeObject(each)),
+      deployment('api', { nodeName: name }),
+    ];
+    expect(changes(on('y'), on('x'), 'text')).toMatch(/nodes\) on x .*nodes\) on y\n/);
   });
 
   test('says so when nothing changed', () => {

@@ -49,8 +49,9 @@ test('the tarball holds only what users need', () => {
     'LICENSE',
     'README.md',
     'docs/rbac.yaml',
-    'lib/cli/browser/map.css',
-    'lib/report/map/browser/map.css',
+    ...['lib/cli/browser', 'lib/report/map/browser'].flatMap((folder) =>
+      ['capacity', 'grid', 'map'].map((name) => `${folder}/${name}.css`),
+    ),
     'package.json',
     'schemas/pools.schema.json',
   ]);

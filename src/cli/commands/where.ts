@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { View } from '../../model/view';
+import { capacityIfQuick } from '../../operations/capacity/quick';
 import { placementMap } from '../../operations/where';
 import { placementChanges } from '../../operations/where-changes';
 import { quotaRefusals } from '../../operations/where-quotas';
@@ -27,7 +28,13 @@ const FORMATS: Formats<Answer> = {
     ({ report }) => whereData(report),
   ),
   markdown: ({ report }) => formatWhereMarkdown(report),
-  html: ({ report, view }) => formatMapPage(report, checkView(view), view.poolsFile?.cluster),
+  html: ({ report, view }) =>
+    formatMapPage({
+      ...report,
+      check: checkView(view),
+      capacity: capacityIfQuick(view),
+      cluster: view.poolsFile?.cluster,
+    }),
 };
 
 export const summary = 'Where can each workload run?';

@@ -4,7 +4,7 @@ import { openPointsOf } from './open-points';
 import { nodesToAdd, poolCapacity, totalCost } from './pools';
 import { CapacityReport, CapacityScenario, CapacityVerdict } from './types';
 import { fixesFor, homelessIn, isAccepted, unplacedIn } from './unplaced';
-import { compareText, groupBy } from '../../model/collections';
+import { compareNames, compareText, groupBy } from '../../model/collections';
 import { Prices } from '../../model/prices';
 import { poolAtRest, withShapes } from '../../model/shapes';
 import { autoscalerExceedsPools } from '../../rules/autoscaler-exceeds-pools';
@@ -95,9 +95,9 @@ function scenarioOf(
     zone,
     leastNodes: sizing.leastInAll,
     nodes: layout.nodes.length,
-    pools: layout.packing.snapshot.base.pools.pools.map((pool) =>
-      poolCapacity(pool, sizing, prices),
-    ),
+    pools: layout.packing.snapshot.base.pools.pools
+      .map((pool) => poolCapacity(pool, sizing, prices))
+      .sort((a, b) => compareNames(a.name, b.name)),
     unplaced: [...homeless, ...unplacedIn(outcome)],
     fixes: fixesFor(sizing),
     nodesToAdd: context.inventory.seesNodes ? nodesToAdd(layout.packing) : [],

@@ -1,5 +1,5 @@
 import { CapacityReport, CapacityScenario, CapacityVerdict, PoolCapacity } from './types';
-import { compareText, unique } from '../../model/collections';
+import { compareNames, unique } from '../../model/collections';
 
 export interface Change<T> {
   readonly before: T;
@@ -29,7 +29,7 @@ export function capacityChanges(base: CapacityReport, current: CapacityReport): 
   return current.scenarios.map((after, index) => {
     const before = base.scenarios[index];
     const names = unique([...before.pools, ...after.pools].map(({ name }) => name));
-    const pools = names.sort(compareText).map((name) => poolChange(name, before, after));
+    const pools = names.sort(compareNames).map((name) => poolChange(name, before, after));
     return {
       name: after.name,
       fits: { before: before.fits, after: after.fits },

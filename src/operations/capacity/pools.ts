@@ -1,5 +1,5 @@
 import { NodesToAdd, PoolCapacity } from './types';
-import { compareText, groupBy, sumBy, unique } from '../../model/collections';
+import { compareNames, groupBy, sumBy, unique } from '../../model/collections';
 import { nodesOf, Pool } from '../../model/pool';
 import { HOURS_IN_MONTH, Prices } from '../../model/prices';
 import { count } from '../../model/text';
@@ -46,7 +46,7 @@ export function nodesToAdd({ newNodes }: Packing): NodesToAdd[] {
     zone: zoneOf(newNode),
   }));
   return [...groupBy(places, ({ pool, zone = '' }) => `${pool} ${zone}`)]
-    .sort(([a], [b]) => compareText(a, b))
+    .sort(([a], [b]) => compareNames(a, b))
     .map(([, alike]) => ({ ...alike[0], nodes: alike.length }));
 }
 

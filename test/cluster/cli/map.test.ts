@@ -1,12 +1,12 @@
-import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
+import { launchChromium } from '../../support/browser';
 import { cliOn, folderWith } from '../../support/cli';
+import { times } from '../../support/dice';
 import { declared, dedicatedTo, placedOn, poolsFile } from '../../support/input';
 import { asking, nodeObject, workloadObject } from '../../support/objects';
 
-const ROW_PIXELS = 32;
+const ROW_PIXELS = 36;
 const HOSTILE = '</script><img src=x onerror="document.title=1"><!--';
 const SMALL = [
   nodeObject('w'),
@@ -16,50 +16,48 @@ const SMALL = [
   workloadObject('Deployment', 'stuck', { nodeSelector: { dedicated: 'db' } }),
   workloadObject('Deployment', 'gated', { schedulingGates: [{ name: 'quota' }] }),
 ];
+const ZONE = 'topology.kubernetes.io/zone';
+const PHONE = { viewport: { width: 390, height: 700 }, isMobile: true, hasTouch: true };
+const SIZED = { allocatable: { cpu: '4', memory: '16Gi', pods: '110' } };
 
 let browser;
 let trouble;
 
-function findChromium() {
-  const onPath = process.env.PATH.split(path.delimiter).flatMap((folder) =>
-    ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name)),
-  );
-  const found = process.env.PLACEMENT_CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
-  if (!found) {
-    throw new Error('Chromium is not on the PATH. Install it, or set PLACEMENT_CHROMIUM.');
-  }
-  return found;
-}
-
-async function open(objects, options = {}) {
-  const url = pathToFileURL(
-    path.join(
-      folderWith({ 'map.html': cliOn(objects, ['where', '-o', 'html']).stdout }),
-      'map.html',
-    ),
-  ).href;
+async function open(objects, { base = undefined, ...options }: any = {}) {
+  const flags = base ? ['--base', folderWith({ 'old.json': base })] : [];
+  const folder = folderWith({
+    'map.html': cliOn(objects, ['where', '-o', 'html', ...flags]).stdout,
+    'other.html': '<title>Other</title>',
+  });
+  const url = pathToFileURL(path.join(folder, 'map.html')).href;
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
   page.on('pageerror', (error) => trouble.push(error.message));
   page.on('console', (message) => trouble.push(message.text()));
-  page.on('request', (request) => request.url() === url || trouble.push(request.url()));
+  page.on('request', (request) => {
+    if (!request.url().startsWith(pathToFileURL(folder).href)) trouble.push(request.url());
+  });
   await page.goto(url);
   return page;
 }
 
 const rowNames = async (page) =>
-  (await page.locator('tbody th').evaluateAll((cells) => cells.map((cell) => cell.title))).map(
-    (title) => title.split('/')[2],
-  );
+  (
+    await page.locator('#grid tbody th').evaluateAll((cells) => cells.map((cell) => cell.title))
+  ).map((title) => title.split('/')[2]);
+
+/** Whether all of it can be seen: in the window, and not scrolled away or under anything. */
+const isInSight = (locator) =>
+  locator.evaluate((target) => {
+    const { left, right, top, bottom } = target.getBoundingClientRect();
+    // Just inside the frames' round corners.
+    return [
+      [left + 4, top + 4],
+      [right - 4, bottom - 4],
+    ].every(([x, y]) => target.contains(target.ownerDocument.elementFromPoint(x, y)));
+  });
 
 beforeAll(async () => {
-  const args = [
-    '--disable-gpu',
-    '--disable-quic',
-    '--disable-background-networking',
-    '--disable-component-update',
-    '--disable-sync',
-  ];
-  browser = await chromium.launch({ executablePath: findChromium(), args });
+  browser = await launchChromium();
 });
 afterAll(() => browser?.close());
 beforeEach(() => {
@@ -187,16 +185,166 @@ test('2,000 workloads on 50 pools draw only the rows in sight, and the last cell
   ]);
   await page.locator('#grid').press('Control+End');
   expect(await page.textContent('#detail')).toMatch(/^app-1999 on pool-49.*required/);
-  expect(await page.getByRole('gridcell').count()).toBeLessThan(40 * 50);
-  const [cell, frame] = [
-    await page.locator('[aria-selected=true]').boundingBox(),
-    await page.locator('#scroller').boundingBox(),
-  ];
-  expect([
-    cell.x + cell.width <= frame.x + frame.width + 1,
-    cell.y + cell.height <= frame.y + frame.height + 1,
-  ]).toEqual([true, true]);
+  expect(await page.getByRole('gridcell').count()).toBeLessThan(30 * 10);
+  expect(await isInSight(page.locator('[aria-selected=true]'))).toBe(true);
+  expect(await page.textContent('#no-capacity')).toContain('cdk8s-placement capacity');
+
+  // A step within sight keeps the cells that are drawn.
+  const neighbour = await page.locator('#cell-1997-48').elementHandle();
+  await page.keyboard.press('ArrowUp');
+  expect(await neighbour.evaluate((cell) => cell.isConnected)).toBe(true);
+  expect(await page.locator('[aria-selected=true]').getAttribute('id')).toBe('cell-1998-49');
 
   await page.evaluate(`document.getElementById('scroller').scrollTop = ${ROW_PIXELS * 1000}`);
   await page.waitForSelector('th[title$="/app-1005"]');
+  await page.evaluate("document.getElementById('scroller').scrollBy(-500, -100)");
+  await page.waitForSelector('#cell-997-40');
+  const places = await page
+    .getByRole('gridcell')
+    .evaluateAll((cells) => cells.map(({ id }) => id.split('-').slice(1).map(Number)));
+  expect(places).toEqual([...places].sort((a, b) => a[0] - b[0] || a[1] - b[1]));
+});
+
+test('the filters survive Back, and one control clears them', async () => {
+  const page = await open(SMALL);
+  await page.fill('#search', 'deploy');
+  await page.selectOption('#pool', 'default');
+  await page.goto(new URL('other.html', page.url()).href);
+  await page.goBack();
+  const state = async () => [
+    await page.inputValue('#search'),
+    await page.inputValue('#pool'),
+    await rowNames(page),
+  ];
+  expect(await state()).toEqual(['deploy', 'default', ['api', 'gated']]);
+  await page.getByRole('button', { name: 'Clear filters' }).click();
+  expect(await state()).toEqual(['', '', ['api', 'postgres', 'stuck', 'gated']]);
+});
+
+test('a name shows where its workload can run, and each pool there leads to its cell', async () => {
+  const page = await open(SMALL);
+  await page.getByRole('rowheader', { name: /postgres/ }).click();
+  expect(await page.textContent('#detail')).toMatch(/^postgres.*Where it can runrequired db$/);
+  await page.locator('#detail').getByRole('button', { name: 'db' }).click();
+  expect(await page.textContent('#detail h2')).toBe('postgres on db');
+});
+
+test('"with unknowns" has every workload that is not fully judged', async () => {
+  const page = await open([
+    poolsFile([declared('db')]),
+    workloadObject('Deployment', 'sized', { ...placedOn('db'), ...asking({ cpu: '1' }) }),
+    workloadObject('Deployment', 'plain', placedOn('db')),
+  ]);
+  expect(await page.textContent('#findings summary')).toContain('1 not fully judged');
+  await page.selectOption('#show', 'unknown');
+  expect(await rowNames(page)).toEqual(['sized']);
+  expect(await page.textContent('#detail')).toContain('Not fully judged');
+});
+
+describe('a finding far down and to the right', () => {
+  const objects = [
+    poolsFile(times(12, (i) => declared(`pool-${i}`, SIZED))),
+    ...times(40, (i) => workloadObject('Deployment', `app-${i}`, placedOn(`pool-${i % 12}`))),
+    ...times(8, (i) =>
+      workloadObject('Deployment', `stuck-${i}`, {
+        ...placedOn('pol-11'),
+        nodeSelector: { dedicated: 'pool-11' },
+      }),
+    ),
+  ];
+
+  test.each([
+    ['on a phone', PHONE, (page) => page.tap('#back')],
+    ['at 1366×650', { viewport: { width: 1366, height: 650 } }, (page) => page.keyboard.press('f')],
+  ])('%s shows its cell, reasons and fix, and there is a way back', async (_, options, goBack) => {
+    const page = await open(objects, options);
+    const finding = page.getByRole('button', { name: 'Deployment/default/stuck-7' }).first();
+    await finding.click();
+    expect(await page.textContent('#detail h2')).toBe('stuck-7 on pool-11');
+    for (const part of ['[aria-selected=true]', '#detail .reasons', '#detail .fix']) {
+      expect([part, await isInSight(page.locator(part).first())]).toEqual([part, true]);
+    }
+    await goBack(page);
+    expect(await page.textContent(':focus')).toBe('Deployment/default/stuck-7');
+    expect(await isInSight(finding)).toBe(true);
+  });
+});
+
+test.each([
+  ['a desktop', {}],
+  ['a phone', PHONE],
+])('on %s, names with a long common prefix read differently', async (_, options) => {
+  const names = ['alpha', 'beta'].flatMap((team) =>
+    ['east', 'west'].map((side) => `payments-reconciliation-${team}-background-worker-${side}-v2`),
+  );
+  const pools = [10, 2].map((i) => declared(`production-eu-west-1-general-purpose-${i}`));
+  const page = await open(
+    [poolsFile(pools), ...names.map((name) => workloadObject('Deployment', name))],
+    options,
+  );
+  const shown = await page
+    .locator('#grid .name')
+    .evaluateAll((all) =>
+      all.map((name) => (name.scrollWidth > name.clientWidth ? 'cut' : name.textContent)),
+    );
+  expect(shown).toEqual(
+    [/[-…]2$/, /[-…]10$/, /alp.*eas/, /alp.*wes/, /bet.*eas/, /bet.*wes/].map((pattern) =>
+      expect.stringMatching(pattern),
+    ),
+  );
+});
+
+test('with a base, each changed cell has its before and after, and other findings are left out', async () => {
+  const requirements = [{ key: ZONE, operator: 'In', values: ['a', 'b'] }];
+  const pools = times(10, (i) => declared(`p${i + 1}`, { taints: [], requirements }));
+  const workloads = (zone, dedicated) => [
+    workloadObject('Deployment', 'free'),
+    workloadObject('Deployment', 'zonal', { nodeSelector: { dedicated: 'p2', [ZONE]: zone } }),
+    workloadObject('Deployment', 'broken', { nodeSelector: { dedicated } }),
+    workloadObject('Deployment', 'always-stuck', { nodeSelector: { a: 'b' } }),
+  ];
+  const page = await open([poolsFile(pools.slice(0, 9)), ...workloads('b', 'nowhere')], {
+    base: [poolsFile(pools), ...workloads('a', 'p1')],
+    viewport: { width: 1900, height: 800 },
+  });
+  expect(await page.locator('td.changed').allTextContents()).toEqual([
+    'blocked was allowed',
+    'required a → b',
+    'blocked was required',
+  ]);
+  expect(await page.textContent('#detail')).toMatch(/^free on p10.*Before: allowedAfter: no such/);
+  await page.locator('td.changed').nth(1).click();
+  expect(await page.textContent('.change')).toBe('Before: required in aAfter: required in b');
+  expect(await page.locator('#findings li button').allTextContents()).toEqual([
+    'Deployment/default/broken',
+  ]);
+  expect(await page.textContent('#findings summary')).toContain('Left out: 1 finding');
+});
+
+test('each pool has a bar for each scenario, as long as the share that capacity gives', async () => {
+  const spec = { ...placedOn('db'), ...asking({ cpu: '1' }) };
+  const page = await open([
+    poolsFile([declared('db', { ...SIZED, maxNodes: 1 })]),
+    workloadObject('Deployment', 'api', spec, { replicas: 2 }),
+    {
+      apiVersion: 'autoscaling/v2',
+      kind: 'HorizontalPodAutoscaler',
+      metadata: { name: 'api', namespace: 'default' },
+      spec: { scaleTargetRef: { kind: 'Deployment', name: 'api' }, minReplicas: 2, maxReplicas: 8 },
+    },
+  ]);
+  expect(await page.textContent('#capacity summary')).toContain('Does not fit: peak.');
+  await page.click('#capacity summary');
+  for (const place of ['#capacity', '#detail']) {
+    expect(await page.locator(`${place} .use`).allTextContents()).toEqual([
+      '1 of 1 node 50% cpu',
+      '2 of 1 node 100% cpu',
+      '1 of 1 node 75% cpu',
+      '1 of 1 node 50% cpu',
+    ]);
+    const shares = await page
+      .locator(`${place} .bar .used`)
+      .evaluateAll((all) => all.map((used) => used.offsetWidth / used.parentElement.offsetWidth));
+    expect(shares).toEqual([0.5, 1, 0.75, 0.5].map((share) => expect.closeTo(share, 1)));
+  }
 });
