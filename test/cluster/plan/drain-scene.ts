@@ -31,7 +31,9 @@ export async function podsAtRest(plane) {
     const state = String([...pods, ...quotas].map(({ metadata }) => metadata.resourceVersion));
     const isUnchanged = state === last;
     last = state;
+    // A budget can take a StatefulSet's new pod for the evicted one, for two minutes.
     const isCounted = (budget) =>
+      budget.status.disruptedPods !== undefined ||
       budget.status.currentHealthy === podsOf(pods, budget).filter(isRunning).length;
     const areCounted = budgets.every(isCounted) && quotas.every(({ status }) => status.used);
     return isUnchanged && pods.every(isSettled) && areCounted && pods;
