@@ -155,7 +155,10 @@ project.addTask('bench', {
   steps: [{ spawn: 'compile' }, { exec: 'tsx bench/run.ts', receiveArgs: true }],
 });
 // The examples and the command line are tested as users run them, from lib.
-project.testTask.prependSpawn(project.compileTask);
+project.testTask.reset();
+project.testTask.spawn(project.compileTask);
+// ESLint is a task of its own, as it would add a third to the wait.
+project.testTask.exec('jest --ci', { receiveArgs: true });
 addSuite(
   project,
   'cluster',

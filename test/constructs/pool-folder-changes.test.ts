@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { planChanges } from '../../src/constructs/pool-folder/changes';
 import { formatLedger, parseLedger } from '../../src/constructs/pool-folder/ledger';
 import { UserError } from '../../src/model/problem';
+import { sampleSize } from '../support/sample';
 
 const APPS = [
   { script: 'main.ts' },
@@ -82,7 +83,7 @@ test('whatever the order of synths and edits, nothing is lost', () => {
     }
   };
   const histories = fc.array(STEP, { maxLength: 30, size: 'max' });
-  fc.assert(fc.property(histories, losesNothing), { seed: 1, numRuns: 1500 });
+  fc.assert(fc.property(histories, losesNothing), { seed: 1, numRuns: sampleSize(400, 1500) });
   expect(Math.min(...Object.values(seen))).toBeGreaterThan(50);
 });
 

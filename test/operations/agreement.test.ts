@@ -18,8 +18,9 @@ import {
   randomApp,
   specOf,
 } from '../support/random-apps';
+import { sampleSize } from '../support/sample';
 
-const SEEDS = Number(process.env.PLACEMENT_APPS ?? 300);
+const SEEDS = sampleSize(100, 300);
 
 function answersFor(seed) {
   const whole = randomApp(new Dice(seed), 'shop');

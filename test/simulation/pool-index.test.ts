@@ -6,6 +6,7 @@ import { missRank } from '../../src/scheduling/distance';
 import { nearestPools } from '../../src/simulation/nearest-pools';
 import { fittedAlone } from '../support/engine';
 import { asking, nodeObject, requiring, workloadObject } from '../support/objects';
+import { sampleSize } from '../support/sample';
 
 const key = fc.constantFrom('a', 'b', 'topology.kubernetes.io/zone');
 const value = fc.constantFrom('1', '2', 'x');
@@ -71,6 +72,6 @@ test('skipping the pools that are plainly out changes neither the possible pools
         expect(possible).toEqual(fits().filter(({ verdict }) => verdict !== 'no'));
       },
     ),
-    { seed: 12, numRuns: 1500 },
+    { seed: 12, numRuns: sampleSize(500, 1500) },
   );
 });

@@ -7,8 +7,9 @@ import { Dice, times } from '../support/dice';
 import { inventoryOf } from '../support/engine';
 import { karpenterPool } from '../support/input';
 import { asking, workloadObject } from '../support/objects';
+import { sampleSize } from '../support/sample';
 
-const APPS = Number(process.env.PLACEMENT_APPS ?? 600);
+const APPS = sampleSize(200, 600);
 const TYPE = 'node.kubernetes.io/instance-type';
 const TYPES = ['c6i.large', 'c6i.xlarge', 'm6i.large', 'm6i.2xlarge', 'r6i.large', 'r6i.xlarge'];
 const MIB = 2 ** 20 * 1000;

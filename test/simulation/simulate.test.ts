@@ -1,9 +1,10 @@
 import { canBind, mostPlaced } from './brute-force';
 import { Dice, times } from '../support/dice';
 import { judge, randomApp } from '../support/random-apps';
+import { sampleSize } from '../support/sample';
 
 // PLACEMENT_APPS=50000 npx jest test/simulation/simulate runs the long comparison.
-const APPS = Number(process.env.PLACEMENT_APPS ?? 1500);
+const APPS = sampleSize(500, 1500);
 
 const cases = times(APPS, (seed) => {
   const app = randomApp(new Dice(seed), `app${seed}`);

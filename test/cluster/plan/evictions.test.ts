@@ -13,10 +13,11 @@ import { planChange } from '../../../src/operations/plan/plan';
 import { cli } from '../../support/cli';
 import { Dice, times } from '../../support/dice';
 import { changeFrom } from '../../support/plan';
+import { sampleSize } from '../../support/sample';
 import { ControlPlane } from '../support/control-plane';
 import { inParallel, until } from '../support/wait';
 
-const CLUSTERS = Number(process.env.PLAN_CLUSTERS ?? 48);
+const CLUSTERS = sampleSize(24, 48);
 const BOUND = ['fits', 'may-return', 'returns'];
 
 const dice = new Dice(Number(process.env.PLAN_SEED ?? 6));

@@ -3,8 +3,9 @@ import { inAnyOrder, pendingBounds } from '../../../src/simulation/any-order/any
 import { Scenario } from '../../../src/simulation/scenario';
 import { leastPending } from '../../../src/simulation/shortages';
 import { Dice } from '../../support/dice';
+import { sampleSize } from '../../support/sample';
 
-const ROUNDS = Number(process.env.PLAN_ROUNDS ?? 600);
+const ROUNDS = sampleSize(200, 600);
 
 /** How many of each group are left, in every state in which the filters let no more be bound. */
 function everyEnding({ snapshot: start, groups }: Scenario) {

@@ -3,8 +3,9 @@ import { inAnyOrder } from '../../../src/simulation/any-order/any-order';
 import { leftoversOf } from '../../../src/simulation/any-order/leftovers';
 import { Dice } from '../../support/dice';
 import { nodeObject } from '../../support/objects';
+import { sampleSize } from '../../support/sample';
 
-const ROUNDS = Number(process.env.PLAN_ROUNDS ?? 200);
+const ROUNDS = sampleSize(60, 200);
 
 function randomPool(dice) {
   const selector = { pool: 'spare' };
