@@ -25,7 +25,10 @@ test("the command's page shows the example's prices, and fields that the JSON ha
 
   const fieldsOf = (place) => {
     const row = page.split('\n').find((line) => line.startsWith(`| \`${place}\` |`));
-    return row.split('|')[2].replace(/\(.*\)/, '').match(/\w+/g);
+    return row
+      .split('|')[2]
+      .replace(/\(.*\)/, '')
+      .match(/\w+/g);
   };
   const json = run('capacity -f dist -f dist-pools --prices prices.csv -o json');
   const [steady] = JSON.parse(json).scenarios;

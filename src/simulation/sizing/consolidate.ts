@@ -3,6 +3,7 @@
  * propose: every pod goes through the scheduler's filters again before the result counts.
  */
 import { Bin, bulkOf, empty, Item, saved } from './bins';
+import { CompletionSearch } from './completion';
 import { EjectionSearch } from './ejection';
 import { Layout, PackedNode } from './layout';
 import { refill } from './refill';
@@ -31,6 +32,10 @@ import { PodGroup, unrelatedGroups } from '../pod-group';
 const STEPS = { forEachNode: 60_000, least: 300_000, most: 6_000_000 };
 /** A node that cannot be emptied uses up this share of them. */
 const SHARE_OF_ONE_NODE = 1 / 3;
+
+/** Up to so many nodes, one more is over a tenth, and worth a search that packs them all anew. */
+const FEW_NODES = 10;
+const STEPS_FOR_FEW = 10_000_000;
 
 /** Within this share of the bound, the last nodes would cost more search than they are worth. */
 const CLOSE_ENOUGH = 0.01;
@@ -95,9 +100,14 @@ function emptySome(all: readonly NodeBin[], spare: Map<Pool, number>): NodeBin[]
   const pools = unique(all.map(({ packed }) => packed.pool));
   const search = new EjectionSearch(steps);
   const emptiestFirst = sortBy(all, ({ pods }) => sumBy(pods, bulkOf));
-  for (const bin of sortBy(emptiestFirst, ({ packed }) => Number(!packed.isNew))) {
-    if (search.steps <= 0 || sumBy(pools, (pool) => spare.get(pool)!) <= all.length * CLOSE_ENOUGH)
+  const leavingFirst = sortBy(emptiestFirst, ({ packed }) => Number(!packed.isNew));
+  for (const bin of leavingFirst) {
+    if (
+      search.steps <= 0 ||
+      sumBy(pools, (pool) => spare.get(pool)!) <= all.length * CLOSE_ENOUGH
+    ) {
       break;
+    }
     if (emptied.has(bin) || !mayGo(bin)) continue;
     const others = all.filter((other) => other !== bin && !emptied.has(other));
     search.steps -= all.length;
@@ -106,7 +116,21 @@ function emptySome(all: readonly NodeBin[], spare: Map<Pool, number>): NodeBin[]
     if (search.place(empty(bin), others, steps * SHARE_OF_ONE_NODE)) remove(bin);
     else undo();
   }
+
+  const kept = all.filter((bin) => !emptied.has(bin));
+  const last = leavingFirst.find((bin) => !emptied.has(bin) && mayGo(bin));
+  if (last && kept.length <= FEW_NODES && repackWithout(last, kept)) remove(last);
   return [...emptied];
+}
+
+/** Whether the other bins now hold all the pods. If not, nothing has moved. */
+function repackWithout(leaving: Bin, bins: readonly Bin[]): boolean {
+  const others = bins.filter((bin) => bin !== leaving);
+  if (!haveRoomFor(leaving.pods, others)) return false;
+  const undo = saved(bins);
+  const isPlaced = new CompletionSearch(STEPS_FOR_FEW).place(empty(leaving), others);
+  if (!isPlaced) undo();
+  return isPlaced;
 }
 
 /** Whether the bins have enough free between them, were pods divisible. */

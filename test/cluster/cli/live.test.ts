@@ -138,6 +138,15 @@ test("with --live, the files are judged on the cluster's nodes in place of what 
   });
 });
 
+test('capacity says how many nodes the cluster lacks for a release', () => {
+  const spec = { ...asking({ cpu: 5 }), ...placedOn('db') };
+  const folder = folderWith({
+    'app.yaml': dump(workloadObject('Deployment', 'stuck', spec, { replicas: 3 })),
+  });
+  const [steady] = json('capacity', '-f', folder, '--live').scenarios;
+  expect(steady).toMatchObject({ fits: 'no', nodesToAdd: [{ nodes: 2 }] });
+});
+
 test('docs/rbac.yaml is enough, and grants exactly what is listed', () => {
   expect(json('check', '-A', kubeconfig({ user: { as: 'reader' } }))).toEqual(json('check', '-A'));
   const granted = (load(fs.readFileSync(RBAC, 'utf8')) as any).rules.flatMap(

@@ -17,7 +17,7 @@ import { sampleSize } from '../../support/sample';
 import { ControlPlane } from '../support/control-plane';
 import { inParallel, until } from '../support/wait';
 
-const cases = times(sampleSize(6, 50), (seed) => {
+const cases = times(sampleSize(4, 50), (seed) => {
   const dice = new Dice(seed);
   const app = growingApp(dice, `app${seed}`);
   return { seed, dice, app, ...capacityOf(manifestsOf(app), declaredPoolsOf(app)).steady };

@@ -97,6 +97,11 @@ test.each(Object.keys(CUTS))(
   },
 );
 
+test.each(['in threes', 'in two resources'])('pods cut %s from 8 full nodes take 8', (way) => {
+  const dice = new Dice(1);
+  expect(sized(shuffled(CUTS[way](8, dice).flat(), dice)).nodes).toBe(8);
+});
+
 test('on a few pods, the bound and the packing are both the optimum', () => {
   for (let seed = 0; seed < sampleSize(20, 500); seed++) {
     const dice = new Dice(seed);
