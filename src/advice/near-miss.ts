@@ -1,6 +1,6 @@
 import { memoized } from '../model/collections';
 import { Host } from '../model/host';
-import { Requirement } from '../model/selector';
+import { listedValues, Requirement } from '../model/selector';
 import { isNearMiss, nearestWord } from '../model/spelling';
 import { formatTaint, Taint } from '../model/taint';
 import { quote } from '../model/text';
@@ -67,7 +67,7 @@ export function meantLabel(
     return isMisspelt ? `${key}=${value}` : undefined;
   }
 
-  const offered = offeredValues(host, key);
+  const offered = host.open && listedValues(host.open.requirements, key);
   if (offered) {
     const meant = values.map((wanted) => nearestWord(wanted, offered)).find(Boolean);
     return meant && `${key}=${meant}`;
@@ -75,11 +75,6 @@ export function meantLabel(
 
   // The host has no such key, so the key is what is wrong.
   return labelWithSimilarKey(host, key) ?? labelWithValue(host, values);
-}
-
-/** The values among which a pool chooses for a label. */
-function offeredValues({ open }: Host, key: string): readonly string[] | undefined {
-  return open?.requirements.find((known) => known.key === key && known.operator === 'In')?.values;
 }
 
 /** A cache for each host: comparing spellings is slow, and many workloads ask about one key. */

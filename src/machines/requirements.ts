@@ -1,5 +1,5 @@
 import { Fault } from '../model/problem';
-import { parseInt64, Requirement, satisfies, Selector } from '../model/selector';
+import { parseInt64, Requirement, satisfiesAll, Selector } from '../model/selector';
 
 export interface PoolRequirement extends Requirement {
   /** Karpenter launches a node only if the types left to choose from have so many values. */
@@ -47,15 +47,5 @@ export function canAllHold(onOneKey: Selector): boolean {
       candidates.push(String(bound + direction * BigInt(step)));
     }
   }
-  return candidates.some((value) => allows(onOneKey, value));
-}
-
-export function allows(onOneKey: Selector, value: string | undefined): boolean {
-  return onOneKey.every((requirement) => satisfies(requirement, value));
-}
-
-/** The values that the requirements on one key list and leave. Undefined when they list none. */
-export function listedValues(onOneKey: Selector): string[] | undefined {
-  const listed = onOneKey.find(({ operator }) => operator === 'In');
-  return listed && [...new Set(listed.values)].filter((value) => allows(onOneKey, value));
+  return candidates.some((value) => satisfiesAll(onOneKey, value));
 }

@@ -3,10 +3,16 @@
 import { GPU_RESOURCES } from './devices';
 import { canonicalKey, TYPE_NAME_KEY } from './labels';
 import { cloudOf, PlatformName } from './platform';
-import { allows, listedValues, PoolRequirement, RequirementProblem } from './requirements';
+import { PoolRequirement, RequirementProblem } from './requirements';
 import { Selection, TypeIndex } from './type-index';
 import { NodeClass } from '../model/karpenter';
-import { formatRequirement, Requirement, Selector } from '../model/selector';
+import {
+  formatRequirement,
+  listedValues,
+  Requirement,
+  satisfiesAll,
+  Selector,
+} from '../model/selector';
 import { count, list, quote, someOf } from '../model/text';
 import { LABEL } from '../model/well-known';
 
@@ -72,7 +78,7 @@ export function otherSystem(
   if (settings.os === undefined) return [];
   const os = settings.os === 'windows' ? 'windows' : 'linux';
   const onOs = requirements.filter(({ key }) => canonicalKey(key, platform) === LABEL.os);
-  if (allows(onOs, os)) return [];
+  if (satisfiesAll(onOs, os)) return [];
   return [
     {
       kind: 'other-os',
@@ -90,7 +96,7 @@ export function tooFewValues(
   { types, uncertain }: Selection,
   index: TypeIndex,
 ): RequirementProblem | undefined {
-  const listed = listedValues(requirements.filter((other) => other.key === key));
+  const listed = listedValues(requirements, key);
   const isListTooShort = listed !== undefined && listed.length < minValues;
   const values = index.decides(key) ? index.valuesOf(key, types) : listed;
   if (!values || values.length >= minValues) return undefined;

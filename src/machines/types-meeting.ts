@@ -2,12 +2,12 @@ import { MachineCatalog } from './catalog';
 import { canonicalKey } from './labels';
 import { CLOUDS, MachineType } from './machine-type';
 import { cloudOf, isKarpenter, PlatformName, whyNotOffered } from './platform';
-import { allows, PoolRequirement, RequirementProblem } from './requirements';
+import { PoolRequirement, RequirementProblem } from './requirements';
 import { noSuchMachine, noWindows, noWindowsOnArm, tooFewValues } from './selection-problems';
 import { Selection, TypeIndex } from './type-index';
 import { keyProblems } from './value-problems';
 import { groupBy, memoized } from '../model/collections';
-import { Requirement, Selector } from '../model/selector';
+import { Requirement, satisfiesAll, Selector } from '../model/selector';
 import { LABEL } from '../model/well-known';
 
 export interface AllowedTypes extends Selection {
@@ -50,7 +50,7 @@ function allowedTypes(
   const byKey = groupBy(requirements, ({ key }) => key);
   const problems = [...byKey].flatMap(([key, onKey]) => keyProblems(key, onKey, index, catalog));
   const onOs = byKey.get(LABEL.os) ?? [];
-  const isWindows = allows(onOs, 'windows') && !allows(onOs, 'linux');
+  const isWindows = satisfiesAll(onOs, 'windows') && !satisfiesAll(onOs, 'linux');
   const windowsProblem = isWindows && noWindows(index.platform);
   if (windowsProblem) problems.push(windowsProblem);
   if (problems.some(({ definite }) => definite)) return { ...NOTHING, problems };

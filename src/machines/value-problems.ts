@@ -3,9 +3,9 @@
 import { MachineCatalog } from './catalog';
 import { CAPACITY_TYPE_LABEL, isOtherProductsKey, matchingKey, TYPE_NAME_KEY } from './labels';
 import { cloudOf, isKarpenter, PlatformName, whyNotOffered } from './platform';
-import { canAllHold, listedValues, RequirementProblem } from './requirements';
+import { canAllHold, RequirementProblem } from './requirements';
 import { TypeIndex } from './type-index';
-import { formatRequirement, Selector } from '../model/selector';
+import { formatRequirement, listedValues, Selector } from '../model/selector';
 import { nearestWord } from '../model/spelling';
 import { list, quote } from '../model/text';
 import { LABEL } from '../model/well-known';
@@ -41,7 +41,7 @@ export function keyProblems(
   const misplaced = wrongKey(key, index.platform);
   if (misplaced) return [misplaced];
 
-  const values = listedValues(requirements) ?? [];
+  const values = listedValues(requirements, key) ?? [];
   const problems = values.flatMap((value) => valueProblem(key, value, index, catalog) ?? []);
   // One good value is enough to launch, and one that we merely do not know may be good.
   const isFatal = problems.length === values.length && problems.every(({ definite }) => definite);

@@ -3,7 +3,7 @@ import { unique } from './collections';
 import { Host, isOpenLabel } from './host';
 import { Guess, Pool } from './pool';
 import { NO_RESOURCES } from './resources';
-import { Selector } from './selector';
+import { listedValues, Selector } from './selector';
 import { lastingTaints, sharedLabels, unnamed } from './shapes';
 import { KARPENTER_POOL_LABEL, LABEL } from './well-known';
 
@@ -32,7 +32,7 @@ export function guessesBeyond(shapes: readonly Host[], declaration: Pool): Guess
 
 function otherZones(shapes: readonly Host[], { shapes: [declared] }: Pool): Guess[] {
   const listsZones =
-    declared.labels.has(LABEL.zone) || listedValues(LABEL.zone, declared) !== undefined;
+    declared.labels.has(LABEL.zone) || listedOn(declared, LABEL.zone) !== undefined;
   if (listsZones) return [];
   return shapes.flatMap((shape) => {
     const keys = [...shape.labels.keys()].filter((key) => key.endsWith('/zone'));
@@ -48,12 +48,12 @@ function otherZones(shapes: readonly Host[], { shapes: [declared] }: Pool): Gues
 
 function otherMachines(shapes: readonly Host[], { shapes: [declared] }: Pool): Guess[] {
   const seen = valuesOf(LABEL.instanceType, shapes);
-  const unseen = listedValues(LABEL.instanceType, declared)?.filter((type) => !seen.includes(type));
+  const unseen = listedOn(declared, LABEL.instanceType)?.filter((type) => !seen.includes(type));
   return seen.length > 0 && unseen?.length ? [{ about: 'machine', host: unnamed(declared) }] : [];
 }
 
-function listedValues(label: string, { open }: Host): readonly string[] | undefined {
-  return open?.requirements.find(({ key, operator }) => key === label && operator === 'In')?.values;
+function listedOn({ open }: Host, key: string): string[] | undefined {
+  return open && listedValues(open.requirements, key);
 }
 
 function valuesOf(key: string, hosts: readonly Host[]): string[] {

@@ -1,6 +1,6 @@
 /** How a pool differs from what was said of it. Each difference is a clause about the real one. */
 import { Host, isOpenLabel } from './host';
-import { DeclaredPool } from './pool';
+import { DeclaredPool, declaredValues } from './pool';
 import { parseQuantity } from './quantity';
 import { formatRequirement } from './selector';
 import { lastingTaints, sharedLabels } from './shapes';
@@ -29,7 +29,7 @@ export function limitDifferences(stated: DeclaredPool, actual: DeclaredPool): st
   const differences: string[] = [];
   for (const { key, operator, values = [] } of stated.requirements) {
     if (operator !== 'In') continue;
-    const offered = offeredValues(actual, key);
+    const offered = declaredValues(actual, key);
     if (!offered || values.every((value) => offered.includes(value))) continue;
     differences.push(`only ${formatRequirement({ key, operator, values: offered })}`);
   }
@@ -65,11 +65,6 @@ export function asItsNodes(stated: DeclaredPool, nodes: readonly Host[]): Declar
 export function mayBeAbsent(key: string, { selector }: DeclaredPool): boolean {
   const isSetByPlatform = isOpenLabel(key) || key === LABEL.os || key === LABEL.arch;
   return isSetByPlatform && !Object.hasOwn(selector, key);
-}
-
-function offeredValues(pool: DeclaredPool, label: string): readonly string[] | undefined {
-  if (Object.hasOwn(pool.labels, label)) return [pool.labels[label]];
-  return pool.requirements.find(({ key, operator }) => key === label && operator === 'In')?.values;
 }
 
 function includes(taints: readonly Taint[], taint: Taint): boolean {

@@ -6,7 +6,7 @@ import { PoolPlatform } from './pool-platform';
 import { Source } from './problem';
 import { parseQuantity } from './quantity';
 import { Resources } from './resources';
-import { Labels, Requirement } from './selector';
+import { Labels, listedValues, Requirement } from './selector';
 import { Taint } from './taint';
 import { KARPENTER_POOL_LABEL, LABEL, LABEL_ALIASES, SERVERLESS_LABELS } from './well-known';
 
@@ -238,4 +238,10 @@ function requirementsOf(declared: DeclaredPool, labels: Labels, aliases?: Aliase
     }
   }
   return requirements;
+}
+
+/** The values that a pool's nodes may have for a label. Undefined when it does not list them. */
+export function declaredValues(pool: DeclaredPool, key: string): string[] | undefined {
+  if (Object.hasOwn(pool.labels, key)) return [pool.labels[key]];
+  return listedValues(pool.requirements, key);
 }

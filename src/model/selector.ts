@@ -72,6 +72,17 @@ export function satisfies(
   }
 }
 
+export function satisfiesAll(onOneKey: Selector, value: string | undefined): boolean {
+  return onOneKey.every((requirement) => satisfies(requirement, value));
+}
+
+/** The values that the requirements on a key list and leave. Undefined when they list none. */
+export function listedValues(requirements: Selector, key: string): string[] | undefined {
+  const onKey = requirements.filter((requirement) => requirement.key === key);
+  const listed = onKey.find(({ operator }) => operator === 'In');
+  return listed && [...new Set(listed.values)].filter((value) => satisfiesAll(onKey, value));
+}
+
 export function selects(selector: Selector, labels: Labels): boolean {
   return selector.every((requirement) => satisfies(requirement, labels.get(requirement.key)));
 }

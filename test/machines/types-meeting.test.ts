@@ -7,9 +7,9 @@ import {
   typesMeeting,
 } from '../../src/machines';
 import { whyNotOffered } from '../../src/machines/platform';
-import { allows, canAllHold } from '../../src/machines/requirements';
+import { canAllHold } from '../../src/machines/requirements';
 import { groupBy } from '../../src/model/collections';
-import { satisfies } from '../../src/model/selector';
+import { satisfies, satisfiesAll } from '../../src/model/selector';
 
 const catalog = MachineCatalog.BUILT_IN;
 const TYPE = 'node.kubernetes.io/instance-type';
@@ -229,7 +229,7 @@ test('requirements on a key contradict each other exactly when no value meets th
     fc.property(
       fc.array(anyRequirement(fc.constant('k'), value), { maxLength: 4 }),
       (onKey: any) => {
-        expect(canAllHold(onKey)).toBe(universe.some((each) => allows(onKey, each)));
+        expect(canAllHold(onKey)).toBe(universe.some((each) => satisfiesAll(onKey, each)));
       },
     ),
     { seed: 1, numRuns: 2000 },

@@ -1,9 +1,8 @@
-import { gpuResourceFault } from './faults';
+import { gpuResourceFault, resourceNameFault } from './faults';
 import { Allocatable } from './props';
-import { isKey } from '../../model/names';
 import { Fault, refuse } from '../../model/problem';
 import { formatQuantity, ONE, parseQuantity } from '../../model/quantity';
-import { isBasicResource, isExtendedResource, isHugePages } from '../../model/resources';
+import { isExtendedResource } from '../../model/resources';
 import { quote } from '../../model/text';
 import { NVIDIA_GPU } from '../../model/well-known';
 import { PoolSpec } from '../../provisioners/pool-spec';
@@ -24,7 +23,11 @@ export function readAllocatable(
 ): Pick<PoolSpec, 'allocatable' | 'gpus' | 'gpuResource'> {
   checkOptions(place, given, ALLOCATABLE_OPTIONS);
   const { cpu, memory, gpus, gpuResource = NVIDIA_GPU, resources = {} } = given;
-  const ownProps = { cpu: 'cpu', memory: 'memory', [gpuResource]: 'gpus' };
+  const ownProps = {
+    cpu: 'allocatable.cpu',
+    memory: 'allocatable.memory',
+    [gpuResource]: 'allocatable.gpus',
+  };
   const others = Object.entries(resources);
   refuse(
     place,
@@ -72,19 +75,9 @@ function resourceFault(
   props: Record<string, string>,
 ): Fault | undefined {
   const subject = `allocatable.resources has ${quote(name)}`;
-  if (Object.hasOwn(props, name)) {
-    return {
-      message: `${subject}, which has a prop of its own`,
-      fix: `set allocatable.${props[name]}`,
-    };
-  }
+  const ofName = resourceNameFault(subject, name, props);
+  if (ofName) return ofName;
   const isCounted = name === 'pods' || isExtendedResource(name);
-  if (!isKey(name) || !(isCounted || isBasicResource(name) || isHugePages(name))) {
-    return {
-      message: `${subject}, which is not a resource name`,
-      fix: 'use pods, ephemeral-storage, hugepages-<size>, or a name with a domain',
-    };
-  }
   const quantity = parseQuantity(amount);
   if (quantity !== undefined && quantity >= 0n && (!isCounted || quantity % ONE === 0n)) {
     return undefined;

@@ -1,7 +1,7 @@
 import { isJson } from '../../model/json';
-import { isDnsLabel, isLabelValue, keyFault, valueFault } from '../../model/names';
+import { isDnsLabel, isKey, isLabelValue, keyFault, valueFault } from '../../model/names';
 import { Fault } from '../../model/problem';
-import { isExtendedResource } from '../../model/resources';
+import { isBasicResource, isExtendedResource, isHugePages } from '../../model/resources';
 import { formatTaint, Taint, taintSlot } from '../../model/taint';
 import { quote } from '../../model/text';
 import { isToken, tokenFault, withStandIns } from '../../model/tokens';
@@ -127,5 +127,23 @@ export function unquotedFault(text: string): Fault | undefined {
   return {
     message: `cdk8s writes ${quote(text)} without quotes, and Kubernetes would read it as a number`,
     fix: 'spell it another way',
+  };
+}
+
+/** @param props the resources that have a prop of their own, with that prop */
+export function resourceNameFault(
+  subject: string,
+  name: string,
+  props: Record<string, string>,
+): Fault | undefined {
+  if (Object.hasOwn(props, name)) {
+    return { message: `${subject}, which has a prop of its own`, fix: `set ${props[name]}` };
+  }
+  const isResource =
+    name === 'pods' || isBasicResource(name) || isHugePages(name) || isExtendedResource(name);
+  if (isKey(name) && isResource) return undefined;
+  return {
+    message: `${subject}, which is not a resource name`,
+    fix: 'use pods, ephemeral-storage, hugepages-<size>, or a name with a domain',
   };
 }

@@ -1,6 +1,7 @@
 // Reads the props that say how Karpenter grows and shrinks a pool, into Karpenter's own spelling.
 
 import { Duration, SizeRoundingBehavior } from 'cdk8s';
+import { resourceNameFault } from './faults';
 import {
   Disruption,
   DisruptionBudget,
@@ -13,10 +14,9 @@ import { NodePoolProps } from './props';
 import { bothFault } from './read-machines';
 import { unique } from '../../model/collections';
 import { canonical, Json } from '../../model/json';
-import { isDnsSubdomain, isKey } from '../../model/names';
+import { isDnsSubdomain } from '../../model/names';
 import { Fault, refuse, UserError } from '../../model/problem';
 import { formatQuantity, ONE, parseQuantity } from '../../model/quantity';
-import { isBasicResource, isExtendedResource, isHugePages } from '../../model/resources';
 import { quote } from '../../model/text';
 import { isToken, unlessToken } from '../../model/tokens';
 import { unlessEmpty } from '../../provisioners/format';
@@ -108,17 +108,8 @@ function limitFault(
   props: Record<string, string>,
 ): Fault | undefined {
   const subject = `limits.resources has ${quote(name)}`;
-  if (Object.hasOwn(props, name)) {
-    return { message: `${subject}, which has a prop of its own`, fix: `set ${props[name]}` };
-  }
-  const isResource =
-    name === 'pods' || isBasicResource(name) || isHugePages(name) || isExtendedResource(name);
-  if (!isKey(name) || !isResource) {
-    return {
-      message: `${subject}, which is not a resource name`,
-      fix: 'use pods, ephemeral-storage, hugepages-<size>, or a name with a domain',
-    };
-  }
+  const ofName = resourceNameFault(subject, name, props);
+  if (ofName) return ofName;
   if (isToken(amount) || (parseQuantity(amount) ?? -1n) >= 0n) return undefined;
   return { message: `${subject} at ${quote(amount)}`, fix: 'give a quantity such as 8 or 100Gi' };
 }

@@ -5,7 +5,7 @@ import { compareText, unique, uniqueBy } from '../../model/collections';
 import { Host } from '../../model/host';
 import { Json } from '../../model/json';
 import { isLabelValue } from '../../model/names';
-import { Pool } from '../../model/pool';
+import { declaredValues, Pool } from '../../model/pool';
 import {
   isExtendedResource,
   isGpuResource,
@@ -148,19 +148,13 @@ function allocatableOf(part: Part): Resources {
 
 /** The values that its nodes may have for a label. Empty if they may have any. */
 function valuesOffered({ nodes, group }: Part, key: string): string[] {
-  const declared = valuesDeclared(group, key);
+  const declared = group.declared && declaredValues(group.declared, key);
   // Karpenter's next node need not be like those that it has now.
   if (!declared && isKarpenterPool(group)) return [];
   const seen = nodes.map((node) => node.labels.get(key) ?? '');
   return unique([...(declared ?? []), ...seen])
     .filter((value) => value !== '' && isLabelValue(value))
     .sort(compareText);
-}
-
-function valuesDeclared({ declared }: Pool, key: string): readonly string[] | undefined {
-  if (!declared) return undefined;
-  if (Object.hasOwn(declared.labels, key)) return [declared.labels[key]];
-  return declared.requirements.find((each) => each.key === key && each.operator === 'In')?.values;
 }
 
 /** A Karpenter pool is spot only if its NodePool allows nothing else, whatever it runs now. */

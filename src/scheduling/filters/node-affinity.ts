@@ -6,6 +6,7 @@ import {
   isParsable,
   parseInt64,
   satisfies,
+  satisfiesAll,
   Selector,
   Term,
 } from '../../model/selector';
@@ -145,10 +146,6 @@ function requirementsOn(key: string, selector: Selector, open: OpenFacts): Selec
 
 function currentKey(key: string, { aliases = LABEL_ALIASES }: OpenFacts): string {
   return aliases.get(key) ?? key;
-}
-
-function satisfiesAll(requirements: Selector, value: string | undefined): boolean {
-  return requirements.every((requirement) => satisfies(requirement, value));
 }
 
 /**
