@@ -3,7 +3,6 @@ import { Dice, times } from '../support/dice';
 import { judge, randomApp } from '../support/random-apps';
 import { sampleSize } from '../support/sample';
 
-// PLACEMENT_APPS=50000 npx jest test/simulation/simulate runs the long comparison.
 const APPS = sampleSize(500, 1500);
 
 const cases = times(APPS, (seed) => {
