@@ -49,7 +49,14 @@ test("a Deployment whose pods are refused gets the API server's reason", async (
   expect(ask(plane, 'explain', 'deploy', 'refused')).toMatchObject({
     status: 1,
     explanations: [
-      { state: 'refused', notes: [expect.stringContaining('no PriorityClass with name nope')] },
+      {
+        state: 'refused',
+        notes: [
+          'Refused: the PriorityClass "nope" does not exist.',
+          expect.stringMatching(/^To let the pod be made, create it/),
+          expect.stringContaining('no PriorityClass with name nope'),
+        ],
+      },
     ],
   });
   expect(cli(['explain', '-n', 'shpo'], { env: plane.env }).status).toBe(2);
