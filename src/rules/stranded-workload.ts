@@ -4,6 +4,7 @@ import { Rule, RuleContext, Violation } from './rule';
 import { unschedulable } from './unschedulable';
 import { volumeOutOfReach } from './volume-out-of-reach';
 import { unique } from '../model/collections';
+import { Host } from '../model/host';
 import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
 import { list } from '../model/text';
@@ -11,10 +12,12 @@ import { Workload } from '../model/workload';
 import { describeDoubt } from '../scheduling/wording';
 import { FittedWorkload } from '../simulation/fit-workloads';
 
-/** A pool whose present nodes a change takes away. */
+/** A pool from which a change takes nodes, or the means to add them. */
 export interface LeavingPool {
   readonly pool: Pool;
   readonly fate: 'removed' | 'wound down' | 'changed';
+  /** The present nodes that it would not have again. */
+  readonly lost: readonly Host[];
 }
 
 export const STRANDED_WORKLOAD = {

@@ -131,12 +131,68 @@ describe('a change of pools', () => {
     ]);
   });
 
+  test('takes no override for a change, though the old pools.json could not show it', () => {
+    const base = nodePool('db');
+    const limited = { ...base, spec: { ...base.spec, limits: { cpu: '1' } } };
+    const labels = { dedicated: 'db', 'karpenter.sh/nodepool': 'db' };
+    const node = nodeObject('db-1', { labels, taints: taintsOf('db') });
+    const pg = workloadObject('Deployment', 'pg', { ...placedOn('db'), ...asking({ cpu: '5' }) });
+    const pools = [ofKarpenter('db')];
+    expect(summary(change(poolsFile(pools), pools, [limited, node, stored(pg)]))).toEqual([]);
+  });
+
   test('finds the replicas that the other pools have no room for', () => {
     const spec = { tolerations: placedOn('db').tolerations, ...asking({ cpu: '5' }) };
     const wide = stored(workloadObject('Deployment', 'wide', spec, { replicas: 2 }));
     expect(summary(change(OLD, [], [...live.slice(0, 2), wide]))).toEqual([
       'error stranded-workload Deployment/default/wide',
     ]);
+  });
+
+  describe('that narrows one', () => {
+    const ZONE = 'topology.kubernetes.io/zone';
+    const TYPE = 'node.kubernetes.io/instance-type';
+    const oneOf = (key, ...values) => ({ key, operator: 'In', values });
+    const where = (zones, types = ['m6i.2xlarge']) => ({
+      requirements: [oneOf(ZONE, ...zones), oneOf(TYPE, ...types)],
+    });
+    const db = (rest = {}) => declared('db', { maxNodes: 3, ...where(['a', 'b']), ...rest });
+    const node = (name) =>
+      nodeObject(name, {
+        taints: taintsOf('db'),
+        labels: { dedicated: 'db', [ZONE]: 'a', [TYPE]: 'm6i.2xlarge' },
+      });
+    const spec = {
+      ...placedOn('db'),
+      ...asking({ cpu: '5' }),
+      nodeSelector: { dedicated: 'db', [ZONE]: 'a' },
+    };
+    const pg = stored(workloadObject('Deployment', 'pg', spec, { replicas: 2 }));
+    const after = (rest, nodes = [node('db-1'), node('db-2')]) =>
+      summary(change(poolsFile([db()]), [db(rest)], [nodeObject('web-1'), ...nodes, pg]));
+
+    test.each([
+      ['smaller machines', where(['a', 'b'], ['m6i.large'])],
+      ['fewer zones', where(['b'])],
+      [
+        'one other zone, as a label',
+        { requirements: [], labels: { dedicated: 'db', [ZONE]: 'b' } },
+      ],
+      ['fewer nodes', { maxNodes: 1 }],
+      ['less on each node', { allocatable: { cpu: '4' } }],
+    ])('strands what cannot do with %s, whether or not the pool has nodes now', (_, rest) => {
+      const stranded = ['error stranded-workload Deployment/default/pg'];
+      expect([after(rest), after(rest, [])]).toEqual([stranded, stranded]);
+    });
+
+    test.each([
+      ['larger machines', where(['a', 'b'], ['m6i.4xlarge'])],
+      ['only the zone in use', where(['a'])],
+      ['more zones and nodes', { ...where(['a', 'b', 'c']), maxNodes: 9 }],
+      ['just enough nodes', { maxNodes: 2 }],
+    ])('strands nothing with %s', (_, rest) => {
+      expect(after(rest)).toEqual([]);
+    });
   });
 
   test('is refused with a base that declares no pools', () => {
