@@ -77,6 +77,20 @@ describe('templates that combine', () => {
     expect(spec.templates[0].affinity).toBeUndefined();
   });
 
+  test.each([
+    ['step', (call) => ({ steps: [[call]] })],
+    ['task', (call) => ({ dag: { tasks: [call] } })],
+  ])("an Argo %s's inline template is placed and judged", (_, holding) => {
+    const findings = (cpu) => {
+      const container = { image: 'app', resources: { requests: { cpu } } };
+      const call = { name: 'a', inline: { container, tolerations: [OWN] } };
+      const values = { 'spec.templates': [{ name: 'main', ...holding(call) }] };
+      return placedExample('Workflow', example('Workflow', values)).cluster.check();
+    };
+    expect(findings('1')).toMatchObject({ findings: [], unjudged: [], workloadCount: 1 });
+    expect(findings('64').findings).toMatchObject([{ rule: 'unschedulable' }]);
+  });
+
   test('a parameter in a selector is not judged, and is no error', () => {
     const values = { 'spec.templates.0.nodeSelector': { disk: '{{inputs.parameters.disk}}' } };
     const { findings, unjudged } = placedExample(

@@ -9,13 +9,17 @@ function callsOf({ steps, dag }: Json): Json[] {
   return mappingsIn(Array.isArray(steps) ? steps.flat() : dag?.tasks);
 }
 
+function runsPod(template: Json): boolean {
+  return ARGO_POD_KEYS.some((key) => template[key]);
+}
+
 function hasPodElsewhere(template: Json): boolean {
-  return callsOf(template).some((call) => call.templateRef ?? call.inline);
+  return callsOf(template).some((call) => call.templateRef);
 }
 
 function callersOf({ spec, own }: Component): Json[] {
   const calls = (template: Json): boolean =>
-    callsOf(template).some((call) => call.template === own.name);
+    callsOf(template).some((call) => call.template && call.template === own.name);
   return mappingsIn(spec.templates).filter(calls);
 }
 
@@ -28,7 +32,7 @@ function argoLayers(component: Component): string[] {
 
 function argoUnseen(component: Component): string | undefined {
   const { spec, own } = component;
-  if (hasPodElsewhere(own)) return 'it runs templates that are defined elsewhere or inline';
+  if (hasPodElsewhere(own)) return 'it runs templates that are defined elsewhere';
   if (own.podSpecPatch ?? spec.templateDefaults?.podSpecPatch ?? spec.podSpecPatch) {
     return 'its podSpecPatch can change the pod, and was not judged';
   }
@@ -39,24 +43,16 @@ function argoUnseen(component: Component): string | undefined {
   return mayDiffer ? 'several templates place it, and only the first was judged' : undefined;
 }
 
-const WORKFLOW: Row[] = [
-  {
+function argoTemplate(path: string, inherits: Row['inherits']): Row {
+  return {
     ...ARGO,
-    path: 'spec',
-    component: 'spec',
-    isHelper: true,
-    isDefaults: ({ spec }) => !spec.workflowTemplateRef,
-    unseen: () => 'its pods are defined in the WorkflowTemplate that it names',
-  },
-  {
-    ...ARGO,
-    path: 'spec.templates.*',
-    when: ({ own }) => ARGO_POD_KEYS.some((key) => own[key]) || hasPodElsewhere(own),
-    inherits: argoLayers,
+    path,
+    when: ({ own }) => runsPod(own) || hasPodElsewhere(own),
+    inherits,
     container: 'main',
     resourcesAt: ({ own }) => {
       const key = ['container', 'script'].find((each) => own[each]);
-      return key && `spec.templates.*.${key}.resources`;
+      return key && `${path}.${key}.resources`;
     },
     size: ({ spec, own }) => {
       const { container, script } = spec.templateDefaults ?? {};
@@ -73,7 +69,27 @@ const WORKFLOW: Row[] = [
     }),
     labels: ({ spec, own }) => ({ ...spec.podMetadata?.labels, ...own.metadata?.labels }),
     unseen: argoUnseen,
+  };
+}
+
+/** One that a step or a task holds, in place of a name. */
+function inlineTemplate(path: string): Row {
+  const inherits = (): string[] => ['spec', 'spec.templates.*', 'spec.templateDefaults'];
+  return { ...argoTemplate(path, inherits), component: path };
+}
+
+const WORKFLOW: Row[] = [
+  {
+    ...ARGO,
+    path: 'spec',
+    component: 'spec',
+    isHelper: true,
+    isDefaults: ({ spec }) => !spec.workflowTemplateRef,
+    unseen: () => 'its pods are defined in the WorkflowTemplate that it names',
   },
+  argoTemplate('spec.templates.*', argoLayers),
+  inlineTemplate('spec.templates.*.steps.*.*.inline'),
+  inlineTemplate('spec.templates.*.dag.tasks.*.inline'),
 ];
 
 export const ARGO_WORKFLOWS: Kinds = { 'argoproj.io/Workflow': WORKFLOW };
