@@ -38,6 +38,15 @@ test('managed and self-managed groups are pools, with taints in either form', ()
   expect(own.taints.map(formatTaint)).toEqual(['a=b:NoSchedule', 'c:NoExecute', 'd:NoSchedule']);
 });
 
+test.each([
+  [{ amiFamily: 'AmazonLinux2' }, ['on-demand']],
+  [{ amiFamily: 'Ubuntu2204', instancesDistribution: {} }, ['on-demand', 'spot']],
+  [{ amiFamily: 'AmazonLinux2023' }, undefined],
+])('a self-managed group with %j has a node-lifecycle of %j', (rest, values) => {
+  const [{ requirements }] = poolsIn({ in: config({ nodeGroups: [{ name: 'a', ...rest }] }) });
+  expect(requirements.find(({ key }) => key === 'node-lifecycle')?.values).toEqual(values);
+});
+
 test('what we write reads back as the pools that were declared', () => {
   const dice = new Dice(13);
   for (let round = 0; round < 15; round++) {

@@ -80,6 +80,7 @@ function readGroup(group: Field, cluster: string, isManaged: boolean): DeclaredP
     requirements: [
       ...oneOf(LABEL.zone, group.get('availabilityZones').strings()),
       ...oneOf(LABEL.instanceType, readInstanceTypes(group)),
+      ...oneOf('node-lifecycle', isManaged ? [] : lifecyclesOf(group)),
       ...absentKeys.map((key): Requirement => ({ key, operator: 'DoesNotExist' })),
     ],
     taints: taints.filter((taint) => !looksLikeStartupTaint(taint)),
@@ -101,6 +102,13 @@ function managedLabels(group: Field, name: string): Record<string, string> {
     [MANAGED_GROUP_LABEL]: name,
     ...(!isReserved && { 'eks.amazonaws.com/capacityType': capacityType }),
   };
+}
+
+/** eksctl's bootstrap script sets this label. Newer images, the default among them, do not run it. */
+function lifecyclesOf(group: Field): string[] {
+  const runsScript = /^(AmazonLinux2$|Ubuntu)/i.test(group.get('amiFamily').string() ?? '');
+  if (!runsScript) return [];
+  return group.get('instancesDistribution').isSet ? ['on-demand', 'spot'] : ['on-demand'];
 }
 
 /** None where something that we cannot see chooses them. */
