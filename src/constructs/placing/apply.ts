@@ -1,6 +1,7 @@
 import { ApiObject } from 'cdk8s';
 import { mergeAlternatives, poolSelector, prefer, requireAnyOf } from './affinity';
 import { agentTolerations, confineAgent } from './agent';
+import { describedPathFault } from './described-paths';
 import { setGpuLimit } from './gpu-limit';
 import { deepCopy, mappingAt, put } from './json-edits';
 import { lentTemplate, UNPLACED } from './kafka-template';
@@ -30,6 +31,10 @@ export function applyDirectives(object: ApiObject, rendered: Json): Json {
   // What a JsonPatch adds is shared between renders, so it must not be changed in place.
   const json = deepCopy(rendered);
   const targets = targetsOf(object, json);
+  for (const { template } of targets) {
+    const isDescribed = isOperatorSite(template) && template.row.isDescribed;
+    if (isDescribed) refuse(pathOf(object), describedPathFault(template));
+  }
   // A pod may inherit from another, so every draft is taken before any is written.
   const drafts = targets.map((target) =>
     isOperatorSite(target.template)

@@ -48,6 +48,10 @@ function describeUnplaced(sign: Unreached): string {
       return `the pod that it seems to hold at ${field} was not placed`;
     case 'field':
       return `its ${field} was not reached, so the pods that it may run were not placed`;
+    case 'known-kind':
+      return `the pods that its kind runs were not placed, as nothing leads to its ${field}`;
+    case 'resources':
+      return `the pods that its ${field} seems to be for were not placed`;
     case 'schema':
       return `its CRD's ${field} was not reached, so the pods that it may run were not placed`;
     case 'values':
@@ -63,6 +67,9 @@ export function callToReach(sign: Unreached): string {
     return `call Placement.of(scope).addPodTemplatePath(${quote(pathPattern(sign.field))})`;
   }
   const call = `call Placement.of(object).addPodFields(${podFieldsFor(sign)})`;
+  if (sign.kind === 'resources') {
+    return `${call} with the path at which its operator takes tolerations`;
+  }
   return sign.kind === 'values'
     ? `${call} with the path at which its chart takes tolerations`
     : call;

@@ -22,6 +22,8 @@ export function typeOf(object: Json): string {
 /** A custom resource's group must have a dot, and `k8s.io` is kept for Kubernetes itself. */
 export function isCustomResource(object: Json): boolean {
   const group = apiGroup(object);
+  // Spark's operator took a name in the domain of Kubernetes' own groups.
+  if (group === 'sparkoperator.k8s.io') return true;
   return group.includes('.') && !group.endsWith('.k8s.io');
 }
 

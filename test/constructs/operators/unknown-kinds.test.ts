@@ -1,5 +1,6 @@
 import { Placement } from '../../../src';
 import { checkView } from '../../../src/cli/check-view';
+import { POD_MAPPINGS } from '../../../src/model/read/operators/kinds/others';
 import { findingsOf, stderrOf, termsIn, tolerating } from '../../support/app';
 import { declared, poolsFile, refusalOf, viewOf } from '../../support/input';
 import { example, operatorApp } from '../../support/operators';
@@ -11,6 +12,8 @@ const cache = (spec) => ({
   metadata: { name: 'c' },
   spec,
 });
+const ofKind = (group, kind, spec) => ({ ...cache(spec), apiVersion: `${group}/v1`, kind });
+const SIZED = cache({ server: { resources: { requests: { cpu: 1 } } } });
 const object = (properties) => ({ type: 'object', properties });
 const CRD = {
   apiVersion: 'apiextensions.k8s.io/v1',
@@ -41,6 +44,19 @@ describe('what cannot be reached is never passed over', () => {
     ['tolerations', [cache({ shards: [{ tolerations: [] }] })], '{ path: "spec.shards.*" }'],
     ['a node selector', [cache({ nodeSelector: { a: 'b' } })], '{ path: "spec" }'],
     ['a CRD that comes later', [cache({}), CRD], '{ path: "spec.pod" }'],
+    ["a container's size", [SIZED], 'spec.server.resources'],
+    ['a size, and a CRD that says more', [SIZED, CRD], '{ path: "spec.pod" }'],
+    [
+      'a kind that runs pods',
+      [ofKind('argoproj.io', 'CronWorkflow', {})],
+      '{ path: "spec.workflowSpec" }',
+    ],
+    [
+      'an ApplicationSet',
+      [ofKind('argoproj.io', 'ApplicationSet', {})],
+      'spec.template.spec.source.helm.valuesObject',
+    ],
+    ['a HelmChart', [ofKind('helm.cattle.io', 'HelmChart', {})], 'spec.valuesContent'],
     ['a HelmRelease', [example('HelmRelease')], '{ path: "spec.values" }'],
     ['an Application', [example('Application')], 'spec.source.helm.valuesObject'],
     ['a TrainJob', [example('TrainJob')], 'spec.runtimePatches'],
@@ -66,6 +82,8 @@ describe('what cannot be reached is never passed over', () => {
 
   test.each([
     [cache({ size: 3, affinity: 'ClientIP' })],
+    [cache({ claim: { resources: { requests: { storage: '1Gi' } } } })],
+    [ofKind('tekton.dev', 'Task', SIZED.spec)],
     [{ ...cache({ nodeSelector: {} }), kind: 'NetworkPolicy' }],
     [{ ...cache({ nodeSelector: {} }), apiVersion: 'resource.k8s.io/v1', kind: 'ResourceSlice' }],
   ])('%j runs no pod', (other) => {
@@ -74,6 +92,18 @@ describe('what cannot be reached is never passed over', () => {
     add(example('Prometheus'), 'y');
     data.place(chart);
     expect(cluster.check()).toMatchObject({ findings: [], unjudged: [] });
+  });
+
+  test.each([...POD_MAPPINGS])('%s is warned of until each of %j is named', (type, paths) => {
+    const { chart, cluster, data, add } = operatorApp();
+    const [group, kind] = type.split('/');
+    const resource = add(ofKind(group, kind, { instances: [{}] }));
+    data.place(chart);
+    for (const path of paths) {
+      expect(cluster.check().findings[0].fix).toContain(`{ path: "${path}" }`);
+      Placement.of(resource).addPodFields({ path });
+    }
+    expect(cluster.check()).toMatchObject({ findings: [], workloadCount: paths.length });
   });
 
   test('a second pod beside a named one is still reported', () => {
@@ -145,6 +175,37 @@ describe('addPodFields', () => {
     data.place(application);
     expect(() => app.synth()).toThrow(message);
   });
+
+  const MASTER = cache({ master: { size: 9, resources: {} }, replica: {}, worker1: {} });
+  const placing = (json, fields) => {
+    const { data, add } = operatorApp();
+    const resource = add(json);
+    Placement.of(resource).addPodFields(fields);
+    data.place(resource);
+    return () => resource.toJson();
+  };
+
+  test.each([
+    [{ path: 'spec.mastr' }, MASTER, 'no spec.mastr (did you mean "master"?)'],
+    [{ path: 'spec.master', replicas: 'spec.master.sise' }, MASTER, 'did you mean "size"?'],
+    [{ path: 'spec.master', resources: 'spec.master.resource' }, MASTER, '"resources"?'],
+    [{ path: 'spec.master' }, example('HelmRelease'), 'begin the path with spec.values'],
+    [{ path: 'spec.source.helm' }, example('Application'), 'with spec.source.helm.valuesObject'],
+    [
+      { path: 'spec.source.helm.valuesObject' },
+      example('Application', { spec: { sources: [{ chart: 'app' }] } }),
+      'did you mean "sources"?',
+    ],
+  ])('%j is refused where nothing would read it', (fields, json, message) => {
+    expect(placing(json, fields)).toThrow(message);
+  });
+
+  test.each([[{ path: 'spec.worker2' }], [{ path: 'spec', replicas: 'spec.replicas' }]])(
+    '%j is no slip for a key that is there',
+    (fields) => {
+      expect(JSON.stringify(placing(MASTER, fields)())).toContain('"tolerations"');
+    },
+  );
 
   test.each([
     [{ kind: 'Cache' }, /has no path/],

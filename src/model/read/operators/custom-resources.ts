@@ -18,9 +18,12 @@ export class CustomResources<T> {
 
   /** Those that may run a pod which we cannot read, each with the sign of it. */
   public get unreached(): [T, Unreached][] {
-    return this.objects.flatMap(({ id, type, sign = this.schemaFields.get(type) }) =>
-      sign ? [[id, sign] as [T, Unreached]] : [],
-    );
+    return this.objects.flatMap(({ id, type, sign }) => {
+      // A schema shows where the fields go, which a container's size does not.
+      const isVague = sign === undefined || sign.kind === 'resources';
+      const best = isVague ? (this.schemaFields.get(type) ?? sign) : sign;
+      return best ? [[id, best] as [T, Unreached]] : [];
+    });
   }
 
   public add(object: Json, identify: () => T): void {
@@ -66,6 +69,10 @@ export function describeUnreached(sign: Unreached, isInCode: boolean): string {
     }
     case 'field':
       return `it has ${field}, so it may run pods; ${name}`;
+    case 'known-kind':
+      return `its kind runs pods; ${name}`;
+    case 'resources':
+      return `it has ${field}, so it may run pods; ${name}, with the path at which its operator takes tolerations`;
     case 'schema':
       return `its CRD has ${field}, so it may run pods; ${name}`;
     case 'values':

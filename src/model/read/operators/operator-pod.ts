@@ -64,6 +64,10 @@ export function readOperatorPod(
 
 /** Flux and Argo CD may deploy a chart to another namespace than that of their own object. */
 function targetNamespace({ kind, spec }: Json): string | undefined {
+  if (kind === 'ApplicationSet') {
+    const namespace = targetNamespace({ kind: 'Application', spec: spec?.template?.spec });
+    return namespace?.includes('{{') ? undefined : namespace;
+  }
   const namespace = kind === 'Application' ? spec?.destination?.namespace : spec?.targetNamespace;
   const deploys = kind === 'Application' || kind === 'HelmRelease';
   return deploys && typeof namespace === 'string' && namespace !== '' ? namespace : undefined;

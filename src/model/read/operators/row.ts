@@ -52,6 +52,8 @@ export interface Row extends PodFieldPaths {
   readonly isDefaults?: Of<boolean>;
   /** It shares the fields of another row, so it is judged and not placed. */
   readonly isDerived?: boolean;
+  /** A user wrote it, so its paths may be wrong. */
+  readonly isDescribed?: boolean;
   /** Every release of the command line finds it with no annotation. */
   readonly needsNoAnnotation?: boolean;
 

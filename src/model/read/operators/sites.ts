@@ -84,7 +84,7 @@ function usualSites(object: Json): PodSite[] {
 
 /** We know nothing of what a user's operator does with a pod that has no resources. */
 function userRow(fields: PodFieldPaths): Row {
-  return { ...fields, title: fields.path, defaultResources: 'unknown' };
+  return { ...fields, title: fields.path, isDescribed: true, defaultResources: 'unknown' };
 }
 
 function asDefaults(object: Json, { specPath }: PodTemplate): OperatorSite[] {

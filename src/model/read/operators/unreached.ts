@@ -1,10 +1,11 @@
 /** Custom resources that may run pods which no row or path leads to. */
 import { patchesFor, TRAINER_JOB } from './kinds/jobs';
+import { POD_MAPPINGS } from './kinds/others';
 import { isOperatorSite, locate, PodSite } from './sites';
 import { OPERATORS } from './table';
 import { FieldPath, isJson, Json } from '../../json';
 import { quote } from '../../text';
-import { children, pathPattern, startsWith } from '../path-pattern';
+import { children, expand, pathPattern, splitPath, startsWith } from '../path-pattern';
 import { apiGroup, isCustomResource, isPodSpec, typeOf } from '../pod-templates';
 
 /** A sign of a pod that was not read. */
@@ -12,6 +13,8 @@ export type Unreached = { readonly field: FieldPath } & (
   | { readonly kind: 'pod-spec' }
   /** `field` is one of the object's, or of its CRD's schema. */
   | { readonly kind: 'field' | 'schema' }
+  /** `field` is where its kind takes tolerations, or where it sizes a container. */
+  | { readonly kind: 'known-kind' | 'resources' }
   /** The pod is defined outside the object. `field` is where a chart's values would go. */
   | { readonly kind: 'values' }
   | { readonly kind: 'elsewhere'; readonly where: string; readonly fix: string }
@@ -19,6 +22,8 @@ export type Unreached = { readonly field: FieldPath } & (
 
 const DEEPEST_SEARCH = 12;
 const PLACEMENT_KEYS = ['tolerations', 'nodeSelector', 'affinity', 'nodeAffinity'];
+/** A Tekton Task and an OpenTelemetry Instrumentation size the containers of others' pods. */
+const SIZES_OTHER_PODS = ['tekton.dev', 'opentelemetry.io'];
 
 /** Policies hold patterns of pods, and revisions hold copies of them. Neither runs one. */
 function runsNoPods(object: Json): boolean {
@@ -42,7 +47,26 @@ export function findUnreached(object: Json, sites: readonly PodSite[]): Unreache
     isPlacementField(value, path) &&
     !reached.some((other) => startsWith(path, other) || startsWith(other, path));
   const field = search({ ...object, metadata: undefined, status: undefined }, [], isUnreached);
-  return field && { kind: 'field', field };
+  if (field) return { kind: 'field', field };
+
+  const known = usualTolerations(object).find((path) => isUnreached([], path));
+  if (known) return { kind: 'known-kind', field: known };
+  const mayRunPods = sites.length === 0 && !SIZES_OTHER_PODS.includes(apiGroup(object));
+  const sized = mayRunPods ? search(object.spec, ['spec'], isContainerSize) : undefined;
+  return sized && { kind: 'resources', field: sized };
+}
+
+function usualTolerations(object: Json): FieldPath[] {
+  return (POD_MAPPINGS.get(typeOf(object)) ?? []).flatMap((pattern) => {
+    const steps = splitPath(pattern);
+    const paths = steps.includes('*') ? expand(object, steps) : [steps];
+    return paths.map((path) => [...path, 'tolerations']);
+  });
+}
+
+function isContainerSize(value: unknown, path: FieldPath): boolean {
+  if (path.at(-1) !== 'resources' || !isJson(value)) return false;
+  return [value.requests, value.limits].some((amounts) => amounts?.cpu ?? amounts?.memory);
 }
 
 function isPlacementField(value: unknown, path: FieldPath): boolean {
@@ -70,15 +94,16 @@ function definedElsewhere(object: Json, sites: readonly PodSite[]): Unreached | 
     return { kind: 'elsewhere', field: ['spec', 'runtimeRef'], where: 'its runtime', fix };
   }
   if (sites.length > 0) return undefined;
+  const values = chartValuesPath(object);
+  if (values) return { kind: 'values', field: values };
   switch (type) {
-    case 'helm.toolkit.fluxcd.io/HelmRelease':
-      return { kind: 'values', field: ['spec', 'values'] };
-    case 'argoproj.io/Application': {
-      const source = Array.isArray(spec.sources)
-        ? ['sources', chartIndex(spec.sources)]
-        : ['source'];
-      return { kind: 'values', field: ['spec', ...source, 'helm', 'valuesObject'] };
-    }
+    case 'helm.cattle.io/HelmChart':
+      return {
+        kind: 'elsewhere',
+        field: ['spec', 'chart'],
+        where: 'its chart',
+        fix: "give the chart a pool's tolerations and affinity in spec.valuesContent",
+      };
     case 'argoproj.io/Rollout':
       return (
         spec.workloadRef && {
@@ -100,6 +125,26 @@ function definedElsewhere(object: Json, sites: readonly PodSite[]): Unreached | 
     default:
       return undefined;
   }
+}
+
+/** Where an object that has a Helm chart rendered in the cluster keeps the chart's values. */
+export function chartValuesPath(object: Json): FieldPath | undefined {
+  switch (typeOf(object)) {
+    case 'helm.toolkit.fluxcd.io/HelmRelease':
+      return ['spec', 'values'];
+    case 'argoproj.io/Application':
+      return ['spec', ...valuesOfApplication(object.spec)];
+    case 'argoproj.io/ApplicationSet':
+      return ['spec', 'template', 'spec', ...valuesOfApplication(object.spec?.template?.spec)];
+    default:
+      return undefined;
+  }
+}
+
+/** Argo CD ignores `source` beside `sources`. */
+function valuesOfApplication(spec: Json | undefined): FieldPath {
+  const source = Array.isArray(spec?.sources) ? ['sources', chartIndex(spec.sources)] : ['source'];
+  return [...source, 'helm', 'valuesObject'];
 }
 
 function chartIndex(sources: readonly Json[]): number {
@@ -139,6 +184,7 @@ function fieldInSchema(schema: unknown, path: FieldPath): FieldPath | undefined 
 /** What `addPodFields`, or its annotation, must be given to reach a field. */
 export function podFieldPaths({ kind, field }: Unreached): Record<string, string> {
   if (kind === 'values') return { path: field.join('.') };
+  if (kind === 'resources') return { path: 'spec', resources: field.join('.') };
   const path = pathPattern(field.slice(0, -1)) || 'spec';
   const isBare = field.at(-1) === 'nodeAffinity';
   return isBare ? { path, nodeAffinity: pathPattern(field) } : { path };
