@@ -101,8 +101,8 @@ project.addDevDeps(
 );
 // The dev copy of cdk8s is the oldest that we allow; the hooks are tested on this one too.
 project.addDevDeps('cdk8s-newest@npm:cdk8s@^2.70.106');
-// Later ones need a newer `constructs` than the oldest that we allow, which is the dev copy.
-project.addDevDeps('aws-cdk-lib@2.238.0');
+// 2.238 makes npm warn of its peers, and later ones need a newer `constructs` than the dev copy.
+project.addDevDeps('aws-cdk-lib@2.237.1');
 
 // Tests carry no type annotations, and only the source is type-checked.
 for (const option of [

@@ -58,16 +58,15 @@ test('the tarball holds only what users need', () => {
 });
 
 describe.each([
-  ['the packed tarball', () => tarball, {}],
-  // npm builds the last commit, with our dev dependencies. aws-cdk-lib bundles a package whose peer
-  // is in no lock file, and npm would ask the registry for that peer only to pass it over.
-  ['a git URL', () => `git+${pathToFileURL(ROOT)}`, { npm_config_legacy_peer_deps: 'true' }],
-])('from %s', (_, source, settings) => {
+  ['the packed tarball', () => tarball],
+  // npm builds the last commit, with our dev dependencies.
+  ['a git URL', () => `git+${pathToFileURL(ROOT)}`],
+])('from %s', (_, source) => {
   const app = scratch();
   const save = (name, text) => fs.writeFileSync(path.join(app, name), text);
   // It must not block, as the registry answers from this process.
   const shell = async (script) => {
-    const options = { cwd: app, env: { ...registry.env, ...settings } };
+    const options = { cwd: app, env: registry.env };
     return (await promisify(execFile)('sh', ['-ec', script], options)).stdout;
   };
 
