@@ -27,6 +27,9 @@ export interface Rollout {
   readonly maxUnavailable: number | string;
 }
 
+/** A count of pods, or a percentage of the replicas. */
+export type Surge = number | string;
+
 /** Which pods of a StatefulSet or DaemonSet take a changed template, and when. */
 export interface UpdateStrategy {
   /** A pod keeps the old template until someone deletes it. */
@@ -132,6 +135,8 @@ export interface Workload {
   /** Its pods all run at once, and are not meant to end. */
   readonly isLongRunning: boolean;
   readonly rollout?: Rollout;
+  /** The extra pods of an update that is not a Deployment's. */
+  readonly surge?: Surge;
   /** Present for a StatefulSet with claim templates. */
   readonly ordinals?: Ordinals;
   /** It is of another API group, whatever its kind is called. */

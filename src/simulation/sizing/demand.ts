@@ -26,11 +26,11 @@ export function isSteady({ isLongRunning, admitted, kind }: Workload): boolean {
 export const steadyReplicas: Replicas = (workload, inventory) =>
   isSteady(workload) ? wantedReplicas(workload, inventory) : 0;
 
-/** As when every Deployment is updated at once. */
+/** As when every workload is updated at once. */
 export function withSurge(groups: readonly WorkloadGroup[]): WorkloadGroup[] {
   return groups.flatMap((group) => {
-    const { rollout } = group.fitted.workload;
-    const count = rollout ? scaled(rollout.maxSurge, group.count, Math.ceil) : 0;
+    const { workload } = group.fitted;
+    const count = scaled(workload.rollout?.maxSurge ?? workload.surge ?? 0, group.count, Math.ceil);
     if (!(count > 0)) return group;
     const surge = { ...surgeOf(group), count };
     return surge.pod === group.pod ? { ...group, count: group.count + count } : [group, surge];

@@ -52,6 +52,7 @@ export function readOperatorPod(
     pod,
     replicas: agentName === undefined ? replicas : 1,
     maxReplicas,
+    surge: row.surge?.(component),
     isLongRunning: !row.job && !isOnDemand && agentName === undefined,
     isAgent: agentName !== undefined,
     daemonSetName: agentName,

@@ -4,7 +4,7 @@
 
 import { PodFieldPaths } from './pod-fields';
 import { FieldPath, isJson, Json } from '../../json';
-import { Kinship } from '../../workload';
+import { Kinship, Surge } from '../../workload';
 
 /** The part of an object that asks for one kind of pod. Nothing in it has been validated. */
 export interface Component {
@@ -87,6 +87,8 @@ export interface Row extends PodFieldPaths {
   readonly gpus?: 'field' | 'none';
 
   readonly count?: Of<Count>;
+  /** The extra pods of an update. */
+  readonly surge?: Of<Surge>;
   /** The name of the DaemonSet that the operator makes, if it makes one. */
   readonly daemonSet?: Of<string | undefined>;
   /** Knative refuses its placement fields unless their flags are on. */

@@ -1,3 +1,4 @@
+import { argoSurge, cloneSetSurge } from './surge';
 import { isJson, Json } from '../../../json';
 import { Component, Count, countOr, Kinds, mappingsIn, Row, scaled, template } from '../row';
 
@@ -79,8 +80,8 @@ function machineSize({ own }: Component): Json {
 }
 
 export const SERVICES: Kinds = {
-  'argoproj.io/Rollout': [LIKE_A_DEPLOYMENT],
-  'apps.kruise.io/CloneSet': [LIKE_A_DEPLOYMENT],
+  'argoproj.io/Rollout': [{ ...LIKE_A_DEPLOYMENT, surge: argoSurge }],
+  'apps.kruise.io/CloneSet': [{ ...LIKE_A_DEPLOYMENT, surge: cloneSetSurge }],
   'apps.kruise.io/DaemonSet': [template('spec.template', { agent: true, addsNoLabels: true })],
   'leaderworkerset.x-k8s.io/LeaderWorkerSet': [
     leaderWorkerSet('leaderTemplate', () => 1),
@@ -89,6 +90,8 @@ export const SERVICES: Kinds = {
   'serving.knative.dev/Service': [
     template('spec.template', {
       count: knativeCount,
+      // The old revision serves until the new one has its minimum.
+      surge: () => '100%',
       otherContainers: () => [QUEUE_PROXY],
       labels: ({ name }) => ({ 'serving.knative.dev/service': name }),
       isKnative: () => true,
