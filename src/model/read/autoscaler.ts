@@ -3,6 +3,7 @@ import { readName } from './metadata';
 import { Autoscaler, objectId } from '../workload';
 
 const KEDA_DEFAULT_MAXIMUM = 100;
+const KEDA_PAUSED_REPLICAS = 'autoscaling.keda.sh/paused-replicas';
 
 /** The `objectId` of the workload that a HorizontalPodAutoscaler or KEDA's ScaledObject scales. */
 export function readScaleTarget(root: Field, namespace: string): string {
@@ -20,7 +21,16 @@ export function readHorizontalPodAutoscaler(root: Field): Autoscaler {
 /** A workload that may scale to zero is still meant to run a pod. */
 export function readScaledObject(root: Field): Autoscaler {
   const spec = root.get('spec');
-  const minReplicas = Math.max(spec.get('minReplicaCount').integer() ?? 0, 1);
+  const minReplicas = Math.max(
+    pausedReplicas(root) ?? spec.get('minReplicaCount').integer() ?? 0,
+    1,
+  );
   const most = spec.get('maxReplicaCount').integer() ?? KEDA_DEFAULT_MAXIMUM;
   return { minReplicas, maxReplicas: Math.max(most, minReplicas), scalesFromZero: true };
+}
+
+/** KEDA holds the workload at so many, even outside its range, until the annotation is removed. */
+function pausedReplicas(root: Field): number | undefined {
+  const { value } = root.get('metadata').get('annotations').get(KEDA_PAUSED_REPLICAS);
+  return /^\d+$/.test(String(value)) ? Number(value) : undefined;
 }
