@@ -114,3 +114,8 @@ export function nodeRequirements(pod: Pod): Selector {
     ...(pod.requiredTerms ?? []).flatMap((term) => term.matchExpressions),
   ];
 }
+
+/** A negative priority marks a pod that holds room only until another needs it. */
+export function isPlaceholder({ priority = 0 }: Pod): boolean {
+  return priority < 0;
+}

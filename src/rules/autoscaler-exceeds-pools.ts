@@ -2,6 +2,7 @@ import { describeLimit } from './replicas-do-not-fit';
 import { Rule, RuleContext } from './rule';
 import { mayRunUndeclared } from './support/undeclared';
 import { growthAdvisor } from '../advice/capacity';
+import { isPlaceholder } from '../model/pod';
 import { Severity } from '../model/settings';
 import { list, someOf } from '../model/text';
 import { needingPacking } from '../simulation/app/ample-room';
@@ -28,14 +29,19 @@ export const autoscalerExceedsPools: Rule = {
     const { workloads, inventory, app } = context;
     const scalesUp = ({ workload }: FittedWorkload): boolean =>
       servicesAtPeak(workload, inventory) > wantedReplicas(workload, inventory);
-    if (!workloads.some(scalesUp)) return;
+    const scaling = workloads.filter(scalesUp);
+    if (scaling.length === 0) return;
+    const allPreempt = scaling.every(({ pod }) => !isPlaceholder(pod) && !pod.neverPreempts);
+    const staying = allPreempt
+      ? workloads.filter(({ pod, daemon }) => daemon || !isPlaceholder(pod))
+      : workloads;
 
     // What cannot run even at its minimum has been reported as an error.
     const short = new Set(
       app().shortages.flatMap(({ groups }) => groups.map(({ fitted }) => fitted)),
     );
     const growthFix = growthAdvisor();
-    for (const shortage of shortagesAtPeak(context)) {
+    for (const shortage of shortagesAtPeak(staying, context)) {
       if (shortage.groups.some(({ fitted }) => short.has(fitted))) continue;
       for (const group of shortage.groups.filter(({ fitted }) => scalesUp(fitted))) {
         const pools = group.fitted.reachable.map(({ pool }) => pool);
@@ -51,8 +57,11 @@ export const autoscalerExceedsPools: Rule = {
   },
 };
 
-function shortagesAtPeak(context: RuleContext): AppShortage[] {
-  const { workloads, snapshot } = context;
+function shortagesAtPeak(
+  workloads: readonly FittedWorkload[],
+  context: RuleContext,
+): AppShortage[] {
+  const { snapshot } = context;
   const crowded = needingPacking(workloads, snapshot, servicesAtPeak);
   const isUnheld = (fitted: FittedWorkload): boolean => mayRunUndeclared(fitted, context);
   return new AppFit(snapshot, workloadGroups(crowded, snapshot, isUnheld, servicesAtPeak))
