@@ -94,12 +94,13 @@ function summarizeChange({ fits, nodes, monthlyCost }: ScenarioChange): string {
   return `${VERDICTS[fits.after]}${before}, ${size}${cost}`;
 }
 
-export function remarksOn({ unplaced, fixes, nodesToAdd, notes }: CapacityScenario): string[] {
+export function remarksOn(scenario: CapacityScenario): string[] {
+  const { zone, unplaced, fixes, nodesToAdd, notes } = scenario;
   const hidden = unplaced.length - MOST_UNPLACED;
   return [
     ...unplaced.slice(0, MOST_UNPLACED).map(describeUnplaced),
     ...(hidden > 0 ? [`and pods of ${count(hidden, 'more workload')}`] : []),
-    ...nodesToAdd.map((each) => `add ${describeNodesToAdd(each)}`),
+    ...nodesToAdd.map((each) => `add ${describeNodesToAdd(each, zone)}`),
     ...fixes.map((fix) => `fix: ${fix}`),
     ...notes.map((note) => `note: ${note}`),
   ];

@@ -2,6 +2,7 @@ import { Prices } from '../../src/model/prices';
 import { capacity } from '../../src/operations/capacity/capacity';
 import { capacityChanges } from '../../src/operations/capacity/changes';
 import { subjectOfView } from '../../src/operations/capacity/subject';
+import { remarksOn } from '../../src/report/capacity-outline';
 import { autoscaler, capacityOf, oneOf, replicated, sharedPool, ZONE } from '../support/capacity';
 import { times } from '../support/dice';
 import { declared, placedOn, poolsFile, viewOf } from '../support/input';
@@ -105,8 +106,120 @@ describe('the scenarios', () => {
       });
       return capacityOf([api], [general({ maxNodes: 2 })]).rollout.notes;
     };
-    expect(notesWith(0)).toEqual([]);
+    expect(notesWith(0)).toEqual([
+      expect.stringMatching(/api waits for room, unless you set maxSurge to 0/),
+    ]);
     expect(notesWith(1)).toEqual([expect.stringMatching(/^maxUnavailable lets .*api roll out/)]);
+  });
+
+  const routed = { trafficRouting: { nginx: {} } };
+  test.each([
+    [{ canary: {} }, 10],
+    [{ canary: { maxSurge: 0 } }, 8],
+    [{ canary: { ...routed, maxSurge: 1 } }, 16],
+    [
+      {
+        canary: {
+          ...routed,
+          dynamicStableScale: true,
+          steps: [{ setWeight: 25 }, { pause: {} }, { setWeight: 75 }],
+        },
+      },
+      12,
+    ],
+    [{ blueGreen: { activeService: 'api' } }, 16],
+  ])('rollout adds the surge of an Argo Rollout with %j', (strategy, nodes) => {
+    const api = workloadObject('Rollout', 'api', asking({ cpu: '4' }), { replicas: 8, strategy });
+    const app = [{ ...api, apiVersion: 'argoproj.io/v1alpha1' }];
+    expect(capacityOf(app, [general()]).rollout.nodes).toBe(nodes);
+  });
+
+  test('rollout adds the surge of a CloneSet, and a second Knative revision', () => {
+    const spec = asking({ cpu: '3' });
+    const clones = workloadObject('CloneSet', 'api', spec, {
+      replicas: 4,
+      updateStrategy: { maxSurge: '50%' },
+    });
+    const metadata = { annotations: { 'autoscaling.knative.dev/min-scale': '3' } };
+    const knative = {
+      apiVersion: 'serving.knative.dev/v1',
+      kind: 'Service',
+      metadata: { name: 'fn' },
+      spec: { template: { metadata, spec } },
+    };
+    const { steady, rollout } = capacityOf(
+      [{ ...clones, apiVersion: 'apps.kruise.io/v1alpha1' }, knative],
+      [general()],
+    );
+    expect([steady.nodes, rollout.nodes]).toEqual([7, 12]);
+  });
+
+  test.each([
+    ['20', [5, 5]],
+    ['4', [1, 3]],
+    ['soon', [2, 3]],
+  ])('KEDA paused at %s replicas takes %j nodes, steady and at the peak', (paused, nodes) => {
+    const scaled = {
+      apiVersion: 'keda.sh/v1alpha1',
+      kind: 'ScaledObject',
+      metadata: { name: 'web', annotations: { 'autoscaling.keda.sh/paused-replicas': paused } },
+      spec: {
+        scaleTargetRef: { kind: 'StatefulSet', name: 'web' },
+        minReplicaCount: 8,
+        maxReplicaCount: 12,
+      },
+    };
+    const { steady, peak } = capacityOf([web, scaled], [general()]);
+    expect([steady.nodes, peak.nodes]).toEqual(nodes);
+  });
+
+  test('peak names the target of an autoscaler that is not in the input', () => {
+    const app = [web, autoscaler(web, 2, 9), autoscaler(replicated('wbe', 1, {}), 2, 50)];
+    expect(capacityOf(app, [general()]).peak.notes).toEqual([
+      'this leaves out StatefulSet/default/wbe, which only an autoscaler names',
+    ]);
+  });
+
+  test.each([
+    [-10, 12, []],
+    [-10, 13, ['autoscaler-exceeds-pools']],
+    [0, 12, ['autoscaler-exceeds-pools']],
+  ])('beside placeholders of priority %d, a maximum of %d gets %j', (value, most, rules) => {
+    const low = {
+      apiVersion: 'scheduling.k8s.io/v1',
+      kind: 'PriorityClass',
+      metadata: { name: 'low' },
+      value,
+    };
+    const spare = replicated('spare', 2, { cpu: '4' }, { priorityClassName: 'low' });
+    const report = capacityOf(
+      [low, spare, web, autoscaler(web, 4, most)],
+      [general({ maxNodes: 3 })],
+    );
+    expect(rulesOf(report)).toEqual(rules);
+    expect(report.peak.notes).toHaveLength(Number(value < 0));
+  });
+
+  test('named nodes are not taken to move to another zone, and more can be added', () => {
+    const pools = [general({ nodeNames: ['m1', 'm2', 'm3'] })];
+    const reportOn = (replicas) => capacityOf([replicated('web', replicas, { cpu: '4' })], pools);
+    expect(reportOn(3).scenarios.map(({ fits }) => fits)).toEqual([
+      'yes',
+      'yes',
+      'yes',
+      'unproved',
+    ]);
+    expect(reportOn(5).steady.fixes).toEqual(['add 2 nodes to shop/general']);
+  });
+
+  test.each([
+    [2, []],
+    [3, ['this counts on the lost nodes of general being replaced in other zones']],
+  ])('a pool that is fixed at 3 nodes, and needs %d without a zone, notes %j', (needed, notes) => {
+    const app = [replicated('web', needed, { cpu: '4' })];
+    expect(capacityOf(app, [general({ minNodes: 3, maxNodes: 3 })])['zone-loss'].notes).toEqual(
+      notes,
+    );
   });
 
   test('zone-loss finds the worst zone', () => {
@@ -233,7 +346,7 @@ describe('with prices', () => {
     ).toBe(73);
     expect(capacityOf(app, [pool], priced([onDemand])).steady).toMatchObject({
       monthlyCost: undefined,
-      notes: ['there is no price for m6i.2xlarge'],
+      notes: ['there is no price for m6i.2xlarge in the capacity type of general'],
     });
   });
 
@@ -340,6 +453,18 @@ describe('on real nodes', () => {
       fits: 'no',
       nodesToAdd: [{ pool: 'general', nodes: 2, zone: 'b' }],
     });
+  });
+
+  test('it adds no node to the zone that is lost', () => {
+    const { scenarios } = reportOn([nodeIn('c'), replicated('web', 3, { cpu: '3' })]);
+    expect(remarksOn(scenarios[3])).toContain('add 1 node to general in any zone but a');
+  });
+
+  test('it says when an autoscaler is above the minimum that is counted', () => {
+    const stored = { ...web, metadata: { ...web.metadata, uid: '1' } };
+    const [steady, peak] = reportOn([stored, autoscaler(web, 2, 6)]).scenarios;
+    expect(steady.notes).toEqual([expect.stringMatching(/right now .*web has 4 replicas$/)]);
+    expect(peak.notes).toEqual([]);
   });
 
   test('a declared pool that may grow fits, with nodes to add', () => {

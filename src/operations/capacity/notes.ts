@@ -1,15 +1,31 @@
 /** What else to know about a scenario, as sentences. */
-import { unique } from '../../model/collections';
+import { compareText, groupBy, unique } from '../../model/collections';
+import { isPlaceholder } from '../../model/pod';
+import { minNodesOf } from '../../model/pool';
+import { CAPACITY_TYPES } from '../../model/prices';
 import { mayBeUnavailable } from '../../model/rollout';
 import { someOf } from '../../model/text';
 import { isTransientTaint } from '../../model/well-known';
+import { objectId } from '../../model/workload';
 import { CapacityContext } from '../../rules/capacity/context';
+import { ROLL_IN_PLACE } from '../../rules/support/surge';
+import { wantedReplicas } from '../../simulation/app/workload-groups';
 import { pendingByWorkload } from '../../simulation/sizing/demand';
 import { Outcome } from '../../simulation/sizing/forecast';
 import { spreadKeysOf } from '../../simulation/sizing/spread-domains';
+import { zonesOf } from '../../simulation/sizing/zones';
 
 export function notesOn(outcome: Outcome, context: CapacityContext): string[] {
-  const notes = [closedNodesNote, surgeNote, spreadNote, priceNote];
+  const notes = [
+    closedNodesNote,
+    scaledUpNote,
+    targetsNote,
+    surgeNotes,
+    placeholderNote,
+    replacementNote,
+    spreadNote,
+    priceNote,
+  ];
   return notes.flatMap((note) => note(outcome, context) ?? []);
 }
 
@@ -21,16 +37,76 @@ function closedNodesNote({ sizing }: Outcome, { inventory }: CapacityContext): s
   return `this counts on nodes that take no pods now: ${namesOf(closed)}`;
 }
 
-function surgeNote({ name, sizing }: Outcome, { forecast }: CapacityContext): string | undefined {
+function scaledUpNote(
+  { name, groups }: Outcome,
+  { inventory }: CapacityContext,
+): string | undefined {
+  if (name === 'peak') return undefined;
+  const above = groups
+    .map(({ fitted }) => fitted.workload)
+    .filter(
+      (workload) => workload.isStored && workload.replicas > wantedReplicas(workload, inventory),
+    );
+  if (above.length === 0) return undefined;
+  const sizes = unique(above).map(({ path, replicas }) => `${path} has ${replicas} replicas`);
+  return `this counts autoscalers at their minimum, but right now ${someOf(sizes)}`;
+}
+
+function targetsNote(
+  { name }: Outcome,
+  { workloads, inventory }: CapacityContext,
+): string | undefined {
+  if (name !== 'peak') return undefined;
+  const known = new Set(
+    workloads.map(({ workload }) => objectId(workload.kind, workload.namespace, workload.name)),
+  );
+  const absent = [...inventory.autoscalers.keys()].filter((target) => !known.has(target));
+  if (absent.length === 0) return undefined;
+  return `this leaves out ${someOf(absent.sort(compareText))}, which only an autoscaler names`;
+}
+
+function surgeNotes({ name, sizing }: Outcome, { forecast }: CapacityContext): string[] {
   const { steady } = forecast;
-  if (name !== 'rollout' || steady.sizing.verdict !== 'yes') return undefined;
+  if (name !== 'rollout' || steady.sizing.verdict !== 'yes') return [];
   const short = new Set([...pendingByWorkload(sizing.packing).keys()].map(({ fitted }) => fitted));
-  const unhindered = steady.groups.filter(({ fitted, count }) => {
-    const { rollout } = fitted.workload;
-    return short.has(fitted) && rollout && mayBeUnavailable(rollout, count) > 0;
+  const rolling = steady.groups.filter(
+    ({ fitted }) => short.has(fitted) && fitted.workload.rollout,
+  );
+  const byNeed = groupBy(
+    rolling,
+    ({ fitted, count }) => mayBeUnavailable(fitted.workload.rollout!, count) === 0,
+  );
+  return [...byNeed].map(([needsRoom, groups]) =>
+    needsRoom
+      ? `an update of ${namesOf(groups)} waits for room, unless you ${ROLL_IN_PLACE}`
+      : `maxUnavailable lets ${namesOf(groups)} roll out without the whole surge, but slower`,
+  );
+}
+
+function placeholderNote({ groups, sizing }: Outcome): string | undefined {
+  const placeholders = groups.filter(({ pod }) => isPlaceholder(pod));
+  if (sizing.verdict !== 'no' || placeholders.length === 0) return undefined;
+  return `this keeps room for ${namesOf(placeholders)}, which pods of higher priority may preempt`;
+}
+
+/** A pool that never changes its size may have nothing that moves its nodes. */
+function replacementNote(
+  { zone, sizing }: Outcome,
+  { pools }: CapacityContext,
+): string | undefined {
+  if (zone === undefined) return undefined;
+  const used = groupBy(
+    sizing.layout.nodes.filter(({ bindings }) => bindings.length > 0),
+    ({ pool }) => pool.name,
+  );
+  const moving = pools.filter((pool) => {
+    const zones = zonesOf(pool);
+    const size = minNodesOf(pool);
+    if (size !== pool.maxNodes || pool.declared?.nodeNames || !zones.includes(zone)) return false;
+    return (used.get(pool.name)?.length ?? 0) > size - Math.ceil(size / zones.length);
   });
-  if (unhindered.length === 0) return undefined;
-  return `maxUnavailable lets ${namesOf(unhindered)} roll out without the whole surge, but slower`;
+  if (moving.length === 0) return undefined;
+  return `this counts on the lost nodes of ${namesOf(moving)} being replaced in other zones`;
 }
 
 function spreadNote({ zone, groups }: Outcome): string | undefined {
@@ -47,9 +123,16 @@ function spreadNote({ zone, groups }: Outcome): string | undefined {
 }
 
 function priceNote({ sizing }: Outcome, { forecast }: CapacityContext): string | undefined {
-  if (!forecast.choice.prices) return undefined;
+  const { prices } = forecast.choice;
+  if (!prices) return undefined;
   const unpriced = sizing.layout.nodes.filter(({ price }) => price === undefined);
-  const types = unique(unpriced.map(({ type, pool }) => type ?? `the pool ${pool.name}`));
+  const types = unique(
+    unpriced.map(({ type, pool }) => {
+      if (type === undefined) return `the pool ${pool.name}`;
+      const hasOtherPrice = prices.of(type, CAPACITY_TYPES) !== undefined;
+      return hasOtherPrice ? `${type} in the capacity type of ${pool.name}` : type;
+    }),
+  );
   return types.length > 0 ? `there is no price for ${someOf(types)}` : undefined;
 }
 

@@ -2,7 +2,6 @@
 import { withoutPool } from './unplaced';
 import { SETTLED_BY, withSettling } from '../../advice/settling';
 import { unique } from '../../model/collections';
-import { Pool } from '../../model/pool';
 import { RuleContext } from '../../rules/rule';
 import { UNDECLARED_NODES_CODE } from '../../rules/support/undeclared';
 import { OpenPoint, pointOf, unknownsOf, unseenPlaces } from '../../rules/unjudged';
@@ -10,7 +9,7 @@ import { Doubt } from '../../scheduling/reason';
 import { isCertain } from '../../simulation/pod-group';
 import { JointGroup, pendingByWorkload } from '../../simulation/sizing/demand';
 import { Outcome } from '../../simulation/sizing/forecast';
-import { hasKnownZones } from '../../simulation/sizing/zones';
+import { hasKnownZones, zonesOf } from '../../simulation/sizing/zones';
 
 /** A workload's or a pool's path, and one thing about it. */
 type Entry = readonly [path: string, point: OpenPoint];
@@ -27,6 +26,13 @@ const NO_ZONES: OpenPoint = {
   reason: withSettling(
     "its zones are not known, so a zone's loss was not judged",
     "declare the pool's zones, or label its nodes with them",
+  ),
+};
+const NO_NODE_ZONES: OpenPoint = {
+  code: 'label',
+  reason: withSettling(
+    "which of its nodes are in each zone is not known, so a zone's loss was not judged",
+    'add its Nodes with -f or --live, or declare a pool for each zone',
   ),
 };
 const NO_AGENT: OpenPoint = {
@@ -55,7 +61,7 @@ export function openPointsOf(outcome: Outcome, context: RuleContext): Entry[] {
     ),
     ...elsewhere.map(({ name }): Entry => [name, NO_ROOM]),
     ...crowdedOut.map(({ workload }): Entry => [workload.path, NO_AGENT]),
-    ...poolsOfUnknownZones(outcome, context).map(({ path }): Entry => [path, NO_ZONES]),
+    ...unknownZonesIn(outcome, context),
   ];
 }
 
@@ -72,13 +78,20 @@ function doubtsIn({ zone, sizing: { layout } }: Outcome): Entry[] {
   });
 }
 
-function poolsOfUnknownZones(
+function unknownZonesIn(
   { name, sizing: { layout } }: Outcome,
-  { pools }: RuleContext,
-): Pool[] {
+  { pools, inventory }: RuleContext,
+): Entry[] {
   if (name !== 'zone-loss') return [];
   const used = new Set(
     layout.nodes.filter(({ bindings }) => bindings.length > 0).map(({ pool }) => pool.name),
   );
-  return pools.filter((pool) => used.has(pool.name) && !hasKnownZones(pool));
+  return pools
+    .filter((pool) => used.has(pool.name))
+    .flatMap((pool): Entry[] => {
+      if (!hasKnownZones(pool)) return [[pool.path, NO_ZONES]];
+      // A named machine goes with its zone, and nothing replaces it in another.
+      const areUnseen = pool.declared?.nodeNames && !inventory.seesNodes;
+      return areUnseen && zonesOf(pool).length > 1 ? [[pool.path, NO_NODE_ZONES]] : [];
+    });
 }

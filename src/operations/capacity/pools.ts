@@ -57,8 +57,9 @@ function zoneOf({ shapes }: NewNode): string | undefined {
 }
 
 /** `3 nodes to gpu in zone eu-west-1a`. */
-export function describeNodesToAdd({ pool, nodes, zone }: NodesToAdd): string {
-  return `${count(nodes, 'node')} to ${pool} in ${zone ? `zone ${zone}` : 'any zone'}`;
+export function describeNodesToAdd({ pool, nodes, zone }: NodesToAdd, lostZone?: string): string {
+  const anywhere = lostZone === undefined ? 'any zone' : `any zone but ${lostZone}`;
+  return `${count(nodes, 'node')} to ${pool} in ${zone ? `zone ${zone}` : anywhere}`;
 }
 
 function rounded(amount: number, decimals: number): number {

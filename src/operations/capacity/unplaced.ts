@@ -2,6 +2,7 @@
 import { UnplacedPods } from './types';
 import { growthAdvisor, limitsToRaise } from '../../advice/capacity';
 import { groupBy, sumBy, unique } from '../../model/collections';
+import { count } from '../../model/text';
 import { autoscalerExceedsPools } from '../../rules/autoscaler-exceeds-pools';
 import { zoneLossOutage } from '../../rules/capacity/zone-loss-outage';
 import { AcknowledgedFinding } from '../../rules/finding';
@@ -16,6 +17,7 @@ import { Packing } from '../../simulation/packing';
 import { isCertain, PodGroup, podCount } from '../../simulation/pod-group';
 import { JointGroup, pendingByWorkload } from '../../simulation/sizing/demand';
 import { Outcome } from '../../simulation/sizing/forecast';
+import { Layout } from '../../simulation/sizing/layout';
 import { Sizing } from '../../simulation/sizing/size';
 
 /** The workloads that want a pod in a scenario, and that no pool takes. */
@@ -65,7 +67,17 @@ export function fixesFor({ packing, layout }: Sizing): string[] {
     const isAboutDomains = limit.kind === 'anti-affinity' || limit.kind === 'spread';
     return isAboutDomains ? growthFix({ groups: [group], limit, packing: grown }) : [];
   });
-  return unique([...limitsToRaise(packing, grown), ...otherwise]);
+  return unique([...limitsToRaise(packing, grown), ...nodesToName(layout), ...otherwise]);
+}
+
+/** A pool of named nodes has no limit to raise. */
+function nodesToName(layout: Layout): string[] {
+  const { pools } = layout.packing.snapshot.base;
+  if (isCutShort(layout.packing)) return [];
+  return pools.pools.flatMap((pool) => {
+    const lacking = layout.nodesOf(pool).length - (pool.declared?.nodeNames?.length ?? Infinity);
+    return lacking > 0 ? `add ${count(lacking, 'node')} to ${pool.path}` : [];
+  });
 }
 
 /** Whether each proof that it cannot fit is about a workload whose finding was acknowledged. */

@@ -34,7 +34,7 @@ export function nodesToAddNotes(misses: readonly Miss[], request: FixRequest): s
   const packing = grown(withinLimits);
   if (packing.pendingCount > 0 || packing.newNodes.size === 0) return [];
 
-  const additions = list(nodesToAdd(packing).map(describeNodesToAdd));
+  const additions = list(nodesToAdd(packing).map((each) => describeNodesToAdd(each)));
   const pods = alike.length === 1 ? 'it' : `the ${count(alike.length, 'pod')}`;
   const raises = limitsToRaise(withinLimits, packing);
   const first = raises.length > 0 ? ` For that, ${list(raises)}.` : '';

@@ -21,15 +21,19 @@ export function hasKnownZones({ hosts }: Pool): boolean {
   return hosts.every((host) => valuesOf(LABEL.zone, host) !== undefined);
 }
 
+/** Those that it lists, or that its nodes are in. */
+export function zonesOf({ hosts, shapes }: Pool): string[] {
+  return unique([...hosts, ...shapes].flatMap((host) => valuesOf(LABEL.zone, host) ?? []));
+}
+
 /** One for each zone that a pool lists, that a node is in, or that a pod or volume is held to. */
 export function zoneLosses({ base }: Snapshot, groups: readonly WorkloadGroup[]): ZoneLoss[] {
   const { pools } = base.pools;
   // Storage drivers repeat the zone in labels of their own.
   const named = [...Distinctions.of(groups).labels].filter(([key]) => key.endsWith('/zone'));
   const keys = unique([LABEL.zone, ...named.map(([key]) => key)]);
-  const hosts = pools.flatMap((pool) => [...pool.hosts, ...pool.shapes]);
   const zones = unique([
-    ...hosts.flatMap((host) => valuesOf(LABEL.zone, host) ?? []),
+    ...pools.flatMap(zonesOf),
     ...(pools.every(hasKnownZones) ? [] : named.flatMap(([, values]) => [...values])),
   ]);
   return zones.sort(compareText).map((zone) => {
