@@ -3,11 +3,12 @@ import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
 import { poolAtRest } from '../model/shapes';
 import { isInScope, View } from '../model/view';
+import { Workload } from '../model/workload';
 import { poolChange } from '../operations/pool-change';
 import { CheckReport, Finding } from '../rules/finding';
 import { CLUSTER_RULES, RULES } from '../rules/registry';
 import { bySeverity, CheckSubject, ruleContext, runCheck } from '../rules/run-check';
-import { strandedWorkload } from '../rules/stranded-workload';
+import { restatementIn, strandedWorkload } from '../rules/stranded-workload';
 
 /**
  * Runs the rules over every workload, since an agent of another namespace still takes room and
@@ -37,24 +38,36 @@ export function checkChange(view: View, base: View): CheckReport {
   const own = view.workloads.filter(({ isStored, admitted }) => !isStored && !admitted);
   const report = checkView({ ...view, workloads: own });
 
-  const { leaving, poolsAfter } = poolChange(base, view);
-  const inScope = view.ownership.workloads.filter(({ namespace, labels, pod }) =>
-    isInScope(view.scope, namespace, labels, pod.labels),
-  );
-  const counted = { ...report, workloadCount: inScope.length };
-  if (leaving.length === 0) return counted;
-
-  const rule = strandedWorkload(
-    ruleContext(subjectOf(view, base.pools)),
-    leaving,
-    new Set(inScope),
-  );
-  const stranded = runCheck(subjectOf(view, poolsAfter), [rule]);
+  const stranded = checkStranded(view, base);
+  const restatementOf = restatementIn(stranded.findings);
+  const others = report.findings.filter((finding) => !restatementOf(finding));
   return {
-    ...counted,
-    findings: bySeverity([...stranded.findings, ...report.findings]),
+    ...report,
+    findings: bySeverity([...stranded.findings, ...others]),
     acknowledged: [...stranded.acknowledged, ...report.acknowledged],
+    workloadCount: workloadsInScope(view).length,
   };
+}
+
+/** As `checkView`, but a finding that comes of a change of pools says so. */
+export function checkViewSince(view: View, base: View): CheckReport {
+  const report = checkView(view);
+  const restatementOf = restatementIn(checkStranded(view, base).findings);
+  return { ...report, findings: report.findings.map((each) => restatementOf(each) ?? each) };
+}
+
+function checkStranded(view: View, base: View): Pick<CheckReport, 'findings' | 'acknowledged'> {
+  const { leaving, poolsAfter } = poolChange(base, view);
+  if (leaving.length === 0) return { findings: [], acknowledged: [] };
+  const before = ruleContext(subjectOf(view, base.pools));
+  const rule = strandedWorkload(before, leaving, new Set(workloadsInScope(view)));
+  return runCheck(subjectOf(view, poolsAfter), [rule]);
+}
+
+function workloadsInScope({ ownership, scope }: View): Workload[] {
+  return ownership.workloads.filter(({ namespace, labels, pod }) =>
+    isInScope(scope, namespace, labels, pod.labels),
+  );
 }
 
 function subjectOf({ inventory, ownership, settings }: View, pools: readonly Pool[]): CheckSubject {

@@ -35,7 +35,7 @@ export function findingTotals(
 }
 
 /** `file:line`, or as much of it as is known. */
-export function sourceOf({ file, line }: Finding): string | undefined {
+export function sourceOf({ file, line }: Pick<Finding, 'file' | 'line'>): string | undefined {
   if (file === undefined) return undefined;
   return line === undefined ? file : `${file}:${line}`;
 }

@@ -1,9 +1,10 @@
+import { Finding } from './finding';
 import { poolTooSmall } from './pool-too-small';
 import { replicasDoNotFit } from './replicas-do-not-fit';
 import { Rule, RuleContext, Violation } from './rule';
 import { unschedulable } from './unschedulable';
 import { volumeOutOfReach } from './volume-out-of-reach';
-import { unique } from '../model/collections';
+import { groupBy, unique } from '../model/collections';
 import { Host } from '../model/host';
 import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
@@ -67,6 +68,19 @@ export function strandedWorkload(
     }
   }
   return { ...STRANDED_WORKLOAD, check };
+}
+
+/** Looks up the finding of this rule that says the same as another rule's, and adds the cause. */
+export function restatementIn(
+  stranded: readonly Finding[],
+): (finding: Finding) => Finding | undefined {
+  const byPath = groupBy(stranded, ({ path }) => path);
+  return ({ path, severity, message }) => {
+    const opening = withCause(message.split('\n')[0], '');
+    const isSame = (each: Finding): boolean =>
+      each.severity === severity && each.message.startsWith(opening);
+    return byPath.get(path)?.find(isSame);
+  };
 }
 
 /** An agent or a static pod goes with its node. */

@@ -119,6 +119,23 @@ describe('a change of pools', () => {
     expect(errors[0].message).toContain(`once db is ${fate}`);
   });
 
+  test("reports a stranded manifest once, and keeps another's own fault", () => {
+    const objects = [app('pg', 'db'), app('broken', 'nowhere')];
+    expect(summary(change(OLD, [declared('web')], objects))).toEqual([
+      'error stranded-workload Deployment/default/pg',
+      'error unschedulable Deployment/default/broken',
+    ]);
+  });
+
+  test('still fails for a manifest that fits nowhere, when stranding is accepted', () => {
+    const annotations = { 'cdk8s-placement/acknowledged': 'stranded-workload' };
+    const pg = app('pg', 'db');
+    const objects = [{ ...pg, metadata: { ...pg.metadata, annotations } }];
+    expect(summary(change(OLD, [declared('web')], objects))).toEqual([
+      'error unschedulable Deployment/default/pg',
+    ]);
+  });
+
   test('strands nothing when the pool stays, or another takes its place', () => {
     expect(summary(change(OLD, [declared('db')]))).toEqual([]);
     expect(summary(change(OLD, [{ ...declared('db'), name: 'db2' }]))).toEqual([]);

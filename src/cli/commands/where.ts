@@ -6,7 +6,7 @@ import { placementChanges } from '../../operations/where-changes';
 import { quotaRefusals } from '../../operations/where-quotas';
 import { formatMapPage } from '../../report/map/page';
 import { formatWhereMarkdown, formatWhereText, whereData, WhereReport } from '../../report/where';
-import { checkView, unreadInScope } from '../check-view';
+import { checkView, checkViewSince, unreadInScope } from '../check-view';
 import { requireNodes, requireWorkloads } from '../empty-view';
 import { Formats, usualFormats } from '../formats';
 import { viewOfNamed, WORKLOAD_NAMES } from '../names';
@@ -20,6 +20,7 @@ interface Flags extends InputFlags {
 interface Answer {
   readonly report: WhereReport;
   readonly view: View;
+  readonly base?: View;
 }
 
 const FORMATS: Formats<Answer> = {
@@ -28,10 +29,10 @@ const FORMATS: Formats<Answer> = {
     ({ report }) => whereData(report),
   ),
   markdown: ({ report }) => formatWhereMarkdown(report),
-  html: ({ report, view }) =>
+  html: ({ report, view, base }) =>
     formatMapPage({
       ...report,
-      check: checkView(view),
+      check: base ? checkViewSince(view, base) : checkView(view),
       capacity: capacityIfQuick(view),
       cluster: view.poolsFile?.cluster,
     }),
@@ -62,5 +63,5 @@ async function run(command: Command, flags: Flags): Promise<void> {
     missing: view.missing,
     quotas: quotaRefusals(view),
   };
-  print(FORMATS[flags.output]({ report, view }));
+  print(FORMATS[flags.output]({ report, view, base }));
 }

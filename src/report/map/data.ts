@@ -9,6 +9,7 @@ import { CapacityReport } from '../../operations/capacity/types';
 import { Cell, nodeShare, PlacementRow, reasonsOf, Standing } from '../../operations/where';
 import { CellChange, Place, PlacementChange } from '../../operations/where-changes';
 import { CheckReport, Finding } from '../../rules/finding';
+import { sourceOf } from '../findings';
 import { safeLine } from '../plain-text';
 import { workloadName, WhereReport } from '../where';
 import { describeWhereabouts } from '../where-pools';
@@ -86,7 +87,7 @@ export function mapData({ map, changes, check, capacity }: MapReport): MapData {
       kind: safeLine(kind),
       name: splitWorkload(nameOf(after!)),
       path,
-      place: source && safeLine(`${source.file}:${source.line}`),
+      place: source && safeLine(sourceOf(source)!),
       isAdded: change === 'added' || undefined,
       unjudged: unjudged.get(path)?.flatMap(({ reasons }) => reasons.map(safeLine)),
       cells: columns.map((pool) =>
@@ -124,7 +125,7 @@ class CellTable {
 }
 
 /** Those that some workload has lost. They keep their columns, so that the loss has a cell. */
-function removedPools(changes: readonly PlacementChange[]): Pool[] {
+export function removedPools(changes: readonly PlacementChange[]): Pool[] {
   const lost = changes.flatMap(({ before, cells }) =>
     cells
       .filter(({ after }) => !after)

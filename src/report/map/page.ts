@@ -5,7 +5,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { mapData, MapReport } from './data';
+import { mapData, MapReport, removedPools } from './data';
 import { count } from '../../model/text';
 import { CheckReport } from '../../rules/finding';
 import { summarizeCheck } from '../check-text';
@@ -132,10 +132,12 @@ function findingsPanel(check: CheckReport, leftOut: number): string {
 </details>`;
 }
 
-/** What the grid does not show. */
+/** What the grid does not show, or may have scrolled out of sight. */
 function noticeList({ missing, changes = [], unread }: WhereReport): string {
   const notices: string[] = [];
   if (missing.length > 0) notices.push(`Partial view: ${describeGaps(missing)}`);
+  const pools = removedPools(changes).map(({ name }) => name);
+  if (pools.length > 0) notices.push(`Removed pools: ${pools.join(', ')}`);
   const removed = changes.filter(({ after }) => !after).map(({ before }) => before!.workload.path);
   if (removed.length > 0) notices.push(`Removed: ${removed.join(', ')}`);
   const items = [...notices, ...unread.map(describeUnread)].map((text) => `<li>${html(text)}</li>`);

@@ -321,6 +321,21 @@ test('with a base, each changed cell has its before and after, and other finding
   expect(await page.textContent('#findings summary')).toContain('Left out: 1 finding');
 });
 
+test("a tap anywhere on a stranded workload's finding leads to the pool that it has lost", async () => {
+  const pools = times(10, (i) => declared(`p${i + 1}`));
+  const pg = workloadObject('Deployment', 'pg', placedOn('p10'));
+  const page = await open([poolsFile(pools.slice(0, 9)), pg], {
+    base: [poolsFile(pools), pg],
+    ...PHONE,
+  });
+  expect(await page.textContent('#notices')).toBe('Removed pools: p10');
+  await page.locator('#grid tbody th').tap();
+  await page.locator('#findings li .severity').tap();
+  const detail = await page.textContent('#detail');
+  expect(detail).toMatch(/^pg on p10.*once p10 is removed/);
+  expect(detail).not.toContain('did you mean');
+});
+
 test('each pool has a bar for each scenario, as long as the share that capacity gives', async () => {
   const spec = { ...placedOn('db'), ...asking({ cpu: '1' }) };
   const page = await open([

@@ -76,6 +76,10 @@ describe('a kustomize folder is built by kubectl', () => {
     },
   );
 
+  test('the map names the kustomization, with no line', () => {
+    expect(run('where', '-k', 'base', '-o', 'html').stdout).toContain('"base/kustomization.yaml"');
+  });
+
   test('--base is built too', () => {
     expect(run('where', '-k=-prod', '--base', 'base').stdout).toContain('1 placement changed');
   });

@@ -45,7 +45,12 @@ class FindingList {
     const text = hasRow ? headline(finding) : `${headline(finding)}. Fix: ${finding.fix}`;
     const rule = element('code', { class: 'soft' }, finding.rule);
     const sentence = element('p', {}, subject, ` ${text} `, rule);
-    return element('li', {}, severityLabel(finding), sentence);
+    const item = element('li', hasRow ? { class: 'leads' } : {}, severityLabel(finding), sentence);
+    // The whole line leads there too, unless the reader is selecting its text.
+    item.addEventListener('click', ({ target }) => {
+      if (hasRow && target !== subject && getSelection()?.type !== 'Range') subject.click();
+    });
+    return item;
   }
 
   /** @param {Finding} finding */

@@ -7,17 +7,27 @@ const grid = new Grid((row, column) => {
 });
 
 const filters = new Filters((shown, column) => {
-  const firstChange = shown.length > 0 ? cellsOf(shown[0]).findIndex(({ change }) => change) : -1;
+  const firstChange = shown.length > 0 ? firstChangeOf(shown[0]) : -1;
   grid.setRows(shown);
   grid.select(0, column ?? (firstChange >= 0 ? firstChange : grid.selected.column));
 });
 
-const findingList = new FindingList(({ path, pool }) => {
+const findingList = new FindingList(({ rule, path, pool }) => {
   const isItsRow = (/** @type {Row} */ row) => row.path === path;
   if (!grid.rows.some(isItsRow)) filters.clear();
-  const column = pools.findIndex(({ name }) => name === pool);
-  goTo(grid.rows.findIndex(isItsRow), column >= 0 ? column : NAME_COLUMN);
+  const row = grid.rows.findIndex(isItsRow);
+  // The pool that a stranded workload has lost tells more than the nearest that is left.
+  const column =
+    rule === 'stranded-workload'
+      ? firstChangeOf(grid.rows[row])
+      : pools.findIndex(({ name }) => name === pool);
+  goTo(row, column >= 0 ? column : NAME_COLUMN);
 });
+
+/** @param {Row} row */
+function firstChangeOf(row) {
+  return cellsOf(row).findIndex(({ change }) => change);
+}
 
 /**
  * @param {number} row
