@@ -29,9 +29,10 @@ export function requireKustomization(folder: string): void {
 /** Only the user knows which of a repository's bases and overlays goes to this cluster. */
 export function refuseUnbuilt(file: string): void {
   if (!FILE_NAMES.includes(path.basename(file))) return;
+  const folder = shellWord(path.dirname(file));
   throw UserError.at(file, {
     message: 'is a kustomization, and the files beside it cannot be judged until it is built',
-    fix: `name the folder that you deploy, as in -k ${shellWord(path.dirname(file))}`,
+    fix: `name the folder that you deploy, as in -k ${folder}, or an overlay of it`,
   });
 }
 

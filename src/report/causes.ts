@@ -30,17 +30,22 @@ export function messageParts(finding: Finding, wide: boolean): MessageParts {
   const evidence = rest.filter((line) => !folded.includes(poolOf(line)));
   if (folded.length === 0) return { headline, cause, evidence };
   // The cause was padded to line up with pools that may no longer be shown.
-  const isAlone = !evidence.some((line) => line.includes('  '));
+  const ofPools = evidence.filter(isOfPool);
+  const ofTheRest = evidence.filter((line) => !isOfPool(line));
   return {
     headline,
-    cause: isAlone ? cause.map(withoutPadding) : cause,
-    evidence: [...evidence, `it does not select ${someOf(folded)}`],
+    cause: ofPools.length === 0 ? cause.map(withoutPadding) : cause,
+    evidence: [...ofPools, `it does not select ${someOf(folded)}`, ...ofTheRest],
   };
 }
 
 /** `the same for 40 others: a, b, c and 37 more`, of those after the first. */
 export function describeOthers(names: readonly string[]): string {
   return `the same for ${count(names.length, 'other')}: ${someOf(names)}`;
+}
+
+function isOfPool(line: string): boolean {
+  return line.includes('  ');
 }
 
 function poolOf(line: string): string {

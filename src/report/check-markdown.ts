@@ -3,6 +3,7 @@ import { summarizeCheck } from './check-text';
 import { acknowledgementDetails, Findings, sourceOf } from './findings';
 import { fitComment, markdownBlock, markdownCode, markdownText } from './markdown';
 import { partialMarkdown } from './partial';
+import { someOf } from '../model/text';
 import { Gap } from '../model/view';
 import { AcknowledgedFinding, CheckReport, Finding, UnjudgedWorkload } from '../rules/finding';
 
@@ -44,8 +45,9 @@ function acknowledgedItem(finding: AcknowledgedFinding): string {
   return `${markdownCode(finding.rule)}: ${markdownCode(finding.path)}${details}`;
 }
 
-function unjudgedItem({ path, reasons }: UnjudgedWorkload): string {
-  return `${markdownCode(path)}: ${markdownText(reasons.join('; '))}`;
+function unjudgedItem({ path, reasons, pools }: UnjudgedWorkload): string {
+  const place = pools ? ` on ${markdownText(someOf(pools))}` : '';
+  return `${markdownCode(path)}${place}: ${markdownText(reasons.join('; '))}`;
 }
 
 /** An entry for each item. The title is part of the first, so that it is never left on its own. */

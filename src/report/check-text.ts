@@ -7,7 +7,7 @@ import {
   sourceOf,
 } from './findings';
 import { indent, namesIn, NO_PAINT, safeLine, TextStyle } from './plain-text';
-import { append, groupBy } from '../model/collections';
+import { append, groupBy, unique } from '../model/collections';
 import { count, someOf } from '../model/text';
 import { AcknowledgedFinding, CheckReport, Finding, UnjudgedWorkload } from '../rules/finding';
 
@@ -98,7 +98,9 @@ function unjudgedLines(unjudged: readonly UnjudgedWorkload[], style: TextStyle):
   for (const { path, reasons } of unjudged) {
     for (const reason of reasons) append(pathsByReason, reason, path);
   }
-  return [...pathsByReason].map(([reason, paths]) => `${namesIn(paths, style)}: ${reason}`);
+  const lines = [...pathsByReason].map(([reason, paths]) => `${namesIn(paths, style)}: ${reason}`);
+  const pools = unique(unjudged.flatMap((entry) => entry.pools ?? []));
+  return pools.length > 0 ? [...lines, `pools in question: ${namesIn(pools, style)}`] : lines;
 }
 
 function block(heading: string, lines: readonly string[]): string {

@@ -70,6 +70,12 @@ export interface UnjudgedWorkload {
    * @default - the check always gives them
    */
   readonly codes?: string[];
+
+  /**
+   * The pools that those reasons mean by "the pool".
+   * @default - no reason is about what a pool declares
+   */
+  readonly pools?: string[];
 }
 
 /** The result of a check. */

@@ -11,7 +11,7 @@ export const universalToleration: Rule = {
   summary: 'A workload that is not a DaemonSet tolerates every taint.',
   *check({ workloads }) {
     for (const { workload } of workloads) {
-      const universal = workload.pod.tolerations.find(isUniversal);
+      const universal = mostHarmful(workload.pod.tolerations.filter(isUniversal));
       const isStaticPod = workload.admitted && workload.pod.nodeName !== undefined;
       if (!universal || isDaemonSet(workload) || isStaticPod) continue;
 
@@ -29,9 +29,17 @@ function isUniversal({ key, operator, effect }: Toleration): boolean {
   return !key && operator === 'Exists' && effect !== 'PreferNoSchedule';
 }
 
-function describeHarm({ effect }: Toleration): string {
-  const taints = effect ? `every ${effect} taint` : 'every taint';
-  return effect === 'NoExecute'
-    ? `tolerates ${taints}, so no pool can use one to keep it out, nor an operator to move it`
-    : `tolerates ${taints}, so a drain cannot move it and no pool can keep it out`;
+/** The cordon and most pools' taints are NoSchedule. */
+function mostHarmful(universal: readonly Toleration[]): Toleration | undefined {
+  return universal.find(({ effect }) => effect !== 'NoExecute') ?? universal[0];
+}
+
+function describeHarm({ effect, tolerationSeconds }: Toleration): string {
+  const tolerates = effect ? `tolerates every ${effect} taint` : 'tolerates every taint';
+  if (effect !== 'NoExecute') {
+    return `${tolerates}, so a drain cannot move it and no pool can keep it out`;
+  }
+  return tolerationSeconds === undefined
+    ? `${tolerates}, so no pool can use one to keep it out, nor an operator to move it`
+    : `${tolerates} for a time, so it can land on a node that has one, only to be evicted`;
 }

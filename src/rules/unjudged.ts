@@ -19,7 +19,16 @@ export interface OpenPoint {
   /** Users store this, so it never changes. */
   readonly code: string;
   readonly reason: string;
+  /** The pools whose declarations could settle it. */
+  readonly pools?: readonly string[];
 }
+
+const SETTLED_ON_POOL: ReadonlySet<Doubt['kind']> = new Set([
+  'label',
+  'resource',
+  'limits',
+  'agent',
+]);
 
 export function unjudgedOf(context: RuleContext): UnjudgedWorkload[] {
   const workloads = context.workloads.map((fitted) =>
@@ -38,10 +47,12 @@ export function deferredEntries(path: string, fields: readonly string[] = []): U
 }
 
 export function unjudgedEntry(path: string, points: readonly OpenPoint[]): UnjudgedWorkload {
+  const pools = unique(points.flatMap((point) => point.pools ?? []));
   return {
     path,
     reasons: unique(points.map(({ reason }) => reason)),
     codes: unique(points.map(({ code }) => code)),
+    ...(pools.length > 0 && { pools }),
   };
 }
 
@@ -64,9 +75,17 @@ function openPoints(fitted: FittedWorkload, context: RuleContext): OpenPoint[] {
   }
   const app = context.app();
   const group = app.groupOf(fitted);
-  const doubts = doubtsAbout(fitted, app).map(pointOf);
+  const doubts = doubtsAbout(fitted, app).map((doubt) => ({
+    ...pointOf(doubt),
+    pools: poolsToSettle(doubt, fitted),
+  }));
   if (group) return [...doubts, ...openRoom(group, app)];
   return fitted.daemon ? [...doubts, ...openAgentRules(fitted)] : doubts;
+}
+
+function poolsToSettle(doubt: Doubt, { possible }: FittedWorkload): string[] {
+  if (!SETTLED_ON_POOL.has(doubt.kind)) return [];
+  return possible.filter(({ doubts }) => doubts.includes(doubt)).map(({ pool }) => pool.name);
 }
 
 /** Why a workload that fits no pool may run all the same. */

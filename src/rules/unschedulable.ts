@@ -80,7 +80,7 @@ function fitsNowhere(fitted: FittedWorkload, context: RuleContext): Violation {
   const lines = [
     `would stay Pending: ${verdict}`,
     ...shown.map((fit) => `${fit.pool.name.padEnd(width)}  ${describeFit(fit).join('; ')}`),
-    ...(hidden > 0 ? [`and ${hidden} more pools, none of them nearer`] : []),
+    ...(hidden > 0 ? [`the other ${hidden} pools are no nearer`] : []),
   ];
   const unselected = shown.filter(({ reasons }) => reasons.some(isSelection));
   return {

@@ -3,6 +3,7 @@ import { member, pending, taint } from '../operations/support';
 import { newApp, raw } from '../support/app';
 import { cliOn } from '../support/cli';
 import { times } from '../support/dice';
+import { declared, placedOn, poolsFile } from '../support/input';
 import { asking, workloadObject } from '../support/objects';
 import { sampleSize } from '../support/sample';
 import { boundClaim, claimObject, mounting } from '../support/storage';
@@ -155,4 +156,27 @@ describe('where, under a quota,', () => {
       /Refused by a quota:\n {2}StatefulSet\/default\/db, 2 pods: the ResourceQuota team allows 3 pods[^]*1 over a quota/,
     );
   });
+});
+
+test('of many pools, those that are left out are counted after those that are named', () => {
+  const more = times(6, (i) => member(`n${i}`, `other-${i}`));
+  const answer = lines([...more, workloadObject('Deployment', 'app', TO_DB)], 'check');
+  expect(answer.slice(3, 5)).toEqual([
+    '  it does not select batch and general',
+    '  the other 6 pools are no nearer',
+  ]);
+});
+
+test('what is not judged names the pools that could settle it', () => {
+  const pools = [declared('bare'), declared('sized', { allocatable: { cpu: '4' } })];
+  const objects = [
+    poolsFile(pools),
+    ...pools.map(({ name }) =>
+      workloadObject('Deployment', name, { ...placedOn(name), ...asking({ cpu: '1' }) }),
+    ),
+  ];
+  const as = (format) => cliOn(objects, ['check', '-o', format]).stdout;
+  expect(as('text')).toContain('\n  pools in question: bare\n');
+  expect(as('markdown')).toContain('`Deployment/default/bare` on bare: the pool does not');
+  expect(JSON.parse(as('json')).unjudged).toMatchObject([{ pools: ['bare'] }]);
 });

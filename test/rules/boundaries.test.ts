@@ -522,7 +522,7 @@ test('among many pools, the one whose label is misspelt comes first, and the res
   w.app('x', { nodeSelector: { 'node-pool': 'biling' } });
   const [{ message, fix }] = w.cluster.check().findings;
   expect(message.split('\n')[1]).toMatch(/^billing/);
-  expect(message).toContain('and 4 more pools');
+  expect(message).toContain('the other 4 pools');
   expect(fix).toContain('did you mean node-pool=billing?');
 });
 
@@ -550,5 +550,20 @@ test("a fix names the limit that holds: the zones, or the autoscaler's minimum",
   expect(w.cluster.check().findings.map(({ fix }) => fix)).toEqual([
     expect.stringContaining("lower its autoscaler's minReplicas to at most 2"),
     expect.stringContaining(`give shop/p nodes with more values of ${ZONE}`),
+  ]);
+});
+
+const EVERY_EVICTION = { operator: 'Exists', effect: 'NoExecute' };
+
+test.each([
+  [[EVERY_EVICTION], 'nor an operator to move it'],
+  [[{ ...EVERY_EVICTION, tolerationSeconds: 300 }], 'only to be evicted'],
+  [[EVERY_EVICTION, { operator: 'Exists', effect: 'NoSchedule' }], 'a drain cannot move it'],
+])('the harm of the wildcards %j is "%s"', (tolerations, harm) => {
+  const w = world();
+  w.open('general');
+  w.app('x', { tolerations });
+  expect(w.cluster.check().findings).toMatchObject([
+    { rule: 'universal-toleration', message: expect.stringContaining(harm) },
   ]);
 });
