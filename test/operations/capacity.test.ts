@@ -14,6 +14,7 @@ const inZones = (...zones) => ({ allocatable, requirements: [oneOf(ZONE, ...zone
 const general = (rest = {}) => sharedPool('general', { ...inZones('a', 'b', 'c'), ...rest });
 const web = replicated('web', 4, { cpu: '1' });
 const ownPods = { labelSelector: { matchLabels: { app: 'web' } }, topologyKey: ZONE };
+const evenly = { ...ownPods, maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule' };
 const rulesOf = ({ findings }) => findings.map(({ rule }) => rule);
 const ofType = (type, rest = {}) =>
   sharedPool('general', { requirements: [oneOf(TYPE, type)], ...rest });
@@ -254,7 +255,7 @@ describe('the scenarios', () => {
     'a spread with minDomains %s uses every zone, and after a loss fits: %s',
     (minDomains, fits) => {
       const topologySpreadConstraints = [
-        { ...ownPods, maxSkew: 1, minDomains, whenUnsatisfiable: 'DoNotSchedule' },
+        { ...evenly, minDomains, nodeTaintsPolicy: 'Honor' },
       ];
       const report = capacityOf(
         [replicated('web', 3, { cpu: '1' }, { topologySpreadConstraints })],
@@ -263,6 +264,18 @@ describe('the scenarios', () => {
       expect([report.steady.nodes, report['zone-loss'].fits]).toEqual([3, fits]);
     },
   );
+
+  test.each([
+    [2, 'yes', []],
+    [3, 'unproved', [expect.stringMatching(/lost nodes as empty.*nodeTaintsPolicy: Honor/)]],
+  ])('%i replicas whose spread counts the lost nodes fit: %s', (replicas, fits, reasons) => {
+    const report = capacityOf(
+      [replicated('web', replicas, { cpu: '1' }, { topologySpreadConstraints: [evenly] })],
+      [general()],
+    );
+    expect(report['zone-loss'].fits).toBe(fits);
+    expect(report.unjudged.flatMap((entry) => entry.reasons)).toEqual(reasons);
+  });
 
   test('what is not known is said, and is not said to fit', () => {
     const report = capacityOf([web], [sharedPool('general')]);

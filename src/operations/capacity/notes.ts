@@ -12,7 +12,6 @@ import { ROLL_IN_PLACE } from '../../rules/support/surge';
 import { wantedReplicas } from '../../simulation/app/workload-groups';
 import { pendingByWorkload } from '../../simulation/sizing/demand';
 import { Outcome } from '../../simulation/sizing/forecast';
-import { spreadKeysOf } from '../../simulation/sizing/spread-domains';
 import { zonesOf } from '../../simulation/sizing/zones';
 
 export function notesOn(outcome: Outcome, context: CapacityContext): string[] {
@@ -23,7 +22,6 @@ export function notesOn(outcome: Outcome, context: CapacityContext): string[] {
     surgeNotes,
     placeholderNote,
     replacementNote,
-    spreadNote,
     priceNote,
   ];
   return notes.flatMap((note) => note(outcome, context) ?? []);
@@ -107,19 +105,6 @@ function replacementNote(
   });
   if (moving.length === 0) return undefined;
   return `this counts on the lost nodes of ${namesOf(moving)} being replaced in other zones`;
-}
-
-function spreadNote({ zone, groups }: Outcome): string | undefined {
-  const waiting = groups.filter((group) =>
-    group.pod.spread.some(
-      ({ topologyKey, honorsTaints }) => !honorsTaints && spreadKeysOf(group).includes(topologyKey),
-    ),
-  );
-  if (zone === undefined || waiting.length === 0) return undefined;
-  return (
-    `the spread of ${namesOf(waiting)} counts the lost zone until its Nodes are deleted, ` +
-    'unless it sets nodeTaintsPolicy: Honor'
-  );
 }
 
 function priceNote({ sizing }: Outcome, { forecast }: CapacityContext): string | undefined {

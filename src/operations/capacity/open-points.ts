@@ -1,6 +1,7 @@
 /** What a scenario leaves open. With any of it, the scenario is not said to fit. */
 import { withoutPool } from './unplaced';
 import { SETTLED_BY, withSettling } from '../../advice/settling';
+import { honorTaints } from '../../advice/spread-steps';
 import { unique } from '../../model/collections';
 import { RuleContext } from '../../rules/rule';
 import { UNDECLARED_NODES_CODE } from '../../rules/support/undeclared';
@@ -9,6 +10,7 @@ import { Doubt } from '../../scheduling/reason';
 import { isCertain } from '../../simulation/pod-group';
 import { JointGroup, pendingByWorkload } from '../../simulation/sizing/demand';
 import { Outcome } from '../../simulation/sizing/forecast';
+import { spreadsAboveSkew } from '../../simulation/sizing/spread-domains';
 import { hasKnownZones, zonesOf } from '../../simulation/sizing/zones';
 
 /** A workload's or a pool's path, and one thing about it. */
@@ -62,6 +64,7 @@ export function openPointsOf(outcome: Outcome, context: RuleContext): Entry[] {
     ...elsewhere.map(({ name }): Entry => [name, NO_ROOM]),
     ...crowdedOut.map(({ workload }): Entry => [workload.path, NO_AGENT]),
     ...unknownZonesIn(outcome, context),
+    ...spreadsOverLostNodes(outcome),
   ];
 }
 
@@ -93,5 +96,19 @@ function unknownZonesIn(
       // A named machine goes with its zone, and nothing replaces it in another.
       const areUnseen = pool.declared?.nodeNames && !inventory.seesNodes;
       return areUnseen && zonesOf(pool).length > 1 ? [[pool.path, NO_NODE_ZONES]] : [];
+    });
+}
+
+/** Lost nodes stay, tainted and empty, until something deletes them, and nothing says when. */
+function spreadsOverLostNodes({ zone, sizing: { layout } }: Outcome): Entry[] {
+  if (zone === undefined) return [];
+  return spreadsAboveSkew(layout)
+    .filter(({ constraint }) => !constraint.honorsTaints)
+    .flatMap(({ group, constraint }) => {
+      const reason = withSettling(
+        'its spread counts the lost nodes as empty, so some pods wait until those are deleted',
+        honorTaints(constraint.topologyKey),
+      );
+      return group.members.map(({ name }): Entry => [name, { code: 'lost-nodes', reason }]);
     });
 }

@@ -1,6 +1,10 @@
-import { unique } from '../../model/collections';
+import { JointGroup } from './demand';
+import { Layout } from './layout';
+import { groupBy, sumBy, unique } from '../../model/collections';
 import { Host } from '../../model/host';
+import { Spread } from '../../model/pod';
 import { LABEL } from '../../model/well-known';
+import { spreadCounts } from '../../scheduling/filters/pod-topology-spread';
 import { Packing } from '../packing';
 import { PodGroup } from '../pod-group';
 
@@ -33,4 +37,24 @@ export function addSpreadDomains(packing: Packing): void {
       }
     }
   }
+}
+
+interface GroupSpread {
+  readonly group: JointGroup;
+  readonly constraint: Spread;
+}
+
+/** The spreads that one more domain, with no pod in it, would break. */
+export function spreadsAboveSkew({ nodes }: Layout): GroupSpread[] {
+  const bindings = nodes.flatMap((node) => node.bindings);
+  return [...groupBy(bindings, ({ group }) => group as JointGroup)].flatMap(([group, bound]) => {
+    const isAboveSkew = ({ topologyKey, maxSkew }: Spread): boolean => {
+      const byDomain = groupBy(bound, ({ node }) => node.labels.get(topologyKey));
+      return [...byDomain.values()].some((some) => sumBy(some, ({ count }) => count) > maxSkew);
+    };
+    return group.pod.spread
+      .filter((constraint) => spreadCounts(constraint, group.pod, group.pod))
+      .filter(isAboveSkew)
+      .map((constraint) => ({ group, constraint }));
+  });
 }

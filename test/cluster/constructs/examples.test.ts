@@ -48,7 +48,9 @@ async function expectClosed(...nodes) {
 test('every example has a test here', () => {
   expect(examplesIn().sort()).toEqual([
     'agents-and-failover',
+    'capacity',
     'gpu-pool',
+    'operators', // in operators.outside.test.ts, which has their CRDs
     'production-pools',
     'quick-start',
   ]);
@@ -105,6 +107,13 @@ test('production-pools: taint and label may differ, and a soft taint only discou
   );
   expect(await boundNodes(plane, 'overflow', 1)).toEqual(['low-priority-1']);
   await expectClosed('production-1', 'v100-1');
+});
+
+test('capacity: the index lands in its pool, and the agent on every node', async () => {
+  const nodes = await deploy('capacity');
+  expect(poolsOf(await boundNodes(plane, 'shop-index', 6))).toEqual(['search']);
+  expect(await boundNodes(plane, 'shop-logs', 4)).toEqual(nodes);
+  await expectClosed('search-1');
 });
 
 describe('agents-and-failover', () => {

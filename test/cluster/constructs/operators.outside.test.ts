@@ -1,8 +1,10 @@
 import * as fs from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { load } from 'js-yaml';
+import { objectsOf } from './nodes-from-config';
 import { checkView } from '../../../src/cli/check-view';
 import { schemaField } from '../../../src/model/read/operators/unreached';
+import { synthExample } from '../../support/examples';
 import { declared, poolsFile, viewOf } from '../../support/input';
 import {
   edited,
@@ -100,6 +102,16 @@ describe("on the real API server, with each operator's CRD", () => {
     const object = placed('PipelineRun', { apiVersion: 'tekton.dev/v1beta1', spec });
     expect(object.spec.taskRunSpecs[0].taskPodTemplate.tolerations).toHaveLength(2);
     expect((await stored('OldRun', { ...object, kind: 'OldRun' })).spec).toMatchObject(object.spec);
+  });
+
+  test('each resource of our example is accepted, and nothing is pruned', async () => {
+    const objects = objectsOf(synthExample('operators'));
+    expect(objects).toHaveLength(4);
+    for (const object of objects) {
+      const answer = await stored(object.kind === 'Cluster' ? 'CnpgCluster' : object.kind, object);
+      expect(answer.refused).toBeUndefined();
+      expect(answer.spec).toMatchObject(object.spec);
+    }
   });
 
   test('a field in the wrong place is refused', async () => {
