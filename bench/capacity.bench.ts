@@ -101,8 +101,9 @@ async function growthRows(folder: string): Promise<Row[]> {
     unlikeApp(folder, WORKLOADS),
     unlikeApp(folder, WORKLOADS / 10),
   );
-  for (const cost of [whole, tenth])
+  for (const cost of [whole, tenth]) {
     assert.ok(scenariosOf(cost).every(({ fits }) => fits === 'yes'));
+  }
   const title = `capacity of ${figure(WORKLOADS * REPLICAS)} pods of ${figure(WORKLOADS)} workloads`;
   return [growthRow(title, whole, tenth)];
 }

@@ -47,8 +47,9 @@ function byNodes(pool: Pool, nodes: readonly Host[]): Pool {
 function withoutNodes(pool: Pool): Pool {
   const { external, minNodes = 0 } = pool.declared!;
   if (!external) return pool;
-  if (minNodes === 0 || isKarpenterPool(pool))
+  if (minNodes === 0 || isKarpenterPool(pool)) {
     return { ...pool, mismatch: { kind: 'unconfirmed' } };
+  }
   return absent(
     pool,
     `the cluster has no node of it, where it should have ${count(minNodes, 'node')}`,

@@ -16,8 +16,7 @@ const DEVICE_KINDS = DEVICE_RESOURCES.map(({ kind }) => kind);
 /** The first version in which a DeviceClass can serve an extended resource, behind a gate. */
 const DRA_MAY_SERVE_RESOURCES_FROM = 34;
 
-const NOT_DUMPED =
-  'not in the dump, so make it again with the command in docs/cli/README.md';
+const NOT_DUMPED = 'not in the dump, so make it again with the command in docs/cli/README.md';
 
 /** For each of those kinds, whether it could change an answer about a view. */
 const COULD_MATTER: Record<string, (view: View) => boolean> = {

@@ -35,12 +35,14 @@ function declarePools({ chart, cluster }, version) {
   const gpu = { ...common, instanceTypes: ['g5.xlarge'] };
   const allocatable = { gpus: 4, gpuResource: 'nvidia.com/gpu.shared' };
   new DedicatedNodePool(chart, 'shared', { ...gpu, allocatable });
-  if (version === 2) new GpuNodePool(chart, 'gpu', gpu);
-  else
+  if (version === 2) {
+    new GpuNodePool(chart, 'gpu', gpu);
+  } else {
     new DedicatedNodePool(chart, 'gpu', {
       ...gpu,
       allocatable: { gpus: 1, memory: Size.gibibytes(12) },
     });
+  }
 }
 
 function teamOutput(app, cluster) {

@@ -254,9 +254,7 @@ describe('the scenarios', () => {
   ])(
     'a spread with minDomains %s uses every zone, and after a loss fits: %s',
     (minDomains, fits) => {
-      const topologySpreadConstraints = [
-        { ...evenly, minDomains, nodeTaintsPolicy: 'Honor' },
-      ];
+      const topologySpreadConstraints = [{ ...evenly, minDomains, nodeTaintsPolicy: 'Honor' }];
       const report = capacityOf(
         [replicated('web', 3, { cpu: '1' }, { topologySpreadConstraints })],
         [general()],

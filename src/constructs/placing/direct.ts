@@ -38,8 +38,9 @@ function conflictFault(
   directive: Directive,
   earlier: readonly Directive[],
 ): Fault | undefined {
-  if (directive.kind === 'place')
+  if (directive.kind === 'place') {
     return secondPlacementFault(scope, directive, ofKind(earlier, 'place'));
+  }
   if (directive.kind === 'failover') {
     const agrees = ofKind(earlier, 'failover').every(
       ({ seconds }) => seconds === directive.seconds,

@@ -26,8 +26,9 @@ export function setOperatorGpus(place: string, draft: Draft, request: GpuRequest
     const isUnset = !valueAt(component.object, path);
     const resources = mappingFor(place, draft, path);
     if (isUnset && isJson(row.defaultResources)) {
-      for (const [key, amounts] of Object.entries(row.defaultResources))
+      for (const [key, amounts] of Object.entries(row.defaultResources)) {
         put(resources, key, amounts);
+      }
     }
     return setLimitIn(place, resources, main, request);
   }

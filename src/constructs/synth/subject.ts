@@ -45,8 +45,9 @@ export function subjectOf(cluster: ClusterRecord, manifests: Manifests): CheckSu
   for (const [object, json] of manifests) {
     if (clusterOfObject(object) === cluster) addObject(inventory, object, json, unjudged);
   }
-  for (const nodeClass of unemittedNodeClasses(cluster))
+  for (const nodeClass of unemittedNodeClasses(cluster)) {
     inventory.add(withoutTokens(nodeClass).json);
+  }
   inventory.machineTypes.push(...(cluster.machineTypes ?? []));
   const { workloads } = resolveOwnership(inventory);
   // One that inherits its pod is a copy of the one that was read.

@@ -63,11 +63,12 @@ export function leastNodes(scenario: Scenario): LeastNodes {
       );
     };
     const pools = unique(claims.flatMap(({ supplies }) => supplies.map(poolOf)));
-    for (const pool of pools)
+    for (const pool of pools) {
       byPool.set(
         pool,
         leastOf((supply) => poolOf(supply) === pool),
       );
+    }
     total += pools.length === 1 ? byPool.get(pools[0])! : leastOf(() => true);
   }
   return { byPool, total };

@@ -133,8 +133,9 @@ class Trial {
   public estimate(sized: Sized): number {
     const { agents } = this.nodes[0];
     const byVolume = Math.max(nodesByVolume(this.demand, sized, agents), minNodesOf(this.pool));
-    if (byVolume > (this.pool.maxNodes ?? Infinity) || !(this.shareOf(sized, byVolume) < 1))
+    if (byVolume > (this.pool.maxNodes ?? Infinity) || !(this.shareOf(sized, byVolume) < 1)) {
       return Infinity;
+    }
     const nodesFor = ({ footprint, count }: JointGroup): number =>
       Math.ceil(count / roomIn(sized, footprint, agents).pods);
     return this.shareOf(sized, Math.max(byVolume, maxOf(this.groups, nodesFor)));

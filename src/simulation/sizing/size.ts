@@ -53,8 +53,9 @@ export function fit(scenario: Scenario, choice: MachineChoice): Fitting {
   const isSure = ({ packing }: (typeof attempts)[number]): boolean => surePending(packing) === 0;
   const bestOf = (some: typeof attempts): (typeof attempts)[number] =>
     some.reduce((best, each) => (each.layout.isBetterThan(best.layout) ? each : best));
-  if (attempts.some(isSure))
+  if (attempts.some(isSure)) {
     return { verdict: 'yes', shortages: [], ...bestOf(attempts.filter(isSure)) };
+  }
 
   const { verdict, shortages, packing } = simulate(scenario);
   if (verdict !== 'yes') return { verdict, shortages, ...bestOf(attempts) };

@@ -230,8 +230,9 @@ describe('addCdk8sChart', () => {
       () => Placement.of(api).failoverAfter(Duration.seconds(30)),
       () => Placement.of(api).acknowledge({ rule: 'unschedulable', reason: 'late' }),
     ];
-    for (const call of late)
+    for (const call of late) {
       expect(call).toThrow(/too late: addCdk8sChart has already taken the chart shop/);
+    }
     other.toJson();
     data.place(worker);
     add(other);

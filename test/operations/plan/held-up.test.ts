@@ -80,7 +80,7 @@ describe('a budget with a crashing pod', () => {
 
 test("a drain evicts the pod of another group's DaemonSet, and needs no flag for it", () => {
   const pod = runningPod('agent', 'n1', {}, { owner: 'DaemonSet/agent' });
-  pod.metadata['ownerReferences'][0].apiVersion = 'apps.kruise.io/v1alpha1';
+  pod.metadata.ownerReferences[0].apiVersion = 'apps.kruise.io/v1alpha1';
   const plan = planOn([...NODES, pod], 'drain n1');
   expect(plan.pods).toMatchObject([{ fate: 'evicted', comesBack: 'unknown' }]);
   expect(rulesOf(plan)).toEqual(['unknown-controller']);
