@@ -7,8 +7,13 @@ import { Pod } from '../model/pod';
 import { PriorityClass } from '../model/policies';
 import { someOf } from '../model/text';
 import { GKE_POOL_LABEL } from '../model/well-known';
+import { asAdmitted } from '../scheduling/admission/admit';
 import { CLUSTER_CRITICAL, priorityClassesOf, priorityOf } from '../scheduling/admission/priority';
 import { criticalClassFault } from '../scheduling/admission/quota-terms';
+import { BoundPod } from '../scheduling/neighbours';
+import { isReachable } from '../scheduling/reason';
+import { canAddNode, growthFor } from '../simulation/growth';
+import { Snapshot } from '../simulation/snapshot';
 import { Victims, victimsOn } from '../simulation/victims';
 
 /** Names the lowest class with which the pod preempts its way onto its node, if there is one. */
@@ -24,7 +29,7 @@ export function outrankOthers(node: Host, request: FixRequest): Edit | undefined
     const pod = inClass(admitted.pod, higher);
     const victims = victimsOn(node, { ...admitted, pod }, snapshot);
     if (!victims) continue;
-    const evicts = `it evicts pods of lower priority, such as ${describeVictims(victims)}`;
+    const evicts = harmTo(victims, snapshot);
     const onGke = node.labels.has(GKE_POOL_LABEL) && criticalClassFault(pod, view.inventory);
     return {
       summary: `give it the priority class ${higher.name}`,
@@ -37,7 +42,25 @@ export function outrankOthers(node: Host, request: FixRequest): Edit | undefined
   return undefined;
 }
 
-export function describeVictims({ pods }: Victims): string {
+function harmTo(victims: Victims, snapshot: Snapshot): string {
+  const fork = snapshot.fork();
+  fork.evict(victims.node, (bound) => victims.pods.includes(bound));
+  const hasNowhereElse = ({ pod }: BoundPod): boolean => {
+    const admitted = asAdmitted(pod, fork.base.inventory);
+    const fits = fork.fits(admitted).filter(isReachable);
+    const elsewhere = fits.some(({ on }) => on.hosts.some(({ name }) => name !== victims.node.name));
+    return !elsewhere && !growthFor(admitted, fork).some(canAddNode);
+  };
+  const stranded = victims.pods.filter(hasNowhereElse);
+  const harms = [
+    `it evicts pods of lower priority, such as ${describeVictims(victims)}`,
+    victims.overBudget > 0 && 'that breaks a PodDisruptionBudget',
+    stranded.length > 0 && `no other node has room for ${describeVictims({ pods: stranded })}`,
+  ];
+  return harms.filter((harm) => harm !== false).join('; ');
+}
+
+export function describeVictims({ pods }: Pick<Victims, 'pods'>): string {
   return someOf(pods.map(({ pod, name }) => `${pod.namespace}/${name}`));
 }
 

@@ -92,11 +92,12 @@ export function requireScope(view: View): void {
   requireWorkloads(view);
 }
 
-function refuseUnread({ missing }: View, resource: string): void {
+function refuseUnread({ missing, scope }: View, resource: string): void {
   const gap = missing.find((each) => each.resource === resource);
   if (!gap) return;
+  const mayNarrow = resource === 'pods' && scope.namespace === undefined;
   throw UserError.at('the cluster', {
     message: `could not read its ${resource} (${gap.reason})`,
-    fix: ASK_FOR_ROLE,
+    fix: mayNarrow ? `name a namespace that you may read with -n, or ${ASK_FOR_ROLE}` : ASK_FOR_ROLE,
   });
 }

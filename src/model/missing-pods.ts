@@ -2,7 +2,7 @@
 import { groupBy, memoized, minBy } from './collections';
 import { Inventory } from './inventory';
 import { View } from './view';
-import { FailedCreate, objectId, Progress, Workload } from './workload';
+import { CreationFailure, FailedCreate, objectId, Progress, Workload } from './workload';
 
 /** Pods that are wanted and do not exist, so that no Pending pod shows them. */
 export interface MissingPods {
@@ -10,8 +10,7 @@ export interface MissingPods {
   readonly controller: Workload;
   readonly progress: Progress;
   readonly count: number;
-  /** The message of a `ReplicaFailure` condition. */
-  readonly failure?: string;
+  readonly failure?: CreationFailure;
   /** The controller's latest. */
   readonly event?: FailedCreate;
 }

@@ -64,10 +64,15 @@ export interface Kinship {
   readonly lender: string;
 }
 
+/** The condition in which a controller says why the API server refuses its pods or ReplicaSet. */
+export interface CreationFailure {
+  readonly type: string;
+  readonly message: string;
+}
+
 /** What a controller reports of its pods. */
 export interface Progress {
-  /** The message of its `ReplicaFailure` condition: why the API server refuses its pods. */
-  readonly failure?: string;
+  readonly failure?: CreationFailure;
   readonly wanted: number;
   readonly present: number;
   /** A Job whose pod has failed or is ending, so that it may be waiting to try again. */

@@ -49,7 +49,7 @@ function nothingPending(namespace: string | undefined): string {
 
 function totalLines(explanations: readonly Explanation[]): string[] {
   const pending = explanations.filter(
-    ({ state }) => state !== 'not-pending' && state !== 'node-down',
+    ({ state }) => !['not-pending', 'node-down', 'terminating'].includes(state),
   );
   const pendingPods = pending.flatMap(({ pods }) => pods);
   const stuckPods = pending.filter(({ stuck }) => stuck).flatMap(({ pods }) => pods);

@@ -1,6 +1,6 @@
 import { Field } from './field';
 import { readTime } from './metadata';
-import { Progress } from '../workload';
+import { CreationFailure, Progress } from '../workload';
 
 type Counts = Omit<Progress, 'failure' | 'uid'>;
 
@@ -13,7 +13,7 @@ export function readProgress(root: Field, replicas: number): Progress | undefine
   const failure = conditionsOf(root).find(isCreationFailure);
   return {
     ...readCounts(root, replicas),
-    failure: failure && (failure.get('message').string() ?? failure.get('reason').string()),
+    failure: failure && readFailure(failure),
     uid: root.get('metadata').get('uid').string(),
   };
 }
@@ -23,7 +23,15 @@ function conditionsOf(root: Field): readonly Field[] {
 }
 
 function isCreationFailure(condition: Field): boolean {
-  return holds(condition, 'ReplicaFailure') && condition.get('reason').value !== 'FailedDelete';
+  const reason = condition.get('reason').value;
+  if (reason === 'ReplicaSetCreateError') return true;
+  return holds(condition, 'ReplicaFailure') && reason !== 'FailedDelete';
+}
+
+function readFailure(condition: Field): CreationFailure | undefined {
+  const type = condition.get('type').string();
+  const message = condition.get('message').string() ?? condition.get('reason').string();
+  return type === undefined || message === undefined ? undefined : { type, message };
 }
 
 function holds(condition: Field, type: string): boolean {

@@ -1,4 +1,5 @@
 /** A pod on a node whose kubelet has stopped answering. */
+import { awaitedNote, isAwaited } from './awaited';
 import { Answer, Explanation } from './explanation';
 import { Fix, FixRequest } from '../../advice/fix';
 import { without } from '../../advice/reach';
@@ -17,35 +18,30 @@ export function isOnDeadNode(pod: ClusterPod, { nodes }: Inventory): boolean {
   return node !== undefined && isSilent(node) && !isFinished(pod);
 }
 
-/** Other controllers replace a pod once it is deleted. A StatefulSet waits until it has gone. */
-export function isStranded(pod: ClusterPod, inventory: Inventory): boolean {
-  return pod.owner?.kind === 'StatefulSet' && isOnDeadNode(pod, inventory);
-}
-
 export function deadNodeAnswer(
   request: FixRequest,
 ): (Answer & Pick<Explanation, 'fixes'>) | undefined {
   const { subject, view, flags } = request;
   const pod = subject.actual;
   if (!pod || !isOnDeadNode(pod, view.inventory)) return undefined;
-  const isAwaited = isStranded(pod, view.inventory);
+  const blocks = isAwaited(pod, view);
   // A pod that has yet to start there has an answer already.
-  if (!isAwaited && !pod.terminating && pod.phase === 'Pending') return undefined;
+  if (!blocks && !pod.terminating && pod.phase === 'Pending') return undefined;
 
   const node = view.inventory.nodes.get(pod.node!)!;
   const how = pod.terminating ? 'is stuck Terminating' : 'was last seen';
   const summary = `${how} on ${node.name}, which is unreachable`;
   const notes = [
     `Until its kubelet answers again, nothing confirms that the pod has stopped.`,
-    ...(isAwaited ? [`Its StatefulSet makes no new ${pod.name} before this one has gone.`] : []),
+    ...(blocks ? [awaitedNote(pod)] : []),
     ...finalizerNote(pod),
   ];
   const pods = request.alike.flatMap(({ actual }) => actual ?? []);
-  const byForce = isAwaited || pod.terminating ? deleteByForce(pods, node.name, flags) : undefined;
-  const afterwards = isAwaited ? replacementCaution(pods, request) : [];
+  const byForce = blocks || pod.terminating ? deleteByForce(pods, node.name, flags) : undefined;
+  const afterwards = blocks ? replacementCaution(pods, request) : [];
   const withCaution = (fix: Fix): Fix => ({ ...fix, cautions: [...fix.cautions, ...afterwards] });
   const fixes = byForce ? [declareOutOfService(node, flags), byForce].map(withCaution) : [];
-  return { state: 'node-down', stuck: isAwaited || pod.terminating, summary, notes, fixes };
+  return { state: 'node-down', stuck: blocks || pod.terminating, summary, notes, fixes };
 }
 
 function replacementCaution(

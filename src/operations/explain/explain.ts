@@ -4,6 +4,7 @@
  * scheduler does not try. Any other is put to the simulation: `fitting` words the answer if a node
  * has room, and `unschedulable` if none has.
  */
+import { isAwaited, overdueAnswer } from './awaited';
 import { deadNodeAnswer, isOnDeadNode } from './dead-node';
 import { Answer, Explanation } from './explanation';
 import { explainFitting } from './fitting';
@@ -11,6 +12,7 @@ import { neverMadeAnswer } from './never-made';
 import { preSchedulingAnswer } from './pre-scheduling';
 import { preemptingAnswer } from './priority';
 import { namedSubjects, pendingSubjects } from './subjects';
+import { isOverdue } from './terminating';
 import { Details, explainUnschedulable } from './unschedulable';
 import { canExplainWithoutNodes, explainWithoutNodes } from './without-nodes';
 import { FixRequest, pinnedNodeName, Subject } from '../../advice/fix';
@@ -46,13 +48,13 @@ const PER_POD_LABELS = [
 /** Why each Pending pod is Pending, those that are stuck first. */
 export function explain(view: View, options: ExplainOptions): Explanation[] {
   const { targets = [], now } = options;
-  const subjects = targets.length === 0 ? pendingSubjects(view) : namedSubjects(targets, view);
+  const subjects = targets.length === 0 ? pendingSubjects(view, now) : namedSubjects(targets, view, now);
   if (subjects.length === 0) return [];
 
   const snapshotFor = withNominees(Snapshot.of(view));
   const byWorkload = groupBy(subjects, ({ workload, actual }) => workload ?? actual);
   const explanations = [...byWorkload.values()].flatMap((siblings) =>
-    groupAlike(siblings, view, snapshotFor).map((alike) => {
+    groupAlike(siblings, view, snapshotFor, now).map((alike) => {
       const [subject] = alike;
       const snapshot = snapshotFor(subject.admitted.pod);
       return explainAlike({ subject, alike, siblings, view, snapshot, flags: options }, now);
@@ -87,6 +89,7 @@ function judge(request: FixRequest, now: number): Answer & Partial<Details> {
   const answer =
     neverMadeAnswer(request) ??
     deadNodeAnswer(request) ??
+    overdueAnswer(request, now) ??
     preSchedulingAnswer(subject, view.inventory);
   if (answer) return answer;
   if (!view.inventory.seesNodes && canExplainWithoutNodes(view)) {
@@ -119,6 +122,7 @@ function groupAlike(
   siblings: Subject[],
   view: View,
   snapshotFor: (pod: Pod) => Snapshot,
+  now: number,
 ): Subject[][] {
   if (siblings.length === 1) return [siblings];
   const keyOf = (subject: Subject): string => {
@@ -126,6 +130,9 @@ function groupAlike(
     const { actual } = subject;
     if (actual && isOnDeadNode(actual, view.inventory)) {
       return `${actual.node} ${actual.phase} ${actual.terminating}`;
+    }
+    if (actual && isAwaited(actual, view) && isOverdue(actual, now)) {
+      return `overdue ${actual.deletion!.finalizers}`;
     }
     const answer = preSchedulingAnswer(subject, view.inventory);
     if (answer) return answerKey(answer, subject);

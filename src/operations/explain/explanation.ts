@@ -8,6 +8,7 @@ export type PodState =
   | 'node-starting'
   | 'room-terminating'
   | 'node-down'
+  | 'terminating'
   | 'claim'
   | 'gated'
   | 'other-scheduler'

@@ -1,14 +1,14 @@
 /** Answers for pods that do not exist, because the API server refuses them or nothing makes them. */
 import { Answer } from './explanation';
 import { Details } from './unschedulable';
+import { priorityClassFixes, quotaFixes, quotaRaise, resumeFixes } from '../../advice/creation-fixes';
 import { targetOf } from '../../advice/delivery';
 import { FixRequest, podsOf, Subject } from '../../advice/fix';
-import { quotaFixes } from '../../advice/quota-fixes';
 import { MissingPods } from '../../model/missing-pods';
-import { list, someOf } from '../../model/text';
+import { someOf } from '../../model/text';
 import { View } from '../../model/view';
 import { Workload } from '../../model/workload';
-import { describeExcess, describeRaise, QuotaUsage } from '../../scheduling/admission/quota';
+import { describeExcess, QuotaUsage } from '../../scheduling/admission/quota';
 import { describeProblem } from '../../scheduling/wording';
 
 type NeverMade = Answer & Partial<Pick<Details, 'fixes'>>;
@@ -18,7 +18,7 @@ export function neverMadeAnswer(request: FixRequest): NeverMade | undefined {
   const { subject, view } = request;
   const { actual, missing, workload } = subject;
   if (actual) return undefined;
-  const cause = invalidPod(subject) ?? overQuota(request);
+  const cause = invalidPod(request) ?? overQuota(request);
   const quoted = missing ? controllerSays(missing) : [];
   // A StatefulSet that waits has not tried again, so its event may be out of date.
   const isReported = quoted.length > 0 && !missing?.progress.awaitsReadiness;
@@ -34,6 +34,7 @@ export function neverMadeAnswer(request: FixRequest): NeverMade | undefined {
     summary: notMadeSummary(missing, workload!),
     notes,
     codes: ['not-made'],
+    fixes: resumeFixes(request),
   };
 }
 
@@ -47,12 +48,12 @@ export function isExcused({ missing, admitted, workload }: Subject, view: View):
   return podsOf(workload!, view).some((pod) => pod.phase === 'Pending' && !pod.terminating);
 }
 
-function invalidPod({ admitted }: Subject): Pick<Answer, 'notes'> | undefined {
-  const notes = admitted.refusals.flatMap((each) => [
+function invalidPod(request: FixRequest): Pick<NeverMade, 'notes' | 'fixes'> | undefined {
+  const notes = request.subject.admitted.refusals.flatMap((each) => [
     `Refused: ${describeProblem(each)}.`,
     `To let the pod be made, ${each.fix}.`,
   ]);
-  return notes.length > 0 ? { notes } : undefined;
+  return notes.length > 0 ? { notes, fixes: priorityClassFixes(request) } : undefined;
 }
 
 function overQuota(request: FixRequest): Pick<NeverMade, 'notes' | 'fixes'> | undefined {
@@ -61,18 +62,18 @@ function overQuota(request: FixRequest): Pick<NeverMade, 'notes' | 'fixes'> | un
   const excesses = QuotaUsage.of(request.view.inventory).excesses(admitted.pod, wanted);
   if (excesses.length === 0) return undefined;
 
-  const fixes = quotaFixes(excesses, wanted, request);
+  const raise = quotaRaise(excesses, wanted, request);
+  const fixes = quotaFixes(raise, request);
   const notes = excesses.map((excess) => `Over quota: ${describeExcess(excess)}.`);
   if (fixes.length === 0) {
-    const raises = list(excesses.map((excess) => describeRaise(excess, wanted)));
     const but = request.view.inventory.seesNodes ? 'it then fits no node' : 'no node was seen';
-    notes.push(`To let the pod be made, ${raises}. That may not be enough, as ${but}.`);
+    notes.push(`To let the pod be made, ${raise.summary}. That may not be enough, as ${but}.`);
   }
   return { notes, fixes };
 }
 
 function controllerSays({ failure, event, controller }: MissingPods): string[] {
-  const condition = failure === undefined ? [] : [`Its ReplicaFailure condition says: ${failure}`];
+  const condition = failure === undefined ? [] : [`Its ${failure.type} condition says: ${failure.message}`];
   // The condition is current, and the event says the same.
   if (!event || failure !== undefined) return condition;
   return [`The last FailedCreate event of ${targetOf(controller)} says: ${event.message}`];

@@ -1,7 +1,9 @@
 /** Finds the pods to explain. */
-import { isStranded } from './dead-node';
+import { isAwaited, isRecreating } from './awaited';
+import { isOnDeadNode } from './dead-node';
 import { isExcused } from './never-made';
-import { Subject } from '../../advice/fix';
+import { isOverdue } from './terminating';
+import { podsOf, Subject } from '../../advice/fix';
 import { ClusterPod, withOwnClaims } from '../../model/cluster-pod';
 import { compareText, unique, uniqueBy } from '../../model/collections';
 import { missingPodsOf } from '../../model/missing-pods';
@@ -18,33 +20,33 @@ const WHAT_TO_GIVE =
  * The Pending pods in scope. A Pod's manifest counts too, as it has no node yet, and so do the
  * pods that a workload wants and has not got.
  */
-export function pendingSubjects(view: View): Subject[] {
-  const pods = [...view.inventory.pods.values()].filter((pod) => isHeldUp(pod, view));
+export function pendingSubjects(view: View, now: number): Subject[] {
+  const pods = [...view.inventory.pods.values()].filter((pod) => isHeldUp(pod, view, now));
   return [
     ...fromPods(inScope(pods, view), view),
     ...fromTemplates(view.workloads.filter(isPodManifest), view),
-    ...fromMissingPods(view.workloads, view),
+    ...fromMissingPods(view.workloads, view, now),
   ];
 }
 
 /** What is named twice, such as a pod and its workload, is explained once. */
-export function namedSubjects(targets: readonly Target[], view: View): Subject[] {
-  const subjects = targets.flatMap((target) => subjectsNamedBy(target, scopedTo(target, view)));
+export function namedSubjects(targets: readonly Target[], view: View, now: number): Subject[] {
+  const subjects = targets.flatMap((target) => subjectsNamedBy(target, scopedTo(target, view), now));
   return uniqueBy(subjects, (each) => each.actual ?? each.missing?.controller ?? each.workload);
 }
 
 /** The named object's pods that wait. Failing those, its other pods, or the one that it would make. */
-function subjectsNamedBy(target: Target, view: View): Subject[] {
+function subjectsNamedBy(target: Target, view: View, now: number): Subject[] {
   const { inventory, ownership } = view;
   const podsAnywhere = [...inventory.pods.values()].filter((pod) => belongsTo(target, pod, view));
   const workloadsAnywhere = ownership.workloads.filter((each) => isNamedBy(target, each));
   const pods = inScope(podsAnywhere, view);
   const workloads = inScope(workloadsAnywhere, view);
 
-  const missing = fromMissingPods(inScope(ownership.workloads, view), view).filter((each) =>
+  const missing = fromMissingPods(inScope(ownership.workloads, view), view, now).filter((each) =>
     [each.workload!, each.missing!.controller].some((object) => isNamedBy(target, object)),
   );
-  const heldUp = pods.filter((pod) => isHeldUp(pod, view));
+  const heldUp = pods.filter((pod) => isHeldUp(pod, view, now));
   const waiting = [...fromPods(heldUp, view), ...missing];
   if (waiting.length > 0) return waiting;
   if (pods.length > 0) return fromPods(pods, view);
@@ -66,8 +68,13 @@ export function isPending({ phase, terminating }: ClusterPod): boolean {
   return phase === 'Pending' && !terminating;
 }
 
-function isHeldUp(pod: ClusterPod, { inventory }: View): boolean {
-  return isPending(pod) || isStranded(pod, inventory);
+function isHeldUp(pod: ClusterPod, view: View, now: number): boolean {
+  return isPending(pod) || isInTheWay(pod, view, now);
+}
+
+/** Whether its controller waits for it to go, and it will not go by itself. */
+function isInTheWay(pod: ClusterPod, view: View, now: number): boolean {
+  return isAwaited(pod, view) && (isOnDeadNode(pod, view.inventory) || isOverdue(pod, now));
 }
 
 function isPodManifest({ kind, admitted }: Workload): boolean {
@@ -96,7 +103,7 @@ function fromTemplates(workloads: readonly Workload[], { inventory, settings }: 
   }));
 }
 
-function fromMissingPods(workloads: readonly Workload[], view: View): Subject[] {
+function fromMissingPods(workloads: readonly Workload[], view: View, now: number): Subject[] {
   const admission = { inventory: view.inventory, ...view.settings };
   const subjects = workloads.flatMap((workload) =>
     missingPodsOf(workload, view).map((missing) => ({
@@ -105,7 +112,10 @@ function fromMissingPods(workloads: readonly Workload[], view: View): Subject[] 
       admitted: admitWorkload(missing.controller, admission),
     })),
   );
-  return subjects.filter((subject) => !isExcused(subject, view));
+  // The old pod has the answer then.
+  const isBlocked = (workload: Workload): boolean =>
+    isRecreating(workload) && podsOf(workload, view).some((pod) => isInTheWay(pod, view, now));
+  return subjects.filter((subject) => !isExcused(subject, view) && !isBlocked(subject.workload));
 }
 
 function byNamespaceAndName(a: ClusterPod, b: ClusterPod): number {

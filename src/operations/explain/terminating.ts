@@ -23,7 +23,7 @@ export function terminatingAnswer(
   const { pods, nodes } = view.inventory;
   const holders = held.holders.map(({ pod, name }) => pods.get(`${pod.namespace}/${name}`)!);
   const dead = unique(holders.map(({ node }) => nodes.get(node!)!)).filter(isSilent);
-  const overdue = holders.filter(({ deletion }) => Date.parse(deletion!.due) + PATIENCE_MS < now);
+  const overdue = holders.filter((pod) => isOverdue(pod, now));
 
   const fixed = { fork: without(holders, snapshot), next: subject.admitted, node: held.node };
   const served = podsPlaced(alike.length, { ...fixed, fork: held.afterwards });
@@ -33,8 +33,7 @@ export function terminatingAnswer(
     ...dead.map(
       ({ name }) => `${name} is unreachable, so no kubelet confirms that its pods have stopped.`,
     ),
-    ...overdue.map(({ name, deletion }) => `${name} should have been gone by ${deletion!.due}.`),
-    ...overdue.flatMap(finalizerNote),
+    ...overdueNotes(overdue),
     ...(isStuck ? [] : [`The grace period ends at ${holders[0].deletion!.due}.`]),
     ...(leftOver > 0
       ? [`Even with every Terminating pod gone, ${leftOver} of these pods find no node.`]
@@ -49,6 +48,17 @@ export function terminatingAnswer(
   const verb = holders.length === 1 ? 'is' : 'are';
   const summary = `fits ${held.node.name} but for ${names}, which ${verb} still Terminating`;
   return { state: 'room-terminating', stuck: isStuck || leftOver > 0, summary, notes, fixes };
+}
+
+export function isOverdue({ deletion }: ClusterPod, now: number): boolean {
+  return deletion !== undefined && Date.parse(deletion.due) + PATIENCE_MS < now;
+}
+
+export function overdueNotes(pods: readonly ClusterPod[]): string[] {
+  return [
+    ...pods.map(({ name, deletion }) => `${name} should have been gone by ${deletion!.due}.`),
+    ...pods.flatMap(finalizerNote),
+  ];
 }
 
 function waysOut(

@@ -58,6 +58,22 @@ export class QuotaUsage {
     this.add(pod, -count);
   }
 
+  /** Counts what a pod's replacement takes beyond it. What it gives back may come too late. */
+  public allowReplacing(old: Pod, next: Pod): void {
+    for (const quota of quotasOver(next, this.inventory)) {
+      const amounts = this.amountsOf(quota);
+      for (const [entry, used] of amounts) {
+        const held = counts(quota, old) ? chargeOf(old, entry) : 0n;
+        amounts.set(entry, used + larger(0n, chargeOf(next, entry) - held));
+      }
+    }
+  }
+
+  /** The entries that a pod draws on, and of which more is counted than they allow. */
+  public overdrafts(pod: Pod): QuotaExcess[] {
+    return this.excesses(pod).filter(({ used, hard }) => used > hard);
+  }
+
   /**
    * What keeps so many more of a pod from being made, the tightest first. Empty if nothing does.
    * @param pod after admission, whose defaults count

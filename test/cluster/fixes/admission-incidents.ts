@@ -12,7 +12,7 @@ import {
   running,
   statefulSet,
 } from './parts';
-import { asking } from '../../support/objects';
+import { asking, workloadObject } from '../../support/objects';
 
 const ONE_CPU = asking({ cpu: 1 });
 
@@ -21,6 +21,17 @@ function creationFails(scene) {
     (await scene.list('events')).some(({ reason }) => reason === 'FailedCreate'),
   );
 }
+
+/** A step that waits until a Deployment reports that its pods are refused. */
+function reported(name) {
+  return (scene) =>
+    scene.until(`a ReplicaFailure of ${name}`, async () => {
+      const { status } = await scene.get(`/apis/apps/v1/namespaces/${scene.name}/deployments/${name}`);
+      return status.conditions?.some(({ type }) => type === 'ReplicaFailure');
+    });
+}
+
+const OF_BATCH_CLASS = { scopeName: 'PriorityClass', operator: 'In', values: ['$-batch'] };
 
 const priorityClass = (name, value, more = {}) =>
   object('scheduling.k8s.io/v1', 'PriorityClass', `$-${name}`, { value, ...more });
@@ -89,9 +100,70 @@ export const ADMISSION_INCIDENTS: Incident[] = [
     replaces: 1,
   },
   {
+    title: 'a quota that stops the rollout of larger pods in a StatefulSet',
+    cause: [
+      node(),
+      quota({ 'requests.cpu': '3' }),
+      statefulSet(ONE_CPU, { replicas: 3 }),
+      running(3),
+      'set resources statefulset/app --requests=cpu=2 --limits=cpu=2',
+      creationFails,
+    ],
+    pending: 0,
+    fixes: ['raise requests.cpu to 6.*the rest of their rollouts'],
+    runs: 3,
+    replaces: 2,
+  },
+  {
+    title: 'a quota for which two workloads wait',
+    cause: [
+      node(),
+      quota({ pods: '0' }),
+      workloadObject('Deployment', 'other', {}, { replicas: 3 }),
+      deployment({}, { replicas: 2 }),
+      reported('other'),
+      reported('app'),
+    ],
+    pending: 0,
+    fixes: ['raise pods to 5.*all the pods that wait'],
+    runs: 2,
+  },
+  {
+    title: 'a quota that is scoped to a priority class',
+    cause: [
+      node(),
+      priorityClass('batch', 1),
+      quota({ pods: '0' }, { scopeSelector: { matchExpressions: [OF_BATCH_CLASS] } }),
+      deployment({ priorityClassName: '$-batch' }),
+      reported('app'),
+    ],
+    pending: 0,
+    fixes: ['raise pods to 1'],
+    runs: 1,
+  },
+  ...[deployment, statefulSet, daemonSet].map((workload) => ({
+    title: `a misspelt priority class in a ${workload().kind}`,
+    cause: [
+      node(),
+      priorityClass('urgent', 1),
+      workload({ priorityClassName: '$-urgnet' }),
+      creationFails,
+    ],
+    pending: 0,
+    fixes: ['name the priority class $-urgent'],
+    runs: 1,
+  })),
+  {
+    title: 'a Deployment that was paused from the start',
+    cause: [node(), deployment({}, { paused: true })],
+    pending: 0,
+    fixes: ['resume its rollout'],
+    runs: 1,
+  },
+  {
     title: 'an agent on a full node',
     cause: [...FULL_NODE, daemonSet(ONE_CPU)],
-    fixes: ['give it the priority class system-node-critical.*evicts'],
+    fixes: ['give it the priority class system-node-critical.*evicts.*no other node has room'],
   },
   {
     title: 'an agent on a full node, whose class never preempts',

@@ -27,6 +27,17 @@ const FIRST_NODE_DIES = [
   'taint node $-a node.kubernetes.io/unreachable:NoSchedule',
 ];
 
+const RECREATED = deployment(SLOW_TO_STOP, { strategy: { type: 'Recreate' } });
+
+const ROLLOUT_BEGINS = [
+  'set image deploy/app main=example.com/app:2',
+  (scene) =>
+    scene.until('the old pod to be given up', async () => {
+      const [{ status }] = await scene.list('deployments', '/apis/apps/v1');
+      return !status.replicas;
+    }),
+];
+
 export const HELD_UP_INCIDENTS: Incident[] = [
   {
     title: "a StatefulSet's pod that is stuck Terminating on a dead node",
@@ -49,6 +60,27 @@ export const HELD_UP_INCIDENTS: Incident[] = [
     fixes: [OUT_OF_SERVICE, BY_FORCE],
     runs: 1,
     replaces: 1,
+  },
+  {
+    title: 'a Recreate rollout whose old pod is on a dead node',
+    cause: [node('a'), RECREATED, running(1), node('b'), ...FIRST_NODE_DIES, ...ROLLOUT_BEGINS],
+    pending: 0,
+    fixes: [OUT_OF_SERVICE, BY_FORCE],
+    runs: 1,
+  },
+  {
+    title: 'a Recreate rollout whose old pod does not stop',
+    cause: [node(), RECREATED, running(1), ...ROLLOUT_BEGINS],
+    pending: 0,
+    fixes: [BY_FORCE],
+    runs: 1,
+  },
+  {
+    title: "a StatefulSet's pod that does not stop",
+    cause: [node(), statefulSet(SLOW_TO_STOP), running(1), 'delete pod/app-0 --wait=false'],
+    pending: 0,
+    fixes: [BY_FORCE],
+    runs: 1,
   },
   {
     title: 'anti-affinity to a pod that is Terminating on a dead node of the zone',

@@ -55,8 +55,8 @@ export function cronJob(spec) {
   });
 }
 
-export function quota(hard) {
-  return object('v1', 'ResourceQuota', 'compute', { spec: { hard } });
+export function quota(hard, scopes = {}) {
+  return object('v1', 'ResourceQuota', 'compute', { spec: { hard, ...scopes } });
 }
 
 export function object(apiVersion, kind, name, rest): any {

@@ -136,3 +136,45 @@ it('blames the pod that an ordered StatefulSet waits for', () => {
   expect(waiting.notes[0]).toContain('waits for app-0 to be ready');
   expect(explained([set, pending('app-0', {}, owner)])).toMatchObject([{ pods: ['app-0'] }]);
 });
+
+it('quotes why a rollout gets no ReplicaSet, while the old pods all run', () => {
+  const message = 'exceeded quota: team, requested: count/replicasets.apps=1';
+  const conditions = [
+    { type: 'Progressing', status: 'False', reason: 'ReplicaSetCreateError', message },
+  ];
+  expect(explained([stored('Deployment', { replicas: 1, conditions })])).toMatchObject([
+    { state: 'refused', stuck: true, notes: [`Its Progressing condition says: ${message}`] },
+  ]);
+});
+
+it('gives the workloads that wait for one quota the same command, which is enough for all', () => {
+  const lacking = (name, replicas) => stored('Deployment', { replicas: 0 }, { replicas }, { name });
+  const answers = explained([lacking('web', 3), lacking('api', 1), quotaObject({ pods: '0' })]);
+  const raise = [expect.stringContaining('{"pods":"4"}')];
+  expect(answers.map(({ fixes }) => fixes[0].commands)).toEqual([raise, raise]);
+});
+
+it.each([
+  [{}, '6'],
+  [{ updateStrategy: { type: 'OnDelete' } }, '4'],
+])('raises a quota for the pods that a StatefulSet with %j has yet to replace', (spec, cpu) => {
+  const status = { replicas: 2, readyReplicas: 2 };
+  const old = (name) => running(name, 'node', asking({ cpu: '1' }), { owner: 'StatefulSet/app' });
+  const [{ fixes }] = explained([
+    stored('StatefulSet', status, { replicas: 3, ...spec }, { pod: asking({ cpu: '2' }) }),
+    old('app-0'),
+    old('app-1'),
+    quotaObject({ cpu: '3' }),
+  ]);
+  expect(fixes[0].commands).toEqual([expect.stringContaining(`{"cpu":"${cpu}"}`)]);
+});
+
+it.each([
+  ['2026-01-01T00:00:00Z', [{ state: 'terminating', stuck: true, fixes: [] }]],
+  ['2099-01-01T00:00:00Z', []],
+])("judges a StatefulSet's pod that a finalizer keeps, due to go at %s", (due, answers) => {
+  const pod = running('app-0', 'node', {}, { owner: 'StatefulSet/app' });
+  const metadata = { ...pod.metadata, deletionTimestamp: due, finalizers: ['example.com/backup'] };
+  const set = stored('StatefulSet', { replicas: 1 });
+  expect(explained([set, { ...pod, metadata }])).toMatchObject(answers);
+});
