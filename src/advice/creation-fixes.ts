@@ -84,7 +84,7 @@ export function resumeFixes(request: FixRequest): Fix[] {
   const commands = isPatchable(workload!) ? resume(workload!, request.flags) : [];
   const node = commands.length > 0 ? placeOnceAdmitted(admitted, request) : undefined;
   const cautions = ['ask first why it was paused'];
-  return node === undefined ? [] : [{ summary: 'resume its rollout', node, commands, cautions }];
+  return node === undefined ? [] : [{ summary: 'resume the rollout', node, commands, cautions }];
 }
 
 function placeOnceAdmitted(admitted: AdmittedPod, request: FixRequest): string | undefined {

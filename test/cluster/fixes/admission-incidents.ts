@@ -157,7 +157,7 @@ export const ADMISSION_INCIDENTS: Incident[] = [
     title: 'a Deployment that was paused from the start',
     cause: [node(), deployment({}, { paused: true })],
     pending: 0,
-    fixes: ['resume its rollout'],
+    fixes: ['resume the rollout'],
     runs: 1,
   },
   {

@@ -1,4 +1,4 @@
-/** Drains of the node `$-a` that a budget holds up. */
+/** Drains of the node `$-a` that a budget or a quota holds up. */
 import { deployment, Incident, node, object, pod, quota, running, statefulSet } from './parts';
 import { CRASHES } from './scene';
 import { asking } from '../../support/objects';
@@ -74,6 +74,12 @@ export const DRAIN_INCIDENTS: Incident[] = [
     ],
     fixes: ['set maxUnavailable to \\d'],
     runs: 2,
+  },
+  {
+    title: 'a quota that was set below what runs',
+    cause: [...onFirstNode(deployment({}, { replicas: 3 }), 3), quota({ pods: '1' })],
+    fixes: ['first raise pods to 3'],
+    runs: 3,
   },
   {
     title: 'a budget that waits for replacements with no room',

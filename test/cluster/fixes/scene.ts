@@ -1,6 +1,6 @@
 import { buildView } from '../../../src/input/build-view';
 import { Collector } from '../../../src/input/collector';
-import { KARPENTER_RESOURCES, RESOURCES } from '../../../src/input/resources';
+import { KARPENTER_RESOURCES, RESOURCES, SCALED_OBJECTS } from '../../../src/input/resources';
 import { pasteAndWait, setStatus } from '../plan/support';
 import { collectionOf } from '../support/api-client';
 import { until } from '../support/wait';
@@ -8,8 +8,9 @@ import { until } from '../support/wait';
 /** On a pod that the stand-in kubelet never reports ready. */
 export const CRASHES = { 'example.com/crashes': 'true' };
 
+const NOT_INSTALLED = [...KARPENTER_RESOURCES, SCALED_OBJECTS];
 const KINDS = RESOURCES.filter(
-  (resource) => !KARPENTER_RESOURCES.includes(resource) && resource.kind !== 'ConfigMap',
+  (resource) => !NOT_INSTALLED.includes(resource) && resource.kind !== 'ConfigMap',
 );
 
 /**
