@@ -48,7 +48,9 @@ function harmTo(victims: Victims, snapshot: Snapshot): string {
   const hasNowhereElse = ({ pod }: BoundPod): boolean => {
     const admitted = asAdmitted(pod, fork.base.inventory);
     const fits = fork.fits(admitted).filter(isReachable);
-    const elsewhere = fits.some(({ on }) => on.hosts.some(({ name }) => name !== victims.node.name));
+    const elsewhere = fits.some(({ on }) =>
+      on.hosts.some(({ name }) => name !== victims.node.name),
+    );
     return !elsewhere && !growthFor(admitted, fork).some(canAddNode);
   };
   const stranded = victims.pods.filter(hasNowhereElse);

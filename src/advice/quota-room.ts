@@ -10,6 +10,8 @@ import { list } from '../model/text';
 import { Workload } from '../model/workload';
 import { neededFor, QuotaExcess, QuotaUsage } from '../scheduling/admission/quota';
 
+const LAST_PODS_WAIT = 'the last new pods may wait some minutes for their controller to try again';
+
 /** A way to replace the pods that the quotas let through. */
 interface Passage {
   readonly turnover: Turnover;
@@ -34,7 +36,14 @@ export function pastQuotas(
   };
   const mostAdmitted = excesses(waiting, Infinity)[0]?.admits ?? Infinity;
   const [inTheWay] = excesses(usual.leaving, 1);
-  if (!inTheWay) return { turnover: usual, mostAdmitted };
+  if (!inTheWay) {
+    // A Deployment asks for its surge pods regardless, and each refusal doubles the next wait.
+    const surges = workload.kind === 'Deployment' && workload.rollout !== undefined;
+    const [full] = surges ? excesses([], 1) : [];
+    const slow = full && `the ResourceQuota ${full.quota.name} is full, so ${LAST_PODS_WAIT}`;
+    const cautions = slow ? [...usual.cautions, slow] : usual.cautions;
+    return { turnover: { ...usual, cautions }, mostAdmitted };
+  }
 
   const isFull = `the ResourceQuota ${inTheWay.quota.name} has no room for the new pod`;
   const waitsForSurge = usual.leaving.length === 0;

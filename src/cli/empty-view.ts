@@ -98,6 +98,8 @@ function refuseUnread({ missing, scope }: View, resource: string): void {
   const mayNarrow = resource === 'pods' && scope.namespace === undefined;
   throw UserError.at('the cluster', {
     message: `could not read its ${resource} (${gap.reason})`,
-    fix: mayNarrow ? `name a namespace that you may read with -n, or ${ASK_FOR_ROLE}` : ASK_FOR_ROLE,
+    fix: mayNarrow
+      ? `name a namespace that you may read with -n, or ${ASK_FOR_ROLE}`
+      : ASK_FOR_ROLE,
   });
 }

@@ -48,7 +48,8 @@ const PER_POD_LABELS = [
 /** Why each Pending pod is Pending, those that are stuck first. */
 export function explain(view: View, options: ExplainOptions): Explanation[] {
   const { targets = [], now } = options;
-  const subjects = targets.length === 0 ? pendingSubjects(view, now) : namedSubjects(targets, view, now);
+  const subjects =
+    targets.length === 0 ? pendingSubjects(view, now) : namedSubjects(targets, view, now);
   if (subjects.length === 0) return [];
 
   const snapshotFor = withNominees(Snapshot.of(view));

@@ -1,7 +1,12 @@
 /** Answers for pods that do not exist, because the API server refuses them or nothing makes them. */
 import { Answer } from './explanation';
 import { Details } from './unschedulable';
-import { priorityClassFixes, quotaFixes, quotaRaise, resumeFixes } from '../../advice/creation-fixes';
+import {
+  priorityClassFixes,
+  quotaFixes,
+  quotaRaise,
+  resumeFixes,
+} from '../../advice/creation-fixes';
 import { targetOf } from '../../advice/delivery';
 import { FixRequest, podsOf, Subject } from '../../advice/fix';
 import { MissingPods } from '../../model/missing-pods';
@@ -73,7 +78,8 @@ function overQuota(request: FixRequest): Pick<NeverMade, 'notes' | 'fixes'> | un
 }
 
 function controllerSays({ failure, event, controller }: MissingPods): string[] {
-  const condition = failure === undefined ? [] : [`Its ${failure.type} condition says: ${failure.message}`];
+  const condition =
+    failure === undefined ? [] : [`Its ${failure.type} condition says: ${failure.message}`];
   // The condition is current, and the event says the same.
   if (!event || failure !== undefined) return condition;
   return [`The last FailedCreate event of ${targetOf(controller)} says: ${event.message}`];

@@ -31,7 +31,9 @@ export function pendingSubjects(view: View, now: number): Subject[] {
 
 /** What is named twice, such as a pod and its workload, is explained once. */
 export function namedSubjects(targets: readonly Target[], view: View, now: number): Subject[] {
-  const subjects = targets.flatMap((target) => subjectsNamedBy(target, scopedTo(target, view), now));
+  const subjects = targets.flatMap((target) =>
+    subjectsNamedBy(target, scopedTo(target, view), now),
+  );
   return uniqueBy(subjects, (each) => each.actual ?? each.missing?.controller ?? each.workload);
 }
 

@@ -26,7 +26,9 @@ function creationFails(scene) {
 function reported(name) {
   return (scene) =>
     scene.until(`a ReplicaFailure of ${name}`, async () => {
-      const { status } = await scene.get(`/apis/apps/v1/namespaces/${scene.name}/deployments/${name}`);
+      const { status } = await scene.get(
+        `/apis/apps/v1/namespaces/${scene.name}/deployments/${name}`,
+      );
       return status.conditions?.some(({ type }) => type === 'ReplicaFailure');
     });
 }

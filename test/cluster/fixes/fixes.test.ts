@@ -93,6 +93,7 @@ describe('the fix that explain prints binds the pods', () => {
     const expected = { runs, replaces, someWait };
     let seen;
     const comesTrue = async () => {
+      await incident.meanwhile?.(scene);
       const pods = await scene.pods();
       const kept = pods.filter(({ metadata }) => before.includes(metadata.uid));
       seen = {

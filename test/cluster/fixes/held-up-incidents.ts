@@ -27,6 +27,13 @@ const FIRST_NODE_DIES = [
   'taint node $-a node.kubernetes.io/unreachable:NoSchedule',
 ];
 
+/** The node lifecycle controller takes the cordon's taint off a node that has been uncordoned. */
+async function dropsCordonTaint(scene) {
+  const { spec } = await scene.get(scene.named('/api/v1/nodes/$-b'));
+  if (spec.unschedulable || !spec.taints) return;
+  await scene.kubectl('taint node $-b node.kubernetes.io/unschedulable-');
+}
+
 const RECREATED = deployment(SLOW_TO_STOP, { strategy: { type: 'Recreate' } });
 
 const ROLLOUT_BEGINS = [
@@ -119,6 +126,7 @@ export const HELD_UP_INCIDENTS: Incident[] = [
     ],
     pending: 2,
     fixes: ['nodeTaintsPolicy: Honor', 'uncordon $-b'],
+    meanwhile: dropsCordonTaint,
   },
   {
     title: 'a spread that counts a tainted node',

@@ -10,6 +10,8 @@ export interface Incident {
   readonly pending?: number;
   /** For each fix that is a command, in order: a pattern for its summary and cautions. */
   readonly fixes: readonly string[];
+  /** Done again and again once the fix is made, in place of a controller or of time. */
+  readonly meanwhile?: (scene) => Promise<unknown>;
   /** How many pods of `app` run in the end, where that is not those before and those freed. */
   readonly runs?: number;
   /** How many that ran have gone by then, where that is not as many as the fix says it restarts. */

@@ -348,7 +348,9 @@ const OF_QUOTAS: Incident[] = [
     title: 'a full quota, and a rollout that may end a pod first',
     cause: [guarded, quota({ pods: '4' }), deployment(SMALL, { replicas: 4 })],
     pending: 4,
-    fixes: [`${TOLERATE}(?!.*maxSurge)`],
+    fixes: [`${TOLERATE}(?!.*maxSurge).*may wait some minutes`],
+    // Any change to a ReplicaSet ends its controller's back-off, as those minutes would.
+    meanwhile: (scene) => scene.kubectl(`annotate replicasets --all --overwrite at=${Date.now()}`),
   },
   {
     title: 'a paused Deployment whose template has been mended, under a full quota',
