@@ -5,7 +5,7 @@ import { Host, isOpenLabel } from '../model/host';
 import { isInDomain } from '../model/names';
 import { Pod } from '../model/pod';
 import { formatRequirement, isEmptyTerm, Requirement, Selector } from '../model/selector';
-import { LABEL, LABEL_ALIASES } from '../model/well-known';
+import { CONTROL_PLANE_KEYS, LABEL, LABEL_ALIASES } from '../model/well-known';
 import { ReasonOf } from '../scheduling/reason';
 
 const PLATFORM_KEYS: readonly string[] = [LABEL.os, LABEL.arch];
@@ -33,7 +33,8 @@ function waysPastLabel(reason: ReasonOf<'label'>, { pool, host }: Situation): St
   const { requirement, actual, field } = reason;
   const drop = dropRequirement(requirement);
   const steps: Step[] = [{ inSource: drop.summary, edit: drop }];
-  if (field) return steps;
+  // A label does not make a worker a control plane.
+  if (field || CONTROL_PLANE_KEYS.includes(requirement.key)) return steps;
   if (host.open?.machines?.decides(requirement.key)) {
     steps.push({ inSource: `allow such machines on ${pool.path}` });
   } else if (actual.length === 0 && requirement.operator !== 'DoesNotExist') {

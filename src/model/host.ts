@@ -7,7 +7,13 @@ import { isGpuResource, Resources } from './resources';
 import { Labels, Selector } from './selector';
 import { AttachLimits } from './storage';
 import { Taint } from './taint';
-import { LABEL, LABEL_ALIASES, SERVERLESS_LABELS, TAINT_KEY } from './well-known';
+import {
+  CONTROL_PLANE_KEYS,
+  LABEL,
+  LABEL_ALIASES,
+  SERVERLESS_LABELS,
+  TAINT_KEY,
+} from './well-known';
 
 /** A place where a pod may run: a real node, or any node of a declared pool. */
 export interface Host {
@@ -131,9 +137,8 @@ export function isWindows(host: Host): boolean {
   return host.labels.get(LABEL.os) === 'windows';
 }
 
-/** The control plane's labels have the same keys as its taints. */
 export function isControlPlane(host: Host): boolean {
-  return [TAINT_KEY.controlPlane, TAINT_KEY.master].some(
+  return CONTROL_PLANE_KEYS.some(
     (key) => host.labels.has(key) || host.taints.some((taint) => taint.key === key),
   );
 }

@@ -116,5 +116,8 @@ export const REVISION_LABELS: readonly string[] = [
 /** Every node of GKE has it. */
 export const GKE_POOL_LABEL = 'cloud.google.com/gke-nodepool';
 
+/** Of the control plane's taints, and of its labels too. */
+export const CONTROL_PLANE_KEYS: readonly string[] = [TAINT_KEY.controlPlane, TAINT_KEY.master];
+
 /** The taint that installers give a control plane. */
 export const CONTROL_PLANE_TAINT: Taint = { key: TAINT_KEY.controlPlane, effect: 'NoSchedule' };

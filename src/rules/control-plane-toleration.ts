@@ -2,12 +2,14 @@ import { Rule, RuleContext } from './rule';
 import { isInCode } from '../advice/phrases';
 import { ANNOTATION } from '../model/annotations';
 import { isControlPlane } from '../model/host';
+import { Pod } from '../model/pod';
 import { Pool } from '../model/pool';
 import { Severity } from '../model/settings';
 import { Taint } from '../model/taint';
 import { isTolerated, Toleration } from '../model/toleration';
-import { CONTROL_PLANE_TAINT, TAINT_KEY } from '../model/well-known';
+import { CONTROL_PLANE_KEYS, CONTROL_PLANE_TAINT } from '../model/well-known';
 import { Workload } from '../model/workload';
+import { CRITICAL_CLASSES } from '../scheduling/admission/priority';
 import {
   guardingTaints,
   isHeldToDeclaredPools,
@@ -34,7 +36,7 @@ export const controlPlaneToleration: Rule = {
     for (const fitted of workloads) {
       const { workload, pod, daemon } = fitted;
       const tolerations = pod.tolerations.filter(isForControlPlane);
-      if (tolerations.length === 0 || daemon) continue;
+      if (tolerations.length === 0 || daemon || isCriticalAddOn(pod)) continue;
 
       const isMeantFor = (pool: Pool): boolean =>
         workload.allowedPools.includes(pool.name) ||
@@ -60,8 +62,13 @@ export const controlPlaneToleration: Rule = {
   },
 };
 
+/** CoreDNS and its like have to start before there is a worker. */
+function isCriticalAddOn({ priorityClassName = '' }: Pod): boolean {
+  return CRITICAL_CLASSES.includes(priorityClassName);
+}
+
 function isForControlPlane({ key }: Toleration): boolean {
-  return key === TAINT_KEY.controlPlane || key === TAINT_KEY.master;
+  return CONTROL_PLANE_KEYS.includes(key ?? '');
 }
 
 function seenEntrances({ reachable }: FittedWorkload, controlPlanes: readonly Pool[]): Entrance[] {

@@ -50,10 +50,21 @@ test.each([
     { ...tolerating(NEW), nodeSelector: { disk: 'ssd' } },
   ],
   [
+    'the pod is a critical add-on',
+    [controlPlane(NEW)],
+    { ...tolerating(NEW), priorityClassName: 'system-cluster-critical' },
+  ],
+  [
     'the values match no taint',
     [controlPlane(NEW)],
     { tolerations: [OLD, NEW].map((key) => ({ key, value: 'true' })) },
   ],
 ])('nothing is reported where %s', (_, nodes, spec) => {
   expect(findings(nodes, 'Deployment', spec)).toEqual([]);
+});
+
+test('a pod that selects a hosted control plane is not told to label a worker as one', () => {
+  expect(findings([], 'Deployment', { nodeSelector: { [NEW]: '' } })).toMatchObject([
+    { rule: 'unschedulable', fix: expect.stringMatching(/^stop requiring [^ ]+$/) },
+  ]);
 });

@@ -6,7 +6,7 @@ import { Field } from '../../model/read/field';
 import { readPod } from '../../model/read/pod';
 import { NO_LABELS, Requirement, Selector } from '../../model/selector';
 import { Toleration } from '../../model/toleration';
-import { LABEL, SERVERLESS_LABELS, TAINT_KEY } from '../../model/well-known';
+import { CONTROL_PLANE_KEYS, LABEL, SERVERLESS_LABELS, TAINT_KEY } from '../../model/well-known';
 import { controllerTolerations } from '../../scheduling/daemon-set';
 import { byPoolName, CoverDirective } from '../records';
 
@@ -23,7 +23,7 @@ export function agentTolerations(
   { cluster, tolerateEverything, excludePools, removesStartupTaints }: CoverDirective,
 ): Toleration[] {
   if (tolerateEverything) return [{ operator: 'Exists' }];
-  const noScheduleKeys: string[] = [TAINT_KEY.controlPlane, TAINT_KEY.master];
+  const noScheduleKeys = [...CONTROL_PLANE_KEYS];
   // A node may not be ready until the agent has run there.
   if (removesStartupTaints.length > 0) noScheduleKeys.push(TAINT_KEY.notReady);
   const coveredPools = cluster.pools.filter((pool) => !excludePools.includes(pool));

@@ -5,7 +5,12 @@ import { isBasicResource, isExtendedResource, isHugePages } from '../../model/re
 import { formatTaint, Taint, taintSlot } from '../../model/taint';
 import { quote } from '../../model/text';
 import { isToken, tokenFault, withStandIns } from '../../model/tokens';
-import { CONDITION_KEYS, isTransientTaint, NVIDIA_GPU, TAINT_KEY } from '../../model/well-known';
+import {
+  CONDITION_KEYS,
+  CONTROL_PLANE_KEYS,
+  isTransientTaint,
+  NVIDIA_GPU,
+} from '../../model/well-known';
 import { isWrittenAsNumber } from '../../model/yaml';
 import { IProvisioner } from '../../provisioners/contract';
 
@@ -111,7 +116,7 @@ function duplicateFault(taint: Taint, earlier: readonly Taint[]): Fault | undefi
 function systemTaintFault(taint: Taint, isLasting: boolean): Fault | undefined {
   const subject = `the taint ${formatTaint(taint)}`;
   const message = `${subject} is one that only Kubernetes and its controllers may set`;
-  if (taint.key === TAINT_KEY.controlPlane || taint.key === TAINT_KEY.master) {
+  if (CONTROL_PLANE_KEYS.includes(taint.key)) {
     return { message, fix: 'describe the control plane with NodePool.fromAttributes' };
   }
   // A node may start with a taint that a controller removes, but the node lifecycle controller
