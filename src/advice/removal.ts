@@ -9,6 +9,9 @@ import { TAINT_KEY } from '../model/well-known';
 
 export const OUT_OF_SERVICE = `${TAINT_KEY.outOfService}=nodeshutdown:NoExecute`;
 
+/** The Job controller removes this as soon as the pod has ended. */
+const JOB_TRACKING = 'batch.kubernetes.io/job-tracking';
+
 export function declareOutOfService({ name }: Node, flags: ClusterFlags): Fix {
   return {
     summary: `declare ${name} out of service, which removes its pods and detaches their volumes`,
@@ -42,14 +45,18 @@ export function deleteByForce(
   };
 }
 
-/** A sentence for a pod that has finalizers. */
+/** A sentence for a pod that finalizers would keep even once it has ended. */
 export function finalizerNote(pod: ClusterPod): string[] {
-  const finalizers = finalizersOf(pod);
+  const finalizers = lastingFinalizers(pod);
   if (finalizers.length === 0) return [];
   return [
     `${pod.name} stays until its finalizers are removed: ` +
       `see whether the controller of ${list(finalizers)} runs.`,
   ];
+}
+
+export function lastingFinalizers(pod: ClusterPod): string[] {
+  return finalizersOf(pod).filter((name) => name !== JOB_TRACKING);
 }
 
 function finalizersOf({ deletion }: ClusterPod): readonly string[] {

@@ -77,6 +77,8 @@ export interface Progress {
   readonly present: number;
   /** A Job whose pod has failed or is ending, so that it may be waiting to try again. */
   readonly mayPause?: boolean;
+  /** A Job that replaces a pod only once it has ended, and has one that is ending. */
+  readonly awaitsEnding?: boolean;
   /** A StatefulSet that makes its pods in order, and has one that is not ready. */
   readonly awaitsReadiness?: boolean;
   /** A DaemonSet that is being updated, and makes each new pod beside the old one. */

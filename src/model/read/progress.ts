@@ -56,7 +56,9 @@ function readCounts(root: Field, replicas: number): Counts {
     case 'Job': {
       // After a failure, its controller waits up to six minutes before it tries again.
       const mayPause = count('failed') + count('terminating') > 0;
-      return { wanted: podsOfJob(root), present: count('active'), mayPause };
+      const replacesLate = spec.get('podReplacementPolicy').value === 'Failed';
+      const awaitsEnding = replacesLate && count('terminating') > 0;
+      return { wanted: podsOfJob(root), present: count('active'), mayPause, awaitsEnding };
     }
     case 'CronJob':
       return { wanted: 0, present: 0, lastRun: readTime(status.get('lastScheduleTime')) ?? 0 };

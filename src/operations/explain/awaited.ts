@@ -4,14 +4,18 @@ import { isOverdue, overdueNotes } from './terminating';
 import { FixRequest, waitingPods } from '../../advice/fix';
 import { deleteByForce } from '../../advice/removal';
 import { ClusterPod } from '../../model/cluster-pod';
+import { MissingPods, missingPodsOf } from '../../model/missing-pods';
 import { View } from '../../model/view';
 import { Workload } from '../../model/workload';
 
 /** Other controllers replace a pod as soon as it is deleted. */
-export function isAwaited(pod: ClusterPod, { ownership }: View): boolean {
+export function isAwaited(pod: ClusterPod, view: View): boolean {
   if (pod.owner?.kind === 'StatefulSet') return true;
-  const workload = ownership.workloadOf.get(pod);
-  return pod.terminating && workload !== undefined && isRecreating(workload);
+  const workload = pod.terminating ? view.ownership.workloadOf.get(pod) : undefined;
+  if (!workload) return false;
+  const isItsJob = ({ controller, progress }: MissingPods): boolean =>
+    progress.awaitsEnding === true && controller.name === pod.owner?.name;
+  return isRecreating(workload) || missingPodsOf(workload, view).some(isItsJob);
 }
 
 /** A Deployment that has stopped its old pods, and has yet to make a new one. */
@@ -20,6 +24,9 @@ export function isRecreating({ kind, rollout, progress }: Workload): boolean {
 }
 
 export function awaitedNote({ owner, name }: ClusterPod): string {
+  if (owner?.kind === 'Job') {
+    return 'Its podReplacementPolicy makes the Job wait until it has ended.';
+  }
   return owner?.kind === 'StatefulSet'
     ? `Its StatefulSet makes no new ${name} before this one has gone.`
     : 'Its Recreate strategy makes no new pod before every old one has gone.';

@@ -3,7 +3,12 @@ import { awaitedNote, isAwaited } from './awaited';
 import { Answer, Explanation } from './explanation';
 import { Fix, FixRequest } from '../../advice/fix';
 import { without } from '../../advice/reach';
-import { declareOutOfService, deleteByForce, finalizerNote } from '../../advice/removal';
+import {
+  declareOutOfService,
+  deleteByForce,
+  finalizerNote,
+  lastingFinalizers,
+} from '../../advice/removal';
 import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { isSilent } from '../../model/host';
 import { Inventory } from '../../model/inventory';
@@ -37,11 +42,13 @@ export function deadNodeAnswer(
     ...finalizerNote(pod),
   ];
   const pods = request.alike.flatMap(({ actual }) => actual ?? []);
-  const byForce = blocks || pod.terminating ? deleteByForce(pods, node.name, flags) : undefined;
+  const stuck = blocks || pod.terminating;
+  const canGo = stuck && pods.every((each) => lastingFinalizers(each).length === 0);
+  const ways = [declareOutOfService(node, flags), deleteByForce(pods, node.name, flags) ?? []];
   const afterwards = blocks ? replacementCaution(pods, request) : [];
   const withCaution = (fix: Fix): Fix => ({ ...fix, cautions: [...fix.cautions, ...afterwards] });
-  const fixes = byForce ? [declareOutOfService(node, flags), byForce].map(withCaution) : [];
-  return { state: 'node-down', stuck: blocks || pod.terminating, summary, notes, fixes };
+  const fixes = canGo ? ways.flat().map(withCaution) : [];
+  return { state: 'node-down', stuck, summary, notes, fixes };
 }
 
 function replacementCaution(

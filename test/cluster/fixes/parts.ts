@@ -42,12 +42,12 @@ export function replicationController(spec) {
   return object('v1', 'ReplicationController', 'app', { spec: { template } });
 }
 
-export function job(spec) {
+export function job(spec, rest = {}) {
   const template = {
     metadata: { labels: { app: 'app' } },
     spec: podSpec({ restartPolicy: 'Never', ...spec }),
   };
-  return object('batch/v1', 'Job', 'app', { spec: { template } });
+  return object('batch/v1', 'Job', 'app', { spec: { template, ...rest } });
 }
 
 export function cronJob(spec) {
