@@ -1,8 +1,8 @@
-import * as assert from 'node:assert';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { assertOnlyUnschedulable } from './support/answers';
 import { dedicatedPool, nodeObject } from './support/dump-objects';
-import { CLI, Cost, countLines, inScratch, inTurns, meanOf } from './support/measure';
+import { CLI, Cost, inScratch, inTurns, meanOf } from './support/measure';
 import { figure, fractionRow, growthRow, Row } from './support/rows';
 import { schedulerSeconds } from './support/scheduler';
 
@@ -29,11 +29,11 @@ export default function (): Promise<Row[]> {
       },
     });
     const ours = meanOf(runs);
-    assertAllRefused(ours, usual);
+    assertOnlyUnschedulable(ours.stdout, usual.pods.length);
 
     const large = writeInput(folder, USUAL * 10);
     const [tenth, whole] = await inTurns(3, usual.command, large.command);
-    assertAllRefused(whole, large);
+    assertOnlyUnschedulable(whole.stdout, large.pods.length);
     return [
       fractionRow(`${nameOf(usual)}, against kube-scheduler`, ours, { seconds }, 8),
       growthRow(nameOf(large), whole, tenth),
@@ -43,10 +43,6 @@ export default function (): Promise<Row[]> {
 
 function nameOf({ nodes, pods }: Input): string {
   return `check of ${figure(pods.length)} unschedulable pods on ${figure(nodes.length)} nodes`;
-}
-
-function assertAllRefused({ stdout }: Cost, { pods }: Input): void {
-  assert.equal(countLines(stdout, /^error unschedulable/), pods.length);
 }
 
 function writeInput(folder: string, count: number): Input {

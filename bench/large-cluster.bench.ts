@@ -1,7 +1,8 @@
 import * as assert from 'node:assert';
 import * as path from 'node:path';
+import { stuckAnswers } from './support/answers';
 import { clusterObjects, DumpSize, LARGEST, pendingCount, writeList } from './support/cluster-dump';
-import { bareParse, CLI, Cost, countLines, inScratch, inTurns } from './support/measure';
+import { bareParse, CLI, Cost, inScratch, inTurns } from './support/measure';
 import { figure, growthRow, memoryRow, ratioRow, Row } from './support/rows';
 
 const TENTH: DumpSize = { nodes: LARGEST.nodes / 10, pods: LARGEST.pods / 10 };
@@ -40,7 +41,8 @@ function measure(size: DumpSize): Promise<Costs> {
     );
     assert.ok(Number(parse.stdout) > size.nodes + size.pods);
     assert.match(audit.stdout, new RegExp(`^Audited ${size.nodes} nodes in 20 pools`, 'm'));
-    assert.equal(countLines(explain.stdout, /^ {2}fix: tolerate /), pendingCount(size));
+    const answers = stuckAnswers(explain.stdout, pendingCount(size));
+    for (const answer of answers) assert.match(answer, /^ {2}fix: tolerate /m);
     return { mb, parse, audit, explain };
   });
 }

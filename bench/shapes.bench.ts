@@ -2,7 +2,8 @@ import * as assert from 'node:assert';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { barePods, localVolumes, statefulSetPods } from './support/alike-nodes';
-import { CLI, countLines, inScratch, inTurns } from './support/measure';
+import { lastLine, stuckAnswers } from './support/answers';
+import { CLI, inScratch, inTurns } from './support/measure';
 import { figure, growthRow, memoryRow, Row } from './support/rows';
 import {
   POOL_COUNT,
@@ -81,10 +82,6 @@ async function measure(shape: Shape, folder: string): Promise<Row[]> {
   return [growthRow(name, whole, tenth), memoryRow(name, whole)];
 }
 
-function lastLine(output: string): string {
-  return output.trimEnd().split('\n').at(-1)!;
-}
-
 function assertOnlyLostVolumeFails(output: string, size: number): void {
   assert.match(output, /^error unschedulable: ReplicaSet\/prod\/lost /m);
   assert.equal(lastLine(output), `Checked ${size + 1} workloads on 1 pool: 1 error, 0 warnings.`);
@@ -98,23 +95,15 @@ function assertEachOnItsPool(output: string, size: number): void {
 }
 
 function assertEachHasItsFix(output: string, size: number): void {
-  assertAllStuck(output, size);
-  const blocks = output.split('\n\n').filter((block) => block.startsWith('unschedulable: '));
-  assert.equal(blocks.length, size);
-  for (const block of blocks) {
-    const index = Number(/\/stuck-(\d+) /.exec(block)![1]);
+  for (const answer of stuckAnswers(output, size)) {
+    const index = Number(/\/stuck-(\d+) /.exec(answer)![1]);
     const fix = selectsNoRack(index) ? /^ {2}fix: .*\brack=/m : /^ {2}(fix|or): ask for \S+ cpu/m;
-    assert.match(block, fix);
+    assert.match(answer, fix);
   }
 }
 
 function assertAllTooLarge(output: string, size: number): void {
-  assertAllStuck(output, size);
-  const explanations = countLines(output, /^unschedulable: /);
-  assert.ok(explanations > 0);
-  assert.equal(countLines(output, /^ {2}fix: ask for 16 cpu instead of 20/), explanations);
-}
-
-function assertAllStuck(output: string, size: number): void {
-  assert.equal(lastLine(output), `${size} pods Pending, ${size} stuck.`);
+  for (const answer of stuckAnswers(output, size)) {
+    assert.match(answer, /^ {2}fix: ask for 16 cpu instead of 20/m);
+  }
 }

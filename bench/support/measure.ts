@@ -113,11 +113,6 @@ export function bareParse(file: string): string[] {
   return [path.join(__dirname, 'bare-parse.js'), file];
 }
 
-/** How many lines of a command's output match. */
-export function countLines(output: string, pattern: RegExp): number {
-  return output.split('\n').filter((line) => pattern.test(line)).length;
-}
-
 /** Lends a new folder, and removes it afterwards. */
 export async function inScratch<T>(work: (folder: string) => T | Promise<T>): Promise<T> {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'placement-bench-'));

@@ -28,6 +28,13 @@ const KUBELET_LABELS = new Set<string>([
   ...[...LABEL_ALIASES.keys()].filter((key) => /\/(os|arch)$/.test(key)),
 ]);
 
+const NOT_IN_POOL: Note = {
+  rule: 'not-in-pool',
+  severity: Severity.INFO,
+  message: 'no pool knows of this change, so a node that is added or replaced will not have it',
+  fix: "if it should last, change these nodes' pools",
+};
+
 /** The parts of a change that a controller, the kubelet or a pool's provisioner will take back. */
 export function revertFindings({ change, changed, view }: PlanContext): PlanFinding[] {
   if (change.verb !== 'taint' && change.verb !== 'label') return [];
@@ -58,7 +65,7 @@ function notesOn(target: Target, pool: Pool): Note[] {
 
   // Nothing takes the change back, but it lasts only as long as the node.
   const differs = Object.values(difference).some((items) => items.length > 0);
-  return differs && isProvisioned(target.before, pool) ? [notInPoolNote(pool)] : [];
+  return differs && isProvisioned(target.before, pool) ? [NOT_IN_POOL] : [];
 }
 
 function lostTaintNote(taint: Taint, pool: Pool): Note | undefined {
@@ -106,17 +113,6 @@ function poolNote({ name }: Pool, what: string): Note {
     `the pool ${name} sets ${what}, so new nodes have it, ` +
     'and its provisioner may put it back on these';
   return reverted(message, 'change the pool, and not its nodes');
-}
-
-function notInPoolNote({ name }: Pool): Note {
-  return {
-    rule: 'not-in-pool',
-    severity: Severity.INFO,
-    message:
-      `the pool ${name} does not know of this change, ` +
-      'so a node that it adds or replaces will not have it',
-    fix: 'if it should last, change the pool',
-  };
 }
 
 function reverted(message: string, fix: string): Note {

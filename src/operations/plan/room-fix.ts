@@ -3,11 +3,12 @@ import { Consequences } from './consequences';
 import { PlanContext } from './context';
 import { describePace } from './pace';
 import { consequencesAfter } from './replan';
-import { twinOf } from './twins';
+import { Twin, twinOf } from './twins';
 import { Outcome, Pace } from './types';
 import { cheapestThatWork, Summarized } from '../../advice/proposal';
 import { COST } from '../../advice/step';
-import { groupBy, sortBy } from '../../model/collections';
+import { groupBy, sortBy, sumBy } from '../../model/collections';
+import { ONE } from '../../model/quantity';
 import { count, list, someOf } from '../../model/text';
 
 /** Each number of nodes that is tried costs a whole plan. */
@@ -30,7 +31,7 @@ export function roomFix(now: Consequences): string {
   const fullestFirst = sortBy(byNode, ([, pods]) => -pods.length).map(([name]) => name);
   const proposals = fullestFirst.slice(0, MOST_NODES_TRIED).map((_, index) => ({
     cost: COST.newNode * (index + 1),
-    tryOut: () => tryNodesLike(fullestFirst.slice(0, index + 1), context),
+    tryOut: () => tryNodesLike(fullestFirst.slice(0, index + 1), now),
   }));
   const [fix] = cheapestThatWork(proposals, 1);
   return (fix?.summary ?? 'add nodes that suit them') + orSlower(context);
@@ -50,13 +51,20 @@ export function cautionsAboutRoom(achieved: string, { landings }: Consequences):
   return [`${achieved}, but ${count(waiting.length, 'new pod')} may stay Pending`];
 }
 
-function tryNodesLike(names: readonly string[], context: PlanContext): Summarized | undefined {
+function tryNodesLike(names: readonly string[], now: Consequences): Summarized | undefined {
+  const { context, landings } = now;
   const newNodes = names.map((name) => twinOf(name, 'new', context));
+  // No plan is needed to see that more pods wait than these nodes may run.
+  if (landings.leastPending > sumBy(newNodes, podLimitOf)) return undefined;
   const { replacements } = consequencesAfter({ newNodes }, context).landings;
   if ([...replacements.values()].some(({ outcome }) => WITHOUT_ROOM.includes(outcome))) {
     return undefined;
   }
   return { summary: `first add ${count(names.length, 'node')} like ${someOf(names)}` };
+}
+
+function podLimitOf({ node }: Twin): number {
+  return Number((node.allocatable.get('pods') ?? 0n) / ONE);
 }
 
 /** The first pace at which no step fails, as a clause to follow another fix. Empty if none. */

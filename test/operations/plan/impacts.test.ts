@@ -284,7 +284,7 @@ describe('a change that something will take back', () => {
     ['taint nodes a node.kubernetes.io/disk-pressure-', 'reverted', 'controller puts back'],
     ['taint nodes a node.kubernetes.io/not-ready:NoSchedule', 'reverted', 'controller removes'],
     ['label nodes a kubernetes.io/os-', 'reverted', 'the kubelet sets'],
-    ['taint nodes a mine:NoSchedule', 'not-in-pool', 'the pool gpu does not know'],
+    ['taint nodes a mine:NoSchedule', 'not-in-pool', 'no pool knows of this change'],
   ])('%s', (args, rule, message) => {
     expect(planOn(objects, args).findings).toMatchObject([
       { rule, message: expect.stringContaining(message), subjects: ['a'] },
