@@ -1,6 +1,6 @@
 /** Drains of the node `$-a` that a budget or a quota holds up. */
 import { deployment, Incident, node, object, pod, quota, running, statefulSet } from './parts';
-import { CRASHES } from './scene';
+import { CRASHES, STOPS } from './scene';
 import { asking } from '../../support/objects';
 
 const SCALE = 'add 1 replica';
@@ -23,9 +23,9 @@ function budget(spec, healthy) {
   ];
 }
 
-function crashing(workload) {
+function labelled(labels, workload) {
   const { template } = workload.spec;
-  const metadata = { labels: { ...template.metadata.labels, ...CRASHES } };
+  const metadata = { labels: { ...template.metadata.labels, ...labels } };
   return { ...workload, spec: { ...workload.spec, template: { ...template, metadata } } };
 }
 
@@ -40,7 +40,11 @@ export const DRAIN_INCIDENTS: Incident[] = [
   {
     title: 'a percentage that rounds up to every pod of a StatefulSet',
     cause: [
-      ...onFirstNode(statefulSet({}, { replicas: 2 }), 2),
+      // If a pod went at once, the budget could take its namesake for it, and wait two minutes.
+      ...onFirstNode(
+        labelled(STOPS, statefulSet({ terminationGracePeriodSeconds: 3 }, { replicas: 2 })),
+        2,
+      ),
       ...budget({ minAvailable: '60%' }, 2),
     ],
     fixes: [SCALE, 'set minAvailable to 1'],
@@ -96,7 +100,7 @@ export const DRAIN_INCIDENTS: Incident[] = [
   },
   {
     title: 'a budget over pods that crash',
-    cause: [...onFirstNode(crashing(deployment()), 1), ...budget({ minAvailable: 1 }, 0)],
+    cause: [...onFirstNode(labelled(CRASHES, deployment()), 1), ...budget({ minAvailable: 1 }, 0)],
     fixes: ['AlwaysAllow'],
     runs: 1,
   },

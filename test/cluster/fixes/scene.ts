@@ -8,6 +8,9 @@ import { until } from '../support/wait';
 /** On a pod that the stand-in kubelet never reports ready. */
 export const CRASHES = { 'example.com/crashes': 'true' };
 
+/** On a pod that the stand-in kubelet removes once its grace period is over. */
+export const STOPS = { 'example.com/stops': 'true' };
+
 const NOT_INSTALLED = [...KARPENTER_RESOURCES, SCALED_OBJECTS];
 const KINDS = RESOURCES.filter(
   (resource) => !NOT_INSTALLED.includes(resource) && resource.kind !== 'ConfigMap',
@@ -118,9 +121,22 @@ export function startKubelets(plane) {
       const conditions = [{ type: 'Ready', status: crashes ? 'False' : 'True' }];
       await setStatus(plane, pod, { phase: 'Running', conditions });
     }
+  };
+  const stopPods = async () => {
+    const stopping = await plane.api.list(`/api/v1/pods?labelSelector=${Object.keys(STOPS)}`);
+    for (const { metadata } of stopping) {
+      const { namespace, name, deletionTimestamp } = metadata;
+      if (!deletionTimestamp || Date.now() < Date.parse(deletionTimestamp)) continue;
+      const url = `/api/v1/namespaces/${namespace}/pods/${name}`;
+      await plane.api.request('DELETE', `${url}?gracePeriodSeconds=0`);
+    }
+  };
+  const tend = async () => {
+    await startPods();
+    await stopPods();
     return !isOn;
   };
-  const ended = until('the kubelets to stop', startPods, Infinity, 250);
+  const ended = until('the kubelets to stop', tend, Infinity, 250);
   return () => {
     isOn = false;
     return ended;

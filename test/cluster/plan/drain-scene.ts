@@ -8,6 +8,8 @@ import { inParallel, until } from '../support/wait';
 const CONTROLLERS = 'deployment,replicaset,statefulset,disruption,resourcequota,nodelifecycle';
 /** The node lifecycle controller mirrors a cordon as a taint. It must not miss the kubelets. */
 const NO_KUBELETS = ['--node-monitor-grace-period=1000h', '--node-startup-grace-period=1000h'];
+/** A quota that has miscounted in a race is otherwise corrected only after five minutes. */
+const RECOUNT_QUOTAS = '--resource-quota-sync-period=5s';
 /** kubectl asks again every five seconds when a budget refuses. */
 export const SAFE_TIMEOUT = '180s';
 export const UNSAFE_TIMEOUT = '7s';
@@ -52,8 +54,32 @@ export function isWhole(world, pods) {
   return runningIn(world, pods, world.drained).every((count, i) => count >= world.before[i]);
 }
 
+/** Whether a world gets its pods back. */
+export function becomesWhole(plane, world) {
+  const probe = async () => {
+    if (isWhole(world, await plane.api.list(`/api/v1/namespaces/${world.name}/pods`))) return true;
+    if (world.quota) await endBackOff(plane, world.name);
+    return false;
+  };
+  return until('the replacements', probe, 90, 2000).catch(() => false);
+}
+
+/** A controller that a quota has refused waits ever longer to try again, unless its object changes. */
+async function endBackOff(plane, namespace) {
+  const touch = { metadata: { annotations: { at: String(Date.now()) } } };
+  for (const plural of ['replicasets', 'statefulsets']) {
+    const collection = `/apis/apps/v1/namespaces/${namespace}/${plural}`;
+    for (const { metadata } of await plane.api.list(collection)) {
+      await plane.api.request('PATCH', `${collection}/${metadata.name}`, touch);
+    }
+  }
+}
+
 export function startPlane() {
-  return ControlPlane.start({ controllers: CONTROLLERS, controllerFlags: NO_KUBELETS });
+  return ControlPlane.start({
+    controllers: CONTROLLERS,
+    controllerFlags: [...NO_KUBELETS, RECOUNT_QUOTAS],
+  });
 }
 
 /** Gives each world `before`: how many pods of each workload then run. */

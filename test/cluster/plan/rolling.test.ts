@@ -1,4 +1,5 @@
 import {
+  becomesWhole,
   CERTAIN,
   errorsOf,
   isWhole,
@@ -16,7 +17,7 @@ import { changeFrom } from '../../support/plan';
 import { sampleSize } from '../../support/sample';
 import { Tally } from '../engine/tally';
 import { startKubelets } from '../fixes/scene';
-import { inParallel, until } from '../support/wait';
+import { inParallel } from '../support/wait';
 
 const UPGRADES = sampleSize(6, 40);
 const PACES = ['--surge=1', '--max-unavailable=1', '--surge=1 --max-unavailable=1'];
@@ -42,8 +43,6 @@ async function drain(world, { nodes, commands }, timeout) {
 /** Does what a cloud would, up to the first step that does not pass. It starts that one if doomed. */
 async function upgrade(world) {
   const { steps, surge } = world.plan.rolling;
-  const isBack = async () =>
-    isWhole(world, await plane.api.list(`/api/v1/namespaces/${world.name}/pods`));
   for (const step of steps) {
     world.isDoomed =
       step.outcome === 'fails' && errorsOf(world).some((rule) => CERTAIN.includes(rule));
@@ -51,7 +50,7 @@ async function upgrade(world) {
     if (step.outcome !== 'passes') return;
 
     await drain(world, step, SAFE_TIMEOUT);
-    const isWell = world.isDrained && (await until('the pods', isBack, 60).catch(() => false));
+    const isWell = world.isDrained && (await becomesWhole(plane, world));
     world.passed.push(isWell);
     if (!isWell) return;
     for (const node of step.nodes) await plane.api.request('DELETE', `/api/v1/nodes/${node}`);

@@ -1,4 +1,5 @@
 import {
+  becomesWhole,
   CERTAIN,
   errorsOf,
   isSafe,
@@ -18,7 +19,7 @@ import { changeFrom } from '../../support/plan';
 import { sampleSize } from '../../support/sample';
 import { Tally } from '../engine/tally';
 import { startKubelets } from '../fixes/scene';
-import { inParallel, until } from '../support/wait';
+import { inParallel } from '../support/wait';
 
 const DRAINS = sampleSize(24, 100);
 
@@ -50,12 +51,7 @@ test('a drain that the plan calls safe ends with every workload whole', async ()
   const safe = worlds.filter(isSafe);
   const unsafe = worlds.filter((world) => !isSafe(world));
   await inParallel(worlds, drain, 24);
-  // A controller that a quota has refused once tries again only after a while.
-  const areSafeOnesWhole = async () => {
-    const now = await plane.api.list('/api/v1/pods');
-    return safe.every((world) => isWhole(world, now));
-  };
-  await until('the replacements', areSafeOnesWhole, 90, 1000).catch(() => undefined);
+  await inParallel(safe, (world) => becomesWhole(plane, world));
   const pods = await podsAtRest(plane);
   const wentWell = (world) => world.result.status === 0 && isWhole(world, pods);
   const report = (world) => ({
