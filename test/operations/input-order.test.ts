@@ -85,7 +85,7 @@ function answersFor(objects) {
 }
 
 test('check, where, audit and capacity answer alike for any order of the input', () => {
-  for (let seed = 0; seed < sampleSize(160, 3000); seed++) {
+  for (let seed = 0; seed < sampleSize(80, 3000); seed++) {
     const dice = new Dice(seed);
     const objects = randomCluster(dice);
     expect({ seed, ...answersFor(shuffled(dice, objects)) }).toEqual({

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { examplesIn, synthExample } from '../support/examples';
+import { copyOfExample, examplesIn, runApp } from '../support/examples';
 import { ROOT } from '../support/scratch';
 
 const EXAMPLES = examplesIn('platforms').map((example) => path.basename(example));
@@ -22,8 +22,13 @@ test('every platform has a page and an example, and the overview links to the pa
   }
 });
 
+test.each(EXAMPLES)('%s has the cdk8s.yaml of the quick start, which cdk8s-cli runs', (name) => {
+  const config = (...folder) => read('examples', ...folder, 'cdk8s.yaml');
+  expect(config('platforms', name)).toBe(config('quick-start'));
+});
+
 test.each(EXAMPLES)('%s synthesizes with no finding, to the output that its page shows', (name) => {
-  const { status, stderr, manifests, poolFiles } = synthExample(`platforms/${name}`);
+  const { status, stderr, manifests, poolFiles } = runApp(copyOfExample(`platforms/${name}`));
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   const files = Object.entries<string>({ ...manifests, ...poolFiles });
   for (const [file, text] of files) expect(text).toMatchSnapshot(file);

@@ -28,13 +28,22 @@ export function filesIn(folder) {
 
 /** Runs the real `cdk8s synth` in a folder. */
 export function cdk8sSynth(folder, ...args) {
+  return synthWith(folder, 'cdk8s', ['synth', '--no-check-upgrade', ...args]);
+}
+
+/** Runs only the app, which takes half as long as through cdk8s-cli and npx. */
+export function runApp(folder) {
+  return synthWith(folder, process.execPath, ['--require', 'tsx/cjs', 'main.ts']);
+}
+
+function synthWith(folder, program, args) {
   const bin = path.join(ROOT, 'node_modules', '.bin');
   const env = { ...process.env, PATH: `${bin}${path.delimiter}${process.env.PATH}` };
-  const { status, stdout, stderr } = spawnSync(
-    path.join(bin, 'cdk8s'),
-    ['synth', '--no-check-upgrade', ...args],
-    { cwd: folder, env, encoding: 'utf8' },
-  );
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd: folder,
+    env,
+    encoding: 'utf8',
+  });
   return {
     folder,
     status,
@@ -45,11 +54,12 @@ export function cdk8sSynth(folder, ...args) {
   };
 }
 
-/**
- * Synthesizes a copy of an example. It stays inside the repository, where `cdk8s-placement`
- * resolves to `lib`.
- */
-export function synthExample(name, edit = (source) => source) {
+export function synthExample(name, edit = undefined) {
+  return cdk8sSynth(copyOfExample(name, edit));
+}
+
+/** It stays inside the repository, where `cdk8s-placement` resolves to `lib`. */
+export function copyOfExample(name, edit = (source) => source) {
   const folder = scratch(path.join(ROOT, '.scratch'));
   fs.cpSync(path.join(ROOT, 'examples', name), folder, {
     recursive: true,
@@ -57,5 +67,5 @@ export function synthExample(name, edit = (source) => source) {
   });
   const main = path.join(folder, 'main.ts');
   fs.writeFileSync(main, edit(fs.readFileSync(main, 'utf8')));
-  return cdk8sSynth(folder);
+  return folder;
 }
