@@ -45,22 +45,21 @@ function configOf(pool: Pool, configs: readonly Pool[], key: string): Pool | und
 
 /** A description of a pool that is made elsewhere need not say that Karpenter makes it. */
 function isMadeBy(pool: Pool, nodePool: Pool): boolean {
-  if (isKarpenterPool(pool)) return true;
-  const { selector, labels } = pool.declared!;
-  const isSelected = Object.entries(selector).every(
-    ([key, value]) => nodePool.declared!.labels[key] === value,
-  );
-  return isSelected && labels[MANAGED_GROUP_LABEL] === undefined;
+  return isKarpenterPool(pool) || selectsNodesOf(pool, nodePool, []);
 }
 
-/** `import` describes a NodePool whose nodes differ as several pools, of which one has its name. */
-function isPartOf({ declared }: Pool, nodePool: Pool): boolean {
-  const { selector, labels } = declared!;
-  const leftOpen: string[] = [LABEL.arch, LABEL.os, LABEL.hostname];
-  const maySelect = Object.entries(selector).every(
-    ([key, value]) => leftOpen.includes(key) || nodePool.declared!.labels[key] === value,
+/** `import` splits a NodePool that no provisioner writes, and gives one of the parts its name. */
+function isPartOf(pool: Pool, nodePool: Pool): boolean {
+  return selectsNodesOf(pool, nodePool, [LABEL.arch, LABEL.os, LABEL.hostname]);
+}
+
+/** @param varyingKeys labels that the NodePool need not state, as its nodes differ in them */
+function selectsNodesOf(pool: Pool, nodePool: Pool, varyingKeys: readonly string[]): boolean {
+  const { selector, labels } = pool.declared!;
+  if (labels[MANAGED_GROUP_LABEL] !== undefined) return false;
+  return Object.entries(selector).every(
+    ([key, value]) => varyingKeys.includes(key) || nodePool.declared!.labels[key] === value,
   );
-  return maySelect && labels[MANAGED_GROUP_LABEL] === undefined;
 }
 
 function byNodePool(pool: Pool, nodePool: Pool): Pool {

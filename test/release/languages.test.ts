@@ -1,21 +1,17 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { run } from './npm';
+import { CLEAN_ENV, run } from './npm';
 import { filesIn } from '../support/examples';
 import { ROOT, scratch } from '../support/scratch';
 import { tool } from '../support/tools';
 
 const out = scratch();
-beforeAll(() =>
-  run(ROOT, 'jsii-pacmak', [
-    '--code-only',
-    '--no-npmignore',
-    '--targets',
-    'python,go,java,dotnet',
-    '--outdir',
-    out,
-  ]),
-);
+beforeAll(() => {
+  const flags = ['--code-only', '--no-npmignore', '--targets', 'python,go,java,dotnet'];
+  // It runs `npm pack`, whose `prepare` would compile again, and take lib from under other tests.
+  const env = { ...CLEAN_ENV, npm_config_ignore_scripts: 'true' };
+  run(ROOT, 'jsii-pacmak', [...flags, '--outdir', out], env);
+});
 
 test.each([
   ['python', '.py', 'class DedicatedNodePool('],
