@@ -20,7 +20,7 @@ const cwd = folderWith({
 const run = (line) => cli([...line.split(' '), '-f', 'deploy'], { cwd });
 const json = (line) => JSON.parse(run(`${line} -o json`).stdout);
 
-test.each(['check', 'where', 'explain', 'audit', 'plan cordon a', 'capacity'])(
+test.each(['check', 'where', 'explain', 'audit', 'plan cordon a', 'capacity', 'import'])(
   '%s takes flags before it, and its YAML is its JSON',
   (command) => {
     const flags = '-n shop -A=true -R --live=false --request-timeout 5s -oyaml';
@@ -32,6 +32,13 @@ test.each(['check', 'where', 'explain', 'audit', 'plan cordon a', 'capacity'])(
 
 test('import takes the flags that mean nothing for nodes', () => {
   expect(run('-n shop -A=true -R import')).toEqual({ ...run('import'), status: 0 });
+});
+
+test('import gives its pools as data', () => {
+  expect(json('import').pools).toMatchObject([
+    { name: 'batch', selector: { 'eks.amazonaws.com/nodegroup': 'batch' }, taints: [] },
+    { name: 'general', allocatable: { cpu: '8' }, remarks: ['1 node: a.'] },
+  ]);
 });
 
 test.each([
