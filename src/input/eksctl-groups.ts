@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { errorAt, formatSource } from './found';
-import { Pool, poolOf } from '../model/pool';
+import { declaredValues, Pool, poolOf } from '../model/pool';
 import { Source } from '../model/problem';
 import { EksctlConfig } from '../model/read/eksctl';
 import { CheckSettings, DEFAULT_SETTINGS } from '../model/settings';
 import { quote } from '../model/text';
+import { LABEL } from '../model/well-known';
 
 /** The node groups of one cluster, from any number of eksctl configs. */
 export class EksctlGroups {
@@ -35,7 +36,9 @@ export class EksctlGroups {
     for (const declared of pools) {
       const earlier = this.pools.find(({ name }) => name === declared.name);
       if (!earlier) {
-        this.pools.push({ ...poolOf(declared), source });
+        // Machines that a selector or a launch template chooses may have GPUs.
+        const anyResource = declaredValues(declared, LABEL.instanceType) === undefined;
+        this.pools.push({ ...poolOf(declared, anyResource), source });
       } else if (!isDeepStrictEqual(earlier.declared, declared)) {
         const other = formatSource(earlier.source!);
         throw errorAt(source, {

@@ -1,9 +1,11 @@
 import { Size } from 'cdk8s';
 import { NodePool, Provisioner, Taint } from '../../src';
+import { checkView } from '../../src/cli/check-view';
 import { formatTaint } from '../../src/model/taint';
 import { newApp } from '../support/app';
 import { Dice } from '../support/dice';
 import { refusalOf, viewOf } from '../support/input';
+import { workloadObject } from '../support/objects';
 
 const config = (rest, name = 'prod') => ({
   apiVersion: 'eksctl.io/v1alpha5',
@@ -45,6 +47,46 @@ test.each([
 ])('a self-managed group with %j has a node-lifecycle of %j', (rest, values) => {
   const [{ requirements }] = poolsIn({ in: config({ nodeGroups: [{ name: 'a', ...rest }] }) });
   expect(requirements.find(({ key }) => key === 'node-lifecycle')?.values).toEqual(values);
+});
+
+const [A, B] = ['eu-west-1a', 'eu-west-1b'];
+const SUBNETS = { vpc: { subnets: { private: { [A]: {}, two: { az: B } }, public: { x: {} } } } };
+
+test.each([
+  [{ availabilityZones: [A, B] }, {}, [A, B]],
+  [{ availabilityZones: [A, B] }, { availabilityZones: [B] }, [B]],
+  [{ availabilityZones: [A, B] }, { subnets: ['subnet-1'] }, undefined],
+  [{ availabilityZones: [A, B] }, { localZones: ['eu-west-1-dub-1a'] }, undefined],
+  [SUBNETS, { privateNetworking: true }, [A, B]],
+  [SUBNETS, { privateNetworking: true, subnets: ['two'] }, [B]],
+  [SUBNETS, {}, undefined],
+])('in a cluster with %j, a group with %j has the zones %j', (ofCluster, ofGroup, zones) => {
+  const cluster = config({ ...ofCluster, managedNodeGroups: [{ name: 'a', ...ofGroup }] });
+  const [{ requirements }] = poolsIn({ cluster });
+  expect(requirements.find(({ key }) => key.endsWith('/zone'))?.values).toEqual(zones);
+});
+
+const asking = (resources) => ({ containers: [{ name: 'app', resources }] });
+const GPU = asking({ limits: { 'nvidia.com/gpu': 1 } });
+const THREE_CPUS = asking({ requests: { cpu: 3 } });
+const RESERVING = {
+  kubeletExtraConfig: { kubeReserved: { cpu: '1' }, systemReserved: { cpu: '1' } },
+};
+
+test.each([
+  [{ instanceSelector: { gpus: 1 } }, GPU, []],
+  [{ instanceType: 'm5.xlarge' }, GPU, ['unschedulable']],
+  [{ instanceType: 'm5.xlarge' }, THREE_CPUS, []],
+  [{ instanceType: 'm5.xlarge', ...RESERVING }, THREE_CPUS, ['unschedulable']],
+  [
+    { instanceSelector: { cpuArchitecture: 'arm64' } },
+    { nodeSelector: { 'kubernetes.io/arch': 'amd64' } },
+    ['unschedulable'],
+  ],
+])('on a group with %j, a pod with %j gets %j', (group, pod, rules) => {
+  const cluster = config({ nodeGroups: [{ name: 'a', ...group }] });
+  const { findings } = checkView(viewOf({ cluster, app: workloadObject('Deployment', 'w', pod) }));
+  expect(findings.map(({ rule }) => rule)).toEqual(rules);
 });
 
 test('what we write reads back as the pools that were declared', () => {

@@ -1,5 +1,7 @@
+import { readZones } from './eksctl-zones';
 import { Field } from './field';
 import { readTaint } from './node';
+import { readKubeletSettings } from './node-class';
 import { apiGroup } from './pod-templates';
 import { isJson, Json } from '../json';
 import { DeclaredPool } from '../pool';
@@ -47,8 +49,8 @@ export function isEksctlConfig(object: Json): boolean {
 export function readEksctlConfig(root: Field): EksctlConfig {
   checkSpelling(root, GROUP_LISTS);
   const cluster = readRequiredName(root.get('metadata'));
-  const managed = root.get('managedNodeGroups').list((group) => readGroup(group, cluster, true));
-  const selfManaged = root.get('nodeGroups').list((group) => readGroup(group, cluster, false));
+  const managed = root.get('managedNodeGroups').list((group) => readGroup(group, root, true));
+  const selfManaged = root.get('nodeGroups').list((group) => readGroup(group, root, false));
   return {
     cluster,
     pools: [...managed, ...selfManaged],
@@ -59,12 +61,13 @@ export function readEksctlConfig(root: Field): EksctlConfig {
   };
 }
 
-function readGroup(group: Field, cluster: string, isManaged: boolean): DeclaredPool {
+function readGroup(group: Field, root: Field, isManaged: boolean): DeclaredPool {
   checkSpelling(group, GROUP_FIELDS);
   const name = readRequiredName(group);
   const taints = readTaints(group.get('taints'));
   const isWindows = /^windows/i.test(group.get('amiFamily').string() ?? '');
   const diskGiB = group.get('volumeSize').count();
+  const kubelet = group.get('kubeletExtraConfig');
   const absentKeys = [KARPENTER_POOL_LABEL, ...(isManaged ? [] : [MANAGED_GROUP_LABEL])];
   return {
     name,
@@ -72,13 +75,14 @@ function readGroup(group: Field, cluster: string, isManaged: boolean): DeclaredP
     selector: { [isManaged ? MANAGED_GROUP_LABEL : EKSCTL_GROUP_LABEL]: name },
     labels: {
       [LABEL.os]: isWindows ? 'windows' : 'linux',
-      'alpha.eksctl.io/cluster-name': cluster,
+      'alpha.eksctl.io/cluster-name': root.at(['metadata', 'name']).string() ?? '',
       [EKSCTL_GROUP_LABEL]: name,
       ...(isManaged && managedLabels(group, name)),
       ...Object.fromEntries(readTexts(group.get('labels'))),
     },
     requirements: [
-      ...oneOf(LABEL.zone, group.get('availabilityZones').strings()),
+      ...oneOf(LABEL.zone, readZones(group, root)),
+      ...oneOf(LABEL.arch, selectedArchitectures(group.get('instanceSelector'))),
       ...oneOf(LABEL.instanceType, readInstanceTypes(group)),
       ...oneOf('node-lifecycle', isManaged ? [] : lifecyclesOf(group)),
       ...absentKeys.map((key): Requirement => ({ key, operator: 'DoesNotExist' })),
@@ -89,6 +93,7 @@ function readGroup(group: Field, cluster: string, isManaged: boolean): DeclaredP
     ...readSize(group),
     maxPods: group.get('maxPodsPerNode').count() || undefined,
     diskSize: diskGiB ? `${diskGiB}Gi` : undefined,
+    kubelet: kubelet.isSet ? readKubeletSettings(kubelet) : undefined,
     platform: 'eks',
     unsupported: [],
     acknowledgements: [],
@@ -123,6 +128,12 @@ function readInstanceTypes(group: Field): readonly string[] {
   const isChosenElsewhere =
     group.get('instanceSelector').keys().length > 0 || group.get('launchTemplate').isSet;
   return isChosenElsewhere ? [] : [DEFAULT_INSTANCE_TYPE];
+}
+
+/** None unless a selector chooses the machines, and names their architecture. */
+function selectedArchitectures(selector: Field): string[] {
+  const named = selector.get('cpuArchitecture').string();
+  return named ? [named === 'x86_64' ? 'amd64' : named] : [];
 }
 
 /** eksctl fills in a missing bound from the desired size. */

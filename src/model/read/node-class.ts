@@ -40,6 +40,13 @@ function readEc2Settings(spec: Field): NodeClassSettings {
     diskGiB: readEc2Disk(spec.get('blockDeviceMappings').items(), os),
     usesLocalDisks: spec.get('instanceStorePolicy').string() === 'RAID0',
     maxPods: isDefault ? 'default' : maxPods.integer(),
+    ...readKubeletSettings(kubelet),
+  };
+}
+
+/** What a kubelet's configuration keeps from pods. */
+export function readKubeletSettings(kubelet: Field): NodeClassSettings {
+  return {
     podsPerCore: kubelet.get('podsPerCore').integer(),
     kubeReserved: kubelet.get('kubeReserved').resources(),
     systemReserved: kubelet.get('systemReserved').resources(),
