@@ -57,8 +57,12 @@ const ALIASES = new Map([
   ['failure-domain.beta.kubernetes.io/region', LABEL.region],
 ]);
 
-/** The zone labels of the disk drivers, which Karpenter reads as the zone. */
+/** The zone labels of the disk drivers, which repeat a node's zone. Karpenter reads them as that. */
 const ZONE_ALIASES: Partial<Record<PlatformName, readonly string[]>> = {
+  eks: ['topology.ebs.csi.aws.com/zone'],
+  aks: ['topology.disk.csi.azure.com/zone'],
+  gke: ['topology.gke.io/zone'],
+  ack: ['topology.diskplugin.csi.alibabacloud.com/zone'],
   'eks-karpenter': ['topology.ebs.csi.aws.com/zone'],
   'eks-auto-mode': ['topology.ebs.csi.aws.com/zone', 'topology.ebs.csi.eks.amazonaws.com/zone'],
   'aks-karpenter': ['topology.disk.csi.azure.com/zone'],

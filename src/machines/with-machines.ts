@@ -30,7 +30,7 @@ export function withMachines(pool: Pool, inventory: Inventory): Pool {
   const isChosen = isKarpenter(platform) && !object?.isStatic;
   const fatal = problems.find(({ definite }) => definite);
 
-  const aliases = isKarpenter(platform) ? aliasesOf(platform) : undefined;
+  const aliases = cloudOf(platform) ? aliasesOf(platform) : undefined;
   const whole = withPlatformLabels(withOs(declared, choice), platform);
   const plain = openHostOf(whole, pool.shapes[0].open!.anyResource, aliases);
   const source = (): MachineSource =>

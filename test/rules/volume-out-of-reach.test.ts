@@ -1,10 +1,10 @@
 import { checkView } from '../../src/cli/check-view';
-import { viewOf } from '../support/input';
+import { declared, poolsFile, viewOf } from '../support/input';
 import { nodeObject, workloadObject } from '../support/objects';
 
 const ZONE = 'topology.kubernetes.io/zone';
 
-const bound = (ordinal, zone) => [
+const bound = (ordinal, zone, key = ZONE) => [
   {
     apiVersion: 'v1',
     kind: 'PersistentVolumeClaim',
@@ -18,9 +18,7 @@ const bound = (ordinal, zone) => [
     spec: {
       nodeAffinity: {
         required: {
-          nodeSelectorTerms: [
-            { matchExpressions: [{ key: ZONE, operator: 'In', values: [zone] }] },
-          ],
+          nodeSelectorTerms: [{ matchExpressions: [{ key, operator: 'In', values: [zone] }] }],
         },
       },
     },
@@ -61,4 +59,20 @@ test('the claim of an ordinal that is not run does not count', () => {
 test('an ordinal with no claim yet stays unknown, and hides no error of the others', () => {
   expect(check(['a', 'b'], { replicas: 3 })).toMatchObject({ findings: [], unjudged: [{}] });
   expect(check(['a'], { replicas: 3 }).findings).toMatchObject([{ rule: 'volume-out-of-reach' }]);
+});
+
+test.each([
+  ['eks.amazonaws.com/nodegroup', 'topology.ebs.csi.aws.com/zone'],
+  ['cloud.google.com/gke-nodepool', 'topology.gke.io/zone'],
+  ['kubernetes.azure.com/agentpool', 'topology.disk.csi.azure.com/zone'],
+])('on a pool with %s and no node yet, %s is read as the zone', (poolLabel, key) => {
+  const volumeClaimTemplates = [{ metadata: { name: 'data' } }];
+  const pg = workloadObject('StatefulSet', 'pg', {}, { replicas: 1, volumeClaimTemplates });
+  const checkIn = (zone) => {
+    const requirements = [{ key: ZONE, operator: 'In', values: [zone] }];
+    const pool = declared('next', { labels: { [poolLabel]: 'next' }, requirements, taints: [] });
+    return checkView(viewOf({ pools: poolsFile([pool]), in: [pg, ...bound(0, 'a', key)] }));
+  };
+  expect(checkIn('a')).toMatchObject({ findings: [], unjudged: [] });
+  expect(checkIn('b').findings).toMatchObject([{ severity: 'error' }]);
 });
