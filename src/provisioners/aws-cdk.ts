@@ -116,10 +116,12 @@ function subnetsIn({ stack, vpc }: IEksCluster, options: Json, zone: string): Js
 function* zoneFaults(cluster: IEksCluster, options: Json, pool: PoolSpec): Iterable<Fault> {
   for (const zone of pool.zones) {
     if (subnetsIn(cluster, options, zone).length > 0) continue;
-    const name = isToken(zone) ? 'a zone that is a token' : zone;
+    const [name, otherwise] = isToken(zone)
+      ? ['a zone that is a token', 'leave them out and set nodegroupOptions.subnets']
+      : [zone, 'give the stack an account and a region'];
     yield {
       message: `a node group's subnets decide its zones, but none is known to be in ${name}`,
-      fix: "take zones from the VPC's availabilityZones, or give the stack an account and a region",
+      fix: `take zones from the VPC's availabilityZones, or ${otherwise}`,
     };
   }
 }

@@ -12,7 +12,7 @@ import {
 } from '../../src';
 import { Field } from '../../src/model/read/field';
 import { readPoolsFile } from '../../src/model/read/pools-file';
-import { findingsOf, newApp, raw, selecting, specOf } from '../support/app';
+import { findingsOf, newApp, raw, selecting, specOf, stderrOf } from '../support/app';
 
 // As the AWS CDK spells them. The test on the real library holds us to that.
 const TEXT = '${Token[TOKEN.12]}';
@@ -243,4 +243,14 @@ describe('a token in a manifest', () => {
     raw(chart, 'Deployment', 'api', { containers, terminationGracePeriodSeconds: NUMBER });
     expect(cluster.check()).toMatchObject({ findings: [], unjudged: [] });
   });
+});
+
+test.each([
+  [{ nodeSelector: { [ZONE]: TEXT } }, true],
+  [{}, false],
+])('beside a pool with a token, synth tells of a pod with %j: %s', (spec, tells) => {
+  const { chart, cluster } = newApp();
+  new NodePool(chart, 'general', { cluster, zones: [TEXT] });
+  raw(chart, 'Deployment', 'api', spec);
+  expect(stderrOf(() => chart.toJson()).includes('not fully judged')).toBe(tells);
 });

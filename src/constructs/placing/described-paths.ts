@@ -5,7 +5,7 @@
 import { FieldPath, formatPath, isJson, Json, valueAt } from '../../model/json';
 import { Fault } from '../../model/problem';
 import { locate, OperatorSite } from '../../model/read/operators/sites';
-import { chartValuesPath } from '../../model/read/operators/unreached';
+import { chartValuesPath, toolBesideHelm } from '../../model/read/operators/unreached';
 import { children, startsWith } from '../../model/read/path-pattern';
 import { isTypo } from '../../model/spelling';
 import { quote } from '../../model/text';
@@ -61,7 +61,15 @@ function valuesFault(object: Json, path: FieldPath): Fault | undefined {
   const values = chartValuesPath(object);
   // An Application may have several sources, each with values of its own.
   const ofSource = values?.map((step, index) => (typeof step === 'number' ? path[index] : step));
-  if (!values || startsWith(path, ofSource!)) return undefined;
+  if (!values) return undefined;
+  const tool = toolBesideHelm(object, ofSource!);
+  if (tool) {
+    return {
+      message: `addPodFields(): it has ${formatPath(tool)}, so it takes no Helm values`,
+      fix: 'remove the call, and place the workloads where they are defined',
+    };
+  }
+  if (startsWith(path, ofSource!)) return undefined;
   return {
     message: `addPodFields(): ${formatPath(path)} is outside the values that its chart gets`,
     fix: `begin the path with ${values.join('.')}`,

@@ -2,18 +2,27 @@ import { ApiObject } from 'cdk8s';
 import { Target } from './targets';
 import { Json, valueAt } from '../../model/json';
 import { BROKER_TEMPLATE, KAFKA } from '../../model/read/operators/kinds/strimzi';
-import { isOperatorSite } from '../../model/read/operators/sites';
+import { isOperatorSite, PodSite } from '../../model/read/operators/sites';
 import { listItems, typeOf } from '../../model/read/pod-templates';
+import { Kinship } from '../../model/workload';
 import { governingCluster } from '../records';
 import { objectsIn } from '../synth/hooks';
 
 /** Each placed document, as it was before. */
 export const UNPLACED = new WeakMap<Json, Json>();
 
+export function kinshipOf(site: PodSite): Kinship | undefined {
+  return isOperatorSite(site) ? site.row.kinship?.(site.component) : undefined;
+}
+
+export function namespaceOf(item: Json): string {
+  return item.metadata?.namespace ?? 'default';
+}
+
 /** The name of the Kafka from which a node pool takes its pod template. */
 export function lenderOf({ template }: Target): string | undefined {
-  const kinship = isOperatorSite(template) && template.row.kinship?.(template.component);
-  return kinship && kinship.role === 'borrows' ? kinship.lender : undefined;
+  const kinship = kinshipOf(template);
+  return kinship?.role === 'borrows' ? kinship.lender : undefined;
 }
 
 /**
@@ -24,7 +33,6 @@ export function lenderOf({ template }: Target): string | undefined {
 export function lentTemplate(object: ApiObject, document: Json, target: Target): Json | undefined {
   const lender = lenderOf(target);
   if (lender === undefined) return undefined;
-  const namespaceOf = (item: Json): string => item.metadata?.namespace ?? 'default';
   const isLender = (item: Json): boolean =>
     typeOf(item) === KAFKA &&
     item.metadata?.name === lender &&

@@ -1,9 +1,10 @@
 import { IConstruct } from 'constructs';
 import { confinedAgents } from './confined-agents';
 import { constructsIn, Manifests } from './hooks';
+import { droppedKafkaTemplates, kafkaPoolsLeftBehind } from './kafka-pools';
 import { subjectOf } from './subject';
 import { engineRule } from './team-rules';
-import { droppedKafkaTemplates, unplacedResources } from './unplaced';
+import { unplacedResources } from './unplaced';
 import { untaintedPools } from './untainted-pools';
 import { Fault, refuse } from '../../model/problem';
 import { didYouMean } from '../../model/spelling';
@@ -27,6 +28,7 @@ export function checkCluster(cluster: ClusterRecord, manifests: Manifests): Chec
     ),
     treeFindings: [
       ...unplacedResources(cluster, manifests),
+      ...kafkaPoolsLeftBehind(cluster, manifests),
       ...droppedKafkaTemplates(cluster, manifests),
       ...confinedAgents(cluster, manifests),
       ...untaintedPools(cluster),

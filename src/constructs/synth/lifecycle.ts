@@ -34,7 +34,7 @@ function verify(app: IConstruct, manifests: Manifests): Verified {
     const report = checkCluster(cluster, manifests);
     const hasError = has(report, Severity.ERROR);
     if (hasError) hasFailed = true;
-    if (hasError || has(report, Severity.WARNING)) {
+    if (hasError || has(report, Severity.WARNING) || restsOnToken(report, cluster)) {
       const heading = clusters.length > 1 ? `In the cluster ${cluster.name}:\n\n` : '';
       sections.push(heading + formatCheckReport(report));
     }
@@ -76,4 +76,10 @@ function holdsItsSource({ imported, poolsOutdir }: ClusterRecord): boolean {
 
 function has({ findings }: CheckReport, severity: Severity): boolean {
   return findings.some((finding) => finding.severity === severity);
+}
+
+/** No later check sees such a workload, as the command line cannot read a token. */
+function restsOnToken({ unjudged }: CheckReport, { pools }: ClusterRecord): boolean {
+  const isPool = (name: string): boolean => pools.some(({ declared }) => declared.path === name);
+  return unjudged.some((entry) => entry.codes?.includes('token') && !isPool(entry.path));
 }

@@ -9,12 +9,11 @@ import { listItems } from '../../model/read/pod-templates';
 import { Severity } from '../../model/settings';
 import { quote } from '../../model/text';
 import { Finding } from '../../rules/finding';
-import { KAFKA_TEMPLATE_DROPPED, UNPLACED_CUSTOM_RESOURCE } from '../../rules/ids';
-import { lenderOf, lentTemplate, UNPLACED } from '../placing/kafka-template';
-import { acknowledgementsOver, directivesOver, targetsOf } from '../placing/targets';
+import { UNPLACED_CUSTOM_RESOURCE } from '../../rules/ids';
+import { acknowledgementsOver, directivesOver } from '../placing/targets';
 import { ClusterRecord, governingCluster, pathOf } from '../records';
 
-type Scoped = [Finding, Acknowledgement[]];
+export type Scoped = [Finding, Acknowledgement[]];
 
 /** The custom resources of an app that may run a pod which no placement can reach. */
 export function unreachedResources(manifests: Manifests): [ApiObject, Unreached][] {
@@ -37,7 +36,7 @@ export function unplacedResources(cluster: ClusterRecord, manifests: Manifests):
     );
 }
 
-function isPlaced(object: ApiObject): boolean {
+export function isPlaced(object: ApiObject): boolean {
   return directivesOver(object).some(({ directive }) => directive.kind === 'place');
 }
 
@@ -54,6 +53,8 @@ function describeUnplaced(sign: Unreached): string {
       return `the pods that its ${field} seems to be for were not placed`;
     case 'schema':
       return `its CRD's ${field} was not reached, so the pods that it may run were not placed`;
+    case 'no-affinity':
+      return `its CRD takes no node affinity beside ${field}, so its pods cannot be held to a pool`;
     case 'values':
       return 'its pods exist only once it is rendered, and were not placed';
     case 'elsewhere':
@@ -67,6 +68,9 @@ export function callToReach(sign: Unreached): string {
     return `call Placement.of(scope).addPodTemplatePath(${quote(pathPattern(sign.field))})`;
   }
   const call = `call Placement.of(object).addPodFields(${podFieldsFor(sign)})`;
+  if (sign.kind === 'no-affinity') {
+    return `write its tolerations and nodeSelector yourself, exclude() it, and for the check ${call}`;
+  }
   if (sign.kind === 'resources') {
     return `${call} with the path at which its operator takes tolerations`;
   }
@@ -75,32 +79,11 @@ export function callToReach(sign: Unreached): string {
     : call;
 }
 
-/** Strimzi node pools that got a pod template, with no Kafka in the app to copy it from. */
-export function droppedKafkaTemplates(cluster: ClusterRecord, manifests: Manifests): Scoped[] {
-  const found: Scoped[] = [];
-  for (const [object, json] of manifests) {
-    const unplaced = UNPLACED.get(json);
-    if (!unplaced || governingCluster(object) !== cluster) continue;
-    const borrowers = targetsOf(object, unplaced).filter(
-      (target) => lenderOf(target) !== undefined,
-    );
-    if (borrowers.length === 0) continue;
-    const stillBorrowing = targetsOf(object, json).filter(
-      (target) => lenderOf(target) !== undefined,
-    );
-    if (stillBorrowing.length === borrowers.length) continue;
-    if (borrowers.every((target) => lentTemplate(object, unplaced, target))) continue;
-    found.push(
-      warning(object, KAFKA_TEMPLATE_DROPPED, {
-        message: 'got a template.pod, so it inherits none from its Kafka, which is not in this app',
-        fix: "copy the Kafka's spec.kafka.template.pod to its spec.template.pod, or write {} there",
-      }),
-    );
-  }
-  return found;
-}
-
-function warning(object: ApiObject, rule: string, text: Pick<Finding, 'message' | 'fix'>): Scoped {
+export function warning(
+  object: ApiObject,
+  rule: string,
+  text: Pick<Finding, 'message' | 'fix'>,
+): Scoped {
   const finding = { rule, severity: Severity.WARNING, path: pathOf(object), ...text };
   return [finding, acknowledgementsOver(object)];
 }

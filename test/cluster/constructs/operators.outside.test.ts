@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import { load } from 'js-yaml';
 import { objectsOf } from './nodes-from-config';
 import { checkView } from '../../../src/cli/check-view';
-import { schemaField } from '../../../src/model/read/operators/unreached';
+import { schemaMappings } from '../../../src/model/read/operators/crd-schema';
 import { synthExample } from '../../support/examples';
 import { declared, poolsFile, viewOf } from '../../support/input';
 import {
@@ -142,7 +142,8 @@ describe('the check of the files', () => {
 test.each(['Prometheus', 'CnpgCluster', 'Kafka', 'PipelineRun'])(
   'the CRD of a %s would give it away under another name',
   (name) => {
-    const [, { field }] = schemaField(edited(crdOf(name), { 'spec.names.kind': 'Other' }));
-    expect(['tolerations', 'affinity']).toContain(field.at(-1));
+    const [, [first]] = schemaMappings(edited(crdOf(name), { 'spec.names.kind': 'Other' }));
+    expect(['tolerations', 'affinity']).toContain(first.key);
+    expect(first.nodeAffinity).toEqual(['affinity', 'nodeAffinity']);
   },
 );

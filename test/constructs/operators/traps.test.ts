@@ -161,6 +161,27 @@ describe("Strimzi's node pools", () => {
     expect(findingsOf(cluster)).toEqual(['replicas-do-not-fit shop/brokers on data']);
   });
 
+  test.each([
+    ['nothing', () => undefined, 1],
+    ['place()', (brokers, data) => data.place(brokers), 0],
+    ['exclude()', (brokers) => Placement.of(brokers).exclude(), 0],
+  ])('a pool with its own template, and %s, is not left behind in silence', (_, call, warnings) => {
+    const { cluster, data, add } = operatorApp();
+    const brokers = add(example('KafkaNodePool', { 'spec.template.pod': {} }), 'brokers');
+    data.place(add(kafka()));
+    call(brokers, data);
+    const { findings } = cluster.check();
+    expect(findings.filter(({ rule }) => rule === 'unplaced-custom-resource')).toHaveLength(
+      warnings,
+    );
+  });
+
+  test('a pool that gets a template without its Kafka in the app is a warning', () => {
+    const { cluster, data, add } = operatorApp();
+    data.place(add(example('KafkaNodePool'), 'brokers'));
+    expect(cluster.check().findings).toMatchObject([{ rule: 'kafka-template-dropped' }]);
+  });
+
   test('without its Kafka, a refusal is only a warning', () => {
     const { cluster, add } = operatorApp();
     add(example('KafkaNodePool'));

@@ -15,24 +15,21 @@ const cache = (spec) => ({
 const ofKind = (group, kind, spec) => ({ ...cache(spec), apiVersion: `${group}/v1`, kind });
 const SIZED = cache({ server: { resources: { requests: { cpu: 1 } } } });
 const object = (properties) => ({ type: 'object', properties });
-const CRD = {
+const TOLERATIONS = { tolerations: { type: 'array' } };
+const AFFINITY = object({ nodeAffinity: { type: 'object' } });
+const POD = object({ ...TOLERATIONS, affinity: AFFINITY });
+const crdWith = (properties) => ({
   apiVersion: 'apiextensions.k8s.io/v1',
   kind: 'CustomResourceDefinition',
   metadata: { name: 'caches.example.com' },
   spec: {
     group: 'example.com',
     names: { kind: 'Cache' },
-    versions: [
-      {
-        schema: {
-          openAPIV3Schema: object({
-            spec: object({ pod: object({ tolerations: { type: 'array' } }) }),
-          }),
-        },
-      },
-    ],
+    versions: [{ schema: { openAPIV3Schema: object({ spec: object(properties) }) } }],
   },
-};
+});
+const CRD = crdWith({ pod: POD });
+const KUSTOMIZED = ofKind('argoproj.io', 'Application', { source: { kustomize: {} } });
 
 function checkFiles(...items) {
   const list = { apiVersion: 'v1', kind: 'List', items };
@@ -59,6 +56,8 @@ describe('what cannot be reached is never passed over', () => {
     ['a HelmChart', [ofKind('helm.cattle.io', 'HelmChart', {})], 'spec.valuesContent'],
     ['a HelmRelease', [example('HelmRelease')], '{ path: "spec.values" }'],
     ['an Application', [example('Application')], 'spec.source.helm.valuesObject'],
+    ['an Application with no chart', [KUSTOMIZED], 'check what it builds'],
+    ['a CRD with no affinity', [cache({}), crdWith(TOLERATIONS)], 'nodeSelector'],
     ['a TrainJob', [example('TrainJob')], 'spec.runtimePatches'],
     [
       'a workloadRef',
@@ -104,6 +103,56 @@ describe('what cannot be reached is never passed over', () => {
       Placement.of(resource).addPodFields({ path });
     }
     expect(cluster.check()).toMatchObject({ findings: [], workloadCount: paths.length });
+  });
+
+  describe('with its CRD in the app', () => {
+    function placed(spec, properties) {
+      const { chart, cluster, data, add } = operatorApp();
+      add(crdWith(properties), 'crd');
+      const resource = add(cache(spec));
+      data.place(chart);
+      return {
+        describe: (fields) => Placement.of(resource).addPodFields(fields),
+        fixes: () => cluster.check().findings.map(({ fix }) => fix),
+      };
+    }
+
+    test('each pod that it has is warned of in turn, and none that it leaves out', () => {
+      const schema = { leader: POD, follower: POD, backup: POD };
+      const { describe, fixes } = placed({ leader: {}, follower: {} }, schema);
+      const paths = ['spec.follower', 'spec.leader'];
+      for (const path of paths) {
+        expect(fixes()).toEqual([expect.stringContaining(`{ path: "${path}" }`)]);
+        describe({ path });
+      }
+      expect(fixes()).toEqual([]);
+    });
+
+    test('an affinity that the schema keeps elsewhere is asked for there', () => {
+      const pod = object({ ...TOLERATIONS, affinity: object({ advanced: AFFINITY }) });
+      const nodeAffinity = 'spec.pod.affinity.advanced.nodeAffinity';
+      const wrong = placed({ pod: {} }, { pod });
+      wrong.describe({ path: 'spec.pod' });
+      expect(wrong.fixes()).toEqual([expect.stringContaining(`nodeAffinity: "${nodeAffinity}"`)]);
+
+      const right = placed({ pod: {} }, { pod });
+      right.describe({ path: 'spec.pod', nodeAffinity });
+      expect(right.fixes()).toEqual([]);
+    });
+
+    test('an affinity that the API server would drop stays a warning', () => {
+      const { describe, fixes } = placed({}, TOLERATIONS);
+      describe({ path: 'spec' });
+      expect(fixes()).toEqual([expect.stringContaining('nodeSelector yourself')]);
+    });
+  });
+
+  test('an Application that kustomize builds takes no Helm values', () => {
+    const { cluster, data, add } = operatorApp();
+    const resource = add(KUSTOMIZED);
+    Placement.of(resource).addPodFields({ path: 'spec.source.helm.valuesObject' });
+    data.place(resource);
+    expect(() => cluster.check()).toThrow('it has spec.source.kustomize, so it takes no Helm');
   });
 
   test('a second pod beside a named one is still reported', () => {

@@ -1,9 +1,19 @@
-import { findSites } from './sites';
-import { findUnreached, podFieldPaths, podFieldsFor, schemaField, Unreached } from './unreached';
+import { SchemaMapping, schemaMappings, unreachedMapping } from './crd-schema';
+import { findSites, PodSite } from './sites';
+import { OPERATORS } from './table';
+import { findUnreached, podFieldPaths, podFieldsFor, Unreached } from './unreached';
 import { ANNOTATION } from '../../annotations';
 import { formatPath, Json } from '../../json';
 import { children } from '../path-pattern';
 import { apiGroup, isCustomResource, typeOf } from '../pod-templates';
+
+/** An object that has a sign of an unread pod, or whose CRD may give one. */
+interface Suspect<T> {
+  readonly id: T;
+  readonly object: Json;
+  readonly sites: readonly PodSite[];
+  readonly sign?: Unreached;
+}
 
 /**
  * What objects say of each other's pods, in whatever order they come: a CRD of its kind's fields,
@@ -13,15 +23,16 @@ import { apiGroup, isCustomResource, typeOf } from '../pod-templates';
 export class CustomResources<T> {
   /** The feature flags that the input turns on in Knative. */
   public readonly knativeFlags = new Set<string>();
-  private readonly schemaFields = new Map<string, Unreached>();
-  private readonly objects: { id: T; type: string; sign?: Unreached }[] = [];
+  private readonly schemas = new Map<string, SchemaMapping[]>();
+  private readonly suspects: Suspect<T>[] = [];
 
   /** Those that may run a pod which we cannot read, each with the sign of it. */
   public get unreached(): [T, Unreached][] {
-    return this.objects.flatMap(({ id, type, sign }) => {
+    return this.suspects.flatMap(({ id, object, sites, sign }) => {
+      const mappings = this.schemas.get(typeOf(object)) ?? [];
       // A schema shows where the fields go, which a container's size does not.
       const isVague = sign === undefined || sign.kind === 'resources';
-      const best = isVague ? (this.schemaFields.get(type) ?? sign) : sign;
+      const best = isVague ? (unreachedMapping(object, sites, mappings) ?? sign) : sign;
       return best ? [[id, best] as [T, Unreached]] : [];
     });
   }
@@ -32,14 +43,14 @@ export class CustomResources<T> {
     if (!apiGroup(object).includes('.')) return;
     const sites = findSites(object);
     const sign = findUnreached(object, sites);
-    const awaitsSchema = sites.length === 0 && isCustomResource(object);
-    if (sign || awaitsSchema) this.objects.push({ id: identify(), type, sign });
+    const awaitsSchema = isCustomResource(object) && !OPERATORS.has(type);
+    if (sign || awaitsSchema) this.suspects.push({ id: identify(), object, sites, sign });
   }
 
   private noteSettings(type: string, object: Json): void {
     if (type === 'apiextensions.k8s.io/CustomResourceDefinition') {
-      const found = schemaField(object);
-      if (found) this.schemaFields.set(...found);
+      const found = schemaMappings(object);
+      if (found) this.schemas.set(...found);
     } else if (type === '/ConfigMap' && object.metadata?.name === 'config-features') {
       this.noteFlags(object.data);
     } else if (type === 'operator.knative.dev/KnativeServing') {
@@ -75,6 +86,8 @@ export function describeUnreached(sign: Unreached, isInCode: boolean): string {
       return `it has ${field}, so it may run pods; ${name}, with the path at which its operator takes tolerations`;
     case 'schema':
       return `its CRD has ${field}, so it may run pods; ${name}`;
+    case 'no-affinity':
+      return `its CRD has ${field} but takes no node affinity there; use a nodeSelector, and ${name}`;
     case 'values':
       return `its pods exist only once it is rendered; for a Helm chart, ${name}`;
     case 'elsewhere':

@@ -3,7 +3,7 @@ import { patchesFor, TRAINER_JOB } from './kinds/jobs';
 import { POD_MAPPINGS } from './kinds/others';
 import { isOperatorSite, locate, PodSite } from './sites';
 import { OPERATORS } from './table';
-import { FieldPath, isJson, Json } from '../../json';
+import { FieldPath, formatPath, isJson, Json, valueAt } from '../../json';
 import { quote } from '../../text';
 import { children, expand, pathPattern, splitPath, startsWith } from '../path-pattern';
 import { apiGroup, isCustomResource, isPodSpec, typeOf } from '../pod-templates';
@@ -11,8 +11,11 @@ import { apiGroup, isCustomResource, isPodSpec, typeOf } from '../pod-templates'
 /** A sign of a pod that was not read. */
 export type Unreached = { readonly field: FieldPath } & (
   | { readonly kind: 'pod-spec' }
-  /** `field` is one of the object's, or of its CRD's schema. */
-  | { readonly kind: 'field' | 'schema' }
+  | { readonly kind: 'field' }
+  /** `field` is one of its CRD's schema, and so is a `nodeAffinity` in an unusual place. */
+  | { readonly kind: 'schema'; readonly nodeAffinity?: FieldPath }
+  /** The same, where the schema has no node affinity beside it. */
+  | { readonly kind: 'no-affinity' }
   /** `field` is where its kind takes tolerations, or where it sizes a container. */
   | { readonly kind: 'known-kind' | 'resources' }
   /** The pod is defined outside the object. `field` is where a chart's values would go. */
@@ -20,13 +23,13 @@ export type Unreached = { readonly field: FieldPath } & (
   | { readonly kind: 'elsewhere'; readonly where: string; readonly fix: string }
 );
 
-const DEEPEST_SEARCH = 12;
-const PLACEMENT_KEYS = ['tolerations', 'nodeSelector', 'affinity', 'nodeAffinity'];
+export const DEEPEST_SEARCH = 12;
+export const PLACEMENT_KEYS = ['tolerations', 'nodeSelector', 'affinity', 'nodeAffinity'];
 /** A Tekton Task and an OpenTelemetry Instrumentation size the containers of others' pods. */
 const SIZES_OTHER_PODS = ['tekton.dev', 'opentelemetry.io'];
 
 /** Policies hold patterns of pods, and revisions hold copies of them. Neither runs one. */
-function runsNoPods(object: Json): boolean {
+export function runsNoPods(object: Json): boolean {
   const isGpuOperator = apiGroup(object) === 'nvidia.com';
   const kinds = /Polic(y|ies)$|^CustomResourceDefinition$|^ControllerRevision$/;
   return !isGpuOperator && kinds.test(String(object.kind));
@@ -42,10 +45,8 @@ export function findUnreached(object: Json, sites: readonly PodSite[]): Unreache
     if (field) return { kind: 'pod-spec', field };
   }
   if (!isCustomResource(object)) return undefined;
-  const reached = sites.flatMap(fieldsReachedBy);
   const isUnreached = (value: unknown, path: FieldPath): boolean =>
-    isPlacementField(value, path) &&
-    !reached.some((other) => startsWith(path, other) || startsWith(other, path));
+    isPlacementField(value, path) && !isReachedBy(sites, path);
   const field = search({ ...object, metadata: undefined, status: undefined }, [], isUnreached);
   if (field) return { kind: 'field', field };
 
@@ -75,6 +76,11 @@ function isPlacementField(value: unknown, path: FieldPath): boolean {
   return key === 'tolerations' ? Array.isArray(value) : isJson(value) || Array.isArray(value);
 }
 
+export function isReachedBy(sites: readonly PodSite[], field: FieldPath): boolean {
+  const reached = sites.flatMap(fieldsReachedBy);
+  return reached.some((other) => startsWith(field, other) || startsWith(other, field));
+}
+
 function fieldsReachedBy(site: PodSite): FieldPath[] {
   if (!isOperatorSite(site)) return [site.specPath];
   const { tolerations, nodeAffinity, nodeSelector } = site.row;
@@ -95,6 +101,12 @@ function definedElsewhere(object: Json, sites: readonly PodSite[]): Unreached | 
   }
   if (sites.length > 0) return undefined;
   const values = chartValuesPath(object);
+  const tool = values && toolBesideHelm(object, values);
+  if (tool) {
+    const fix =
+      "give its workloads a pool's tolerations and affinity there, and check what it builds";
+    return { kind: 'elsewhere', field: tool, where: `what ${formatPath(tool)} builds`, fix };
+  }
   if (values) return { kind: 'values', field: values };
   switch (type) {
     case 'helm.cattle.io/HelmChart':
@@ -141,6 +153,14 @@ export function chartValuesPath(object: Json): FieldPath | undefined {
   }
 }
 
+/** The field by which an Application's source is no chart. Argo CD refuses `helm` beside it. */
+export function toolBesideHelm(object: Json, values: FieldPath): FieldPath | undefined {
+  if (!values.includes('helm')) return undefined;
+  const source = values.slice(0, values.indexOf('helm'));
+  const fields = ['kustomize', 'directory', 'plugin'].map((tool) => [...source, tool]);
+  return fields.find((field) => isJson(valueAt(object, field)));
+}
+
 /** Argo CD ignores `source` beside `sources`. */
 function valuesOfApplication(spec: Json | undefined): FieldPath {
   const source = Array.isArray(spec?.sources) ? ['sources', chartIndex(spec.sources)] : ['source'];
@@ -154,40 +174,15 @@ function chartIndex(sources: readonly Json[]): number {
   );
 }
 
-/** The `group/Kind` that a CRD defines, and the first placement field that its schema offers. */
-export function schemaField({ spec }: Json): [type: string, Unreached] | undefined {
-  const example = { apiVersion: `${spec?.group}/v1`, kind: spec?.names?.kind };
-  if (OPERATORS.has(typeOf(example)) || runsNoPods(example)) return undefined;
-  const fields = children(spec?.versions).map(([, version]) =>
-    fieldInSchema((version as Json)?.schema?.openAPIV3Schema?.properties?.spec, ['spec']),
-  );
-  const field = fields.find(Boolean);
-  return field && [typeOf(example), { kind: 'schema', field }];
-}
-
-function fieldInSchema(schema: unknown, path: FieldPath): FieldPath | undefined {
-  if (!isJson(schema) || path.length > DEEPEST_SEARCH) return undefined;
-  const properties = isJson(schema.properties) ? schema.properties : {};
-  const key = PLACEMENT_KEYS.find((each) => properties[each] && properties[each].type !== 'string');
-  if (key) return [...path, key];
-  const inner = [
-    ...children(properties),
-    [0, schema.items ?? schema.additionalProperties] as const,
-  ];
-  for (const [step, child] of inner) {
-    const found = fieldInSchema(child, [...path, step]);
-    if (found) return found;
-  }
-  return undefined;
-}
-
 /** What `addPodFields`, or its annotation, must be given to reach a field. */
-export function podFieldPaths({ kind, field }: Unreached): Record<string, string> {
+export function podFieldPaths(sign: Unreached): Record<string, string> {
+  const { kind, field } = sign;
   if (kind === 'values') return { path: field.join('.') };
   if (kind === 'resources') return { path: 'spec', resources: field.join('.') };
   const path = pathPattern(field.slice(0, -1)) || 'spec';
   const isBare = field.at(-1) === 'nodeAffinity';
-  return isBare ? { path, nodeAffinity: pathPattern(field) } : { path };
+  const nodeAffinity = isBare ? field : kind === 'schema' && sign.nodeAffinity;
+  return nodeAffinity ? { path, nodeAffinity: pathPattern(nodeAffinity) } : { path };
 }
 
 /** The same, as TypeScript. */
