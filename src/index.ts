@@ -25,3 +25,4 @@ export { Severity } from './model/settings';
 export * from './operations/capacity/types';
 export * from './provisioners';
 export * from './rules/finding';
+export type { MachineCount } from './simulation/sizing/machine-count';

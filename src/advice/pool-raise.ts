@@ -1,11 +1,12 @@
 /** How far one pool's limits must rise to end a shortage. Each figure has been packed with. */
 import { fieldFor } from './pool-fields';
+import { unique } from '../model/collections';
 import { nodesOf, Pool } from '../model/pool';
 import { formatEstimate, ONE, Quantity } from '../model/quantity';
 import { isExtendedResource, Resources } from '../model/resources';
 import { Shortage } from '../simulation/bounds/shortage';
 import { independentParts } from '../simulation/independent-parts';
-import { pack, packFrom } from '../simulation/pack';
+import { loosened, pack, packFrom } from '../simulation/pack';
 import { Packing } from '../simulation/packing';
 import { PodGroup } from '../simulation/pod-group';
 
@@ -52,7 +53,8 @@ export function packWithoutLimits(
 ): Packing | undefined {
   const isShort = isAmong(groups);
   const scenario = pools.reduce((lifted, pool) => lifted.withoutLimitOn(pool), packing.scenario);
-  const grown = packFrom(new Packing(scenario, packing), packing.pendingGroups.filter(isShort));
+  const toPlace = unique([...packing.pendingGroups.filter(isShort), ...packing.doubtfulGroups]);
+  const grown = packFrom(loosened(packing, scenario), toPlace);
   return grown.pendingGroups.some(isShort) ? undefined : grown;
 }
 

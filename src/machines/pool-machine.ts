@@ -42,6 +42,7 @@ const MOST_DISK_PERCENT = 125n;
 export class KnownMachine implements PoolMachine {
   public readonly name: string;
   public readonly family: string;
+  public readonly cloud: string;
   public readonly hasGpu: boolean;
   private knownSize?: NodeSize;
 
@@ -51,6 +52,7 @@ export class KnownMachine implements PoolMachine {
   ) {
     this.name = type.name;
     this.family = type.family;
+    this.cloud = type.cloud;
     this.hasGpu = type.gpu !== undefined;
   }
 

@@ -10,6 +10,8 @@ export interface Machine {
   readonly name: string;
   /** Absent for a type that we do not know. */
   readonly family?: string;
+  /** Likewise. */
+  readonly cloud?: string;
   readonly hasGpu: boolean;
   /** What the cloud sells it with. */
   advertised(resource: string): Quantity | undefined;

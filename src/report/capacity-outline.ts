@@ -8,7 +8,7 @@ import {
   PoolCapacity,
   UnplacedPods,
 } from '../operations/capacity/types';
-import { describeMachines } from '../simulation/sizing/layout';
+import { describeMachines } from '../simulation/sizing/machine-count';
 
 /** One scenario. */
 export interface Section {

@@ -115,3 +115,13 @@ export function replay(
   }
   return packing;
 }
+
+/**
+ * A packing carried over to a scenario with higher limits, to go on from. A pod that a limit
+ * squeezed in above its node's sure size is Pending again, since it may now get a node of its own.
+ */
+export function loosened(packing: Packing, lifted: Scenario): Packing {
+  const sure = packing.bindings.filter(({ doubts }) => !doubts);
+  const isSure = sure.length === packing.bindings.length;
+  return new Packing(lifted, isSure ? packing : replay(packing, sure));
+}

@@ -70,6 +70,11 @@ export class Packing {
     return sumBy(this.bindings, ({ doubts, count }) => (doubts ? count : 0));
   }
 
+  /** The groups that have such pods. */
+  public get doubtfulGroups(): PodGroup[] {
+    return unique(this.bindings.flatMap(({ doubts, group }) => (doubts ? group : [])));
+  }
+
   /** The nodes that have been added from a template. The list grows as more are. */
   public nodesFrom(template: NodeTemplate): readonly Host[] {
     return this.nodesByTemplate.get(template) ?? [];

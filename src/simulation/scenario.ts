@@ -4,6 +4,7 @@ import { Headroom, NodeTemplate } from './node-template';
 import { isOrderSensitive, PodGroup, podCount } from './pod-group';
 import { Relations } from './relations';
 import { Snapshot } from './snapshot';
+import { memoized } from '../model/collections';
 import { Host } from '../model/host';
 import { Pod, Spread } from '../model/pod';
 import { Pool } from '../model/pool';
@@ -28,7 +29,7 @@ interface Setting {
   readonly snapshot: Snapshot;
   readonly isApp: boolean;
   readonly leaving: Relations<{ readonly pod: Pod }>;
-  readonly feasibility: Feasibility;
+  readonly feasibility: Pick<Feasibility, 'templates' | 'of'>;
 }
 
 /** Where a pod can get room: on a node that exists, or on those that a pool can add. */
@@ -98,6 +99,23 @@ export class Scenario {
     const nodesLeft = (headroom: Headroom): number =>
       Math.min(this.nodesLeft(headroom), most.get(headroom.pool) ?? Infinity);
     return new Scenario(this.setting, this.groups, nodesLeft, this.budgets);
+  }
+
+  /** As if no pod could go to any node that exists but these. */
+  public withOnlyNodes(open: ReadonlySet<Host>): Scenario {
+    const { templates } = this.setting.feasibility;
+    const isOpen = (node: Host): boolean => open.has(node);
+    const narrowed = memoized((all: FeasibleNodes): FeasibleNodes => {
+      const classes = all.classes.map((alike) => alike.filter(isOpen));
+      return { ...all, nodes: classes.flat(), classes: classes.filter(({ length }) => length > 0) };
+    });
+    const feasibility = { templates, of: (group: PodGroup) => narrowed(this.feasibleNodes(group)) };
+    return new Scenario(
+      { ...this.setting, feasibility },
+      this.groups,
+      this.nodesLeft,
+      this.budgets,
+    );
   }
 
   public poolOf(supplier: Supplier): Pool {

@@ -49,6 +49,24 @@ describe('the scenarios', () => {
     );
   });
 
+  test("a limit is raised to what holds the pods at the low end of their nodes' size", () => {
+    const app = [replicated('web', 40, { memory: '3600Mi' })];
+    const steadyAt = (maxNodes) =>
+      capacityOf(app, [ofType('m6i.xlarge', { platform: 'eks', maxNodes })]).steady;
+    const fixes = ['raise maxNodes on shop/general to 14'];
+    expect(steadyAt(4)).toMatchObject({ fits: 'no', nodes: 14, fixes });
+    expect(steadyAt(12)).toMatchObject({ fits: 'unproved', nodes: 14, fixes });
+    expect(steadyAt(14)).toMatchObject({ fits: 'yes', fixes: [] });
+  });
+
+  test('zone-loss names what the loss of each other zone needs', () => {
+    const pools = ['a', 'b'].map((zone) => sharedPool(zone, { ...inZones(zone), maxNodes: 2 }));
+    expect(capacityOf([replicated('web', 12, { cpu: '1' })], pools)['zone-loss']).toMatchObject({
+      fixes: ['raise maxNodes on shop/b to 3'],
+      notes: ['the loss of b does not fit either: for that, raise maxNodes on shop/a to 3'],
+    });
+  });
+
   test("a Karpenter pool's limit is raised to an amount that then fits", () => {
     const app = [replicated('web', 30, { cpu: '1' })];
     const { fixes } = capacityOf(app, [karpenter({ limits: { cpu: '8' } })]).steady;
@@ -395,6 +413,11 @@ describe('with prices', () => {
   });
 });
 
+test('a cheaper type is of the same cloud, on a pool that names no platform', () => {
+  const { findings } = capacityOf([replicated('web', 2, { cpu: '3' })], [ofType('m6i.8xlarge')]);
+  expect(findings.map(({ fix }) => fix)).toEqual([expect.stringMatching(/^use [a-z]\d\w*\.\w+,/)]);
+});
+
 describe('the findings stay silent', () => {
   const billing = (rest = {}) =>
     declared('billing', { ...inZones('a', 'b'), minNodes: 2, ...rest });
@@ -464,6 +487,21 @@ describe('on real nodes', () => {
       fits: 'no',
       nodesToAdd: [{ pool: 'general', nodes: 2, zone: 'b' }],
     });
+  });
+
+  test('a small app takes the fewest of them', () => {
+    const large = nodeObject('large', { allocatable: { ...allocatable, cpu: '8' } });
+    const app = [replicated('a', 1, { cpu: '4' }), replicated('b', 4, { cpu: '1' })];
+    expect(reportOn([large, ...app]).scenarios[0]).toMatchObject({ nodes: 1, leastNodes: 1 });
+  });
+
+  test.each([
+    [{}, undefined],
+    [{ 'cdk8s-placement/acknowledged': 'zone-loss-outage' }, true],
+  ])('with the annotations %j, a replica lost with its zone is accepted: %s', (annotations, is) => {
+    const annotated = { ...db, metadata: { ...db.metadata, annotations } };
+    const { scenarios } = reportOn([annotated, ...volumeIn('a', 0), ...volumeIn('b', 1)]);
+    expect(scenarios[3]).toMatchObject({ fits: 'no', acknowledged: is });
   });
 
   test('it adds no node to the zone that is lost', () => {

@@ -1,10 +1,12 @@
 /** What else to know about a scenario, as sentences. */
+import { describeNodesToAdd, nodesToAdd } from './pools';
+import { fixesFor } from './unplaced';
 import { compareText, groupBy, unique } from '../../model/collections';
 import { isPlaceholder } from '../../model/pod';
 import { minNodesOf } from '../../model/pool';
 import { CAPACITY_TYPES } from '../../model/prices';
 import { mayBeUnavailable } from '../../model/rollout';
-import { someOf } from '../../model/text';
+import { list, someOf } from '../../model/text';
 import { isTransientTaint } from '../../model/well-known';
 import { objectId } from '../../model/workload';
 import { CapacityContext } from '../../rules/capacity/context';
@@ -22,6 +24,7 @@ export function notesOn(outcome: Outcome, context: CapacityContext): string[] {
     surgeNotes,
     placeholderNote,
     replacementNote,
+    otherZonesNotes,
     priceNote,
   ];
   return notes.flatMap((note) => note(outcome, context) ?? []);
@@ -105,6 +108,22 @@ function replacementNote(
   });
   if (moving.length === 0) return undefined;
   return `this counts on the lost nodes of ${namesOf(moving)} being replaced in other zones`;
+}
+
+/** What makes room for the loss of the worst zone may not do for that of another. */
+function otherZonesNotes({ zone }: Outcome, { forecast, inventory }: CapacityContext): string[] {
+  if (zone === undefined) return [];
+  const ownFixes = new Set(fixesFor(forecast.zoneLoss.sizing));
+  return [...forecast.losses].flatMap(([other, loss]) => {
+    if (other === zone || loss.verdict !== 'no') return [];
+    const additions = inventory.seesNodes ? nodesToAdd(loss.layout.packing) : [];
+    const needs = [
+      ...additions.map((each) => `add ${describeNodesToAdd(each, other)}`),
+      ...fixesFor(loss).filter((fix) => !ownFixes.has(fix)),
+    ];
+    const failure = `the loss of ${other} does not fit either`;
+    return needs.length > 0 ? `${failure}: for that, ${list(needs)}` : failure;
+  });
 }
 
 function priceNote({ sizing }: Outcome, { forecast }: CapacityContext): string | undefined {

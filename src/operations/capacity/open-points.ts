@@ -68,8 +68,9 @@ export function openPointsOf(outcome: Outcome, context: RuleContext): Entry[] {
   ];
 }
 
-function doubtsIn({ zone, sizing: { layout } }: Outcome): Entry[] {
-  const onNewNodes = layout.packing.doubts();
+/** A layout past the pools' limits may be sure where a packing within them is not. */
+function doubtsIn({ zone, sizing: { verdict, packing, layout } }: Outcome): Entry[] {
+  const onNewNodes = (verdict === 'no' ? layout.packing : packing).doubts();
   // A new volume is made where its pod lands, and a gate only delays a pod.
   const bearsOnRoom = ({ kind }: Doubt): boolean =>
     kind === 'volume-claim' ? zone !== undefined : kind !== 'gate';

@@ -6,8 +6,9 @@ import { count } from '../../model/text';
 import { LABEL } from '../../model/well-known';
 import { NewNode } from '../../simulation/new-node';
 import { Packing } from '../../simulation/packing';
-import { machineCounts, PackedNode } from '../../simulation/sizing/layout';
+import { PackedNode } from '../../simulation/sizing/layout';
 import { onlyValueOf } from '../../simulation/sizing/machine-choice';
+import { machineCounts } from '../../simulation/sizing/machine-count';
 import { Sizing } from '../../simulation/sizing/size';
 import { scarcest, usageOf } from '../../simulation/sizing/usage';
 

@@ -1,4 +1,5 @@
 import { AcknowledgedFinding, Finding, UnjudgedWorkload } from '../../rules/finding';
+import { MachineCount } from '../../simulation/sizing/machine-count';
 
 /** Whether all the pods of a scenario can run at once, within the pools' limits. */
 export enum CapacityVerdict {
@@ -8,15 +9,6 @@ export enum CapacityVerdict {
   NO = 'no',
   /** Neither, or something that could change the answer was not judged. */
   UNPROVED = 'unproved',
-}
-
-/** So many nodes of one machine type. */
-export interface MachineCount {
-  /** The machine type. */
-  readonly type: string;
-
-  /** How many nodes. */
-  readonly nodes: number;
 }
 
 /** Where one resource of a pool's nodes goes. Each share is between 0 and 1. */

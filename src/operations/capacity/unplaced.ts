@@ -9,6 +9,7 @@ import { AcknowledgedFinding } from '../../rules/finding';
 import { describeLimit } from '../../rules/replicas-do-not-fit';
 import { RuleContext } from '../../rules/rule';
 import { unseenPlaces } from '../../rules/unjudged';
+import { WorkloadGroup } from '../../simulation/app/workload-groups';
 import { capacityOf } from '../../simulation/capacity';
 import { FittedWorkload } from '../../simulation/fit-workloads';
 import { Limit } from '../../simulation/limit';
@@ -18,7 +19,7 @@ import { isCertain, PodGroup, podCount } from '../../simulation/pod-group';
 import { JointGroup, pendingByWorkload } from '../../simulation/sizing/demand';
 import { Outcome } from '../../simulation/sizing/forecast';
 import { Layout } from '../../simulation/sizing/layout';
-import { Sizing } from '../../simulation/sizing/size';
+import { Fitting } from '../../simulation/sizing/size';
 
 /** The workloads that want a pod in a scenario, and that no pool takes. */
 export function withoutPool(
@@ -59,7 +60,7 @@ export function unplacedIn({ groups, sizing: { packing, layout } }: Outcome): Un
   }));
 }
 
-export function fixesFor({ packing, layout }: Sizing): string[] {
+export function fixesFor({ packing, layout }: Fitting): string[] {
   const grown = layout.packing;
   const growthFix = growthAdvisor();
   const otherwise = beyondHelp(grown).flatMap((group) => {
@@ -80,7 +81,7 @@ function nodesToName(layout: Layout): string[] {
   });
 }
 
-/** Whether each proof that it cannot fit is about a workload whose finding was acknowledged. */
+/** Whether each proof that it cannot fit is about a workload that acknowledges its rule. */
 export function isAccepted(
   { name, sizing }: Outcome,
   acknowledged: readonly AcknowledgedFinding[],
@@ -89,8 +90,11 @@ export function isAccepted(
   const paths = new Set(
     acknowledged.filter((each) => each.rule === rule?.id).map(({ path }) => path),
   );
-  const isAcknowledged = (group: PodGroup): boolean =>
-    (group as JointGroup).members.some((member) => paths.has(member.name));
+  // A workload that loses only some of its replicas with a zone has no finding.
+  const accepts = ({ fitted: { workload } }: WorkloadGroup): boolean =>
+    paths.has(workload.path) ||
+    workload.acknowledgements.some((each) => each.rule === rule?.id && !each.pool);
+  const isAcknowledged = (group: PodGroup): boolean => (group as JointGroup).members.some(accepts);
   return (
     sizing.verdict === 'no' && sizing.shortages.every(({ groups }) => groups.some(isAcknowledged))
   );

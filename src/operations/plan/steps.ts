@@ -29,14 +29,19 @@ export function rollingOf({ context, steps = [] }: Consequences, pace: Pace): Ro
   const failed = reported.findIndex(
     ({ outcome }) => outcome !== 'passes' && outcome !== 'unproved',
   );
-  const joining =
-    pace.surge > 0 ? ['the cloud has the surge nodes, and they are ready before their step'] : [];
   return {
     ...pace,
     failedStep: failed < 0 ? undefined : failed + 1,
     steps: reported,
-    assumptions: [...ASSUMPTIONS, ...joining],
+    assumptions: [...ASSUMPTIONS, ...surgeAssumptions(pace)],
   };
+}
+
+function surgeAssumptions({ surge, maxUnavailable }: Pace): string[] {
+  if (surge === 0) return [];
+  const joining = 'the cloud has the surge nodes, and they are ready before their step';
+  if (maxUnavailable === 0) return [joining];
+  return [joining, 'the surge nodes are like those that their step names first, in zone too'];
 }
 
 function outcomeOf(step: Step | undefined): StepOutcome {

@@ -2,7 +2,7 @@ import { CapacityContext } from './context';
 import { unique } from '../../model/collections';
 import { Severity } from '../../model/settings';
 import { percent } from '../../model/text';
-import { describeMachines, machineCounts } from '../../simulation/sizing/layout';
+import { describeMachines, machineCounts } from '../../simulation/sizing/machine-count';
 import { cheaperMachine } from '../../simulation/sizing/other-machines';
 import { Rule } from '../rule';
 
@@ -24,10 +24,14 @@ export const cheaperMachineType: Rule<CapacityContext> = {
       const saving = other.isByPrice
         ? `for ${percent(1 - other.share)} less`
         : `with at least ${percent(1 - other.share)} less CPU and memory`;
+      const takesMore = pool.maxNodes !== undefined && other.nodes.length > other.replaced.length;
+      const limit = takesMore
+        ? ", and see that the pool's limit still leaves room for a rollout"
+        : '';
       yield {
         pool,
         message: `takes ${now}, but ${then} would hold the same pods ${saving}`,
-        fix: `use ${other.type}, if its disks, network and speed suit the workloads`,
+        fix: `use ${other.type}, if its disks, network and speed suit the workloads${limit}`,
       };
     }
   },

@@ -1,8 +1,7 @@
 import { bulkOfSize, MachineChoice, typeOf } from './machine-choice';
-import { compareText, groupBy, sortBy, sumBy } from '../../model/collections';
+import { groupBy, sortBy, sumBy } from '../../model/collections';
 import { Host } from '../../model/host';
 import { minNodesOf, nodesOf, Pool } from '../../model/pool';
-import { someOf } from '../../model/text';
 import { AT_LEAST, Load, Sized } from '../../scheduling/load';
 import { NewNode } from '../new-node';
 import { Binding, Packing } from '../packing';
@@ -22,26 +21,6 @@ export interface PackedNode {
   readonly type?: string;
   /** For an hour. */
   readonly price?: number;
-}
-
-interface MachineCount {
-  readonly type: string;
-  readonly nodes: number;
-}
-
-/** The commonest type first. Nodes of no known type are left out. */
-export function machineCounts(nodes: readonly PackedNode[]): MachineCount[] {
-  const types = nodes.flatMap(({ type }) => type ?? []).sort(compareText);
-  const counts = [...groupBy(types, (type) => type)].map(([type, { length }]) => ({
-    type,
-    nodes: length,
-  }));
-  return sortBy(counts, (each) => -each.nodes);
-}
-
-/** `3 m6i.large and 1 m6i.xlarge`. */
-export function describeMachines(counts: readonly MachineCount[]): string {
-  return someOf(counts.map(({ type, nodes }) => `${nodes} ${type}`));
 }
 
 /** A packing, with a machine for each node that holds a pod or that its pool keeps. */

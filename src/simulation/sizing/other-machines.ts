@@ -93,8 +93,10 @@ function candidatesFor(shape: Host, nodes: readonly PackedNode[], choice: Machin
   const usual = usualTypes(own.currentAlternatives());
   const isByPrice = nodes.every(({ price }) => price !== undefined);
   const isCandidate = (sized: Sized): boolean => {
-    const { name, family, hasGpu } = sized.machine!;
-    if (current.some((machine) => machine.name === name)) return false;
+    const { name, family, cloud, hasGpu } = sized.machine!;
+    if (cloud !== current[0].cloud || current.some((machine) => machine.name === name)) {
+      return false;
+    }
     if (isByPrice) return choice.priceOf(sized) !== undefined;
     return family === current[0].family || (usual.has(name) && !hasGpu);
   };

@@ -12,7 +12,7 @@ import { sumBy } from '../../model/collections';
 import { minNodesOf, Pool } from '../../model/pool';
 import { leastNodes } from '../bounds/least-nodes';
 import { poolsOf } from '../bounds/shortage';
-import { addMinimumNodes, packFrom, surePending } from '../pack';
+import { addMinimumNodes, loosened, packFrom, surePending } from '../pack';
 import { Thrift } from '../packer';
 import { Packing } from '../packing';
 import { hardestFirst } from '../packing-order';
@@ -90,20 +90,24 @@ export function shrink(fitting: Fitting, choice: MachineChoice): Sizing {
   );
   const sizing = { ...fitting, layout, least, leastInAll };
   const isWitness =
-    fitting.verdict === 'unproved' && surePending(layout.packing) === 0 && isWithinLimits(layout);
+    fitting.verdict !== 'no' && surePending(layout.packing) === 0 && isWithinLimits(layout);
   return isWitness ? { ...sizing, verdict: 'yes', packing: layout.packing } : sizing;
 }
 
-/** Places the Pending pods on as many more nodes as they take. */
+/** Places the pods that have no sure room on as many more nodes as they take. */
 export function grown(packing: Packing, thrift?: Thrift): Packing {
-  if (surePending(packing) === 0) return packing;
-  const { scenario } = packing;
-  const waiting = packing.pendingGroups.filter(({ mayRunElsewhere }) => !mayRunElsewhere);
+  if (surePending(packing) === 0 && packing.doubtfulCount === 0) return packing;
+  const { scenario, pendingGroups, doubtfulGroups } = packing;
+  const waiting = [...pendingGroups, ...doubtfulGroups].filter(
+    ({ mayRunElsewhere }) => !mayRunElsewhere,
+  );
   const lifted = poolsOf(scenario, waiting).reduce(
     (each, pool) => each.withoutLimitOn(pool),
     scenario,
   );
-  return packFrom(new Packing(lifted, packing), hardestFirst(lifted), thrift);
+  const larger = packFrom(loosened(packing, lifted), hardestFirst(lifted), thrift);
+  const isOfUse = surePending(packing) > 0 || larger.doubtfulCount < packing.doubtfulCount;
+  return isOfUse ? larger : packing;
 }
 
 function placedIn(packing: Packing): Scenario {

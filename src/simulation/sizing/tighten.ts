@@ -1,13 +1,9 @@
 /** Closes the gap between a pool's bound and its packing, by asking the simulation for fewer nodes. */
+import { withFewerNodes } from './fewer-nodes';
 import { Layout } from './layout';
 import { MachineChoice } from './machine-choice';
-import { spreadKeysOf } from './spread-domains';
-import { isFavoured } from './thrift';
-import { sumBy } from '../../model/collections';
 import { nodesOf, Pool } from '../../model/pool';
 import { poolsOf } from '../bounds/shortage';
-import { addMinimumNodes } from '../pack';
-import { Packing } from '../packing';
 import { podCount } from '../pod-group';
 import { Scenario } from '../scenario';
 import { shortagesOf } from '../shortages';
@@ -28,31 +24,17 @@ export function tighten(
 ): Layout {
   const budget = newBudget();
   const isSmall = podCount(placed.groups) <= MOST_PODS_SEARCHED;
-  // A search would put all such pods in one zone, which their spread then has nothing against.
-  const spreadsWidely = placed.groups.some((group) => spreadKeysOf(group).length > 0);
   const { pools } = placed.snapshot.base.pools;
-  let layout = start;
+  const layout = isSmall ? withFewerNodes(start, least, choice, budget) : start;
 
   for (const pool of pools.filter(growsFreely)) {
-    const nodes = (): number => layout.nodesOf(pool).length;
-    if (nodes() <= least.get(pool)!) continue;
-    least.set(pool, provedByCounting(pool, placed, least.get(pool)!, nodes()));
+    const nodes = layout.nodesOf(pool).length;
+    if (nodes <= least.get(pool)!) continue;
+    least.set(pool, provedByCounting(pool, placed, least.get(pool)!, nodes));
 
-    while (isSmall && !spreadsWidely && nodes() > least.get(pool)!) {
-      const counts = new Map(
-        pools.map((each) => [each, sumBy(layout.nodesOf(each), ({ isNew }) => Number(isNew))]),
-      );
-      const { scenario } = layout.packing;
-      const { packing } = simulate(scenario.withAtMost(counts.set(pool, nodes() - 1)), budget);
-      const found = new Packing(scenario, packing);
-      addMinimumNodes(found);
-      const fewer = new Layout(found, choice);
-      if (!fewer.isBetterThan(layout) || unfavoured(fewer) > unfavoured(layout)) break;
-      layout = fewer;
-    }
     const isTooFew = (most: number): boolean =>
       simulate(placed.withAtMost(new Map([[pool, most]])), budget).verdict === 'no';
-    while (isSmall && nodes() > least.get(pool)! && isTooFew(least.get(pool)!)) {
+    while (isSmall && nodes > least.get(pool)! && isTooFew(least.get(pool)!)) {
       least.set(pool, least.get(pool)! + 1);
     }
   }
@@ -84,10 +66,4 @@ function provedByCounting(pool: Pool, placed: Scenario, least: number, enough: n
     else high = middle;
   }
   return low;
-}
-
-function unfavoured({ nodes }: Layout): number {
-  return sumBy(nodes, ({ pool, bindings }) =>
-    podCount(bindings.filter(({ group }) => !isFavoured(pool, group))),
-  );
 }
