@@ -34,7 +34,11 @@ export async function viewOfNamed(
   overrides: InputFlags = {},
 ): Promise<View> {
   const [first] = command.args;
-  if (first === undefined) return viewFor(command, needs, overrides);
+  if (first === undefined) {
+    const view = await viewFor(command, needs, overrides);
+    noteIdleFiles(view, command.opts<InputFlags>());
+    return view;
+  }
   refuseFiles(command);
   if (command.opts<InputFlags>().base) {
     throw UserError.at('--base', {
@@ -44,6 +48,15 @@ export async function viewOfNamed(
   }
   const { view, targets } = await viewAndTargets(command, needs);
   return { ...view, workloads: namedWorkloads(targets, view) };
+}
+
+/** Files of pools are meant to be held against the cluster's workloads. Others may have come out wrong. */
+function noteIdleFiles(view: View, { filename, kustomize }: InputFlags): void {
+  const isFromFiles = [...view.ownership.workloads, ...view.declaredPools].some(
+    ({ source }) => source,
+  );
+  if (!view.live || !(filename ?? kustomize) || isFromFiles) return;
+  process.stderr.write("note: the files hold no workload, so the cluster's own are judged\n");
 }
 
 /** A shell expands `-f *.yaml` to words that no `-f` stands before. */

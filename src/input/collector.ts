@@ -4,10 +4,10 @@ import { errorAt, formatSource, Found } from './found';
 import { mergePools } from './merge-pools';
 import { kindFault, onlyMalformed, refusal, refuseTemplatedName } from './refusals';
 import { RESOURCES } from './resources';
+import { isStored, SettingsCopies } from './settings-copies';
 import { DumpContents } from './unseen-kinds';
 import { readStoredType } from '../machines';
 import { compareText } from '../model/collections';
-import { isNodePool } from '../model/emitted-pool';
 import { Node } from '../model/host';
 import { Inventory } from '../model/inventory';
 import { isJson, Json, valueAt } from '../model/json';
@@ -56,6 +56,7 @@ export class Collector {
   private ownPools: Pool[] = [];
   private karpenterPools: Pool[] = [];
   private readonly copies = new Map<unknown, Copy[]>();
+  private readonly settings = new SettingsCopies();
 
   /** @param namespace that of a manifest which names none */
   constructor(private readonly namespace: string) {}
@@ -88,8 +89,14 @@ export class Collector {
       object.metadata.namespace ??= this.namespace;
       if (object.metadata.resourceVersion) this.dump.add(object.kind);
     }
-    const problems = this.collect(object, found.source);
-    if (problems.length > 0) throw refusal(found, problems);
+    if (!this.settings.hold(identityOf(object), found)) this.collectOrRefuse(found);
+  }
+
+  /** Call it after the last object of the files, and before the first of a cluster. */
+  public endFiles(): void {
+    const { chosen, gaps } = this.settings.settle();
+    for (const found of chosen) this.collectOrRefuse(found);
+    this.gaps.push(...gaps);
   }
 
   /** The API server has accepted it, so only what it does not look into can be wrong. */
@@ -124,6 +131,11 @@ export class Collector {
     }
   }
 
+  private collectOrRefuse(found: Found): void {
+    const problems = this.collect(found.value as Json, found.source);
+    if (problems.length > 0) throw refusal(found, problems);
+  }
+
   /**
    * Returns the problems for which the input is refused.
    * @param source absent for an object from a live cluster
@@ -150,12 +162,11 @@ export class Collector {
       return onlyMalformed(this.inventory.add(object, { source }));
     }
 
-    // The first copy counts, but for a workload or NodePool in a file, which `settle` decides.
+    // The first copy counts, but for a workload in a file, which `settle` decides.
     const identity = identityOf(object);
     const earlier = this.copies.get(identity);
     if (earlier && !source) return [];
-    const replacesNodePool = isNodePool(object) && earlier?.[0].stored && !isStored(object);
-    if (earlier?.[0].workloads.length === 0 && !replacesNodePool) {
+    if (earlier?.[0].workloads.length === 0) {
       return type === '/Node' ? this.compareNode(root) : [];
     }
 
@@ -212,10 +223,6 @@ export class Collector {
 
 function schedulingFacts({ labels, taints, unschedulable, allocatable }: Node): object {
   return { labels, taints: new Set(taints.map(formatTaint)), unschedulable, allocatable };
-}
-
-function isStored(object: Json): boolean {
-  return valueAt(object, ['metadata', 'uid']) !== undefined;
 }
 
 /** The same for every copy of one object. Objects with only a generateName are all different. */

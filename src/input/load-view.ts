@@ -144,5 +144,6 @@ export function loadBaseView(request: FileRequest, current: View): View {
 function collectFiles({ files, progress }: FileRequest, namespace: string): Collector {
   const collector = new Collector(namespace);
   collector.strayFiles = readFiles(files, (found) => collector.add(found), progress);
+  collector.endFiles();
   return collector;
 }

@@ -4,13 +4,16 @@ import { errorAt, Found, Take } from './found';
 import { LIMITS, PAST_LIMIT } from './limits';
 import { readJson } from './read-json';
 import { readYaml } from './read-yaml';
-import { isMeantAsManifest, isSettings } from './stray-files';
+import { isChartValues, isMeantAsManifest, isSettings } from './stray-files';
 import { isMachineListing, readMachineListing } from '../machines';
 import { isJson } from '../model/json';
 import { Fault, STANDARD_INPUT, UserError } from '../model/problem';
+import { quote } from '../model/text';
 
 /** An empty List counts as objects: it says that there are none. */
 export type Content = 'objects' | 'stray' | 'nothing';
+
+const LIST_KEYS = ['apiVersion', 'kind', 'metadata', 'items'];
 
 const EMPTY: Fault = {
   message: 'is empty, so the command that should have filled it may have failed',
@@ -56,6 +59,7 @@ class FileReader {
   public read(descriptor: number): Content {
     const rest = utf8Chunks(this.file, descriptor);
     const head = rest.next().value ?? Buffer.alloc(0);
+    if (!this.named && isChartValues(this.file, head.toString())) return 'stray';
     let holdsAnything: boolean;
     try {
       holdsAnything = this.parse(head, rest, fs.fstatSync(descriptor).size);
@@ -146,8 +150,15 @@ function isObject({ value, source }: Found): boolean {
       fix: 'give YAML or JSON manifests',
     });
   }
-  if (typeof value.kind === 'string' && value.kind !== '') return true;
   const keys = Object.keys(value);
+  const misspelt = value.kind === 'List' && keys.find((key) => !LIST_KEYS.includes(key));
+  if (misspelt) {
+    throw errorAt(source, {
+      message: `this List has no items, but has ${quote(misspelt)}`,
+      fix: 'put its objects under "items"',
+    });
+  }
+  if (typeof value.kind === 'string' && value.kind !== '') return true;
   const hasObjectKey = keys.some((key) => /^(kind|metadata|spec)$/i.test(key.trim()));
   const endsAfterApiVersion = keys.join() === 'apiVersion';
   if (hasObjectKey || endsAfterApiVersion) {

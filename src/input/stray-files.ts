@@ -2,12 +2,19 @@
  * A folder of manifests often holds other YAML and JSON. A broken manifest must never be taken for
  * that, so a file is stray only if nothing in it points to Kubernetes.
  */
+import * as path from 'node:path';
 import { findLookalike, STRAY_COMMENT } from './not-manifests';
 import { isJson } from '../model/json';
 import { POOLS_FILE_KIND } from '../model/pools-file';
 
 const MANIFEST_MARK = /apiVersion|\bkind\W*:/i;
 const BODY_MARKS = [/\bmetadata\W*:/, /\bspec\W*:/];
+
+/** Helm's own name for them says more than their keys, or the templates in their strings, do. */
+export function isChartValues(file: string, text: string): boolean {
+  const hasTheName = /^values([-._].*)?\.ya?ml$/.test(path.basename(file));
+  return hasTheName && text.trim() !== '' && !text.includes('apiVersion');
+}
 
 /** Whether a text that could not be read was meant to hold objects. */
 export function isMeantAsManifest(text: string): boolean {

@@ -21,6 +21,10 @@ describe('input that holds nothing', () => {
     (content) => expect(viewOf({ ...APP, in: content }).workloads).toHaveLength(1),
   );
 
+  test('a List whose items are misspelt is not an empty one', () => {
+    expect(refusalOf('kind: List\nItems: [{kind: Pod}]\n', APP)).toContain('but has "Items"');
+  });
+
   test('an empty object is refused', () => {
     expect(refusalOf('{}', APP)).toContain('holds no Kubernetes object');
   });
@@ -48,6 +52,8 @@ describe('other files in a folder', () => {
     ['values.yaml', 'replicaCount: 2\n'],
     ['values.yaml', 'kind: DaemonSet\nimage: a\n'],
     ['values.yaml', 'metadata: {labels: {}}\n'],
+    ['values.yaml', 'kind: DaemonSet\nmetadata: {labels: {}}\n'],
+    ['values-prod.yaml', 'host: {{ .Release.Name }}.example.com\n'],
     ['Chart.yaml', 'apiVersion: v2\nname: shop\n'],
   ])('%s holding %j is passed over and counted', (name, content) => {
     const { workloads, strayFiles } = viewOfFolder({ [name]: content });

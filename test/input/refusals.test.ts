@@ -350,6 +350,28 @@ describe('an object that is given twice', () => {
     expect(selected({ a: api('new'), b: api('old', { uid: '1' }) })).toEqual(['new']);
   });
 
+  describe('and is a setting', () => {
+    const priority = (value, metadata = {}) => ({
+      apiVersion: 'scheduling.k8s.io/v1',
+      kind: 'PriorityClass',
+      metadata: { name: 'high', ...metadata },
+      value,
+    });
+    const inBothOrders = (a, b) =>
+      [viewOf({ a, b }), viewOf({ b, a })].map(({ inventory, missing }) => [
+        inventory.priorityClasses.get('high').value,
+        missing.filter(({ reason }) => reason.includes('give only one')).length,
+      ]);
+
+    test.each([
+      ['a manifest wins over a dump', priority(1, { uid: '1' }), priority(2), [2, 0]],
+      ['equal manifests count once', priority(1), priority(1, { labels: { a: 'b' } }), [1, 0]],
+      ['manifests that differ make the view partial', priority(1), priority(2), [1, 1]],
+    ])('%s, in either order', (_, a, b, expected) => {
+      expect(inBothOrders(a, b)).toEqual([expected, expected]);
+    });
+  });
+
   test('is refused when it is a node that differs', () => {
     expect(refusalOf(nodeObject('n', { unschedulable: true }), { a: nodeObject('n') })).toMatch(
       /^in:5: .* a:1 has the same node with other/,

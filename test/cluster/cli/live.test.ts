@@ -138,6 +138,11 @@ test("with --live, the files are judged on the cluster's nodes in place of what 
   });
 });
 
+test("with --live and files that hold no workload, it says that it judges the cluster's", () => {
+  const folder = folderWith({ 'none.json': '[]' });
+  expect(run('check', '-f', folder, '--live').stderr).toContain('the files hold no workload');
+});
+
 test('capacity says how many nodes the cluster lacks for a release', () => {
   const spec = { ...asking({ cpu: 5 }), ...placedOn('db') };
   const folder = folderWith({
