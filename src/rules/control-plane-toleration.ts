@@ -1,5 +1,6 @@
 import { Rule, RuleContext } from './rule';
 import { isInCode } from '../advice/phrases';
+import { choiceOf, cloudOf } from '../machines';
 import { ANNOTATION } from '../model/annotations';
 import { isControlPlane } from '../model/host';
 import { Pod } from '../model/pod';
@@ -82,9 +83,12 @@ function seenEntrances({ reachable }: FittedWorkload, controlPlanes: readonly Po
   );
 }
 
-/** Few declare their control plane. But if the nodes are in sight and none is one, it is hosted. */
+/** Few declare their control plane. But a cloud hosts its own, and real nodes would show one. */
 function unseenEntrances({ pod }: FittedWorkload, { inventory, pools }: RuleContext): Entrance[] {
-  if (inventory.seesNodes || isHeldToDeclaredPools(pod, pools)) return [];
+  const isHosted = pools.some(
+    ({ declared }) => declared && cloudOf(choiceOf(declared, inventory).platform),
+  );
+  if (inventory.seesNodes || isHosted || isHeldToDeclaredPools(pod, pools)) return [];
   return [{ taint: CONTROL_PLANE_TAINT }];
 }
 

@@ -1,5 +1,6 @@
 import { checkView } from '../../src/cli/check-view';
-import { dedicatedTo, viewOf } from '../support/input';
+import { sharedPool } from '../support/capacity';
+import { dedicatedTo, poolsFile, viewOf } from '../support/input';
 import { nodeObject, workloadObject } from '../support/objects';
 
 const NEW = 'node-role.kubernetes.io/control-plane';
@@ -67,4 +68,13 @@ test('a pod that selects a hosted control plane is not told to label a worker as
   expect(findings([], 'Deployment', { nodeSelector: { [NEW]: '' } })).toMatchObject([
     { rule: 'unschedulable', fix: expect.stringMatching(/^stop requiring [^ ]+$/) },
   ]);
+});
+
+test.each([
+  [{}, ['control-plane-toleration']],
+  [{ 'eks.amazonaws.com/nodegroup': 'general' }, []],
+])('on a declared pool with the labels %j, the toleration gets %j', (labels, rules) => {
+  const pools = poolsFile([sharedPool('general', { labels })]);
+  const view = viewOf({ pools, app: workloadObject('Deployment', 'app', tolerating(NEW)) });
+  expect(checkView(view).findings.map(({ rule }) => rule)).toEqual(rules);
 });
