@@ -30,3 +30,8 @@ test('the parts of a name make it up, and its telling parts are like those of no
     expect(new Set(telling).size).toBe(names.length);
   }
 });
+
+test('two telling words in a row are each a part, so that neither is cut for the other', () => {
+  const names = ['stack-kube-state', 'stack-prometheus-node', 'stack-prometheus-operator'];
+  expect(nameSplitter(names)(names[2])).toEqual(['stack-', 'prometheus-', '', 'operator']);
+});

@@ -26,7 +26,9 @@ export function nameSplitter(names: readonly string[]): (name: string) => NamePa
     for (const word of wordsOf(name)) {
       const tellsApart = choices.size > 1;
       const isInTellingPart = parts.length % 2 === 0;
-      if (tellsApart === isInTellingPart) parts[parts.length - 1] += word;
+      // A part is cut from its end, so each word that tells gets one of its own.
+      if (tellsApart && isInTellingPart) parts.push('', word);
+      else if (tellsApart === isInTellingPart) parts[parts.length - 1] += word;
       else parts.push(word);
       choices = choices.get(word)!;
     }

@@ -8,13 +8,18 @@ const WHY_IT_RUNS = {
   allowed: 'Nothing keeps it out, and nothing holds it here.',
 };
 
+function noMatch() {
+  const hasNotices = document.getElementById('notices') !== null;
+  return `No workload matches.${hasNotices ? ' What has no row is listed at the top.' : ''}`;
+}
+
 /**
  * @param {Row | undefined} row
  * @param {number} column
  * @param {(column: number) => void} goToColumn
  */
 function detailOf(row, column, goToColumn) {
-  if (!row) return element('div', {}, element('p', {}, 'No workload matches.'));
+  if (!row) return element('div', {}, element('p', {}, noMatch()));
   const pool = pools[column];
   const name = row.name.join('');
   // Those about this pool come first, so that the fix of a finding that led here is in sight.
