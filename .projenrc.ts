@@ -127,7 +127,6 @@ project.package.addField('exports', {
 project.package.addField('typesVersions', { '*': { jest: ['lib/jest.d.ts'] } });
 project.package.addField('files', ['lib', 'schemas', '.jsii', 'API.md', 'docs/rbac.yaml']);
 project.package.setScript('prepare', 'projen compile');
-project.package.setScript('quickstart', 'npm ci && npm run example');
 
 project.tasks.addEnvironment('JSII_SILENCE_SUPPORT_WARNING', '1');
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
