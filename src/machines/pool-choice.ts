@@ -110,7 +110,7 @@ function settingsOf(
   platform: PlatformName,
   nodeClass: NodeClass | undefined,
 ): NodeSettings {
-  const ofClass = nodeClass?.settings ?? declared.kubelet ?? {};
+  const ofClass: NodeSettings = nodeClass?.settings ?? declared.kubelet ?? {};
   const isWhole = !declared.external;
   const declaresGpus = Object.keys(declared.allocatable).some(isGpuResource);
   const usualPods = platform === 'gke' && isWhole ? 'default' : undefined;

@@ -1,4 +1,5 @@
 /** Karpenter's own objects, as far as they decide what it launches. */
+import { KubeletSettings } from './kubelet';
 import { DeclaredPool, DeclaredRequirement, PoolPlatform } from './pool';
 import { Resources } from './resources';
 import { Selector } from './selector';
@@ -25,7 +26,7 @@ export interface KarpenterPool {
 }
 
 /** What a node class says of its nodes. What is absent is unknown. */
-export interface NodeClassSettings {
+export interface NodeClassSettings extends KubeletSettings {
   readonly os?: 'linux' | 'bottlerocket' | 'windows';
   /** The disk that holds the pods' ephemeral storage. */
   readonly diskGiB?: number;
@@ -33,12 +34,6 @@ export interface NodeClassSettings {
   readonly usesLocalDisks?: boolean;
   /** `default` when the whole configuration is known, and sets no limit. */
   readonly maxPods?: number | 'default';
-  readonly podsPerCore?: number;
-  /** The kubelet's setting. It replaces the platform's reservation of each resource it names. */
-  readonly kubeReserved?: Resources;
-  readonly systemReserved?: Resources;
-  /** The kubelet's setting, such as `{ 'memory.available': '5%' }`. */
-  readonly evictionHard?: Readonly<Record<string, string>>;
 }
 
 export interface NodeClass {

@@ -2,7 +2,7 @@ import { Acknowledgement } from './annotations';
 import { compareText, memoized } from './collections';
 import { Host } from './host';
 import { Json } from './json';
-import { NodeClassSettings } from './karpenter';
+import { KubeletSettings } from './kubelet';
 import { PoolPlatform } from './pool-platform';
 import { Source } from './problem';
 import { parseQuantity } from './quantity';
@@ -70,7 +70,7 @@ export interface DeclaredPool {
   /** The `spec` of the Karpenter NodePool that it was read from. `pools.json` leaves it out. */
   readonly nodePoolSpec?: Json;
   /** From the eksctl config that it was read from. `pools.json` leaves it out. */
-  readonly kubelet?: NodeClassSettings;
+  readonly kubelet?: KubeletSettings;
   readonly nodeNames?: readonly string[];
   readonly reservation?: Reservation;
   /** The settings and label keys whose values are tokens, and so are left open here. */

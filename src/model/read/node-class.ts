@@ -4,6 +4,7 @@
 import { Field } from './field';
 import { readName } from './metadata';
 import { NodeClass, NodeClassSettings } from '../karpenter';
+import { KubeletSettings } from '../kubelet';
 import { ONE, parseQuantity } from '../quantity';
 
 const GIBIBYTE = 2 ** 30;
@@ -44,8 +45,7 @@ function readEc2Settings(spec: Field): NodeClassSettings {
   };
 }
 
-/** What a kubelet's configuration keeps from pods. */
-export function readKubeletSettings(kubelet: Field): NodeClassSettings {
+export function readKubeletSettings(kubelet: Field): KubeletSettings {
   return {
     podsPerCore: kubelet.get('podsPerCore').integer(),
     kubeReserved: kubelet.get('kubeReserved').resources(),
