@@ -11,7 +11,7 @@ export type Need =
   | 'storage'
   /** PodDisruptionBudgets. */
   | 'budgets'
-  /** The events that say why a controller could not create a pod. */
+  /** The events that say why a controller could not create a pod, or a node start one. */
   | 'events'
   /** The taint catalog. */
   | 'catalog';
@@ -110,7 +110,8 @@ export const RESOURCES: readonly Resource[] = [
   ...DEVICE_RESOURCES,
   {
     ...resource('v1', 'Event', 'events', 'namespace', 'events'),
-    fieldSelector: 'reason=FailedCreate',
+    // A field selector has no "or", so this leaves out the commonest of the other events.
+    fieldSelector: 'type!=Normal,reason!=FailedScheduling,reason!=Unhealthy,reason!=BackOff',
   },
   resource('v1', 'ConfigMap', 'configmaps', 'namespace', 'catalog'),
 ];

@@ -25,6 +25,8 @@ export interface ClusterPod {
   readonly deletion?: Deletion;
   /** Why it is not ready, where its kubelet says. */
   readonly trouble?: Trouble;
+  /** Its kubelet says that its volumes are mounted and its network is up. */
+  readonly hasSandbox?: boolean;
   /** A kubelet's static pod, which the API server only mirrors. */
   readonly mirror: boolean;
   /** The message of its `PodScheduled` condition, while that is false. */

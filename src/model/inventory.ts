@@ -6,6 +6,7 @@ import { Budget } from './budget';
 import { ClusterPod } from './cluster-pod';
 import { append } from './collections';
 import { DeviceClaim, DeviceClass, DeviceSlice } from './devices';
+import { FailureEvent } from './failure-event';
 import { Node } from './host';
 import { formatPath, Json } from './json';
 import { KarpenterPool, NODE_CLASS_KINDS, NodeClass, NodeOverlay } from './karpenter';
@@ -21,7 +22,7 @@ import {
   readDeviceSlice,
 } from './read/devices';
 import { addStorageClass, readAttachLimits } from './read/disks';
-import { readFailedCreate } from './read/failed-create';
+import { readFailureEvent } from './read/failure-event';
 import { Field } from './read/field';
 import { readKarpenterObject, readNodeOverlay } from './read/karpenter-pool';
 import { readLimitRange } from './read/limit-range';
@@ -39,7 +40,7 @@ import { readBindingMode, readClaim, readVolume } from './read/storage';
 import { readWorkloads } from './read/workload';
 import { Labels } from './selector';
 import { Claim, StorageDrivers, Volume } from './storage';
-import { Autoscaler, FailedCreate, objectId, Origin, Workload } from './workload';
+import { Autoscaler, objectId, Origin, Workload } from './workload';
 
 /** An object that may run pods, but that we could not read as a workload. */
 export interface Unread {
@@ -68,8 +69,8 @@ export class Inventory {
   /** By namespace. */
   public readonly quotas = new Map<string, Quota[]>();
   public readonly priorityClasses = new Map<string, PriorityClass>();
-  /** By the `objectId` of the workload that each is about. */
-  public readonly failedCreates = new Map<string, FailedCreate[]>();
+  /** By the `objectId` of the controller or pod that each is about. */
+  public readonly failureEvents = new Map<string, FailureEvent[]>();
   /** Labels by namespace. */
   public readonly namespaces = new Map<string, Labels>();
   /** By `namespace/name`. */
@@ -173,9 +174,11 @@ const addNodeClass: Add = ({ nodeClasses }, root) => {
   nodeClasses.set(`${nodeClass.kind}/${nodeClass.name}`, nodeClass);
 };
 
-const addEvent: Add = ({ failedCreates }, root) => {
-  const event = readFailedCreate(root);
-  if (event) append(failedCreates, event.objectId, event);
+const addEvent: Add = ({ failureEvents }, root) => {
+  const event = readFailureEvent(root);
+  if (!event) return;
+  const { kind, namespace, name } = event.about;
+  append(failureEvents, objectId(kind, namespace, name), event);
 };
 
 /** Where each kind that is not a workload goes, by `group/Kind`. */

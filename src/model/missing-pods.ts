@@ -1,8 +1,9 @@
 /** Compares the pods that controllers want with those that they have. */
-import { groupBy, memoized, minBy } from './collections';
+import { groupBy, memoized } from './collections';
+import { FailureEvent, latestOf } from './failure-event';
 import { Inventory } from './inventory';
 import { View } from './view';
-import { CreationFailure, FailedCreate, objectId, Progress, Workload } from './workload';
+import { CreationFailure, objectId, Progress, Workload } from './workload';
 
 /** Pods that are wanted and do not exist, so that no Pending pod shows them. */
 export interface MissingPods {
@@ -12,7 +13,7 @@ export interface MissingPods {
   readonly count: number;
   readonly failure?: CreationFailure;
   /** The controller's latest. */
-  readonly event?: FailedCreate;
+  readonly event?: FailureEvent;
 }
 
 const ownedBy = memoized(({ inventory, ownership }: View) =>
@@ -33,6 +34,12 @@ export function missingPodsOf(workload: Workload, view: View): MissingPods[] {
   return ofOwned.map((each) => ({ ...each, failure: each.failure ?? workload.progress?.failure }));
 }
 
+/** What the controller says of why it cannot make them, unless that may be out of date. */
+export function reportedRefusal({ failure, event, progress }: MissingPods): string | undefined {
+  // A StatefulSet that waits has not tried again.
+  return progress.awaitsReadiness ? undefined : (failure ?? event)?.message;
+}
+
 function missingFrom(controller: Workload, inventory: Inventory): MissingPods | undefined {
   const { progress } = controller;
   if (!progress) return undefined;
@@ -46,14 +53,13 @@ function missingFrom(controller: Workload, inventory: Inventory): MissingPods | 
 function latestEvent(
   { kind, namespace, name }: Workload,
   { uid }: Progress,
-  { failedCreates }: Inventory,
-): FailedCreate | undefined {
-  const events = failedCreates.get(objectId(kind, namespace, name)) ?? [];
-  const own = events.filter((event) => event.uid === undefined || event.uid === uid);
-  return minBy(own, ({ time }) => -time);
+  { failureEvents }: Inventory,
+): FailureEvent | undefined {
+  const events = failureEvents.get(objectId(kind, namespace, name)) ?? [];
+  return latestOf(events.filter((event) => event.uid === undefined || event.uid === uid));
 }
 
 /** An event outlives its cause by an hour. It counts by itself only where no count would show it. */
-function holds({ time }: FailedCreate, { isSurging, lastRun }: Progress): boolean {
+function holds({ time }: FailureEvent, { isSurging, lastRun }: Progress): boolean {
   return isSurging === true || time > (lastRun ?? Infinity);
 }

@@ -7,6 +7,8 @@ export interface Claim {
   readonly storageClassName?: string;
   /** Its access mode is `ReadWriteOncePod`. */
   readonly singlePod?: boolean;
+  /** It was deleted, and waits for the pods that mount it to go. */
+  readonly terminating?: boolean;
 }
 
 /** A PersistentVolume. */

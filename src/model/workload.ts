@@ -89,16 +89,6 @@ export interface Progress {
   readonly uid?: string;
 }
 
-/** An event in which a controller says that it could not make a pod, a claim or a Job. */
-export interface FailedCreate {
-  /** Of the controller's object. */
-  readonly objectId: string;
-  readonly uid?: string;
-  readonly message: string;
-  /** When it last happened, in milliseconds since 1970. */
-  readonly time: number;
-}
-
 /**
  * One pod template, and how many of it are wanted. An object with several templates gives several
  * workloads.

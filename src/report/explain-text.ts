@@ -64,13 +64,20 @@ function totalLines(explanations: readonly Explanation[]): string[] {
 
 /** Puts together the workloads with one cause. A few stay apart, as each has its own commands. */
 function sharedAnswers(explanations: readonly Explanation[]): Explanation[][] {
-  const causeOf = ({ state, stuck, summary, groups, notes, fixes }: Explanation): string => {
-    const cause = groups[0]?.reasons ?? notes;
+  const causeOf = (explanation: Explanation): string => {
+    const { state, stuck, summary, groups, fixes } = explanation;
+    const cause = groups[0]?.reasons ?? withoutOwnNames(explanation);
     return JSON.stringify([state, stuck, summary, cause, fixes.map((fix) => fix.summary)]);
   };
   return [...groupBy(explanations, causeOf).values()].flatMap((alike) =>
     alike.length > MOST_NAMED ? [alike] : alike.map((each) => [each]),
   );
+}
+
+/** A controller's event names its ReplicaSet and pod, whose names start with the workload's. */
+function withoutOwnNames({ notes, workload: { name } }: Explanation): string[] {
+  const isOwn = (word: string): boolean => word === name || word.startsWith(`${name}-`);
+  return notes.map((note) => note.replace(/[\w.-]+/g, (word) => (isOwn(word) ? '' : word)));
 }
 
 function leftOutLines(explanations: readonly Explanation[], { wholeIn }: TextStyle): string[] {

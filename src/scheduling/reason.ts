@@ -131,8 +131,13 @@ export type Doubt =
   | { readonly kind: 'scheduler'; readonly name: string }
   | { readonly kind: 'runtime-class'; readonly name: string }
   | { readonly kind: 'volume-claim'; readonly name: string }
-  /** `why` reads after the claim's name. */
-  | { readonly kind: 'resource-claim'; readonly name: string; readonly why: string }
+  /** `why` reads after the claim's name. `isMissing`: the cluster is known to lack it now. */
+  | {
+      readonly kind: 'resource-claim';
+      readonly name: string;
+      readonly why: string;
+      readonly isMissing?: boolean;
+    }
   /** DRA serves a resource, or may. `mayOffer`: even where the host seems to have none. */
   | {
       readonly kind: 'devices';

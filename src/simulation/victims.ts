@@ -74,7 +74,7 @@ export function victimsOn(
   return { node, pods: byImportance([...victims], inventory), overBudget };
 }
 
-function canPreempt({ pod, refusals }: AdmittedPod): boolean {
+export function canPreempt({ pod, refusals }: AdmittedPod): boolean {
   return refusals.length === 0 && hasKnownPriority(pod) && mayPreempt(pod);
 }
 

@@ -130,6 +130,13 @@ describe('a resource claim', () => {
     expect(answerFor(cluster, claiming('t'))).toMatch(expected);
   });
 
+  test('whose template is missing is stuck, where the templates are known', () => {
+    const isStuck = (cluster) =>
+      explain(viewOf([...cluster, pending('p', claiming('typo'))]), askingAbout('p'))[0].stuck;
+    const objects = [node('a'), GPU_CLASS, claimTemplate('t', { deviceClassName: 'gpu' })];
+    expect([isStuck(dumpOf(...objects)), isStuck(objects)]).toEqual([true, false]);
+  });
+
   test('fails a check for a missing class only where the classes are known', () => {
     const template = claimTemplate('t', { deviceClassName: 'gpus' });
     const known = checked([...dumpOf(node('a'), GPU_CLASS), template], claiming('t'));

@@ -9,6 +9,7 @@ import { Source } from '../problem';
 
 /** The reasons of a container that waits while all is well. */
 const STARTING = ['ContainerCreating', 'PodInitializing'];
+const SANDBOX_READY = 'PodReadyToStartContainers';
 
 /** Whether a Pod object was read from a cluster, rather than written by hand. */
 export function isClusterPod(root: Field): boolean {
@@ -42,6 +43,7 @@ export function readClusterPod(root: Field, cache: PodSpecCache, source?: Source
     terminating: deletion !== undefined,
     deletion,
     trouble: ready ? undefined : readTrouble(status),
+    hasSandbox: ready || findCondition(conditions, SANDBOX_READY, 'True') !== undefined,
     startTime: readTime(status.get('startTime')),
     mirror: metadata.get('annotations').get('kubernetes.io/config.mirror').isSet,
     schedulerMessage: findCondition(conditions, 'PodScheduled', 'False')?.get('message').string(),
@@ -63,7 +65,15 @@ function readTrouble(status: Field): Trouble | undefined {
   const waits = containers.map((container) =>
     troubleIn(container.get('state').get('waiting'), container.get('name').string()),
   );
-  return troubleIn(status) ?? waits.find((trouble) => trouble !== undefined);
+  const failedInits = status.get('initContainerStatuses').items().map(failureOf);
+  return troubleIn(status) ?? [...waits, ...failedInits].find((trouble) => trouble !== undefined);
+}
+
+/** Between two back-offs, a container that keeps failing is not waiting but terminated. */
+function failureOf(container: Field): Trouble | undefined {
+  const ended = container.get('state').get('terminated');
+  const hasFailed = (ended.get('exitCode').integer() ?? 0) !== 0;
+  return hasFailed ? troubleIn(ended, container.get('name').string()) : undefined;
 }
 
 function troubleIn(state: Field, container?: string): Trouble | undefined {

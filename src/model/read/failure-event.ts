@@ -1,7 +1,8 @@
 import { Field } from './field';
 import { readName, readNamespace, readTime } from './metadata';
+import { isCustomResource } from './pod-templates';
 import { maxOf } from '../collections';
-import { FailedCreate, objectId } from '../workload';
+import { FAILED_CREATE, FAILED_STARTS, FailureEvent } from '../failure-event';
 
 /** Where the two forms of an event say when it happened. A repeated one has several of these. */
 const TIMES = [
@@ -13,13 +14,16 @@ const TIMES = [
 ];
 
 /** Reads an Event of `v1` or of `events.k8s.io/v1`. Undefined for one with any other reason. */
-export function readFailedCreate(root: Field): FailedCreate | undefined {
-  if (root.get('reason').value !== 'FailedCreate') return undefined;
+export function readFailureEvent(root: Field): FailureEvent | undefined {
+  const reason = String(root.get('reason').value);
+  if (reason !== FAILED_CREATE && !FAILED_STARTS.includes(reason)) return undefined;
   const about = root.get(root.get('regarding').isSet ? 'regarding' : 'involvedObject');
   const kind = about.get('kind').string() ?? '';
   return {
-    objectId: objectId(kind, readNamespace(root.get('metadata')), readName(about)),
+    about: { kind, namespace: readNamespace(root.get('metadata')), name: readName(about) },
     uid: about.get('uid').string(),
+    isOfCustomResource: isCustomResource({ apiVersion: about.get('apiVersion').string() }),
+    reason,
     message: root.get('note').string() ?? root.get('message').string() ?? '',
     time: maxOf(TIMES, (path) => readTime(root.at(path)) ?? 0),
   };

@@ -22,6 +22,7 @@ export function readClaim(root: Field): Claim {
     volumeName: spec.get('volumeName').string() || undefined,
     storageClassName: spec.get('storageClassName').string(),
     singlePod: spec.get('accessModes').strings().includes('ReadWriteOncePod'),
+    terminating: root.get('metadata').get('deletionTimestamp').isSet,
   };
 }
 

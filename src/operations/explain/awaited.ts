@@ -1,18 +1,20 @@
 /** Pods whose controller makes no other until they have gone. */
 import { Answer, Explanation } from './explanation';
-import { isOverdue, overdueNotes } from './terminating';
+import { isOnDeadNode, isOverdue, overdueNotes } from './terminating';
 import { FixRequest, waitingPods } from '../../advice/fix';
 import { deleteByForce } from '../../advice/removal';
 import { ClusterPod } from '../../model/cluster-pod';
 import { MissingPods, missingPodsOf } from '../../model/missing-pods';
 import { View } from '../../model/view';
-import { Workload } from '../../model/workload';
+import { isDaemonSet, Workload } from '../../model/workload';
 
 /** Other controllers replace a pod as soon as it is deleted. */
 export function isAwaited(pod: ClusterPod, view: View): boolean {
   if (pod.owner?.kind === 'StatefulSet') return true;
   const workload = pod.terminating ? view.ownership.workloadOf.get(pod) : undefined;
   if (!workload) return false;
+  // A node that is down needs no new agent.
+  if (isDaemonSet(workload)) return !workload.admitted && !isOnDeadNode(pod, view.inventory);
   const isItsJob = ({ controller, progress }: MissingPods): boolean =>
     progress.awaitsEnding === true && controller.name === pod.owner?.name;
   return isRecreating(workload) || missingPodsOf(workload, view).some(isItsJob);
@@ -26,6 +28,9 @@ export function isRecreating({ kind, rollout, progress }: Workload): boolean {
 export function awaitedNote({ owner, name }: ClusterPod): string {
   if (owner?.kind === 'Job') {
     return 'Its podReplacementPolicy makes the Job wait until it has ended.';
+  }
+  if (owner?.kind === 'DaemonSet') {
+    return 'Its DaemonSet makes no new pod for that node before this one has gone.';
   }
   return owner?.kind === 'StatefulSet'
     ? `Its StatefulSet makes no new ${name} before this one has gone.`

@@ -29,6 +29,10 @@ function troubleWith(
 ): ClaimTrouble | undefined {
   const claim = inventory.claims.get(`${pod.namespace}/${name}`);
   if (!claim) return missingClaim(name, pod, inventory);
+  if (claim.terminating) {
+    const advice = `Once the pods that mount ${name} have gone, so does it: then create it again.`;
+    return { what: `the claim ${name} is being deleted`, advice };
+  }
   if (claim.volumeName) return undefined;
   const advice = whyUnbound(name, claim.storageClassName, pod, inventory);
   return advice === undefined ? undefined : { what: `the claim ${name} is not bound`, advice };

@@ -1,6 +1,7 @@
 /** A pod on a node whose kubelet has stopped answering. */
 import { awaitedNote, isAwaited } from './awaited';
 import { Answer, Explanation } from './explanation';
+import { isOnDeadNode } from './terminating';
 import { Fix, FixRequest } from '../../advice/fix';
 import { without } from '../../advice/reach';
 import {
@@ -9,18 +10,26 @@ import {
   finalizerNote,
   lastingFinalizers,
 } from '../../advice/removal';
-import { ClusterPod, isFinished } from '../../model/cluster-pod';
-import { isSilent } from '../../model/host';
+import { ClusterPod } from '../../model/cluster-pod';
 import { Inventory } from '../../model/inventory';
 import { list } from '../../model/text';
+import { evictionOf } from '../../scheduling/eviction';
 import { isReachable } from '../../scheduling/reason';
 import { describeReason } from '../../scheduling/wording';
 import { canAddNode, growthFor } from '../../simulation/growth';
 import { groupMisses } from '../../simulation/misses';
 
-export function isOnDeadNode(pod: ClusterPod, { nodes }: Inventory): boolean {
-  const node = nodes.get(pod.node ?? '');
-  return node !== undefined && isSilent(node) && !isFinished(pod);
+const NEVER_EVICTED =
+  "It tolerates that node's taints for ever, so nothing replaces it. " +
+  'Delete the Node if it is gone for good, or give those tolerations a tolerationSeconds.';
+
+/** Whether it tolerates the taints by which such a node's pods are evicted, and so counts as present. */
+export function isNeverEvicted(pod: ClusterPod, { nodes }: Inventory): boolean {
+  const { taints = [] } = nodes.get(pod.node ?? '') ?? {};
+  const isAgent = pod.mirror || pod.owner?.kind === 'DaemonSet';
+  if (isAgent || !pod.owner || pod.terminating) return false;
+  const evicts = taints.some(({ effect }) => effect === 'NoExecute');
+  return evicts && evictionOf(pod.pod.tolerations, taints) === undefined;
 }
 
 export function deadNodeAnswer(
@@ -36,9 +45,11 @@ export function deadNodeAnswer(
   const node = view.inventory.nodes.get(pod.node!)!;
   const how = pod.terminating ? 'is stuck Terminating' : 'was last seen';
   const summary = `${how} on ${node.name}, which is unreachable`;
+  const stays = !blocks && isNeverEvicted(pod, view.inventory);
   const notes = [
     `Until its kubelet answers again, nothing confirms that the pod has stopped.`,
     ...(blocks ? [awaitedNote(pod)] : []),
+    ...(stays ? [NEVER_EVICTED] : []),
     ...finalizerNote(pod),
   ];
   const pods = request.alike.flatMap(({ actual }) => actual ?? []);
@@ -48,7 +59,7 @@ export function deadNodeAnswer(
   const afterwards = blocks ? replacementCaution(pods, request) : [];
   const withCaution = (fix: Fix): Fix => ({ ...fix, cautions: [...fix.cautions, ...afterwards] });
   const fixes = canGo ? ways.flat().map(withCaution) : [];
-  return { state: 'node-down', stuck, summary, notes, fixes };
+  return { state: 'node-down', stuck: stuck || stays, summary, notes, fixes };
 }
 
 function replacementCaution(

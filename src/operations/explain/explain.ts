@@ -5,14 +5,15 @@
  * has room, and `unschedulable` if none has.
  */
 import { isAwaited, overdueAnswer } from './awaited';
-import { deadNodeAnswer, isOnDeadNode } from './dead-node';
+import { refusedCustomControllers } from './custom-controllers';
+import { deadNodeAnswer } from './dead-node';
 import { Answer, Explanation } from './explanation';
 import { explainFitting } from './fitting';
 import { neverMadeAnswer } from './never-made';
 import { preSchedulingAnswer } from './pre-scheduling';
 import { preemptingAnswer } from './priority';
 import { namedSubjects, pendingSubjects } from './subjects';
-import { isOverdue } from './terminating';
+import { isOnDeadNode, isOverdue } from './terminating';
 import { Details, explainUnschedulable } from './unschedulable';
 import { canExplainWithoutNodes, explainWithoutNodes } from './without-nodes';
 import { FixRequest, pinnedNodeName, Subject } from '../../advice/fix';
@@ -50,7 +51,8 @@ export function explain(view: View, options: ExplainOptions): Explanation[] {
   const { targets = [], now } = options;
   const subjects =
     targets.length === 0 ? pendingSubjects(view, now) : namedSubjects(targets, view, now);
-  if (subjects.length === 0) return [];
+  const ofCustom = targets.length === 0 ? refusedCustomControllers(view) : [];
+  if (subjects.length === 0) return ofCustom;
 
   const snapshotFor = withNominees(Snapshot.of(view));
   const byWorkload = groupBy(subjects, ({ workload, actual }) => workload ?? actual);
@@ -63,6 +65,7 @@ export function explain(view: View, options: ExplainOptions): Explanation[] {
   );
   return [
     ...explanations.filter(({ stuck }) => stuck),
+    ...ofCustom,
     ...explanations.filter(({ stuck }) => !stuck),
   ];
 }

@@ -1,9 +1,11 @@
+import { countingSiblings } from './crowded';
 import { Answer } from './explanation';
 import { ReasonKind } from './known-reasons';
 import { decodeMessages } from './message';
 import { FixRequest, NOT_ALL_SEEN, unseenPods } from '../../advice/fix';
 import { compareText, unique } from '../../model/collections';
 import { list, MOST_NAMED, someOf } from '../../model/text';
+import { Doubt } from '../../scheduling/reason';
 import { describeDoubt } from '../../scheduling/wording';
 import { firstNames, nodeCount } from '../../simulation/misses';
 import { ClassFit } from '../../simulation/snapshot';
@@ -32,7 +34,8 @@ export function explainFitting(reachable: readonly ClassFit[], request: FixReque
     const summary = `may fit ${nodes}, but that cannot be judged`;
     const notes = [`What is open: ${list(doubts.map(({ text }) => text))}.`];
     const codes = unique(doubts.map(({ code }) => code)).sort(compareText);
-    return { state: 'unknown', stuck: wasRefused, summary, notes, codes };
+    const lacksClaim = actual !== undefined && reachable[0].doubts.some(isMissingClaim);
+    return { state: 'unknown', stuck: wasRefused || lacksClaim, summary, notes, codes };
   }
   if (!actual) {
     const notes = ['If it should have pods, its events tell why they are not made.'];
@@ -44,7 +47,13 @@ export function explainFitting(reachable: readonly ClassFit[], request: FixReque
     };
   }
   const notes = [whyStillPending(wasRefused, request.view.live)];
-  return { state: 'fits', stuck: false, summary: `now fits ${nodes}`, notes };
+  const answer: Answer = { state: 'fits', stuck: false, summary: `now fits ${nodes}`, notes };
+  return countingSiblings(answer, classes[0].sample, request);
+}
+
+/** The scheduler does not even try such a pod, and so writes nothing on it. */
+function isMissingClaim(doubt: Doubt): boolean {
+  return doubt.kind === 'resource-claim' && doubt.isMissing === true;
 }
 
 function engineDoubts(reachable: readonly ClassFit[]): OpenPoint[] {

@@ -9,7 +9,7 @@ import {
 } from '../../advice/creation-fixes';
 import { targetOf } from '../../advice/delivery';
 import { FixRequest, podsOf, Subject } from '../../advice/fix';
-import { MissingPods } from '../../model/missing-pods';
+import { MissingPods, reportedRefusal } from '../../model/missing-pods';
 import { someOf } from '../../model/text';
 import { View } from '../../model/view';
 import { Workload } from '../../model/workload';
@@ -25,8 +25,7 @@ export function neverMadeAnswer(request: FixRequest): NeverMade | undefined {
   if (actual) return undefined;
   const cause = invalidPod(request) ?? overQuota(request);
   const quoted = missing ? controllerSays(missing) : [];
-  // A StatefulSet that waits has not tried again, so its event may be out of date.
-  const isReported = quoted.length > 0 && !missing?.progress.awaitsReadiness;
+  const isReported = missing !== undefined && reportedRefusal(missing) !== undefined;
   if (cause || isReported) {
     const notes = [...(cause?.notes ?? []), ...quoted];
     return { ...cause, state: 'refused', stuck: true, summary: refusedSummary(subject), notes };

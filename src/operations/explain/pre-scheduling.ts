@@ -5,9 +5,10 @@ import { isPending } from './subjects';
 import { Subject } from '../../advice/fix';
 import { finalizerNote } from '../../advice/removal';
 import { ClusterPod, Trouble } from '../../model/cluster-pod';
+import { FailureEvent, latestOf } from '../../model/failure-event';
 import { Inventory } from '../../model/inventory';
 import { list, someOf } from '../../model/text';
-import { isDaemonSet } from '../../model/workload';
+import { isDaemonSet, objectId } from '../../model/workload';
 
 /** The first thing that holds a pod, in the order in which a pod meets them. */
 export function preSchedulingAnswer(subject: Subject, inventory: Inventory): Answer | undefined {
@@ -50,11 +51,8 @@ function describePhase({ terminating, phase, node }: ClusterPod): string {
   return node === undefined ? phase : `${phase} on ${node}`;
 }
 
-function bound(
-  { trouble }: ClusterPod,
-  nodeName: string,
-  { nodes, completeKinds }: Inventory,
-): Answer {
+function bound(pod: ClusterPod, nodeName: string, inventory: Inventory): Answer {
+  const { nodes, completeKinds } = inventory;
   const node = nodes.get(nodeName);
   const isBound = `is bound to ${nodeName}`;
   if (!node && completeKinds.has('Node')) {
@@ -66,15 +64,29 @@ function bound(
     const notes = ['Nothing starts there until its kubelet is healthy.'];
     return { state: 'bound', stuck: true, summary: `${isBound}, which is not ready`, notes };
   }
+  const { trouble } = pod;
   if (trouble) {
     const summary = `${isBound}, and does not start: ${trouble.reason}`;
     return { state: 'bound', stuck: true, summary, notes: troubleNote(trouble) };
+  }
+  const event = failedStartOf(pod, inventory);
+  if (event) {
+    const summary = `${isBound}, and does not start: ${event.reason}`;
+    const notes = [`Its last ${event.reason} event says: ${event.message}`];
+    return { state: 'bound', stuck: true, summary, notes };
   }
   const summary = `${isBound}, so placement is not what holds it`;
   const note =
     'The kubelet has yet to pull its images, mount its volumes or finish its init containers: ' +
     '"kubectl describe pod" tells which.';
   return { state: 'bound', stuck: false, summary, notes: [note] };
+}
+
+function failedStartOf(pod: ClusterPod, { failureEvents }: Inventory): FailureEvent | undefined {
+  const { namespace, name, hasSandbox, startTime = 0 } = pod;
+  const event = latestOf(failureEvents.get(objectId('Pod', namespace, name)) ?? []);
+  // An earlier one is about a namesake, such as the StatefulSet's pod before it.
+  return event && event.time >= startTime && !hasSandbox ? event : undefined;
 }
 
 function gated({ admitted }: Subject): Answer | undefined {

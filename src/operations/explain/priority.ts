@@ -1,4 +1,5 @@
 /** What priority means for a pod that fits no node: whom it evicts, or why it cannot. */
+import { countingSiblings } from './crowded';
 import { Answer } from './explanation';
 import { FixRequest, pinnedNodeName } from '../../advice/fix';
 import { describeVictims } from '../../advice/priority-steps';
@@ -23,7 +24,8 @@ export function preemptingAnswer(request: FixRequest): Answer | undefined {
   const subject = actual ? 'will' : 'has no pod, but one would';
   const notes = [`With its priority of ${priorityOf(admitted)}, it ${evicts(victims)}.`];
   const summary = `${subject} get ${victims.node.name} by preempting pods of lower priority`;
-  return { state: 'preempts', stuck: false, summary, notes };
+  const answer: Answer = { state: 'preempts', stuck: false, summary, notes };
+  return countingSiblings(answer, victims.node, request);
 }
 
 /** @param misses nearest first */

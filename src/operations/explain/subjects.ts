@@ -1,8 +1,8 @@
 /** Finds the pods to explain. */
 import { isAwaited, isRecreating } from './awaited';
-import { isOnDeadNode } from './dead-node';
+import { isNeverEvicted } from './dead-node';
 import { isExcused } from './never-made';
-import { isOverdue } from './terminating';
+import { isOnDeadNode, isOverdue } from './terminating';
 import { podsOf, Subject } from '../../advice/fix';
 import { ClusterPod, withOwnClaims } from '../../model/cluster-pod';
 import { compareText, unique, uniqueBy } from '../../model/collections';
@@ -71,7 +71,9 @@ export function isPending({ phase, terminating }: ClusterPod): boolean {
 }
 
 function isHeldUp(pod: ClusterPod, view: View, now: number): boolean {
-  return isPending(pod) || isInTheWay(pod, view, now);
+  const { inventory } = view;
+  const isLost = isOnDeadNode(pod, inventory) && isNeverEvicted(pod, inventory);
+  return isPending(pod) || isLost || isInTheWay(pod, view, now);
 }
 
 /** Whether its controller waits for it to go, and it will not go by itself. */

@@ -3,9 +3,10 @@ import { Fix, FixRequest } from '../../advice/fix';
 import { freesOnly, podsPlaced, without } from '../../advice/reach';
 import { declareOutOfService, deleteByForce, finalizerNote } from '../../advice/removal';
 import { ClusterFlags } from '../../model/cluster-flags';
-import { ClusterPod } from '../../model/cluster-pod';
+import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { unique } from '../../model/collections';
 import { isSilent, Node } from '../../model/host';
+import { Inventory } from '../../model/inventory';
 import { someOf } from '../../model/text';
 import { roomHeldByTerminating } from '../../simulation/terminating';
 
@@ -48,6 +49,11 @@ export function terminatingAnswer(
   const verb = holders.length === 1 ? 'is' : 'are';
   const summary = `fits ${held.node.name} but for ${names}, which ${verb} still Terminating`;
   return { state: 'room-terminating', stuck: isStuck || leftOver > 0, summary, notes, fixes };
+}
+
+export function isOnDeadNode(pod: ClusterPod, { nodes }: Inventory): boolean {
+  const node = nodes.get(pod.node ?? '');
+  return node !== undefined && isSilent(node) && !isFinished(pod);
 }
 
 export function isOverdue({ deletion }: ClusterPod, now: number): boolean {

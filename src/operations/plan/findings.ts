@@ -1,6 +1,7 @@
 import { comebackOf, hasUnknownController } from './comeback';
 import { Consequences } from './consequences';
 import { isDaemonPod, PlanContext } from './context';
+import { deletedClaimsOf } from './deleted-claims';
 import { Landings } from './landings';
 import {
   about,
@@ -61,6 +62,7 @@ export function evictionFindings(rows: readonly Row[], context: PlanContext): Pl
   return [
     ...podsLost(leaving, context),
     ...dataLost(leaving),
+    ...claimsLost(leaving, context),
     ...drainBlocked(rows),
     ...drainMayStall(rows),
     ...nodesUnreachable([...leaving, ...awaited], context),
@@ -89,6 +91,21 @@ function dataLost(leaving: readonly Row[]): PlanFinding[] {
     message: `the emptyDir data of ${count(n, 'pod')} is deleted`,
     fix: 'copy out whatever is more than a cache',
   }));
+}
+
+function claimsLost(leaving: readonly Row[], { view }: PlanContext): PlanFinding[] {
+  const holders = leaving.filter(
+    ({ impact }) => deletedClaimsOf(impact.pod, view.inventory).length > 0,
+  );
+  return about(
+    holders.map(({ planned }) => podId(planned)),
+    (n) => ({
+      rule: 'data-lost',
+      severity: Severity.ERROR,
+      message: `a claim of ${count(n, 'pod')} was deleted, and goes once no pod mounts it`,
+      fix: "first copy out its data, or set its volume's persistentVolumeReclaimPolicy to Retain",
+    }),
+  );
 }
 
 function drainBlocked(rows: readonly Row[]): PlanFinding[] {

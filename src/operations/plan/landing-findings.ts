@@ -123,7 +123,7 @@ function wordings(certainlyPending: number, isDrain: boolean, makeRoom: string):
       outcome: 'may-be-refused',
       rule: 'may-never-be-made',
       severity: Severity.ERROR,
-      message: (pods) => `a ResourceQuota may refuse ${pods}`,
+      message: (pods) => `the API server may refuse ${pods}`,
       fix: LET_IN,
     },
     {

@@ -1,5 +1,6 @@
 import { Arrival, arrivalsOf } from './arrivals';
 import { PlanContext } from './context';
+import { landingWithoutClaim } from './deleted-claims';
 import { Outcomes } from './outcomes';
 import { refusalsOf } from './refusals';
 import { Impact, isLeaving, Landing, StartingPod } from './types';
@@ -43,6 +44,10 @@ export function landingsOf(impacts: readonly Impact[], context: PlanContext): La
     for (const [index, landing] of outcomes.of(arrival).entries()) {
       replacements.set(arrival.pods[index], arrival.mayRunElsewhere ? ifEvicted(landing) : landing);
     }
+  }
+  for (const pod of replacements.keys()) {
+    const landing = landingWithoutClaim(pod, context.view.inventory);
+    if (landing) replacements.set(pod, landing);
   }
   holdBackInOrder(replacements, context);
   const starting = arrivals.flatMap((arrival) => startingPods(arrival, outcomes));

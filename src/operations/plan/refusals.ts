@@ -3,7 +3,7 @@ import { Arrival } from './arrivals';
 import { PlanContext } from './context';
 import { Impact, isLeaving, Landing, workloadId } from './types';
 import { isFinished } from '../../model/cluster-pod';
-import { missingPodsOf } from '../../model/missing-pods';
+import { missingPodsOf, reportedRefusal } from '../../model/missing-pods';
 import { objectId } from '../../model/workload';
 import { describeExcess, Pods, QuotaExcess, QuotaUsage } from '../../scheduling/admission/quota';
 import { admitWorkload } from '../../scheduling/eligibility';
@@ -39,6 +39,7 @@ export function refusalsOf(
   const over = context.view.inventory.quotas.size > 0 ? overQuota(valid, usage, context) : [];
   return {
     landings: new Map([
+      ...valid.flatMap((arrival) => whenRefusedNow(arrival, context)),
       ...invalid.map((arrival) => [arrival, whenInvalid(arrival)] as const),
       ...over.map(({ arrival, landings }) => [arrival, landings] as const),
     ]),
@@ -49,6 +50,27 @@ export function refusalsOf(
 function whenInvalid({ count, refusals }: Arrival): Landing[] {
   const reason = `the API server would refuse it: ${describeProblem(refusals[0])}`;
   return Array<Landing>(count).fill({ outcome: 'refused', reason, fix: refusals[0].fix });
+}
+
+/** A webhook or Pod Security, which we do not model, shows in what the controller reports. */
+function whenRefusedNow(arrival: Arrival, context: PlanContext): [Arrival, Landing[]][] {
+  const { view } = context;
+  const [pod] = arrival.pods;
+  const workload = pod && view.ownership.workloadOf.get(pod);
+  if (!workload) return [];
+  const own = missingPodsOf(workload, view).find(
+    ({ controller }) => controller === context.templateOf(pod),
+  );
+  const message = own && reportedRefusal(own);
+  // A quota that we see has been counted, with the room that the evictions free.
+  const isCounted = view.inventory.quotas.has(pod.namespace) && message?.includes('quota');
+  if (message === undefined || isCounted) return [];
+  const landing: Landing = {
+    outcome: 'may-be-refused',
+    reason: `its controller is being refused pods now: ${message}`,
+    fix: 'first mend that, as "explain" shows',
+  };
+  return [[arrival, Array<Landing>(arrival.count).fill(landing)]];
 }
 
 /** A workload's pods fare best if they ask first, and worst if all the others have asked before. */

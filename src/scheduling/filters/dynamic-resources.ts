@@ -69,9 +69,10 @@ function claimDoubt(
 ): Doubt {
   if (!claim) {
     // An operator may yet make it, as NVIDIA's does for a ComputeDomain.
-    const state = completeKinds.has(kind) ? 'does not exist yet' : 'was not seen';
+    const isMissing = completeKinds.has(kind);
+    const state = isMissing ? 'does not exist yet' : 'was not seen';
     const why = `needs the ${kind} ${objectName}, which ${state}`;
-    return { kind: 'resource-claim', name, why };
+    return { kind: 'resource-claim', name, why, isMissing };
   }
   const needsCel = claim.requests.some(
     ({ hasSelectors, classNames }) =>

@@ -65,3 +65,42 @@ it('refuses the replacement of a pod whose class has been deleted', () => {
   expect(outcomes(pod, BUILT_IN_CLASSES)).toEqual(['refused']);
   expect(outcomes(set, pod)).toEqual(['fits']);
 });
+
+describe('a controller that is being refused pods', () => {
+  const refused = (message) => {
+    const [replicaSet, ...pods] = WEB;
+    const conditions = [{ type: 'ReplicaFailure', status: 'True', message }];
+    const metadata = { ...replicaSet.metadata, uid: 'x' };
+    return [{ ...replicaSet, metadata, status: { replicas: 3, conditions } }, ...pods];
+  };
+
+  it('may be refused the replacements too, for a reason that we do not model', () => {
+    expect(drain(refused('violates PodSecurity')).findings).toMatchObject([
+      {
+        rule: 'may-never-be-made',
+        causes: [{ reason: expect.stringContaining('violates PodSecurity') }],
+      },
+    ]);
+  });
+
+  it('is judged by its quota where that is seen, and by its own word where not', () => {
+    const web = refused('exceeded quota: team');
+    expect(outcomes(web, quotaObject({ cpu: '3' }))).toEqual(['fits', 'fits']);
+    expect(outcomes(web)).toEqual(['may-be-refused', 'may-be-refused']);
+  });
+});
+
+it.each([
+  ['ReplicaSet', 'shared', ['data-lost', 'stays-pending']],
+  ['StatefulSet', 'data-db-0', ['data-lost']],
+])("a %s's pod takes its deleted claim %s with it", (kind, claimName, rules) => {
+  const spec = { volumes: [{ name: 'data', persistentVolumeClaim: { claimName } }] };
+  const claim = {
+    apiVersion: 'v1',
+    kind: 'PersistentVolumeClaim',
+    metadata: { name: claimName, deletionTimestamp: '2026-01-01T00:00:00Z' },
+  };
+  const { findings } = drain(running(kind, 'db', ['a'], spec), claim);
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  expect(errors.map(({ rule }) => rule)).toEqual(rules);
+});
