@@ -26,7 +26,8 @@ export function draftOf(site: OperatorSite, lent?: Json): Draft {
 }
 
 export function writeDraft(place: string, draft: Draft): void {
-  for (const key of ['tolerations', 'affinity'] as const) {
+  // The affinity is written whole, and some operators keep their tolerations inside it.
+  for (const key of ['affinity', 'tolerations'] as const) {
     const wanted = fingerprint(draft.spec[key]);
     if (wanted === fingerprint(draft.before[key])) continue;
     // It may inherit just that by now.

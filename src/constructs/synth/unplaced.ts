@@ -53,8 +53,8 @@ function describeUnplaced(sign: Unreached): string {
       return `the pods that its ${field} seems to be for were not placed`;
     case 'schema':
       return `its CRD's ${field} was not reached, so the pods that it may run were not placed`;
-    case 'no-affinity':
-      return `its CRD takes no node affinity beside ${field}, so its pods cannot be held to a pool`;
+    case 'partial-schema':
+      return `its CRD has ${field}, but not both tolerations and a node affinity, which a placement needs`;
     case 'values':
       return 'its pods exist only once it is rendered, and were not placed';
     case 'elsewhere':
@@ -68,8 +68,8 @@ export function callToReach(sign: Unreached): string {
     return `call Placement.of(scope).addPodTemplatePath(${quote(pathPattern(sign.field))})`;
   }
   const call = `call Placement.of(object).addPodFields(${podFieldsFor(sign)})`;
-  if (sign.kind === 'no-affinity') {
-    return `write its tolerations and nodeSelector yourself, exclude() it, and for the check ${call}`;
+  if (sign.kind === 'partial-schema') {
+    return `write what it takes, such as a nodeSelector, yourself, exclude() it, and for the check ${call}`;
   }
   if (sign.kind === 'resources') {
     return `${call} with the path at which its operator takes tolerations`;

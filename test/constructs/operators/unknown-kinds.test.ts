@@ -128,6 +128,24 @@ describe('what cannot be reached is never passed over', () => {
       expect(fixes()).toEqual([]);
     });
 
+    test('a component counts although it leaves out its template, and a default does not', () => {
+      const component = object({ template: object({ pod: POD }) });
+      const schema = { nodeSelector: { type: 'object' }, backup: component, main: component };
+      const { describe, fixes } = placed({ main: {} }, schema);
+      expect(fixes()).toEqual([expect.stringContaining('{ path: "spec.main.template.pod" }')]);
+      describe({ path: 'spec.main.template.pod' });
+      expect(fixes()).toEqual([]);
+    });
+
+    test('tolerations that the schema keeps under affinity are asked for, and put, there', () => {
+      const affinity = object({ ...TOLERATIONS, ...AFFINITY.properties });
+      const { describe, fixes } = placed({}, { affinity });
+      const tolerations = 'spec.affinity.tolerations';
+      expect(fixes()).toEqual([expect.stringContaining(`tolerations: "${tolerations}"`)]);
+      describe({ path: 'spec', tolerations });
+      expect(fixes()).toEqual([]);
+    });
+
     test('an affinity that the schema keeps elsewhere is asked for there', () => {
       const pod = object({ ...TOLERATIONS, affinity: object({ advanced: AFFINITY }) });
       const nodeAffinity = 'spec.pod.affinity.advanced.nodeAffinity';
@@ -143,7 +161,7 @@ describe('what cannot be reached is never passed over', () => {
     test('an affinity that the API server would drop stays a warning', () => {
       const { describe, fixes } = placed({}, TOLERATIONS);
       describe({ path: 'spec' });
-      expect(fixes()).toEqual([expect.stringContaining('nodeSelector yourself')]);
+      expect(fixes()).toEqual([expect.stringContaining('nodeSelector, yourself')]);
     });
   });
 

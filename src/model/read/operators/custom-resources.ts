@@ -86,8 +86,8 @@ export function describeUnreached(sign: Unreached, isInCode: boolean): string {
       return `it has ${field}, so it may run pods; ${name}, with the path at which its operator takes tolerations`;
     case 'schema':
       return `its CRD has ${field}, so it may run pods; ${name}`;
-    case 'no-affinity':
-      return `its CRD has ${field} but takes no node affinity there; use a nodeSelector, and ${name}`;
+    case 'partial-schema':
+      return `its CRD has ${field}, but not both tolerations and a node affinity; write what it takes, such as a nodeSelector, and ${name}`;
     case 'values':
       return `its pods exist only once it is rendered; for a Helm chart, ${name}`;
     case 'elsewhere':

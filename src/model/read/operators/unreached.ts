@@ -12,10 +12,10 @@ import { apiGroup, isCustomResource, isPodSpec, typeOf } from '../pod-templates'
 export type Unreached = { readonly field: FieldPath } & (
   | { readonly kind: 'pod-spec' }
   | { readonly kind: 'field' }
-  /** `field` is one of its CRD's schema, and so is a `nodeAffinity` in an unusual place. */
-  | { readonly kind: 'schema'; readonly nodeAffinity?: FieldPath }
-  /** The same, where the schema has no node affinity beside it. */
-  | { readonly kind: 'no-affinity' }
+  /** `field` is one of its CRD's schema. `moved` has the paths of those in an unusual place. */
+  | { readonly kind: 'schema'; readonly moved: Readonly<Record<string, string>> }
+  /** The same, where the schema lacks tolerations or a node affinity. */
+  | { readonly kind: 'partial-schema' }
   /** `field` is where its kind takes tolerations, or where it sizes a container. */
   | { readonly kind: 'known-kind' | 'resources' }
   /** The pod is defined outside the object. `field` is where a chart's values would go. */
@@ -180,9 +180,9 @@ export function podFieldPaths(sign: Unreached): Record<string, string> {
   if (kind === 'values') return { path: field.join('.') };
   if (kind === 'resources') return { path: 'spec', resources: field.join('.') };
   const path = pathPattern(field.slice(0, -1)) || 'spec';
+  if (kind === 'schema') return { path, ...sign.moved };
   const isBare = field.at(-1) === 'nodeAffinity';
-  const nodeAffinity = isBare ? field : kind === 'schema' && sign.nodeAffinity;
-  return nodeAffinity ? { path, nodeAffinity: pathPattern(nodeAffinity) } : { path };
+  return isBare ? { path, nodeAffinity: pathPattern(field) } : { path };
 }
 
 /** The same, as TypeScript. */
