@@ -89,6 +89,11 @@ test.each([
   expect(findings.map(({ rule }) => rule)).toEqual(rules);
 });
 
+test("a group's pod limit may stand in its kubelet's configuration", () => {
+  const group = { name: 'a', kubeletExtraConfig: { maxPods: 5 } };
+  expect(poolsIn({ in: config({ nodeGroups: [group] }) })).toMatchObject([{ maxPods: 5 }]);
+});
+
 test('what we write reads back as the pools that were declared', () => {
   const dice = new Dice(13);
   for (let round = 0; round < 15; round++) {

@@ -489,6 +489,16 @@ describe('on real nodes', () => {
     });
   });
 
+  test("AKS's fault domains are not zones", () => {
+    const inDomain = (domain) =>
+      nodeObject(`aks-${domain}`, {
+        labels: { [ZONE]: domain, 'topology.disk.csi.azure.com/zone': '' },
+        allocatable,
+      });
+    const view = viewOf({ in: [inDomain('0'), inDomain('1'), web] });
+    expect(capacity(subjectOfView(view)).scenarios[3]).toMatchObject({ fits: 'unproved' });
+  });
+
   test('a small app takes the fewest of them', () => {
     const large = nodeObject('large', { allocatable: { ...allocatable, cpu: '8' } });
     const app = [replicated('a', 1, { cpu: '4' }), replicated('b', 4, { cpu: '1' })];

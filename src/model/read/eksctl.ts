@@ -91,7 +91,7 @@ function readGroup(group: Field, root: Field, isManaged: boolean): DeclaredPool 
     startupTaints: taints.filter(looksLikeStartupTaint),
     allocatable: readTaggedResources(group.get('tags')),
     ...readSize(group),
-    maxPods: group.get('maxPodsPerNode').count() || undefined,
+    maxPods: group.get('maxPodsPerNode').count() || kubelet.get('maxPods').count() || undefined,
     diskSize: diskGiB ? `${diskGiB}Gi` : undefined,
     kubelet: kubelet.isSet ? readKubeletSettings(kubelet) : undefined,
     platform: 'eks',

@@ -16,14 +16,21 @@ export interface ZoneLoss {
   readonly groups: readonly WorkloadGroup[];
 }
 
+const AZURE_DISK_ZONE = 'topology.disk.csi.azure.com/zone';
+
+/** On a pool without zones, AKS leaves this label empty, and writes a fault domain as the zone. */
+function zonesOn(host: Host): readonly string[] | undefined {
+  return host.labels.get(AZURE_DISK_ZONE) === '' ? undefined : valuesOf(LABEL.zone, host);
+}
+
 /** Whether we can tell which of a pool's nodes a zone takes with it. */
 export function hasKnownZones({ hosts }: Pool): boolean {
-  return hosts.every((host) => valuesOf(LABEL.zone, host) !== undefined);
+  return hosts.every((host) => zonesOn(host) !== undefined);
 }
 
 /** Those that it lists, or that its nodes are in. */
 export function zonesOf({ hosts, shapes }: Pool): string[] {
-  return unique([...hosts, ...shapes].flatMap((host) => valuesOf(LABEL.zone, host) ?? []));
+  return unique([...hosts, ...shapes].flatMap((host) => zonesOn(host) ?? []));
 }
 
 /** One for each zone that a pool lists, that a node is in, or that a pod or volume is held to. */
@@ -63,7 +70,7 @@ export function zoneLosses({ base }: Snapshot, groups: readonly WorkloadGroup[])
 function withoutZone(pool: Pool, zone: string, keys: readonly string[]): Pool {
   const elsewhere = keys.map((key): Requirement => ({ key, operator: 'NotIn', values: [zone] }));
   const surviving = (host: Host): Host[] => {
-    if (valuesOf(LABEL.zone, host)?.every((value) => value === zone)) return [];
+    if (zonesOn(host)?.every((value) => value === zone)) return [];
     if (!host.open || host.labels.has(LABEL.zone)) return [host];
     return [
       { ...host, open: { ...host.open, requirements: [...host.open.requirements, ...elsewhere] } },
