@@ -62,6 +62,20 @@ export const SCALED_OBJECTS = resource(
   'workloads',
 );
 
+/** A field selector has no "or", so it leaves out the commonest of the events that we do not read. */
+const UNREAD_EVENTS = [
+  'Scheduled',
+  'Pulled',
+  'Created',
+  'Started',
+  'Killing',
+  'Unhealthy',
+  'BackOff',
+  'FailedScheduling',
+  'SuccessfulCreate',
+  'SuccessfulDelete',
+];
+
 export const DEVICE_GROUP = 'resource.k8s.io';
 /** Those that we can read, newest first. Kubernetes 1.32 and 1.33 serve only the betas. */
 export const DEVICE_VERSIONS = ['v1', 'v1beta2', 'v1beta1'];
@@ -110,8 +124,7 @@ export const RESOURCES: readonly Resource[] = [
   ...DEVICE_RESOURCES,
   {
     ...resource('v1', 'Event', 'events', 'namespace', 'events'),
-    // A field selector has no "or", so this leaves out the commonest of the other events.
-    fieldSelector: 'type!=Normal,reason!=FailedScheduling,reason!=Unhealthy,reason!=BackOff',
+    fieldSelector: UNREAD_EVENTS.map((reason) => `reason!=${reason}`).join(),
   },
   resource('v1', 'ConfigMap', 'configmaps', 'namespace', 'catalog'),
 ];

@@ -6,7 +6,7 @@ import { Budget } from './budget';
 import { ClusterPod } from './cluster-pod';
 import { append } from './collections';
 import { DeviceClaim, DeviceClass, DeviceSlice } from './devices';
-import { FailureEvent } from './failure-event';
+import { ClusterEvent } from './event';
 import { Node } from './host';
 import { formatPath, Json } from './json';
 import { KarpenterPool, NODE_CLASS_KINDS, NodeClass, NodeOverlay } from './karpenter';
@@ -22,7 +22,7 @@ import {
   readDeviceSlice,
 } from './read/devices';
 import { addStorageClass, readAttachLimits } from './read/disks';
-import { readFailureEvent } from './read/failure-event';
+import { readEvent } from './read/event';
 import { Field } from './read/field';
 import { readKarpenterObject, readNodeOverlay } from './read/karpenter-pool';
 import { readLimitRange } from './read/limit-range';
@@ -70,7 +70,7 @@ export class Inventory {
   public readonly quotas = new Map<string, Quota[]>();
   public readonly priorityClasses = new Map<string, PriorityClass>();
   /** By the `objectId` of the controller or pod that each is about. */
-  public readonly failureEvents = new Map<string, FailureEvent[]>();
+  public readonly events = new Map<string, ClusterEvent[]>();
   /** Labels by namespace. */
   public readonly namespaces = new Map<string, Labels>();
   /** By `namespace/name`. */
@@ -174,11 +174,11 @@ const addNodeClass: Add = ({ nodeClasses }, root) => {
   nodeClasses.set(`${nodeClass.kind}/${nodeClass.name}`, nodeClass);
 };
 
-const addEvent: Add = ({ failureEvents }, root) => {
-  const event = readFailureEvent(root);
+const addEvent: Add = ({ events }, root) => {
+  const event = readEvent(root);
   if (!event) return;
   const { kind, namespace, name } = event.about;
-  append(failureEvents, objectId(kind, namespace, name), event);
+  append(events, objectId(kind, namespace, name), event);
 };
 
 /** Where each kind that is not a workload goes, by `group/Kind`. */

@@ -1,6 +1,6 @@
 /** Compares the pods that controllers want with those that they have. */
 import { groupBy, memoized } from './collections';
-import { FailureEvent, latestOf } from './failure-event';
+import { ClusterEvent, latestOf } from './event';
 import { Inventory } from './inventory';
 import { View } from './view';
 import { CreationFailure, objectId, Progress, Workload } from './workload';
@@ -13,7 +13,7 @@ export interface MissingPods {
   readonly count: number;
   readonly failure?: CreationFailure;
   /** The controller's latest. */
-  readonly event?: FailureEvent;
+  readonly event?: ClusterEvent;
 }
 
 const ownedBy = memoized(({ inventory, ownership }: View) =>
@@ -53,13 +53,13 @@ function missingFrom(controller: Workload, inventory: Inventory): MissingPods | 
 function latestEvent(
   { kind, namespace, name }: Workload,
   { uid }: Progress,
-  { failureEvents }: Inventory,
-): FailureEvent | undefined {
-  const events = failureEvents.get(objectId(kind, namespace, name)) ?? [];
-  return latestOf(events.filter((event) => event.uid === undefined || event.uid === uid));
+  { events }: Inventory,
+): ClusterEvent | undefined {
+  const named = events.get(objectId(kind, namespace, name)) ?? [];
+  return latestOf(named.filter((event) => event.uid === undefined || event.uid === uid));
 }
 
 /** An event outlives its cause by an hour. It counts by itself only where no count would show it. */
-function holds({ time }: FailureEvent, { isSurging, lastRun }: Progress): boolean {
+function holds({ time }: ClusterEvent, { isSurging, lastRun }: Progress): boolean {
   return isSurging === true || time > (lastRun ?? Infinity);
 }

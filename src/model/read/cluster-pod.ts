@@ -9,6 +9,8 @@ import { Source } from '../problem';
 
 /** The reasons of a container that waits while all is well. */
 const STARTING = ['ContainerCreating', 'PodInitializing'];
+/** After fewer, an init container may only have been waiting for a service to come up. */
+const CRASH_LOOP_RESTARTS = 3;
 const SANDBOX_READY = 'PodReadyToStartContainers';
 
 /** Whether a Pod object was read from a cluster, rather than written by hand. */
@@ -69,9 +71,12 @@ function readTrouble(status: Field): Trouble | undefined {
   return troubleIn(status) ?? [...waits, ...failedInits].find((trouble) => trouble !== undefined);
 }
 
-/** Between two back-offs, a container that keeps failing is not waiting but terminated. */
+/** Between two back-offs, a container that keeps failing is not waiting, but runs or has ended. */
 function failureOf(container: Field): Trouble | undefined {
-  const ended = container.get('state').get('terminated');
+  const restarts = container.get('restartCount').integer() ?? 0;
+  const isRetrying = container.at(['state', 'running']).isSet && !container.get('ready').value;
+  const state = isRetrying && restarts >= CRASH_LOOP_RESTARTS ? 'lastState' : 'state';
+  const ended = container.get(state).get('terminated');
   const hasFailed = (ended.get('exitCode').integer() ?? 0) !== 0;
   return hasFailed ? troubleIn(ended, container.get('name').string()) : undefined;
 }

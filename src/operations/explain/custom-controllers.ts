@@ -1,30 +1,22 @@
-/** We cannot count what a custom resource wants, but its events say when it is refused a pod. */
 import { Explanation } from './explanation';
-import { groupBy } from '../../model/collections';
-import { FAILED_CREATE, FailureEvent, latestOf } from '../../model/failure-event';
+import { customRefusals } from '../../model/custom-refusals';
+import { ClusterEvent } from '../../model/event';
 import { isInScope, View } from '../../model/view';
 import { objectId } from '../../model/workload';
 
-export function refusedCustomControllers({ inventory, scope }: View): Explanation[] {
-  const events = [...inventory.failureEvents.values()]
-    .flatMap((ofOneObject) => latestOf(ofOneObject) ?? [])
-    .filter(({ reason, isOfCustomResource }) => reason === FAILED_CREATE && isOfCustomResource)
-    .filter(({ about }) => isInScope(scope, about.namespace, new Map()));
-  if (events.length === 0) return [];
-
-  const podsByOwner = groupBy(
-    inventory.pods.values(),
-    ({ owner, namespace }) => owner && objectId(owner.kind, namespace, owner.name),
-  );
-  // An event outlives its cause by an hour. A pod that came later shows that the cause has gone.
-  const isOver = ({ about: { kind, namespace, name }, time }: FailureEvent): boolean =>
-    (podsByOwner.get(objectId(kind, namespace, name)) ?? []).some(
-      ({ startTime = Infinity }) => startTime >= time,
+/** An answer for each custom resource in scope that is being refused a pod. */
+export function refusedCustomControllers({ inventory, ownership, scope }: View): Explanation[] {
+  const isAskedAbout = ([id, { about }]: [string, ClusterEvent]): boolean => {
+    const own = ownership.workloads.find(
+      ({ kind, namespace, name }) => objectId(kind, namespace, name) === id,
     );
-  return events.filter((event) => !isOver(event)).map(explanationOf);
+    const labels = own ? [own.labels, own.pod.labels] : [new Map()];
+    return isInScope(scope, about.namespace, ...labels);
+  };
+  return [...customRefusals(inventory)].filter(isAskedAbout).map(([, event]) => answerTo(event));
 }
 
-function explanationOf({ about: { kind, namespace, name }, message }: FailureEvent): Explanation {
+function answerTo({ about: { kind, namespace, name }, message }: ClusterEvent): Explanation {
   return {
     namespace,
     workload: { kind, name },

@@ -30,7 +30,7 @@ import { isReachable } from '../../scheduling/reason';
 import { reasonsKey } from '../../simulation/misses';
 import { withNominees } from '../../simulation/nominees';
 import { Snapshot } from '../../simulation/snapshot';
-import { Target } from '../target';
+import { isNamedBy, scopedTo, Target } from '../target';
 
 export interface ExplainOptions extends ClusterFlags {
   /** Pods and workloads. Without any, every Pending pod in scope. */
@@ -49,9 +49,7 @@ const PER_POD_LABELS = [
 /** Why each Pending pod is Pending, those that are stuck first. */
 export function explain(view: View, options: ExplainOptions): Explanation[] {
   const { targets = [], now } = options;
-  const subjects =
-    targets.length === 0 ? pendingSubjects(view, now) : namedSubjects(targets, view, now);
-  const ofCustom = targets.length === 0 ? refusedCustomControllers(view) : [];
+  const { subjects, ofCustom } = askedAbout(targets, view, now);
   if (subjects.length === 0) return ofCustom;
 
   const snapshotFor = withNominees(Snapshot.of(view));
@@ -68,6 +66,23 @@ export function explain(view: View, options: ExplainOptions): Explanation[] {
     ...ofCustom,
     ...explanations.filter(({ stuck }) => !stuck),
   ];
+}
+
+function askedAbout(
+  targets: readonly Target[],
+  view: View,
+  now: number,
+): { subjects: Subject[]; ofCustom: Explanation[] } {
+  if (targets.length === 0) {
+    return { subjects: pendingSubjects(view, now), ofCustom: refusedCustomControllers(view) };
+  }
+  const refusalsOf = (target: Target): Explanation[] =>
+    refusedCustomControllers(scopedTo(target, view)).filter(({ workload }) =>
+      isNamedBy(target, workload),
+    );
+  // Such a refusal is the whole answer, as none of the object's pods waits for a node.
+  const others = targets.filter((target) => refusalsOf(target).length === 0);
+  return { subjects: namedSubjects(others, view, now), ofCustom: targets.flatMap(refusalsOf) };
 }
 
 function explainAlike(request: FixRequest, now: number): Explanation {
@@ -101,8 +116,8 @@ function judge(request: FixRequest, now: number): Answer & Partial<Details> {
   }
   const fits = snapshot.fits(subject.admitted);
   const reachable = fits.filter(isReachable);
-  if (reachable.length > 0) return explainFitting(reachable, request);
-  return preemptingAnswer(request) ?? explainUnschedulable(fits, request, now);
+  if (reachable.length > 0) return explainFitting(reachable, request, now);
+  return preemptingAnswer(request, now) ?? explainUnschedulable(fits, request, now);
 }
 
 function otherNodesNote(alike: readonly Subject[]): string[] {

@@ -19,7 +19,11 @@ interface OpenPoint {
 const UNMODELLED: readonly ReasonKind[] = ['other', 'storage', 'device', 'gang'];
 
 /** For a pod for which we find room. Where the scheduler knows more than we do, its word stands. */
-export function explainFitting(reachable: readonly ClassFit[], request: FixRequest): Answer {
+export function explainFitting(
+  reachable: readonly ClassFit[],
+  request: FixRequest,
+  now: number,
+): Answer {
   const { actual } = request.subject;
   const classes = reachable.map(({ on }) => on);
   const nodes = someOf(firstNames(classes, MOST_NAMED), nodeCount(classes));
@@ -48,7 +52,7 @@ export function explainFitting(reachable: readonly ClassFit[], request: FixReque
   }
   const notes = [whyStillPending(wasRefused, request.view.live)];
   const answer: Answer = { state: 'fits', stuck: false, summary: `now fits ${nodes}`, notes };
-  return countingSiblings(answer, classes[0].sample, request);
+  return countingSiblings(answer, classes[0].sample, request, now);
 }
 
 /** The scheduler does not even try such a pod, and so writes nothing on it. */

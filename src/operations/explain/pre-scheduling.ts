@@ -5,7 +5,7 @@ import { isPending } from './subjects';
 import { Subject } from '../../advice/fix';
 import { finalizerNote } from '../../advice/removal';
 import { ClusterPod, Trouble } from '../../model/cluster-pod';
-import { FailureEvent, latestOf } from '../../model/failure-event';
+import { ClusterEvent, latestOf, RECOVERIES } from '../../model/event';
 import { Inventory } from '../../model/inventory';
 import { list, someOf } from '../../model/text';
 import { isDaemonSet, objectId } from '../../model/workload';
@@ -82,11 +82,12 @@ function bound(pod: ClusterPod, nodeName: string, inventory: Inventory): Answer 
   return { state: 'bound', stuck: false, summary, notes: [note] };
 }
 
-function failedStartOf(pod: ClusterPod, { failureEvents }: Inventory): FailureEvent | undefined {
+function failedStartOf(pod: ClusterPod, { events }: Inventory): ClusterEvent | undefined {
   const { namespace, name, hasSandbox, startTime = 0 } = pod;
-  const event = latestOf(failureEvents.get(objectId('Pod', namespace, name)) ?? []);
+  const event = latestOf(events.get(objectId('Pod', namespace, name)) ?? []);
+  if (!event || RECOVERIES.includes(event.reason) || hasSandbox) return undefined;
   // An earlier one is about a namesake, such as the StatefulSet's pod before it.
-  return event && event.time >= startTime && !hasSandbox ? event : undefined;
+  return event.time >= startTime ? event : undefined;
 }
 
 function gated({ admitted }: Subject): Answer | undefined {

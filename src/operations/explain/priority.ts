@@ -16,7 +16,7 @@ import { Miss } from '../../simulation/misses';
 import { preemptionFor, Victims, victimsOn } from '../../simulation/victims';
 
 /** For a pod that gets a node by evicting others, and that the scheduler has not yet refused. */
-export function preemptingAnswer(request: FixRequest): Answer | undefined {
+export function preemptingAnswer(request: FixRequest, now: number): Answer | undefined {
   const { admitted, actual } = request.subject;
   if (actual?.schedulerMessage !== undefined) return undefined;
   const victims = victimsFor(admitted, request);
@@ -25,7 +25,7 @@ export function preemptingAnswer(request: FixRequest): Answer | undefined {
   const notes = [`With its priority of ${priorityOf(admitted)}, it ${evicts(victims)}.`];
   const summary = `${subject} get ${victims.node.name} by preempting pods of lower priority`;
   const answer: Answer = { state: 'preempts', stuck: false, summary, notes };
-  return countingSiblings(answer, victims.node, request);
+  return countingSiblings(answer, victims.node, request, now);
 }
 
 /** @param misses nearest first */

@@ -3,6 +3,7 @@ import { Arrival } from './arrivals';
 import { PlanContext } from './context';
 import { Impact, isLeaving, Landing, workloadId } from './types';
 import { isFinished } from '../../model/cluster-pod';
+import { customRefusals, ownerIdOf } from '../../model/custom-refusals';
 import { missingPodsOf, reportedRefusal } from '../../model/missing-pods';
 import { objectId } from '../../model/workload';
 import { describeExcess, Pods, QuotaExcess, QuotaUsage } from '../../scheduling/admission/quota';
@@ -61,7 +62,8 @@ function whenRefusedNow(arrival: Arrival, context: PlanContext): [Arrival, Landi
   const own = missingPodsOf(workload, view).find(
     ({ controller }) => controller === context.templateOf(pod),
   );
-  const message = own && reportedRefusal(own);
+  const ofCustom = customRefusals(view.inventory).get(ownerIdOf(pod)!);
+  const message = own ? reportedRefusal(own) : ofCustom?.message;
   // A quota that we see has been counted, with the room that the evictions free.
   const isCounted = view.inventory.quotas.has(pod.namespace) && message?.includes('quota');
   if (message === undefined || isCounted) return [];

@@ -4,7 +4,7 @@ import { NO_PAINT } from '../../../src/report/plain-text';
 import { times } from '../../support/dice';
 import { asking, nodeObject, workloadObject } from '../../support/objects';
 import { runningPod, viewOf } from '../../support/plan';
-import { askingAbout, pending } from '../support';
+import { askingAbout, member, pending, taint } from '../support';
 
 const [EARLY, MIDDLE, LATE] = [1, 2, 3].map((hour) => `2026-01-01T0${hour}:00:00Z`);
 const explained = (...objects) => explain(viewOf(objects), askingAbout());
@@ -12,7 +12,7 @@ const explained = (...objects) => explain(viewOf(objects), askingAbout());
 const eventOn = (apiVersion, kind, name, reason, message) => ({
   apiVersion: 'v1',
   kind: 'Event',
-  metadata: { name: `${name}.1` },
+  metadata: { name: `${name}.${reason}` },
   involvedObject: { apiVersion, kind, name },
   reason,
   message,
@@ -25,6 +25,9 @@ describe('pods that would each get a node', () => {
       pending(`web-${index}`, { ...asking({ cpu: '3' }), ...spec }, { owner: 'ReplicaSet/web' }),
     );
   const low = runningPod('low', 'n1', { ...asking({ cpu: '3' }), priority: 0 });
+  const leaving = runningPod('old', 'n1', asking({ cpu: '3' }), { deletionTimestamp: LATE });
+  const notReady = taint('node.kubernetes.io/not-ready');
+  const starting = member('n2', 'general', { minutesOld: 1, taints: [notReady] });
   const whole = runningPod('low', 'n1', { ...asking({ cpu: '8' }), priority: 0 });
 
   test.each([
@@ -33,6 +36,8 @@ describe('pods that would each get a node', () => {
     ['the second may preempt', [low, ...siblings(2, { priority: 9 })], 'fits', false],
     ['both preempt', [whole, ...siblings(2, { priority: 9 })], 'preempts', false],
     ['a third cannot', [whole, ...siblings(3, { priority: 9 })], 'preempts', true],
+    ['the second waits for a pod that is leaving', [leaving, ...siblings(2)], 'fits', false],
+    ['the third for a node that is starting', [starting, ...siblings(3)], 'fits', false],
   ])('are stuck unless all do: %s', (_, pods, state, stuck) => {
     const [answer] = explained(nodeObject('n1'), ...pods);
     expect(answer).toMatchObject({ state, stuck });
@@ -43,6 +48,13 @@ describe('pods that would each get a node', () => {
 describe('a bound pod that does not start', () => {
   const attach = eventOn('v1', 'Pod', 'db', 'FailedAttachVolume', 'Multi-Attach error');
   const sandbox = { conditions: [{ type: 'PodReadyToStartContainers', status: 'True' }] };
+  const attached = eventOn('v1', 'Pod', 'db', 'SuccessfulAttachVolume', 'attached');
+  const initRetrying = (restartCount) => {
+    const lastState = { terminated: { reason: 'Error', exitCode: 1 } };
+    return {
+      initContainerStatuses: [{ name: 'i', restartCount, state: { running: {} }, lastState }],
+    };
+  };
   const initEnded = (exitCode) => ({
     initContainerStatuses: [{ name: 'i', state: { terminated: { reason: 'Error', exitCode } } }],
   });
@@ -51,6 +63,9 @@ describe('a bound pod that does not start', () => {
     ['an event since it came', { startTime: EARLY }, [attach], 'Multi-Attach error'],
     ["a namesake's event", { startTime: LATE }, [attach], undefined],
     ['an event that it has got past', { startTime: EARLY, ...sandbox }, [attach], undefined],
+    ['a volume attached since', { startTime: EARLY }, [attach, attached], undefined],
+    ['an init container caught in its 14th try', initRetrying(14), [], 'Error for the container i'],
+    ['one in its second', initRetrying(1), [], undefined],
     ['an init container that failed', initEnded(1), [], 'Error for the container i'],
     ['one that succeeded', initEnded(0), [], undefined],
   ])('with %s', (_, status, events, words) => {
@@ -112,10 +127,19 @@ test.each([
   ],
   [LATE, []],
 ])("a custom resource's FailedCreate holds unless a pod came later: %s", (startTime, answers) => {
-  const event = eventOn('apps.kruise.io/v1alpha1', 'CloneSet', 'web', 'FailedCreate', 'denied');
+  const event = eventOn('apps.kruise.io/v1alpha1', 'CloneSet', 'web', 'FailedCreate', 'pod denied');
   const status = { phase: 'Running', startTime };
   const pod = runningPod('web-a', 'n1', {}, { owner: 'CloneSet/web', status });
   expect(explained(nodeObject('n1'), event, pod)).toMatchObject(answers);
+});
+
+test("a custom resource's refusal is found by its name, and only if it is about a pod", () => {
+  const refused = (message, name = undefined) => {
+    const event = eventOn('apps.kruise.io/v1alpha1', 'CloneSet', 'web', 'FailedCreate', message);
+    return explain(viewOf([nodeObject('n1'), event]), askingAbout(name)).map(({ state }) => state);
+  };
+  expect(refused('failed to create pod: denied', 'cloneset/web')).toEqual(['refused']);
+  expect(refused('Failed to create machine')).toEqual([]);
 });
 
 test('workloads that one policy refuses share an answer, though each event names its own pod', () => {

@@ -1,6 +1,6 @@
 import { BUILT_IN_CLASSES, forClasses, quotaObject } from '../../support/admission';
 import { asking, nodeObject, workloadObject } from '../../support/objects';
-import { planOn, running } from '../../support/plan';
+import { planOn, running, runningPod } from '../../support/plan';
 
 const ONE_CPU = asking({ cpu: '1' });
 const WEB = running('ReplicaSet', 'web', ['a', 'a', 'b'], ONE_CPU);
@@ -81,6 +81,20 @@ describe('a controller that is being refused pods', () => {
         causes: [{ reason: expect.stringContaining('violates PodSecurity') }],
       },
     ]);
+  });
+
+  it("is known by a custom resource's event too", () => {
+    const event = {
+      apiVersion: 'v1',
+      kind: 'Event',
+      metadata: { name: 'web.1' },
+      involvedObject: { apiVersion: 'apps.kruise.io/v1alpha1', kind: 'CloneSet', name: 'web' },
+      reason: 'FailedCreate',
+      message: 'failed to create pod: denied',
+      lastTimestamp: '2026-01-01T00:00:00Z',
+    };
+    const pod = runningPod('web-a', 'a', {}, { owner: 'CloneSet/web' });
+    expect(outcomes(pod, event)).toEqual(['may-be-refused']);
   });
 
   it('is judged by its quota where that is seen, and by its own word where not', () => {

@@ -2,7 +2,9 @@ import { Field } from './field';
 import { readName, readNamespace, readTime } from './metadata';
 import { isCustomResource } from './pod-templates';
 import { maxOf } from '../collections';
-import { FAILED_CREATE, FAILED_STARTS, FailureEvent } from '../failure-event';
+import { FAILED_CREATE, FAILED_STARTS, ClusterEvent, RECOVERIES } from '../event';
+
+const REASONS = [FAILED_CREATE, ...FAILED_STARTS, ...RECOVERIES];
 
 /** Where the two forms of an event say when it happened. A repeated one has several of these. */
 const TIMES = [
@@ -14,9 +16,9 @@ const TIMES = [
 ];
 
 /** Reads an Event of `v1` or of `events.k8s.io/v1`. Undefined for one with any other reason. */
-export function readFailureEvent(root: Field): FailureEvent | undefined {
+export function readEvent(root: Field): ClusterEvent | undefined {
   const reason = String(root.get('reason').value);
-  if (reason !== FAILED_CREATE && !FAILED_STARTS.includes(reason)) return undefined;
+  if (!REASONS.includes(reason)) return undefined;
   const about = root.get(root.get('regarding').isSet ? 'regarding' : 'involvedObject');
   const kind = about.get('kind').string() ?? '';
   return {
