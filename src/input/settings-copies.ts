@@ -5,8 +5,12 @@ import { fingerprint, Json, valueAt } from '../model/json';
 import { quote } from '../model/text';
 import { Gap } from '../model/view';
 
-const SETTING_KINDS =
-  /^(ResourceQuota|LimitRange|PodDisruptionBudget|HorizontalPodAutoscaler|ScaledObject|NodePool|NodeOverlay)$|Class$/;
+const SETTING_KINDS = new Set([
+  ...['ResourceQuota', 'LimitRange', 'PodDisruptionBudget'],
+  ...['HorizontalPodAutoscaler', 'ScaledObject'],
+  ...['PriorityClass', 'RuntimeClass', 'StorageClass', 'DeviceClass'],
+  ...['NodePool', 'NodeOverlay', 'EC2NodeClass', 'AKSNodeClass', 'NodeClass'],
+]);
 
 /** Whether it came from a cluster, directly or in a dump. */
 export function isStored(object: Json): boolean {
@@ -19,7 +23,7 @@ export class SettingsCopies {
 
   /** Returns whether the object is of such a kind. */
   public hold(identity: unknown, found: Found): boolean {
-    const isSetting = SETTING_KINDS.test((found.value as Json).kind);
+    const isSetting = SETTING_KINDS.has((found.value as Json).kind);
     if (isSetting) append(this.byIdentity, identity, found);
     return isSetting;
   }
