@@ -126,5 +126,9 @@ test('the real scheduler never needs fewer nodes than the bound', async () => {
     Number,
   );
   const [median, worst] = [extras[Math.floor(extras.length / 2)], extras.at(-1)];
-  console.log(`${theirs} nodes against our ${ours}. Median extra ${median}, worst ${worst}.`);
+  const covered = results.filter(({ nodes, real }) => real <= nodes + Math.ceil(nodes / 10));
+  console.log(
+    `${theirs} nodes against our ${ours}. Median extra ${median}, worst ${worst}. ` +
+      `A tenth more, rounded up, did for ${covered.length} of ${results.length}.`,
+  );
 });
