@@ -48,7 +48,7 @@ export function growthAdvisor(): (shortfall: Shortfall) => string[] {
  */
 export function limitsToRaise(packing: Packing, grown: Packing): string[] {
   if (isCutShort(grown)) return [];
-  const groups = [...packing.pendingGroups, ...packing.doubtfulGroups].filter(isCertain);
+  const groups = packing.unsureGroups.filter(isCertain);
   const limited = poolsOf(packing.scenario, groups).filter(
     (pool) => isLimited(pool) || pool.isStatic,
   );

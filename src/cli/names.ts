@@ -52,10 +52,11 @@ export async function viewOfNamed(
 
 /** Files of pools are meant to be held against the cluster's workloads. Others may have come out wrong. */
 function noteIdleFiles(view: View, { filename, kustomize }: InputFlags): void {
+  if (!view.live || !(filename ?? kustomize)) return;
   const isFromFiles = [...view.ownership.workloads, ...view.declaredPools].some(
     ({ source }) => source,
   );
-  if (!view.live || !(filename ?? kustomize) || isFromFiles) return;
+  if (isFromFiles) return;
   process.stderr.write("note: the files hold no workload, so the cluster's own are judged\n");
 }
 

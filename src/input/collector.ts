@@ -89,7 +89,8 @@ export class Collector {
       object.metadata.namespace ??= this.namespace;
       if (object.metadata.resourceVersion) this.dump.add(object.kind);
     }
-    if (!this.settings.hold(identityOf(object), found)) this.collectOrRefuse(found);
+    if (this.settings.takes(object)) this.settings.hold(identityOf(object), found);
+    else this.collectOrRefuse(found);
   }
 
   /** Call it after the last object of the files, and before the first of a cluster. */

@@ -59,12 +59,13 @@ class FileReader {
   public read(descriptor: number): Content {
     const rest = utf8Chunks(this.file, descriptor);
     const head = rest.next().value ?? Buffer.alloc(0);
-    if (!this.named && isChartValues(this.file, head.toString())) return 'stray';
+    const opening = head.toString();
+    if (!this.named && isChartValues(this.file, opening)) return 'stray';
     let holdsAnything: boolean;
     try {
-      holdsAnything = this.parse(head, rest, fs.fstatSync(descriptor).size);
+      holdsAnything = this.parse(head, rest, looksLikeJson(opening), fs.fstatSync(descriptor).size);
     } catch (error) {
-      const isStray = UserError.is(error) && this.mayBeStray && !isMeantAsManifest(head.toString());
+      const isStray = UserError.is(error) && this.mayBeStray && !isMeantAsManifest(opening);
       if (isStray) return 'stray';
       throw error;
     }
@@ -80,8 +81,7 @@ class FileReader {
   }
 
   /** Returns whether the text holds any value. */
-  private parse(head: Buffer, rest: Iterable<Buffer>, size: number): boolean {
-    const isJsonFile = looksLikeJson(head.toString());
+  private parse(head: Buffer, rest: Iterable<Buffer>, isJsonFile: boolean, size: number): boolean {
     const limit = isJsonFile ? 'jsonBytes' : 'yamlBytes';
     const checkSize = (bytes: number): void => {
       if (bytes > LIMITS[limit]) throw UserError.at(this.file, PAST_LIMIT[limit]);

@@ -2,6 +2,7 @@
 import { formatSource, Found } from './found';
 import { append, compareText, sortBy } from '../model/collections';
 import { fingerprint, Json, valueAt } from '../model/json';
+import { NODE_CLASS_KINDS } from '../model/karpenter';
 import { quote } from '../model/text';
 import { Gap } from '../model/view';
 
@@ -9,7 +10,8 @@ const SETTING_KINDS = new Set([
   ...['ResourceQuota', 'LimitRange', 'PodDisruptionBudget'],
   ...['HorizontalPodAutoscaler', 'ScaledObject'],
   ...['PriorityClass', 'RuntimeClass', 'StorageClass', 'DeviceClass'],
-  ...['NodePool', 'NodeOverlay', 'EC2NodeClass', 'AKSNodeClass', 'NodeClass'],
+  ...['NodePool', 'NodeOverlay'],
+  ...[...NODE_CLASS_KINDS.values()].map(({ kind }) => kind),
 ]);
 
 /** Whether it came from a cluster, directly or in a dump. */
@@ -21,11 +23,12 @@ export function isStored(object: Json): boolean {
 export class SettingsCopies {
   private readonly byIdentity = new Map<unknown, Found[]>();
 
-  /** Returns whether the object is of such a kind. */
-  public hold(identity: unknown, found: Found): boolean {
-    const isSetting = SETTING_KINDS.has((found.value as Json).kind);
-    if (isSetting) append(this.byIdentity, identity, found);
-    return isSetting;
+  public takes({ kind }: Json): boolean {
+    return SETTING_KINDS.has(kind);
+  }
+
+  public hold(identity: unknown, found: Found): void {
+    append(this.byIdentity, identity, found);
   }
 
   /** A manifest wins over a dump, as applying it would. Among equals the file's name decides. */

@@ -2,7 +2,7 @@ import { labelRules, UNKNOWN } from './label-rules';
 import { MachineType } from './machine-type';
 import { cloudOf, isKarpenter, PlatformName } from './platform';
 import { Labels } from '../model/selector';
-import { KARPENTER_POOL_LABEL, LABEL, LABEL_ALIASES } from '../model/well-known';
+import { AZURE_DISK_ZONE, KARPENTER_POOL_LABEL, LABEL, LABEL_ALIASES } from '../model/well-known';
 
 export const CAPACITY_TYPE_LABEL = 'karpenter.sh/capacity-type';
 
@@ -60,12 +60,12 @@ const ALIASES = new Map([
 /** The zone labels of the disk drivers, which repeat a node's zone. Karpenter reads them as that. */
 const ZONE_ALIASES: Partial<Record<PlatformName, readonly string[]>> = {
   eks: ['topology.ebs.csi.aws.com/zone'],
-  aks: ['topology.disk.csi.azure.com/zone'],
+  aks: [AZURE_DISK_ZONE],
   gke: ['topology.gke.io/zone'],
   ack: ['topology.diskplugin.csi.alibabacloud.com/zone'],
   'eks-karpenter': ['topology.ebs.csi.aws.com/zone'],
   'eks-auto-mode': ['topology.ebs.csi.aws.com/zone', 'topology.ebs.csi.eks.amazonaws.com/zone'],
-  'aks-karpenter': ['topology.disk.csi.azure.com/zone'],
+  'aks-karpenter': [AZURE_DISK_ZONE],
 };
 
 /** Where a key that looks like a product's is meant as one, and not as the user's own label. */

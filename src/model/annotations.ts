@@ -23,6 +23,11 @@ export interface Acknowledgement {
   readonly reason?: string;
 }
 
+/** Whether it covers a finding of that rule, which may be about one pool. */
+export function covers(acknowledgement: Acknowledgement, rule: string, pool?: string): boolean {
+  return acknowledgement.rule === rule && (!acknowledgement.pool || acknowledgement.pool === pool);
+}
+
 export function splitAnnotation(text: string | undefined): string[] {
   if (!text) return [];
   const items = text.split(',').map((item) => item.trim());

@@ -1,9 +1,8 @@
 /** We cannot count what a custom resource wants, but its events say when it is refused a pod. */
-import { ClusterPod } from './cluster-pod';
 import { groupBy, memoized } from './collections';
 import { ClusterEvent, FAILED_CREATE, latestOf } from './event';
 import { Inventory } from './inventory';
-import { objectId } from './workload';
+import { ownerIdOf } from './workload';
 
 /** Controllers give the same reason when they cannot make a machine or a secret. */
 const ABOUT_POD = /\bpods?\b|^Error creating:/i;
@@ -21,10 +20,6 @@ export const customRefusals = memoized(({ events, pods }: Inventory): Map<string
     !podsByOwner.get(id)?.some(({ node, startTime = 0 }) => !node || startTime >= time);
   return new Map(refusals.filter(holds));
 });
-
-export function ownerIdOf({ owner, namespace }: ClusterPod): string | undefined {
-  return owner && objectId(owner.kind, namespace, owner.name);
-}
 
 function isRefusal({ reason, message }: ClusterEvent): boolean {
   return reason === FAILED_CREATE && ABOUT_POD.test(message);

@@ -4,7 +4,7 @@ import { demandsOf } from './demands';
 import { Inventory } from './inventory';
 import { withInheritedPods } from './kinship';
 import { Pod } from './pod';
-import { isServiceKind, objectId, Owner, Workload } from './workload';
+import { isServiceKind, objectId, Owner, ownerIdOf, Workload } from './workload';
 
 /**
  * The workloads that people wrote, with the pods and ReplicaSets that they own counted under them.
@@ -50,11 +50,9 @@ export function resolveOwnership(inventory: Inventory): Ownership {
   return { workloads, workloadOf, topOf: (workload) => topWorkload(workload, index) };
 }
 
-function directOwner(
-  { owner, namespace }: Workload | ClusterPod,
-  index: WorkloadIndex,
-): Workload | undefined {
-  return owner && index.get(objectId(owner.kind, namespace, owner.name))?.[0];
+function directOwner(owned: Workload | ClusterPod, index: WorkloadIndex): Workload | undefined {
+  const id = ownerIdOf(owned);
+  return id ? index.get(id)?.[0] : undefined;
 }
 
 /** The last of a workload's owners that is in the inventory, or else the workload itself. */

@@ -18,6 +18,9 @@ export const LABEL_ALIASES: ReadonlyMap<string, string> = new Map([
   ['failure-domain.beta.kubernetes.io/zone', LABEL.zone],
 ]);
 
+/** The zone label of Azure's disk driver. */
+export const AZURE_DISK_ZONE = 'topology.disk.csi.azure.com/zone';
+
 /** The label, and its value, that marks each kind of node that cannot run a DaemonSet. */
 export const SERVERLESS_LABELS: ReadonlyMap<string, string> = new Map([
   ['eks.amazonaws.com/compute-type', 'fargate'],

@@ -178,3 +178,9 @@ export function isDaemonSet(workload: Pick<Workload, 'kind' | 'isAgent'>): boole
 export function objectId(kind: string, namespace: string, name: string): string {
   return `${kind}/${namespace}/${name}`;
 }
+
+/** The `objectId` of the controller of a pod or a workload. */
+export function ownerIdOf(owned: Pick<Workload, 'owner' | 'namespace'>): string | undefined {
+  const { owner, namespace } = owned;
+  return owner && objectId(owner.kind, namespace, owner.name);
+}

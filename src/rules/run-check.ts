@@ -9,7 +9,7 @@ import { RULES } from './registry';
 import { Rule, RuleContext, Violation } from './rule';
 import { mayRunUndeclared } from './support/undeclared';
 import { unjudgedOf } from './unjudged';
-import { Acknowledgement, formatAcknowledgement } from '../model/annotations';
+import { Acknowledgement, covers, formatAcknowledgement } from '../model/annotations';
 import { sortBy } from '../model/collections';
 import { Inventory } from '../model/inventory';
 import { Pool } from '../model/pool';
@@ -139,9 +139,7 @@ function scoped(violation: Violation, rule: Pick<Rule, 'id' | 'severity'>): Scop
 }
 
 function accepting([finding, inForce]: Scoped): Acknowledgement[] {
-  return inForce.filter(
-    ({ rule, pool }) => rule === finding.rule && (!pool || pool === finding.pool),
-  );
+  return inForce.filter((each) => covers(each, finding.rule, finding.pool));
 }
 
 function unusedAcknowledgements(

@@ -75,6 +75,11 @@ export class Packing {
     return unique(this.bindings.flatMap(({ doubts, group }) => (doubts ? group : [])));
   }
 
+  /** Those with a pod that is Pending, or whose room is doubtful. */
+  public get unsureGroups(): PodGroup[] {
+    return [...this.pendingGroups, ...this.doubtfulGroups];
+  }
+
   /** The nodes that have been added from a template. The list grows as more are. */
   public nodesFrom(template: NodeTemplate): readonly Host[] {
     return this.nodesByTemplate.get(template) ?? [];

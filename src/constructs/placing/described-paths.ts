@@ -59,17 +59,17 @@ function withoutDigits(key: string | number): string {
 
 function valuesFault(object: Json, path: FieldPath): Fault | undefined {
   const values = chartValuesPath(object);
-  // An Application may have several sources, each with values of its own.
-  const ofSource = values?.map((step, index) => (typeof step === 'number' ? path[index] : step));
   if (!values) return undefined;
-  const tool = toolBesideHelm(object, ofSource!);
+  // An Application may have several sources, each with values of its own.
+  const ofSource = values.map((step, index) => (typeof step === 'number' ? path[index] : step));
+  const tool = toolBesideHelm(object, ofSource);
   if (tool) {
     return {
       message: `addPodFields(): it has ${formatPath(tool)}, so it takes no Helm values`,
       fix: 'remove the call, and place the workloads where they are defined',
     };
   }
-  if (startsWith(path, ofSource!)) return undefined;
+  if (startsWith(path, ofSource)) return undefined;
   return {
     message: `addPodFields(): ${formatPath(path)} is outside the values that its chart gets`,
     fix: `begin the path with ${values.join('.')}`,

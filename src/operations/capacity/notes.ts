@@ -113,9 +113,12 @@ function replacementNote(
 /** What makes room for the loss of the worst zone may not do for that of another. */
 function otherZonesNotes({ zone }: Outcome, { forecast, inventory }: CapacityContext): string[] {
   if (zone === undefined) return [];
+  const failing = [...forecast.losses].filter(
+    ([other, loss]) => other !== zone && loss.verdict === 'no',
+  );
+  if (failing.length === 0) return [];
   const ownFixes = new Set(fixesFor(forecast.zoneLoss.sizing));
-  return [...forecast.losses].flatMap(([other, loss]) => {
-    if (other === zone || loss.verdict !== 'no') return [];
+  return failing.map(([other, loss]) => {
     const additions = inventory.seesNodes ? nodesToAdd(loss.layout.packing) : [];
     const needs = [
       ...additions.map((each) => `add ${describeNodesToAdd(each, other)}`),

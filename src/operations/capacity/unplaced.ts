@@ -1,6 +1,7 @@
 /** What does not fit in a scenario, and what would make room for it. */
 import { UnplacedPods } from './types';
 import { growthAdvisor, limitsToRaise } from '../../advice/capacity';
+import { covers } from '../../model/annotations';
 import { groupBy, sumBy, unique } from '../../model/collections';
 import { count } from '../../model/text';
 import { autoscalerExceedsPools } from '../../rules/autoscaler-exceeds-pools';
@@ -87,17 +88,15 @@ export function isAccepted(
   acknowledged: readonly AcknowledgedFinding[],
 ): boolean {
   const rule = { peak: autoscalerExceedsPools, 'zone-loss': zoneLossOutage }[name as string];
+  if (!rule || sizing.verdict !== 'no') return false;
   const paths = new Set(
-    acknowledged.filter((each) => each.rule === rule?.id).map(({ path }) => path),
+    acknowledged.filter((each) => each.rule === rule.id).map(({ path }) => path),
   );
   // A workload that loses only some of its replicas with a zone has no finding.
   const accepts = ({ fitted: { workload } }: WorkloadGroup): boolean =>
-    paths.has(workload.path) ||
-    workload.acknowledgements.some((each) => each.rule === rule?.id && !each.pool);
+    paths.has(workload.path) || workload.acknowledgements.some((each) => covers(each, rule.id));
   const isAcknowledged = (group: PodGroup): boolean => (group as JointGroup).members.some(accepts);
-  return (
-    sizing.verdict === 'no' && sizing.shortages.every(({ groups }) => groups.some(isAcknowledged))
-  );
+  return sizing.shortages.every(({ groups }) => groups.some(isAcknowledged));
 }
 
 /** @param grown with no limit on the pools that ran out */

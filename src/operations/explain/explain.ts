@@ -80,9 +80,10 @@ function askedAbout(
     refusedCustomControllers(scopedTo(target, view)).filter(({ workload }) =>
       isNamedBy(target, workload),
     );
+  const refusals = targets.map(refusalsOf);
   // Such a refusal is the whole answer, as none of the object's pods waits for a node.
-  const others = targets.filter((target) => refusalsOf(target).length === 0);
-  return { subjects: namedSubjects(others, view, now), ofCustom: targets.flatMap(refusalsOf) };
+  const others = targets.filter((_, index) => refusals[index].length === 0);
+  return { subjects: namedSubjects(others, view, now), ofCustom: refusals.flat() };
 }
 
 function explainAlike(request: FixRequest, now: number): Explanation {

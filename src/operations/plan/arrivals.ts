@@ -5,7 +5,7 @@ import { ClusterPod, isFinished } from '../../model/cluster-pod';
 import { groupBy } from '../../model/collections';
 import { demandsOf } from '../../model/demands';
 import { Host, Node } from '../../model/host';
-import { isDaemonSet, objectId, Workload } from '../../model/workload';
+import { isDaemonSet, ownerIdOf, Workload } from '../../model/workload';
 import { admit, AdmittedPod, asAdmitted } from '../../scheduling/admission/admit';
 import { missingClassFaults } from '../../scheduling/admission/priority';
 import { checkTargeting, daemonPod } from '../../scheduling/daemon-set';
@@ -158,10 +158,9 @@ function isReplacedAnyway(pod: ClusterPod, context: PlanContext): boolean {
 function alike(pods: readonly ClusterPod[], context: PlanContext): ClusterPod[][] {
   const keyOf = (pod: ClusterPod): string => {
     if (!isCopy(pod)) return podId(pod);
-    const owner = objectId(pod.owner!.kind, pod.namespace, pod.owner!.name);
     // What a pod asks for now does not matter if it will be made anew from its template.
     const isRemade = pod.node !== undefined && context.templateOf(pod) !== undefined;
-    return `${owner} ${pod.pod.volumeClaims} ${isRemade ? '' : demandsOf(pod.pod)}`;
+    return `${ownerIdOf(pod)} ${pod.pod.volumeClaims} ${isRemade ? '' : demandsOf(pod.pod)}`;
   };
   const groups = [...groupBy(pods, keyOf).values()];
   return groups.map((group) => group.sort((a, b) => compareNames(a.name, b.name)));

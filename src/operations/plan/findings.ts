@@ -94,18 +94,13 @@ function dataLost(leaving: readonly Row[]): PlanFinding[] {
 }
 
 function claimsLost(leaving: readonly Row[], { view }: PlanContext): PlanFinding[] {
-  const holders = leaving.filter(
-    ({ impact }) => deletedClaimsOf(impact.pod, view.inventory).length > 0,
-  );
-  return about(
-    holders.map(({ planned }) => podId(planned)),
-    (n) => ({
-      rule: 'data-lost',
-      severity: Severity.ERROR,
-      message: `a claim of ${count(n, 'pod')} was deleted, and goes once no pod mounts it`,
-      fix: "first copy out its data, or set its volume's persistentVolumeReclaimPolicy to Retain",
-    }),
-  );
+  const holders = podIds(leaving, ({ pod }) => deletedClaimsOf(pod, view.inventory).length > 0);
+  return about(holders, (n) => ({
+    rule: 'data-lost',
+    severity: Severity.ERROR,
+    message: `a claim of ${count(n, 'pod')} was deleted, and goes once no pod mounts it`,
+    fix: "first copy out its data, or set its volume's persistentVolumeReclaimPolicy to Retain",
+  }));
 }
 
 function drainBlocked(rows: readonly Row[]): PlanFinding[] {

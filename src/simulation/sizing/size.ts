@@ -97,10 +97,8 @@ export function shrink(fitting: Fitting, choice: MachineChoice): Sizing {
 /** Places the pods that have no sure room on as many more nodes as they take. */
 export function grown(packing: Packing, thrift?: Thrift): Packing {
   if (surePending(packing) === 0 && packing.doubtfulCount === 0) return packing;
-  const { scenario, pendingGroups, doubtfulGroups } = packing;
-  const waiting = [...pendingGroups, ...doubtfulGroups].filter(
-    ({ mayRunElsewhere }) => !mayRunElsewhere,
-  );
+  const { scenario, unsureGroups } = packing;
+  const waiting = unsureGroups.filter(({ mayRunElsewhere }) => !mayRunElsewhere);
   const lifted = poolsOf(scenario, waiting).reduce(
     (each, pool) => each.withoutLimitOn(pool),
     scenario,

@@ -4,7 +4,7 @@ import { compareText, unique } from '../../model/collections';
 import { Host } from '../../model/host';
 import { nodesOf, Pool } from '../../model/pool';
 import { Requirement } from '../../model/selector';
-import { LABEL } from '../../model/well-known';
+import { AZURE_DISK_ZONE, LABEL } from '../../model/well-known';
 import { WorkloadGroup } from '../app/workload-groups';
 import { Distinctions } from '../distinctions';
 import { Snapshot } from '../snapshot';
@@ -15,8 +15,6 @@ export interface ZoneLoss {
   readonly snapshot: Snapshot;
   readonly groups: readonly WorkloadGroup[];
 }
-
-const AZURE_DISK_ZONE = 'topology.disk.csi.azure.com/zone';
 
 /** On a pool without zones, AKS leaves this label empty, and writes a fault domain as the zone. */
 function zonesOn(host: Host): readonly string[] | undefined {
